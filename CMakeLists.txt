@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.20)
+
+file(STRINGS include/oddsmith.h version REGEX "define ODDS_VERSION")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(oddsmith VERSION ${version} LANGUAGES C CXX
+        DESCRIPTION "Logistic regression, from a table to an honest verdict")
+
+option(ODDSMITH_TESTS "Build the unit tests, which need cmocka" OFF)
+option(ODDSMITH_WERROR "Make errors of compiler warnings" OFF)
+set(ODDSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction, a multiply-add is fused only where a kernel asks for it.
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -ffp-contract=off
+                    -fno-math-errno $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
+                    $<$<BOOL:${ODDSMITH_WERROR}>:-Werror>)
+if(ODDSMITH_SANITIZE)
+  add_compile_options(-fsanitize=${ODDSMITH_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${ODDSMITH_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+set(ODDSMITH_PACKAGES jansson libutf8proc zlib libzstd liblzma)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET ${ODDSMITH_PACKAGES})
+
+add_subdirectory(src)
+add_subdirectory(cli)
+if(ODDSMITH_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

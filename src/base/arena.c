@@ -1,0 +1,117 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, PAGE = 4096, SHARED_BLOCK = 16384, HUGE_BLOCK = 4 << 20 };
+
+/* AddressSanitizer sees an overrun only at the edge of a block, so under it nothing is shared. */
+#ifdef __SANITIZE_ADDRESS__
+enum { LARGEST_SHARED = 0 };
+#else
+enum { LARGEST_SHARED = 1024 };
+#endif
+
+struct ArenaBlock {
+    ArenaBlock *older;
+};
+
+static char *aligned_up(char *address, size_t alignment) {
+    return address + (-(uintptr_t)address & (alignment - 1));
+}
+
+static void *refuse(Arena *arena) {
+    arena->failed = true;
+    return NULL;
+}
+
+static char *new_block(Arena *arena, size_t bytes) {
+    size_t alignment = LARGEST_SHARED ? CACHE_LINE : _Alignof(max_align_t);
+    ArenaBlock *block = calloc(1, alignment + bytes);
+    if (!block) return refuse(arena);
+    block->older = arena->newest;
+    arena->newest = block;
+    char *start = aligned_up((char *)(block + 1), alignment);
+#ifdef MADV_HUGEPAGE
+    /* One page fault for 2 MB instead of 512. */
+    if (bytes >= HUGE_BLOCK) (void)madvise(aligned_up(start, PAGE), bytes - PAGE, MADV_HUGEPAGE);
+#endif
+    return start;
+}
+
+void *arena_alloc(Arena *arena, int64_t count, size_t size) {
+    if (count < 0 || (uint64_t)count > SIZE_MAX / 2 / size) return refuse(arena);
+    size_t bytes = (size_t)count * size;
+    if (bytes >= LARGEST_SHARED) return new_block(arena, bytes);
+    bytes = (bytes | (_Alignof(max_align_t) - 1)) + 1;
+    if (bytes > arena->spare_size) {
+        char *block = new_block(arena, SHARED_BLOCK);
+        if (!block) return NULL;
+        arena->spare = block;
+        arena->spare_size = SHARED_BLOCK;
+    }
+    char *start = arena->spare;
+    arena->spare += bytes;
+    arena->spare_size -= bytes;
+    return start;
+}
+
+void *arena_copy(Arena *arena, const void *items, int64_t count, size_t size) {
+    void *copy = arena_alloc(arena, count, size);
+    if (copy && items) memcpy(copy, items, (size_t)count * size);
+    return copy;
+}
+
+void *arena_grow(Arena *arena, void *items, int64_t count, size_t size) {
+    bool full = (count & (count - 1)) == 0; /* capacities are powers of two */
+    if (!full) return items;
+    void *larger = arena_alloc(arena, count ? 2 * count : 1, size);
+    if (larger && count) memcpy(larger, items, (size_t)count * size);
+    return larger;
+}
+
+char *arena_span(Arena *arena, const char *text, size_t length) {
+    char *copy = NEW(arena, char, (int64_t)length + 1);
+    if (copy && length) memcpy(copy, text, length);
+    return copy;
+}
+
+char *arena_text(Arena *arena, const char *text) {
+    return text ? arena_span(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = length < 0 ? refuse(arena) : NEW(arena, char, (int64_t)length + 1);
+    if (text) (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_release(Arena *arena, Arena mark) {
+    while (arena->newest != mark.newest) {
+        ArenaBlock *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+    arena->spare = mark.spare;
+    arena->spare_size = mark.spare_size;
+    if (mark.spare_size) memset(mark.spare, 0, mark.spare_size);
+}
+
+void arena_free(Arena *arena) {
+    arena_release(arena, (Arena){0});
+    arena->failed = false;
+}

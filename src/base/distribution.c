@@ -1,0 +1,38 @@
+#include "base/distribution.h"
+
+#include <float.h>
+
+double normal_two_tails(double z) {
+    return erfc(fabs(z) * M_SQRT1_2);
+}
+
+/* Newton's method on the log of the tails. That is concave, so from the Chernoff bound above the
+ * root the steps fall straight to it. */
+double normal_critical(double level) {
+    double target = log1p(-level);
+    double z = sqrt(-2 * target);
+    for (int i = 0; i < 100; i++) {
+        double tails = normal_two_tails(z);
+        double step = (log(tails) - target) * tails / (M_2_SQRTPI * M_SQRT1_2 * exp(-z * z / 2));
+        z += step;
+        if (fabs(step) <= 4 * DBL_EPSILON * z) break;
+    }
+    return z;
+}
+
+/* Q(a, t) = Q(a - 1, t) + t^(a-1) e^-t / Γ(a), down to Q(1/2, t) = erfc(√t) or Q(0, t) = 0. Every
+ * part is positive, so tiny tails keep their digits. */
+double chi_squared_tail(double x, double degrees) {
+    if (!(x > 0)) return isnan(x) ? NAN : 1;
+    if (isinf(x)) return 0;
+    double t = x / 2;
+    long count = (long)degrees / 2;
+    int odd = (long)degrees % 2 == 1;
+    double tail = odd ? erfc(sqrt(t)) : 0;
+    double log_part = odd ? log(M_2_SQRTPI * sqrt(t)) - t : -t;
+    for (long k = 1; k <= count; k++) {
+        tail += exp(log_part);
+        log_part += log(t / ((double)k + 0.5 * odd));
+    }
+    return fmin(tail, 1);
+}

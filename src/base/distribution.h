@@ -1,0 +1,27 @@
+/* The logistic, normal and chi-squared distributions. */
+#ifndef ODDS_BASE_DISTRIBUTION_H
+#define ODDS_BASE_DISTRIBUTION_H
+
+#include <math.h>
+
+/* The one definition of a row's probability: every threshold is compared with this. */
+static inline double logistic(double z) {
+    if (z >= 0) return 1 / (1 + exp(-z));
+    double odds = exp(z);
+    return odds / (1 + odds);
+}
+
+static inline double logit(double p) {
+    return log(p) - log1p(-p);
+}
+
+/* P(|Z| >= |z|) for a standard normal Z. */
+double normal_two_tails(double z);
+
+/* The z with P(|Z| <= z) = level: 1.96 for 0.95. */
+double normal_critical(double level);
+
+/* P(X >= x) for X chi-squared. */
+double chi_squared_tail(double x, double degrees);
+
+#endif

@@ -1,0 +1,74 @@
+/* What one public call carries with it: options, error, notices, scratch memory and threads. */
+#ifndef ODDS_BASE_JOB_H
+#define ODDS_BASE_JOB_H
+
+#include <stdatomic.h>
+
+#include "base/arena.h"
+#include "base/dictionary.h"
+#include "oddsmith.h"
+
+typedef struct odds_options Options;
+typedef struct Pool Pool;
+
+typedef struct {
+    const char *code;
+    const char *column; /* NULL when it concerns no one column */
+    const char *message;
+} Notice;
+
+typedef struct {
+    const Options *options;
+    odds_error error;
+
+    /* Freed when the job ends. A function may take a mark and release it when it is done; a
+     * failure needs no release, since the job ends with it. */
+    Arena scratch;
+
+    Arena kept; /* the notices, and whatever else the result will own */
+    Notice *notices;
+    int64_t notice_count;
+    Dictionary noticed;
+
+    int threads;
+    Pool *pool;
+
+    const char *stage;
+    double done;
+    double next_report; /* seconds on the monotonic clock */
+    atomic_bool cancelled;
+} Job;
+
+/* NULL `options` are the defaults. */
+void job_begin(Job *job, const Options *options);
+
+/* Frees what the job holds and copies its error to `error`, which may be NULL. Returns `status`. */
+odds_status job_end(Job *job, odds_status status, odds_error *error);
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        odds_status tried = (call);                                                                \
+        if (tried != ODDS_OK) return tried;                                                        \
+    } while (0)
+
+/* Fills `error`, which may be NULL. */
+void error_set(odds_error *error, odds_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* These are macros so that static analysis sees which status comes back. */
+#define FAIL_INTO(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
+#define FAIL(job, status, ...) FAIL_INTO(&(job)->error, status, __VA_ARGS__)
+#define OUT_OF_MEMORY(job) FAIL(job, ODDS_NO_MEMORY, "out of memory")
+#define CHECK_MEMORY(job, arena) TRY((arena)->failed ? OUT_OF_MEMORY(job) : ODDS_OK)
+
+/* Adds a notice, unless there is one with this code and column. `code` is a literal. */
+odds_status job_notice(Job *job, const char *code, const char *column, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Sets what the progress callback is told from now on. */
+void job_stage(Job *job, const char *stage, double done);
+
+/* Calls the progress callback if it is due (`now`: regardless) and fails if it cancels. For the
+ * calling thread only. */
+odds_status job_poll(Job *job, bool now);
+
+#endif

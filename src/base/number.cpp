@@ -1,0 +1,51 @@
+// The one C++ file: C's own conversions follow the locale and have no shortest form.
+#include "base/number.h"
+
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+// std::from_chars says only "out of range". The wider type tells too large from too small.
+static double beyond_range(const char *text, const char *end) {
+    long double wide = 0;
+    if (std::from_chars(text, end, wide).ec == std::errc()) return static_cast<double>(wide);
+    bool tiny = std::memchr(text + 1, '-', static_cast<size_t>(end - text - 1)) != nullptr;
+    return std::copysign(tiny ? 0 : HUGE_VAL, *text == '-' ? -1 : 1);
+}
+
+const char *number_scan(const char *text, const char *end, double *value) {
+    if (end - text > 1 && text[0] == '+' && text[1] != '-') text++;
+    auto [stop, problem] = std::from_chars(text, end, *value);
+    if (problem == std::errc::invalid_argument) return nullptr;
+    if (problem == std::errc::result_out_of_range) *value = beyond_range(text, stop);
+    return stop;
+}
+
+bool number_parse(const char *text, double *value) {
+    const char *end = text + std::strlen(text);
+    return number_scan(text, end, value) == end && std::isfinite(*value);
+}
+
+size_t number_write(double value, NumberText *out) {
+    char *first = out->text, *last = first + sizeof out->text - 1;
+    bool whole = std::fabs(value) < 1e15 && value == std::trunc(value); // 100000, not 1e+05
+    char *end = whole ? std::to_chars(first, last, value, std::chars_format::fixed).ptr
+                      : std::to_chars(first, last, value).ptr;
+    *end = 0;
+    return static_cast<size_t>(end - first);
+}
+
+NumberText number_exact(double value) {
+    NumberText result;
+    number_write(value, &result);
+    return result;
+}
+
+NumberText number_rounded(double value, int digits) {
+    NumberText rounded;
+    char *end = std::to_chars(rounded.text, rounded.text + sizeof rounded.text, value,
+                              std::chars_format::scientific, digits - 1)
+                    .ptr;
+    number_scan(rounded.text, end, &value);
+    return number_exact(value);
+}

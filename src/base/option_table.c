@@ -1,0 +1,196 @@
+#include "base/option_table.h"
+
+#include <math.h>
+
+#include "base/parallel.h"
+
+#define COLUMNS "Columns"
+#define BENDS "Boundaries that bend"
+#define ROWS "Rows"
+#define PENALTY "Penalty"
+#define SOLVER "Solver"
+#define INTERVALS "Intervals"
+#define MEASURING "Measuring"
+#define SCORING "Scoring"
+#define MODEL "The model"
+#define READING "Reading"
+#define RUNNING "Running"
+
+#define READERS "fit predict evaluate calibrate"
+
+/* Name, letter, value, default, commands, topic and help; then the parser, the member and its
+ * range. */
+#define OPTION(...) .info = {__VA_ARGS__, 0}
+#define LIST(member, ...) .info = {__VA_ARGS__, 1}, INTO(TAKES_LIST, member)
+#define INTO(parser, member) .takes = (parser), .offset = offsetof(Options, member)
+#define RANGE(from, to) .low = (from), .high = (to)
+
+// clang-format off
+const OptionEntry OPTION_TABLE[] = {
+    {OPTION("target", 't', "COL", NULL, "fit evaluate define calibrate", COLUMNS,
+         "the outcome column"), INTO(TAKES_TEXT, target)},
+    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate define calibrate", COLUMNS,
+         "the class hunted; known without it for 1, true, t, yes and y"),
+         INTO(TAKES_TEXT, positive)},
+    {OPTION("negative", 0, "LABEL", "0", "define", COLUMNS,
+         "the other class"), INTO(TAKES_TEXT, negative)},
+    {OPTION("score", 0, "COL", NULL, "evaluate", COLUMNS,
+         "a column of any classifier's scores, higher for the positive class"),
+         INTO(TAKES_TEXT, score)},
+    {LIST(features, "features", 0, "COLS", NULL, "fit", COLUMNS,
+         "use only these columns")},
+    {LIST(ignore, "ignore", 0, "COLS", NULL, "fit", COLUMNS,
+         "leave these columns out")},
+    {LIST(categorical, "categorical", 0, "COLS", NULL, "fit", COLUMNS,
+         "treat these columns as levels")},
+    {LIST(reference, "reference", 0, "COL=LEVEL", NULL, "fit", COLUMNS,
+         "the level that others are compared with; else the first in sort order")},
+    {OPTION("missing", 0, "impute|flag|drop|error", "impute", "fit", COLUMNS,
+         "fill gaps with the mean or the level (missing); also add a term for them; drop the "
+         "rows; or stop"),
+         INTO(TAKES_CHOICE, missing)},
+    {OPTION("checks", 0, NULL, "true", "fit", COLUMNS,
+         "leave out identifiers, dates and constants, and look for leaks"),
+         INTO(TAKES_NOTHING, checks)},
+
+    {LIST(spline, "spline", 0, "COL[:KNOTS]", NULL, "fit", BENDS,
+         "a restricted cubic spline, with 3 to 7 knots at quantiles (4) or with knots at "
+         "A,B,C,...")},
+    {LIST(interact, "interact", 0, "A:B", NULL, "fit", BENDS,
+         "the product of two columns")},
+    {LIST(bin, "bin", 0, "COL[:CUT,CUT...]", NULL, "fit", BENDS,
+         "levels [low,high) from a number; else cut at its quintiles")},
+    {LIST(log, "log", 0, "COLS", NULL, "fit", BENDS,
+         "the term log1p(COL) in place of the number")},
+
+    {OPTION("weights", 0, "COL", NULL, "fit evaluate calibrate", ROWS,
+         "frequency weights: weight 3 is the row three times"), INTO(TAKES_TEXT, weights)},
+    {OPTION("trials", 0, "COL", NULL, "fit evaluate calibrate", ROWS,
+         "the target counts events out of this many trials"), INTO(TAKES_TEXT, trials)},
+    {OPTION("offset", 0, "COL", NULL, "fit", ROWS,
+         "a column added to the score as it is"), INTO(TAKES_TEXT, offset)},
+    {OPTION("class-weight", 0, "none|balanced", "none", "fit", ROWS,
+         "balanced weighs both classes equally, which shifts the probabilities"),
+         INTO(TAKES_CHOICE, class_weight)},
+
+    {OPTION("penalty", 0, "l2|l1|elasticnet|none|firth", "l2", "fit", PENALTY,
+         "what holds the coefficients back"), INTO(TAKES_CHOICE, penalty)},
+    {OPTION("C", 0, "X|auto|1se", "1", "fit", PENALTY,
+         "a smaller C is a stronger penalty; auto takes the best cross-validated log loss, 1se"
+         " the strongest within a standard error of it"),
+         INTO(TAKES_STRENGTH, strength)},
+    {OPTION("lambda", 0, "X", NULL, "fit", PENALTY,
+         "1/C: a larger lambda is a stronger penalty"),
+         INTO(TAKES_NUMBER, lambda), RANGE(1e-300, 1e300)},
+    {OPTION("l1-ratio", 0, "R", "0.5", "fit", PENALTY,
+         "the share of L1 in --penalty elasticnet"), INTO(TAKES_NUMBER, l1_ratio), RANGE(0, 1)},
+    {LIST(unpenalized, "unpenalized", 0, "COLS", NULL, "fit", PENALTY,
+         "these columns carry no penalty")},
+    {OPTION("scale", 0, NULL, "true", "fit", PENALTY,
+         "penalise standardised coefficients, not raw ones; off for LIBSVM input"),
+         INTO(TAKES_NOTHING, scale)},
+    {OPTION("fit-intercept", 0, NULL, "true", "fit", PENALTY,
+         "fit an intercept"), INTO(TAKES_NOTHING, fit_intercept)},
+
+    {OPTION("solver", 0, "auto|gd", "auto", "fit", SOLVER,
+         "gd takes plain gradient steps from zero, to learn from"), INTO(TAKES_CHOICE, solver)},
+    {OPTION("learning-rate", 0, "A", "0.1", "fit", SOLVER,
+         "the length of a gd step"), INTO(TAKES_INNER, learning_rate), RANGE(0, INFINITY)},
+    {OPTION("steps", 0, "N", "1000", "fit", SOLVER,
+         "the number of gd steps"), INTO(TAKES_WHOLE, steps), RANGE(0, 1e7)},
+    {OPTION("trace", 0, NULL, NULL, "fit", SOLVER,
+         "show the loss at each step"), INTO(TAKES_NOTHING, trace)},
+    {OPTION("tol", 0, "X", "1e-6", "fit", SOLVER,
+         "stop when the Newton decrement is this small"),
+         INTO(TAKES_INNER, tol), RANGE(0, INFINITY)},
+    {OPTION("max-iter", 0, "N", "1000", "fit", SOLVER,
+         "give up after this many steps"), INTO(TAKES_WHOLE, max_iter), RANGE(1, 1e9)},
+
+    {OPTION("inference", 0, NULL, "true", "fit", INTERVALS,
+         "compute standard errors and intervals"), INTO(TAKES_NOTHING, inference)},
+    {OPTION("ci", 0, "wald|profile", "wald", "fit", INTERVALS,
+         "the kind of interval; profile has likelihood-ratio p-values"), INTO(TAKES_CHOICE, ci)},
+    {OPTION("level", 0, "P", "0.95", "fit evaluate calibrate", INTERVALS,
+         "the confidence of every interval"), INTO(TAKES_INNER, level), RANGE(0, 1)},
+    {OPTION("robust", 0, NULL, NULL, "fit", INTERVALS,
+         "sandwich standard errors (HC0)"), INTO(TAKES_NOTHING, robust)},
+    {OPTION("cluster", 0, "COL", NULL, "fit", INTERVALS,
+         "sandwich standard errors for rows that come in clusters"), INTO(TAKES_TEXT, cluster)},
+
+    {OPTION("cv", 0, "K", "5", "fit", MEASURING,
+         "stratified folds; 0 skips measuring"), INTO(TAKES_WHOLE, cv), RANGE(0, 1e6)},
+    {OPTION("seed", 0, "N", "0", "fit", MEASURING,
+         "shuffles the folds"), INTO(TAKES_WHOLE, seed), RANGE(0, 9e15)},
+    {OPTION("holdout", 0, "F", NULL, "fit", MEASURING,
+         "measure on this share of the rows instead"), INTO(TAKES_INNER, holdout), RANGE(0, 1)},
+    {OPTION("in-order", 0, NULL, NULL, "fit", MEASURING,
+         "hold out the last rows of the file"), INTO(TAKES_NOTHING, in_order)},
+    {OPTION("test", 0, "FILE", NULL, "fit", MEASURING,
+         "measure on this file instead"), INTO(TAKES_PATH, test)},
+    {OPTION("fold-column", 0, "COL", NULL, "fit", MEASURING,
+         "each value of this column is a fold"), INTO(TAKES_TEXT, fold_column)},
+    {OPTION("group", 0, "COL", NULL, "fit", MEASURING,
+         "rows that share this value stay in one fold"), INTO(TAKES_TEXT, group)},
+    {OPTION("save-predictions", 0, "FILE", NULL, "fit", MEASURING,
+         "write what the unseen rows were given, as CSV"), INTO(TAKES_PATH, save_predictions)},
+    {OPTION("threshold", 0, "RULE", NULL, "fit predict evaluate explain define calibrate", MEASURING,
+         "call a row positive from this probability up (0.5, or the model's); with labelled "
+         "rows also recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F"),
+         INTO(TAKES_RULE, threshold)},
+    {OPTION("bins", 0, "N", "10", "fit evaluate calibrate", MEASURING,
+         "calibration bins"), INTO(TAKES_WHOLE, bins), RANGE(1, 1e4)},
+    {OPTION("bins-by", 0, "width|quantile", "width", "fit evaluate calibrate", MEASURING,
+         "bins of equal width or equal count"), INTO(TAKES_CHOICE, bins_by)},
+
+    {LIST(keep, "keep", 0, "COLS", NULL, "predict", SCORING,
+         "copy these columns to the output")},
+    {OPTION("logit", 0, NULL, NULL, "predict", SCORING,
+         "add the score z"), INTO(TAKES_NOTHING, logit)},
+    {OPTION("notes", 0, NULL, NULL, "predict", SCORING,
+         "add a column that names what training never saw"), INTO(TAKES_NOTHING, notes)},
+    {OPTION("raw", 0, NULL, NULL, "predict", SCORING,
+         "put no ' before text that a spreadsheet would run"), INTO(TAKES_NOTHING, raw)},
+    {OPTION("strict", 0, NULL, NULL, "predict evaluate explain calibrate", SCORING,
+         "stop at a level or a gap that training never saw"), INTO(TAKES_NOTHING, strict)},
+
+    {OPTION("solve", 0, "COL", NULL, "explain", MODEL,
+         "find the value of this column that gives --probability"), INTO(TAKES_TEXT, solve)},
+    {OPTION("probability", 0, "P", NULL, "explain", MODEL,
+         "the probability to solve for; else the threshold"),
+         INTO(TAKES_INNER, probability), RANGE(0, 1)},
+    {OPTION("intercept", 0, "B", "0", "define", MODEL,
+         "the intercept"), INTO(TAKES_INNER, intercept), RANGE(-INFINITY, INFINITY)},
+    {LIST(coef, "coef", 0, "TERM=W", NULL, "define", MODEL,
+         "a coefficient: age=0.05, city=Rome=0.3, log1p(income)=2, age:city=Rome=0.01")},
+    {OPTION("steepness", 0, "A", "1", "define", MODEL,
+         "multiplies the intercept and every coefficient"),
+         INTO(TAKES_INNER, steepness), RANGE(0, INFINITY)},
+    {OPTION("intercept-only", 0, NULL, NULL, "calibrate", MODEL,
+         "keep the steepness"), INTO(TAKES_NOTHING, intercept_only)},
+
+    {OPTION("format", 0, "auto|csv|libsvm", "auto", READERS, READING,
+         "csv is any separated text"), INTO(TAKES_CHOICE, format)},
+    {OPTION("delimiter", 0, "CHAR", NULL, READERS, READING,
+         "one character, or comma, semicolon, tab, pipe or space; else recognised"),
+         INTO(TAKES_DELIMITER, delimiter)},
+    {OPTION("decimal", 0, "auto|.|,", "auto", READERS, READING,
+         "the decimal mark"), INTO(TAKES_CHOICE, decimal)},
+    {OPTION("header", 0, NULL, NULL, READERS, READING,
+         "the first row names the columns; else recognised"), INTO(TAKES_NOTHING, header)},
+    {OPTION("skip", 0, "N", NULL, READERS, READING,
+         "lines above the table; else recognised"), INTO(TAKES_WHOLE, skip), RANGE(0, 9e15)},
+    {OPTION("encoding", 0, "NAME", "utf-8", READERS, READING,
+         "the text's encoding, such as windows-1252 or utf-16"), INTO(TAKES_TEXT, encoding)},
+    {LIST(na, "na", 0, "LIST", NULL, READERS, READING,
+         "the spellings of a missing cell, in place of NA, N/A, #N/A, NaN, null and ?")},
+
+    {OPTION("threads", 0, "N", NULL, READERS, RUNNING,
+         "threads to use; else every core that the process may use"),
+         INTO(TAKES_WHOLE, threads), RANGE(1, MAX_THREADS)},
+};
+// clang-format on
+
+const int OPTION_COUNT = sizeof OPTION_TABLE / sizeof *OPTION_TABLE;
+
+_Static_assert(sizeof OPTION_TABLE / sizeof *OPTION_TABLE <= 8 * sizeof((Options *)0)->given,
+               "Options.given needs a bit for each option");

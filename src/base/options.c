@@ -1,0 +1,210 @@
+#include "base/options.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/option_table.h"
+#include "base/text.h"
+
+const Options *options_default(void) {
+    static const Options defaults = {
+        .strength = {C_FIXED, 1},
+        .l1_ratio = 0.5,
+        .learning_rate = 0.1,
+        .tol = 1e-6,
+        .steps = 1000,
+        .max_iter = 1000,
+        .level = 0.95,
+        .cv = 5,
+        .threshold = {.kind = RULE_FIXED, .value = 0.5},
+        .bins = 10,
+        .steepness = 1,
+        .skip = -1,
+    };
+    return &defaults;
+}
+
+static bool is_named(const OptionEntry *entry, const char *name) {
+    const char *own = entry->info.name;
+    while (*own && *own == (*name == '_' ? '-' : *name)) {
+        own++;
+        name++;
+    }
+    return !*own && !*name;
+}
+
+static const OptionEntry *entry_named(const char *name) {
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (is_named(&OPTION_TABLE[i], name)) return &OPTION_TABLE[i];
+    return NULL;
+}
+
+bool options_given(const Options *options, const char *name) {
+    ptrdiff_t index = entry_named(name) - OPTION_TABLE;
+    return options->given[index / 64] >> (index % 64) & 1;
+}
+
+/* Word `index` of "a|b|c"; empty past the last. */
+static Span choice_at(const char *choices, int index) {
+    for (; index > 0 && *choices; index--) {
+        choices += strcspn(choices, "|");
+        choices += *choices == '|';
+    }
+    return (Span){choices, strcspn(choices, "|")};
+}
+
+const char *options_choice(Arena *arena, const char *name, int choice) {
+    Span word = choice_at(entry_named(name)->info.value, choice);
+    return arena_span(arena, word.text, word.length);
+}
+
+static bool parse_choice(const char *choices, const char *value, unsigned *choice) {
+    for (int i = 0;; i++) {
+        Span word = choice_at(choices, i);
+        if (!word.length) return false;
+        if (text_spans_alike(word.text, word.length, value, strlen(value))) {
+            *choice = (unsigned)i;
+            return true;
+        }
+    }
+}
+
+static bool parse_switch(const char *value, bool negated, Switch *out) {
+    unsigned choice = 1;
+    if (value && !parse_choice("false|true|0|1", value, &choice)) return false;
+    *out = (choice % 2 == 1) != negated ? SWITCH_ON : SWITCH_OFF;
+    return true;
+}
+
+static bool parse_strength(const char *value, Strength *out) {
+    unsigned choice = 0;
+    double c = 1;
+    bool tuned = parse_choice("auto|1se", value, &choice);
+    if (!tuned && !(number_parse(value, &c) && c >= 1e-300 && c <= 1e300)) return false;
+    *out = (Strength){!tuned ? C_FIXED : choice == 0 ? C_AUTO : C_1SE, c};
+    return true;
+}
+
+static bool parse_costs(const char *text, ThresholdRule *rule) {
+    const char *colon = strchr(text, ':');
+    return colon && number_scan(text, colon, &rule->value) == colon && isfinite(rule->value) &&
+           number_parse(colon + 1, &rule->alarm_cost) && rule->value > 0 && rule->alarm_cost > 0;
+}
+
+static bool parse_rule(const char *value, ThresholdRule *out) {
+    ThresholdRule rule = {.kind = RULE_FIXED, .text = value};
+    bool valid = number_parse(value, &rule.value);
+    size_t length = strcspn(value, "=");
+    const char *argument = value[length] ? value + length + 1 : NULL;
+    for (RuleKind kind = RULE_RECALL; kind <= RULE_FLAG; kind++) {
+        Span word = choice_at("|recall|precision|f1|youden|cost|flag", (int)kind);
+        if (!text_spans_alike(word.text, word.length, value, length)) continue;
+        rule.kind = kind;
+        if (kind == RULE_F1 || kind == RULE_YOUDEN) valid = !argument;
+        else if (kind == RULE_COST) valid = argument && parse_costs(argument, &rule);
+        else
+            valid = argument && number_parse(argument, &rule.value) && rule.value > 0 &&
+                    rule.value <= 1;
+    }
+    if (valid) *out = rule;
+    return valid;
+}
+
+static bool parse_delimiter(const char *value, char *out) {
+    unsigned choice = 0;
+    if (parse_choice("comma|semicolon|tab|\\t|pipe|space", value, &choice))
+        value = &",;\t\t| "[choice];
+    else if (strlen(value) != 1 || strchr("\"\r\n", *value)) return false;
+    *out = *value;
+    return true;
+}
+
+static bool parse_ranged(const OptionEntry *entry, const char *value, void *member) {
+    double number = 0;
+    if (!number_parse(value, &number) || number < entry->low || number > entry->high) return false;
+    if (entry->takes == TAKES_INNER && (number == entry->low || number == entry->high))
+        return false;
+    if (entry->takes == TAKES_WHOLE && number != floor(number)) return false;
+    if (entry->takes == TAKES_WHOLE) *(int64_t *)member = (int64_t)number;
+    else *(double *)member = number;
+    return true;
+}
+
+static bool append(Arena *arena, const char *value, TextList *list) {
+    const char **items = arena_grow(arena, list->items, list->count, sizeof *items);
+    if (!items) return false;
+    items[list->count++] = value;
+    list->items = items;
+    return true;
+}
+
+static bool store(Options *options, const OptionEntry *entry, const char *value, bool negated) {
+    void *member = (char *)options + entry->offset;
+    switch (entry->takes) {
+    case TAKES_NOTHING: return parse_switch(value, negated, member);
+    case TAKES_TEXT:
+    case TAKES_PATH: *(const char **)member = value; return true;
+    case TAKES_LIST: return append(&options->arena, value, member);
+    case TAKES_CHOICE: return parse_choice(entry->info.value, value, member);
+    case TAKES_STRENGTH: return parse_strength(value, member);
+    case TAKES_RULE: return parse_rule(value, member);
+    case TAKES_DELIMITER: return parse_delimiter(value, member);
+    default: return parse_ranged(entry, value, member);
+    }
+}
+
+static const char *expectation(Arena *arena, const OptionEntry *entry) {
+    NumberText low = number_exact(entry->low), high = number_exact(entry->high);
+    switch (entry->takes) {
+    case TAKES_NOTHING: return "true or false";
+    case TAKES_CHOICE: return arena_format(arena, "one of %s", entry->info.value);
+    case TAKES_WHOLE:
+        return arena_format(arena, "a whole number from %s to %s", low.text, high.text);
+    case TAKES_NUMBER: return arena_format(arena, "a number from %s to %s", low.text, high.text);
+    case TAKES_STRENGTH: return "a number above 0, auto or 1se (--penalty none is no penalty)";
+    case TAKES_RULE:
+        return "a number, recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F, with "
+               "shares up to 1 and costs above 0";
+    case TAKES_DELIMITER: return "one character, or comma, semicolon, tab, pipe or space";
+    default:
+        if (isinf(entry->low)) return "a number";
+        if (isinf(entry->high)) return arena_format(arena, "a number above %s", low.text);
+        return arena_format(arena, "a number between %s and %s", low.text, high.text);
+    }
+}
+
+static odds_status refuse_name(const char *name, odds_error *error) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < OPTION_COUNT; i++) nearest_offer(&nearest, OPTION_TABLE[i].info.name);
+    if (!nearest.best) return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option --%s", name);
+    return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option --%s; did you mean --%s?", name,
+                     nearest.best);
+}
+
+odds_status options_set(Options *options, const char *name, const char *value, odds_error *error) {
+    bool negated = strncmp(name, "no-", 3) == 0 || strncmp(name, "no_", 3) == 0;
+    const OptionEntry *entry = entry_named(negated ? name + 3 : name);
+    if (!entry || (negated && entry->takes != TAKES_NOTHING)) return refuse_name(name, error);
+    name = entry->info.name;
+    if (!value && entry->takes != TAKES_NOTHING)
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s needs a value: %s", name, entry->info.value);
+    if (value && entry->takes != TAKES_PATH && !span_is_utf8(span_of(value)))
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s: '%s' is not UTF-8", name, EXCERPT(value));
+
+    Arena *arena = &options->arena;
+    bool verbatim = !value || entry->takes == TAKES_PATH || entry->takes == TAKES_DELIMITER;
+    const char *kept = verbatim ? arena_text(arena, value) : text_clean(arena, span_of(value));
+    bool stored = (kept || !value) && store(options, entry, kept, negated);
+    const char *expected = stored ? NULL : expectation(arena, entry);
+    if (!stored && arena->failed) return FAIL_INTO(error, ODDS_NO_MEMORY, "out of memory");
+    if (!stored)
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s takes %s, not '%s'", name, expected,
+                         EXCERPT(value ? value : ""));
+
+    if (entry->offset == offsetof(Options, lambda))
+        options->strength = (Strength){C_FIXED, 1 / options->lambda};
+    ptrdiff_t index = entry - OPTION_TABLE;
+    options->given[index / 64] |= (uint64_t)1 << (index % 64);
+    return ODDS_OK;
+}

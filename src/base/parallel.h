@@ -1,0 +1,23 @@
+/* A parallel for-loop on threads that live for one job, so a later fork() finds none. */
+#ifndef ODDS_BASE_PARALLEL_H
+#define ODDS_BASE_PARALLEL_H
+
+#include "base/job.h"
+
+enum { MAX_THREADS = 256 };
+
+/* `worker` is below job->threads and names the thread, for its private scratch. A task must not
+ * touch the job, other than through job_interrupted. */
+typedef void (*Task)(void *context, int64_t index, int worker);
+
+/* Runs tasks 0 to count - 1, started in that order. Fails only when cancelled, with tasks left
+ * undone. Where a thread cannot be started, the others do its share. */
+odds_status parallel_for(Job *job, int64_t count, Task task, void *context);
+
+/* For a long task to call now and then: true when it should give up. */
+bool job_interrupted(Job *job, int worker);
+
+int usable_cores(void);
+void pool_stop(Pool *pool);
+
+#endif

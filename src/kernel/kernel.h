@@ -1,0 +1,72 @@
+/* The vector loops, compiled once for each instruction set and chosen at run time. */
+#ifndef ODDS_KERNEL_KERNEL_H
+#define ODDS_KERNEL_KERNEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Dense cells of a few rows, laid out by row or by column. */
+typedef struct {
+    int rows, width;
+    const double *by_row; /* cell (i, j) is by_row[i * stride + j]; NULL when laid out by column */
+    int64_t stride;
+    const double *const *by_column; /* cell (i, j) is by_column[j][i] */
+} Cells;
+
+/* Sums over rows of d = (x - centre) / unit, one entry for each column. */
+typedef struct {
+    const double *centre, *inverse_unit;
+    double *sum;     /* Σ s·d */
+    double *squares; /* Σ s·d² */
+    double *peak;    /* max |d| among rows with s > 0 */
+} Moments;
+
+/* The rows given to a Gram kernel are packed in panels of this many bytes: entry (i, j) of `rows`
+ * rows stands at (j / P) * rows * P + i * P + j % P, where a panel holds P entries. */
+enum { PANEL_BYTES = 64, PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
+
+typedef struct {
+    const char *name;
+
+    /* z[i] += Σⱼ xᵢⱼ·w[j] */
+    void (*scores)(const Cells *x, const double *w, double *z);
+
+    /* Returns Σ sᵢ·crossentropy(zᵢ, yᵢ), and sets residual[i] = sᵢ·(pᵢ - yᵢ) and curvature[i] =
+     * sᵢ·pᵢ·(1 - pᵢ). NULL `s` is all 1. A row of weight 0 gives zeros, whatever its z. */
+    double (*link)(int rows, const double *z, const double *y, const double *s, double *residual,
+                   double *curvature);
+
+    /* g[j] += Σᵢ xᵢⱼ·r[i]. Meanwhile the `ahead` rows that follow are fetched into the cache. */
+    void (*gradient)(const Cells *x, const double *r, double *g, int ahead);
+
+    /* Adds the rows, of weights s, to `moments`, and Σⱼ dᵢⱼ² to norms[i]. */
+    void (*moments)(const Cells *x, const double *s, const Moments *moments, double *norms,
+                    int ahead);
+
+    /* Packs factor·(x[j] - centre[j])·scale[j] as one row of panels that lie `panel_step` entries
+     * apart. The three arrays are padded to whole panels. */
+    void (*pack)(const double *x, const double *centre, const double *scale, double factor,
+                 int width, double *row, int64_t panel_step);
+    void (*pack_single)(const double *x, const double *centre, const double *scale, double factor,
+                        int width, float *row, int64_t panel_step);
+
+    /* gram[j * stride + k] += sign·Σᵢ aᵢⱼ·aᵢₖ over the first `rows` packed rows, for j from
+     * `first` up to `last` and at least every k <= j. Both bounds are whole panels. */
+    void (*gram)(const double *a, int rows, int64_t panel_step, int first, int last, double sign,
+                 double *gram, int64_t stride);
+    void (*gram_single)(const float *a, int rows, int64_t panel_step, int width, double *gram,
+                        int64_t stride);
+
+    double (*dot)(int64_t count, const double *a, const double *b);
+
+    /* y += a·x */
+    void (*add_scaled)(int64_t count, double a, const double *x, double *y);
+} Kernels;
+
+/* The best set that this processor runs, or the one that ODDSMITH_ISA names if it runs that. */
+const Kernels *kernels(void);
+
+/* Each set that this processor runs, best first; NULL past the last. */
+const Kernels *kernels_at(int index);
+
+#endif

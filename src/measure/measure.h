@@ -1,0 +1,69 @@
+/* Outcomes and scores into counts, ranking figures, calibration and thresholds. */
+#ifndef ODDS_MEASURE_MEASURE_H
+#define ODDS_MEASURE_MEASURE_H
+
+#include "base/options.h"
+
+/* Row i stands for weights[i] rows, of which the share outcomes[i] is positive. */
+typedef struct {
+    int64_t count;
+    const double *values;   /* finite, except in rows of weight 0 */
+    bool logits;            /* a model's z; else anyone's scores, which may be probabilities */
+    const double *outcomes; /* from 0 to 1 */
+    const double *weights;  /* NULL for all 1; a row of weight 0 is ignored */
+} Scores;
+
+/* Below, an undefined figure is NaN, and each member is named as its JSON key. */
+
+typedef struct {
+    double low, high, rows, mean_probability, observed_rate, ci_low, ci_high;
+} CalibrationBin;
+
+/* What a threshold would catch and cost. */
+typedef struct {
+    double threshold, tp, fn, fp, tn, recall, precision;
+} ThresholdRow;
+
+typedef struct {
+    const char *method; /* the caller's to set */
+    double rows, positives, threshold, tp, fn, fp, tn;
+    double accuracy, baseline_accuracy, specificity, f1, mcc;
+    double recall, recall_ci_low, recall_ci_high;
+    double precision, precision_ci_low, precision_ci_high;
+    double auc, auc_ci_low, auc_ci_high, average_precision, ks;
+    double log_loss, baseline_log_loss, brier; /* the baseline always answers the base rate */
+    double calibration_slope, calibration_intercept;
+
+    CalibrationBin *calibration;
+    int64_t calibration_count;
+    ThresholdRow *thresholds; /* a handful, rising, that span the useful range */
+    int64_t threshold_count;
+} Evaluation;
+
+/* The figures that four counts define, with intervals at `level`; the others are NaN. */
+Evaluation measure_counts(odds_counts counts, double level);
+
+/* Every figure; its arrays are in job->kept. A row is called positive when its score, or the
+ * logistic of its z, is at least `threshold`. `called`, if not NULL, makes that call for each row
+ * instead. The options "level", "bins" and "bins-by" apply. */
+odds_status measure_scores(Job *job, const Scores *scores, double threshold, const bool *called,
+                           Evaluation *evaluation);
+
+/* The threshold that a rule picks among the observed scores, on the scale of measure_scores. When
+ * none satisfies the rule it gives the one that comes nearest, and *met is false. */
+odds_status measure_threshold(Job *job, const Scores *scores, const ThresholdRule *rule,
+                              double *threshold, bool *met);
+
+/* The area under the ROC curve alone. */
+odds_status measure_auc(Job *job, const Scores *scores, double *auc);
+
+/* The logistic regression of the outcome on z, with the slope free or held at 1. Both numbers are
+ * NaN when no estimate exists. */
+typedef struct {
+    double intercept, slope;
+} Recalibration;
+
+odds_status measure_recalibration(Job *job, const Scores *scores, bool hold_slope,
+                                  Recalibration *line);
+
+#endif

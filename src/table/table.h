@@ -1,0 +1,117 @@
+/* Typed columns, whatever they were read from. */
+#ifndef ODDS_TABLE_TABLE_H
+#define ODDS_TABLE_TABLE_H
+
+#include "base/options.h"
+#include "base/text.h"
+
+#define MISSING_LEVEL "(missing)" /* a cell that spells this is missing too */
+
+/* How the caller wants a column. */
+typedef enum {
+    WANT_NOTHING,
+    WANT_EITHER,  /* numbers or text, as its cells decide */
+    WANT_NUMBERS, /* any other filled cell is an error */
+    WANT_TEXT,    /* levels as spelt, even where they are numbers */
+    WANT_LABELS   /* text, except that numbers in memory stay numbers */
+} Want;
+
+typedef enum { COLUMN_UNREAD, COLUMN_NUMBERS, COLUMN_TEXT, COLUMN_SPARSE } ColumnKind;
+
+typedef struct {
+    const char *name; /* trimmed and in NFC; may be empty */
+
+    /* Set by the caller's ChooseColumns. */
+    Want want;
+    bool may_stay_sparse; /* else a wanted sparse column is made dense */
+    bool keep_typed;      /* fill `typed`, whatever `want` says */
+
+    ColumnKind kind;
+    int64_t gaps;              /* missing cells; -1 for numbers in memory until table_inspect */
+    const char *gap_spellings; /* for a message: "empty" or "empty, 'NA'"; NULL without gaps */
+
+    /* COLUMN_NUMBERS: row i is values[i * stride]. NaN is a gap; none is infinite once gaps >= 0.
+     */
+    const void *values;
+    int64_t stride;
+    bool single; /* float, not double */
+
+    /* COLUMN_TEXT: levels are trimmed, in NFC and distinct. A whole table has them in sort order.
+     */
+    const int32_t *codes; /* -1 is a gap */
+    const char *const *levels;
+    int32_t level_count;
+
+    const Span *typed; /* each cell as typed, without its quoting */
+} Column;
+
+/* Compressed sparse rows with finite values. Index k is the table's column first_column + k. */
+typedef struct {
+    int32_t first_column, column_count; /* no sparse part when column_count is 0 */
+    const int64_t *starts;
+    const int32_t *indices; /* rising within a row */
+    const double *values;
+} SparseRows;
+
+/* How a file was read, to be shown to the user. */
+typedef struct {
+    const char *file;        /* the path, "standard input" or "the data" */
+    const char *format;      /* "csv", "libsvm" or "memory" */
+    const char *compression; /* "gzip", "zstd", "xz" or NULL */
+    const char *delimiter;   /* "comma", "semicolon", "tab", "pipe", "space", another, or NULL */
+    const char *decimal;     /* "." or ","; NULL in memory */
+    bool header;
+    double skipped_lines; /* above the table */
+} Layout;
+
+typedef struct LineMap LineMap;
+
+typedef struct {
+    Layout layout;
+    bool libsvm; /* column 0 is the label, and a feature that has no column is all zeros */
+    int64_t rows;
+    int32_t column_count;
+    Column *columns;
+    SparseRows sparse;
+    NameIndex names;
+    LineMap *lines;
+} Table;
+
+static inline double column_number(const Column *column, int64_t row) {
+    return column->single ? (double)((const float *)column->values)[row * column->stride]
+                          : ((const double *)column->values)[row * column->stride];
+}
+
+/* The file's own line on which a row starts; for data in memory, the row's number from 1. */
+int64_t table_line(const Table *table, int64_t row);
+
+/* How a message about a cell begins: "d.csv, line 20, column age" or "row 20, column age". A
+ * negative `column` leaves the column out. */
+typedef struct {
+    char text[400];
+} Place;
+
+Place table_place(const Table *table, int64_t row, int32_t column);
+
+/* The column named exactly, else ignoring case, else by its number from 1; or NAME_ABSENT, or
+ * NAME_AMBIGUOUS. */
+int32_t table_find(const Table *table, const char *name);
+
+/* The same, but a miss is a usage error that names `flag` ("--target") and the nearest name. */
+odds_status table_require(Job *job, const Table *table, const char *flag, const char *name,
+                          int32_t *column);
+
+typedef struct {
+    int32_t *items;
+    int32_t count;
+} ColumnList;
+
+/* The columns that a COLS option names, in its order, in job->scratch. An argument that names a
+ * column is that column; any other is split at commas. */
+odds_status table_require_all(Job *job, const Table *table, const char *flag, TextList names,
+                              ColumnList *columns);
+
+/* Counts the gaps of each wanted column whose count is unknown, and refuses an infinite cell. */
+odds_status table_inspect(Job *job, Table *table);
+
+#endif

@@ -1,0 +1,12 @@
+# FOLDER/test_NAME.c tests src/FOLDER, and becomes the program test_FOLDER_NAME.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${tests})
+  string(REGEX MATCH "(.*)/test_(.*)\\.c" unused ${source})
+  set(name test_${CMAKE_MATCH_1}_${CMAKE_MATCH_2})
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE .)
+  target_link_libraries(${name} PRIVATE odds_${CMAKE_MATCH_1} PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
