@@ -37,6 +37,7 @@ set(ODDSMITH_PACKAGES jansson libutf8proc zlib libzstd liblzma)
 pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET ${ODDSMITH_PACKAGES})
 
 add_subdirectory(src)
+include(cmake/libraries.cmake)
 add_subdirectory(cli)
 if(ODDSMITH_TESTS)
   enable_testing()

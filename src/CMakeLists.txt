@@ -12,6 +12,7 @@ function(add_folder name)
   target_include_directories(odds_${name} PUBLIC . ../include)
   target_link_libraries(odds_${name} PUBLIC ${ARGN} PkgConfig::DEPENDENCIES Threads::Threads m)
   set_property(GLOBAL APPEND PROPERTY ODDSMITH_OBJECTS $<TARGET_OBJECTS:odds_${name}_objects>)
+  set_property(GLOBAL APPEND PROPERTY ODDSMITH_OBJECT_TARGETS odds_${name}_objects)
 endfunction()
 
 add_folder(base)
