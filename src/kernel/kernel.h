@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Dense cells of a few rows, laid out by row or by column. */
+/* Dense cells of a few rows, laid out by row or by column. While a kernel works on them, it fetches
+ * the rows that follow in memory into the cache. */
 typedef struct {
     int rows, width;
     const double *by_row; /* cell (i, j) is by_row[i * stride + j]; NULL when laid out by column */
@@ -21,9 +22,9 @@ typedef struct {
     double *peak;    /* max |d| among rows with s > 0 */
 } Moments;
 
-/* The rows given to a Gram kernel are packed in panels of this many bytes: entry (i, j) of `rows`
- * rows stands at (j / P) * rows * P + i * P + j % P, where a panel holds P entries. */
-enum { PANEL_BYTES = 64, PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
+/* The rows given to a Gram kernel are packed in panels that are one cache line, P entries, wide:
+ * entry (i, j) stands at (j / P)·panel_step + i·P + j % P. */
+enum { PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
 
 typedef struct {
     const char *name;
@@ -36,22 +37,22 @@ typedef struct {
     double (*link)(int rows, const double *z, const double *y, const double *s, double *residual,
                    double *curvature);
 
-    /* g[j] += Σᵢ xᵢⱼ·r[i]. Meanwhile the `ahead` rows that follow are fetched into the cache. */
-    void (*gradient)(const Cells *x, const double *r, double *g, int ahead);
+    /* g[j] += Σᵢ xᵢⱼ·r[i] */
+    void (*gradient)(const Cells *x, const double *r, double *g);
 
     /* Adds the rows, of weights s, to `moments`, and Σⱼ dᵢⱼ² to norms[i]. */
-    void (*moments)(const Cells *x, const double *s, const Moments *moments, double *norms,
-                    int ahead);
+    void (*moments)(const Cells *x, const double *s, const Moments *moments, double *norms);
 
     /* Packs factor·(x[j] - centre[j])·scale[j] as one row of panels that lie `panel_step` entries
-     * apart. The three arrays are padded to whole panels. */
+     * apart. */
     void (*pack)(const double *x, const double *centre, const double *scale, double factor,
                  int width, double *row, int64_t panel_step);
     void (*pack_single)(const double *x, const double *centre, const double *scale, double factor,
                         int width, float *row, int64_t panel_step);
 
     /* gram[j * stride + k] += sign·Σᵢ aᵢⱼ·aᵢₖ over the first `rows` packed rows, for j from
-     * `first` up to `last` and at least every k <= j. Both bounds are whole panels. */
+     * `first`, a whole number of panels, up to `last`, and every k <= j. Rows and columns of
+     * `gram` are padded to whole panels, and the padding and the upper triangle are spoilt. */
     void (*gram)(const double *a, int rows, int64_t panel_step, int first, int last, double sign,
                  double *gram, int64_t stride);
     void (*gram_single)(const float *a, int rows, int64_t panel_step, int width, double *gram,

@@ -1,0 +1,84 @@
+/* All that a solver knows of the rows: a short list of reductions over them.
+ *
+ * Row i has terms xᵢ with xᵢ₀ = 1, a score zᵢ = θ·xᵢ + offsetᵢ, a weight sᵢ and a curvature
+ * hᵢ = sᵢ·pᵢ·(1 - pᵢ). Numeric terms come in units of their deviation, and are not centred. */
+#ifndef ODDS_BASE_ROWS_H
+#define ODDS_BASE_ROWS_H
+
+#include "base/job.h"
+#include "base/matrix.h"
+
+/* Some terms, each less its centre: the variables of a Hessian. */
+typedef struct {
+    const int32_t *terms; /* rising */
+    int count;
+    const double *centre; /* by term; 0 for those in `terms` that are not dense */
+} Frame;
+
+/* One pass at θ. An output that is NULL is not computed. */
+typedef struct {
+    const double *theta;
+    double loss;
+    double curvature; /* Σ hᵢ */
+    double *gradient;
+
+    /* For terms that are not dense: Σ hᵢ·xᵢⱼ and Σ hᵢ·xᵢⱼ². Both or neither. */
+    double *first_moment, *second_moment;
+
+    Matrix *hessian; /* Σ hᵢ·xᵢxᵢᵀ in `frame` */
+    Frame frame;
+    bool sandwich;      /* in place of hᵢ, the squared residual */
+    double sample_rows; /* estimate it from about this many rows; 0 takes every row */
+    bool single;        /* single precision will do */
+    double importance;  /* scales the sample: carry it from one pass to the next; 0 at first */
+} Sums;
+
+/* A row's margin is its score, negated if it is negative; a row of both classes has both. */
+typedef struct {
+    double lowest;
+    double most_raised;  /* by the step, among rows whose curvature has not underflowed */
+    double least_raised; /* among all rows */
+} Margins;
+
+/* Indicators of which every row has exactly one, so that they add up to the intercept's term. */
+typedef struct {
+    int32_t first, count;
+} TermGroup;
+
+typedef struct Rows Rows;
+
+struct Rows {
+    int32_t terms;
+    int64_t count; /* those of positive weight */
+    double weight, positive_weight;
+
+    /* By term. */
+    const double *mean, *variance;
+    const double *extent; /* at least max |xᵢⱼ - meanⱼ| */
+    const bool *dense;
+
+    const TermGroup *groups;
+    int32_t group_count;
+
+    /* Rough processor cycles for a row: of a pass, and of adding it to a single-precision Hessian
+     * of every term. */
+    double pass_cost, hessian_cost;
+    int64_t passes; /* made so far */
+
+    odds_status (*sum)(Job *job, Rows *rows, Sums *sums);
+    odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,
+                           Margins *margins);
+
+    /* Adds Firth's Σ ℓᵢ·(pᵢ - ½)·xᵢ to `gradient`, where ℓᵢ = hᵢ·xᵢᵀ·inverse·xᵢ in `frame`. */
+    odds_status (*add_leverages)(Job *job, Rows *rows, const double *theta, Frame frame,
+                                 const Matrix *inverse, double *gradient);
+
+    /* Σ over clusters of g·gᵀ, where g is the cluster's gradient in `frame`. */
+    odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Frame frame,
+                                    Matrix *meat, double *clusters);
+
+    /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch. */
+    odds_status (*sample)(Job *job, Rows *rows, double count, Rows **sample);
+};
+
+#endif

@@ -1,0 +1,34 @@
+/* The kernels for x86-64 with AVX2 and FMA. */
+#include "kernel/kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define VECTOR_BYTES 32
+#include "kernel/vector.h"
+
+static inline Vec multiply_add(Vec a, Vec b, Vec c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+
+static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+static inline Vec larger(Vec a, Vec b) {
+    return _mm256_max_pd(a, b);
+}
+
+static inline double lane_sum(Vec a) {
+    __m128d halves = _mm256_castpd256_pd128(a) + _mm256_extractf128_pd(a, 1);
+    return halves[0] + halves[1];
+}
+
+static inline Vec widened(const float *singles) {
+    return _mm256_cvtps_pd(_mm_loadu_ps(singles));
+}
+
+#define KERNELS KERNELS_AVX2
+#define KERNELS_NAME "avx2"
+#include "kernel/loops.h"
+#endif

@@ -1,0 +1,27 @@
+/* The kernels for any processor: the compiler maps two-lane vectors to what there is. */
+#define VECTOR_BYTES 16
+#include "kernel/vector.h"
+
+static inline Vec multiply_add(Vec a, Vec b, Vec c) {
+    return a * b + c;
+}
+
+static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
+    return a * b + c;
+}
+
+static inline Vec larger(Vec a, Vec b) {
+    return (Vec){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
+}
+
+static inline double lane_sum(Vec a) {
+    return a[0] + a[1];
+}
+
+static inline Vec widened(const float *singles) {
+    return (Vec){singles[0], singles[1]};
+}
+
+#define KERNELS KERNELS_PORTABLE
+#define KERNELS_NAME "portable"
+#include "kernel/loops.h"

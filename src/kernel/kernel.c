@@ -1,0 +1,30 @@
+#include "kernel/kernel.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const Kernels KERNELS_PORTABLE, KERNELS_AVX2;
+
+const Kernels *kernels_at(int index) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && index-- == 0)
+        return &KERNELS_AVX2;
+#endif
+    return index == 0 ? &KERNELS_PORTABLE : NULL;
+}
+
+static const Kernels *chosen;
+
+static void choose(void) {
+    const char *forced = getenv("ODDSMITH_ISA");
+    chosen = kernels_at(0);
+    for (int i = 0; forced && kernels_at(i); i++)
+        if (strcmp(kernels_at(i)->name, forced) == 0) chosen = kernels_at(i);
+}
+
+const Kernels *kernels(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    return chosen;
+}

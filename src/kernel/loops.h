@@ -1,0 +1,18 @@
+/* Gathers the loops into the table KERNELS. Each isa_*.c includes this once. */
+#include "kernel/loops_cells.h"
+#include "kernel/loops_gram.h"
+#include "kernel/loops_link.h"
+
+const Kernels KERNELS = {
+    .name = KERNELS_NAME,
+    .scores = scores,
+    .link = link_rows,
+    .gradient = gradient,
+    .moments = add_moments,
+    .pack = pack,
+    .pack_single = pack_single,
+    .gram = gram,
+    .gram_single = gram_single,
+    .dot = dot,
+    .add_scaled = add_scaled,
+};

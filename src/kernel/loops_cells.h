@@ -1,0 +1,201 @@
+/* The loops over dense cells, in both layouts. Each works on up to four rows or columns at once.
+ *
+ * A pass takes scores and then the gradient of one tile. To keep memory busy throughout, each of
+ * the two fetches half of the next tile. */
+#include <math.h>
+
+#include "kernel/kernel.h"
+#include "kernel/vector.h"
+
+enum { BUNDLE = 4 };
+
+/* Up to BUNDLE runs of doubles: some rows of a tile, or some of its columns. */
+typedef struct {
+    const double *run[BUNDLE];
+    int length;
+    const double *next[BUNDLE / 2]; /* runs to fetch, `ahead` doubles on */
+    int64_t ahead;
+} Bundle;
+
+static inline const double *run_at(const Cells *x, int index) {
+    return x->by_row ? x->by_row + index * x->stride : x->by_column[index];
+}
+
+/* Runs `first` onwards. `half` says which half of the next tile goes with them. */
+UNROLLED Bundle bundle_at(const Cells *x, int first, int count, int half) {
+    Bundle bundle = {.length = x->by_row ? x->width : x->rows,
+                     .ahead = x->by_row ? x->rows * x->stride : x->rows};
+    int runs = x->by_row ? x->rows : x->width;
+    for (int k = 0; k < count; k++) bundle.run[k] = run_at(x, first + k);
+    for (int k = 0; k < count / 2; k++) bundle.next[k] = run_at(x, (first + half * runs) / 2 + k);
+    return bundle;
+}
+
+UNROLLED void fetch_next(const Bundle *bundle, int count, int at) {
+    for (int k = 0; k < count / 2; k++) fetch(bundle->next[k] + at, bundle->ahead);
+}
+
+/* out[k] += run[k] · v */
+UNROLLED void bundle_dots(Bundle bundle, int count, const double *v, double *out) {
+    Vec sums[BUNDLE][2] = {{{0}}};
+    int at = 0;
+    for (; at + LINE_DOUBLES <= bundle.length; at += LINE_DOUBLES) {
+        fetch_next(&bundle, count, at);
+        for (int part = 0; part < LINE_DOUBLES / LANES; part++) {
+            int from = at + part * LANES;
+            Vec factor = load(v + from);
+            for (int k = 0; k < count; k++)
+                sums[k][part % 2] =
+                    multiply_add(load(bundle.run[k] + from), factor, sums[k][part % 2]);
+        }
+    }
+    double rest[BUNDLE] = {0};
+    if (at < bundle.length) fetch_next(&bundle, count, at);
+    for (; at < bundle.length; at++)
+        for (int k = 0; k < count; k++) rest[k] += bundle.run[k][at] * v[at];
+    for (int k = 0; k < count; k++) out[k] += lane_sum(sums[k][0] + sums[k][1]) + rest[k];
+}
+
+/* out += Σₖ v[k]·run[k] */
+UNROLLED void bundle_combine(Bundle bundle, int count, const double *v, double *restrict out) {
+    Vec factors[BUNDLE];
+    for (int k = 0; k < count; k++) factors[k] = splat(v[k]);
+    int at = 0;
+    for (; at + LINE_DOUBLES <= bundle.length; at += LINE_DOUBLES) {
+        fetch_next(&bundle, count, at);
+        for (int from = at; from < at + LINE_DOUBLES; from += LANES) {
+            Vec sum = load(out + from);
+            for (int k = 0; k < count; k++)
+                sum = multiply_add(load(bundle.run[k] + from), factors[k], sum);
+            store(out + from, sum);
+        }
+    }
+    if (at < bundle.length) fetch_next(&bundle, count, at);
+    for (; at < bundle.length; at++) {
+        double sum = 0;
+        for (int k = 0; k < count; k++) sum += bundle.run[k][at] * factors[k][0];
+        out[at] += sum;
+    }
+}
+
+static void dot_runs(const Cells *x, int runs, int half, const double *v, double *out) {
+    int k = 0;
+    for (; k + BUNDLE <= runs; k += BUNDLE)
+        bundle_dots(bundle_at(x, k, BUNDLE, half), BUNDLE, v, out + k);
+    for (; k < runs; k++) bundle_dots(bundle_at(x, k, 1, half), 1, v, out + k);
+}
+
+static void combine_runs(const Cells *x, int runs, int half, const double *v, double *out) {
+    int k = 0;
+    for (; k + BUNDLE <= runs; k += BUNDLE)
+        bundle_combine(bundle_at(x, k, BUNDLE, half), BUNDLE, v + k, out);
+    for (; k < runs; k++) bundle_combine(bundle_at(x, k, 1, half), 1, v + k, out);
+}
+
+static void scores(const Cells *x, const double *w, double *z) {
+    if (x->by_row) dot_runs(x, x->rows, 0, w, z);
+    else combine_runs(x, x->width, 0, w, z);
+}
+
+static void gradient(const Cells *x, const double *r, double *g) {
+    if (x->by_row) combine_runs(x, x->rows, 1, r, g);
+    else dot_runs(x, x->width, 1, r, g);
+}
+
+typedef struct {
+    Vec sum, squares, peak;
+} Tally;
+
+/* Adds deviations d of weight s, and returns their squares. */
+static inline Vec tally_add(Tally *tally, Vec d, Vec s) {
+    d = only_where((Bits)(s > 0), d);
+    Vec square = d * d;
+    tally->sum = multiply_add(s, d, tally->sum);
+    tally->squares = multiply_add(s, square, tally->squares);
+    tally->peak = larger(tally->peak, magnitude(d));
+    return square;
+}
+
+/* `lanes` columns from j on, in `count` rows. */
+UNROLLED void moments_across(const double *row, int64_t stride, int count, int j, int lanes,
+                             const Vec *s, const Moments *m, Vec *norms) {
+    Tally tally = {load_some(m->sum + j, lanes), load_some(m->squares + j, lanes),
+                   load_some(m->peak + j, lanes)};
+    Vec centre = load_some(m->centre + j, lanes), scale = load_some(m->inverse_unit + j, lanes);
+    for (int k = 0; k < count; k++)
+        norms[k] +=
+            tally_add(&tally, (load_some(row + k * stride + j, lanes) - centre) * scale, s[k]);
+    store_some(m->sum + j, tally.sum, lanes);
+    store_some(m->squares + j, tally.squares, lanes);
+    store_some(m->peak + j, tally.peak, lanes);
+}
+
+UNROLLED void moments_of_rows(const Cells *x, int first, int count, const double *s, Moments m,
+                              double *norms) {
+    const double *row = run_at(x, first);
+    int64_t stride = x->stride, ahead = x->rows * stride;
+    int width = x->width, j = 0;
+    Vec weights[BUNDLE], squares[BUNDLE] = {{0}};
+    for (int k = 0; k < count; k++) weights[k] = splat(s ? s[first + k] : 1);
+    for (; j + LINE_DOUBLES <= width; j += LINE_DOUBLES) {
+        for (int k = 0; k < count; k++) fetch(row + k * stride + j, ahead);
+        for (int from = j; from < j + LINE_DOUBLES; from += LANES)
+            moments_across(row, stride, count, from, LANES, weights, &m, squares);
+    }
+    for (int k = 0; k < count && j < width; k++) fetch(row + k * stride + j, ahead);
+    for (; j < width; j += LANES)
+        moments_across(row, stride, count, j, width - j < LANES ? width - j : LANES, weights, &m,
+                       squares);
+    for (int k = 0; k < count; k++) norms[first + k] += lane_sum(squares[k]);
+}
+
+static void moments_of_column(const double *column, int rows, const double *s, const Moments *m,
+                              int j, double *norms) {
+    Tally tally = {{0}, {0}, {0}};
+    Vec centre = splat(m->centre[j]), scale = splat(m->inverse_unit[j]);
+    int i = 0;
+    for (; i + LANES <= rows; i += LANES) {
+        fetch(column + i, rows);
+        Vec d = (load(column + i) - centre) * scale;
+        store(norms + i, load(norms + i) + tally_add(&tally, d, s ? load(s + i) : splat(1)));
+    }
+    for (; i < rows; i++)
+        norms[i] += tally_add(&tally, (column[i] - centre) * scale, (Vec){s ? s[i] : 1})[0];
+    m->sum[j] += lane_sum(tally.sum);
+    m->squares[j] += lane_sum(tally.squares);
+    for (int lane = 0; lane < LANES; lane++)
+        if (tally.peak[lane] > m->peak[j]) m->peak[j] = tally.peak[lane];
+}
+
+static void add_moments(const Cells *x, const double *s, const Moments *moments, double *norms) {
+    if (!x->by_row) {
+        for (int j = 0; j < x->width; j++)
+            moments_of_column(x->by_column[j], x->rows, s, moments, j, norms);
+        return;
+    }
+    int i = 0;
+    for (; !s && i + BUNDLE <= x->rows; i += BUNDLE) /* the usual case drops the weights' work */
+        moments_of_rows(x, i, BUNDLE, NULL, *moments, norms);
+    for (; i + BUNDLE <= x->rows; i += BUNDLE) moments_of_rows(x, i, BUNDLE, s, *moments, norms);
+    for (; i < x->rows; i++) moments_of_rows(x, i, 1, s, *moments, norms);
+}
+
+static double dot(int64_t count, const double *a, const double *b) {
+    Vec sums[BUNDLE] = {{0}};
+    int64_t i = 0;
+    for (; i + BUNDLE * LANES <= count; i += BUNDLE * LANES)
+        for (int k = 0; k < BUNDLE; k++)
+            sums[k] = multiply_add(load(a + i + k * LANES), load(b + i + k * LANES), sums[k]);
+    for (; i + LANES <= count; i += LANES)
+        sums[0] = multiply_add(load(a + i), load(b + i), sums[0]);
+    double rest = 0;
+    for (; i < count; i++) rest += a[i] * b[i];
+    return lane_sum((sums[0] + sums[1]) + (sums[2] + sums[3])) + rest;
+}
+
+static void add_scaled(int64_t count, double a, const double *x, double *y) {
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(y + i, multiply_add(splat(a), load(x + i), load(y + i)));
+    for (; i < count; i++) y[i] += a * x[i];
+}

@@ -1,0 +1,79 @@
+/* The logistic link: from scores to loss, residuals and curvature. Relative errors stay under
+ * 1e-15. */
+#include <math.h>
+
+#include "kernel/vector.h"
+
+/* Σ coefficients[k]·xᵏ for an even count, as two chains that run side by side. */
+UNROLLED Vec polynomial(Vec x, const double *coefficients, int count) {
+    Vec square = x * x;
+    Vec even = splat(coefficients[count - 2]), odd = splat(coefficients[count - 1]);
+    for (int k = count - 4; k >= 0; k -= 2) {
+        even = multiply_add(even, square, splat(coefficients[k]));
+        odd = multiply_add(odd, square, splat(coefficients[k + 1]));
+    }
+    return multiply_add(odd, x, even);
+}
+
+/* eˣ for x <= 0, as 2ᵏ·eʳ with |r| <= ln(2)/2; 0 below -708. */
+static inline Vec exp_of_negative(Vec x) {
+    static const double taylor[] = {1,
+                                    1,
+                                    1. / 2,
+                                    1. / 6,
+                                    1. / 24,
+                                    1. / 120,
+                                    1. / 720,
+                                    1. / 5040,
+                                    1. / 40320,
+                                    1. / 362880,
+                                    1. / 3628800,
+                                    1. / 39916800,
+                                    1. / 479001600,
+                                    1. / 6227020800};
+    const double rounder = 0x1.8p52; /* adding it leaves k in the low bits */
+    const double ln2_high = 0x1.62e42fee00000p-1, ln2_low = 0x1.a39ef35793c76p-33;
+    Bits in_range = (Bits)(x >= -708);
+    x = only_where(in_range, x);
+    Vec shifted = multiply_add(x, splat(M_LOG2E), splat(rounder));
+    Vec k = shifted - rounder;
+    Vec r = multiply_add(k, splat(-ln2_low), multiply_add(k, splat(-ln2_high), x));
+    Vec power = (Vec)((((Bits)shifted + 1023) & 0x7ff) << 52);
+    return only_where(in_range, polynomial(r, taylor, 14) * power);
+}
+
+/* ln(1 + e) for e in [0, 1], as 2·atanh(u) with |u| <= 0.172: past √2 - 1 a factor 2 comes out. */
+static inline Vec log1p_of_fraction(Vec e) {
+    static const double series[] = {2,       2. / 3,  2. / 5,  2. / 7,  2. / 9,
+                                    2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19};
+    Vec halved = only_where((Bits)(e > M_SQRT2 - 1), splat(1));
+    Vec u = (e - halved) / (e + 2 + halved);
+    return multiply_add(u, polynomial(u * u, series, 10), halved * M_LN2);
+}
+
+/* With e = exp(-|z|) and v = [z >= 0], the loss is ln(1 + e) + z·(v - y), and p - y is
+ * (v - y) ∓ e/(1 + e). Neither cancels, however large z is. */
+UNROLLED Vec link_lanes(int count, const double *scores_at, const double *y, const double *weights,
+                        double *residual, double *curvature) {
+    static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+    Vec s = load_some(weights ? weights : ones, count);
+    Vec z = only_where((Bits)(s > 0), load_some(scores_at, count));
+    Bits above = (Bits)(z >= 0);
+    Vec e = exp_of_negative(-magnitude(z));
+    Vec likelier = 1 / (1 + e), rarer = e * likelier;
+    Vec miss = only_where(above, splat(1)) - load_some(y, count);
+    store_some(residual, s * (miss + (Vec)((Bits)rarer ^ (above & INT64_MIN))), count);
+    store_some(curvature, s * rarer * likelier, count);
+    return s * multiply_add(z, miss, log1p_of_fraction(e));
+}
+
+static double link_rows(int rows, const double *z, const double *y, const double *s,
+                        double *residual, double *curvature) {
+    Vec loss = {0};
+    int i = 0;
+    for (; i + LANES <= rows; i += LANES)
+        loss += link_lanes(LANES, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i);
+    if (i < rows)
+        loss += link_lanes(rows - i, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i);
+    return lane_sum(loss);
+}

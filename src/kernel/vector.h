@@ -1,0 +1,78 @@
+/* Vector operations that every instruction set shares. The including file defines VECTOR_BYTES
+ * first, and afterwards the few operations that are declared here without a body. */
+#ifndef ODDS_KERNEL_VECTOR_H
+#define ODDS_KERNEL_VECTOR_H
+
+#include <stdint.h>
+#include <string.h>
+
+typedef double Vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef int64_t Bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef float Singles __attribute__((vector_size(VECTOR_BYTES)));
+typedef float HalfSingles __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+enum { LANES = VECTOR_BYTES / sizeof(double), SINGLE_LANES = 2 * LANES, LINE_DOUBLES = 8 };
+
+/* For bodies that are specialised by a constant argument, such as a count of rows to unroll. */
+#define UNROLLED static inline __attribute__((always_inline))
+
+static inline Vec multiply_add(Vec a, Vec b, Vec c);
+static inline Singles multiply_add_singles(Singles a, Singles b, Singles c);
+static inline Vec larger(Vec a, Vec b);
+static inline double lane_sum(Vec a);
+static inline Vec widened(const float *singles);
+
+static inline Vec splat(double value) {
+    return value - (Vec){0};
+}
+
+static inline Vec load(const double *from) {
+    Vec vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+static inline Singles load_singles(const float *from) {
+    Singles vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+static inline void store(double *to, Vec vector) {
+    memcpy(to, &vector, sizeof vector);
+}
+
+/* The first `count` lanes; the others are 0. */
+UNROLLED Vec load_some(const double *from, int count) {
+    if (count == LANES) return load(from);
+    Vec vector = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        if (lane < count) vector[lane] = from[lane];
+    return vector;
+}
+
+UNROLLED void store_some(double *to, Vec vector, int count) {
+    if (count == LANES) {
+        store(to, vector);
+        return;
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        if (lane < count) to[lane] = vector[lane];
+}
+
+/* `a` where `mask` is set, else 0. */
+static inline Vec only_where(Bits mask, Vec a) {
+    return (Vec)(mask & (Bits)a);
+}
+
+static inline Vec magnitude(Vec a) {
+    return (Vec)((Bits)a & INT64_MAX);
+}
+
+/* Asks for the line `ahead` doubles past `at`, which need not be inside the same array. */
+static inline void fetch(const double *at, int64_t ahead) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer past the array may not even be formed
+    __builtin_prefetch((const void *)((uintptr_t)at + (uintptr_t)ahead * sizeof *at), 0, 2);
+}
+
+#endif
