@@ -1,0 +1,122 @@
+#include "console.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "progress.h"
+
+enum { NARROWEST_LINE = 40, WIDEST_LINE = 100, LABEL_WIDTH = 13 };
+
+bool is_capable_terminal(FILE *stream) {
+    return !equals(getenv("TERM"), "dumb") && isatty(fileno(stream));
+}
+
+static bool shows_colour(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && is_capable_terminal(stream);
+}
+
+int line_width(FILE *stream) {
+    struct winsize window;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &window) != 0) return WIDEST_LINE;
+    return window.ws_col >= NARROWEST_LINE && window.ws_col < WIDEST_LINE ? window.ws_col
+                                                                          : WIDEST_LINE;
+}
+
+/* A failed write stays in the stream's error flag, which main() reads. */
+void put(FILE *stream, Style style, const char *text) {
+    static const int codes[] = {[BOLD] = 1, [FAINT] = 2, [GOOD] = 32, [BAD] = 31, [WARNING] = 33};
+    if (style != PLAIN && shows_colour(stream))
+        (void)fprintf(stream, "\033[%dm%s\033[0m", codes[style], printable(text));
+    else (void)fputs(printable(text), stream);
+}
+
+void put_spaces(FILE *stream, int count) {
+    if (count > 0) (void)fprintf(stream, "%*s", count, "");
+}
+
+void end_line(FILE *stream) {
+    (void)fputc('\n', stream);
+}
+
+/* The bytes of as many whole words as fit in `room` columns, and at least one word. */
+static size_t fitting_length(const char *text, int room) {
+    size_t length = strcspn(text, " ");
+    while (text[length]) {
+        size_t longer = length + 1 + strcspn(text + length + 1, " ");
+        if (width_of(text, longer) > room) break;
+        length = longer;
+    }
+    return length;
+}
+
+void put_wrapped(FILE *stream, Style style, int column, int indent, const char *text) {
+    int width = line_width(stream);
+    text = printable(text);
+    for (;;) {
+        size_t length = fitting_length(text, width - column);
+        put(stream, style, format("%.*s", (int)length, text));
+        end_line(stream);
+        text += length + strspn(text + length, " ");
+        if (!*text) return;
+        put_spaces(stream, indent);
+        column = indent;
+    }
+}
+
+void say(Style style, const char *text) {
+    put_wrapped(stdout, style, 0, 0, text);
+}
+
+void say_labelled(const char *label, const char *text) {
+    put(stdout, BOLD, label);
+    put_spaces(stdout, LABEL_WIDTH - (int)strlen(label));
+    put_wrapped(stdout, PLAIN, LABEL_WIDTH, LABEL_WIDTH, text);
+}
+
+static int write_bytes(void *context, const char *bytes, size_t count) {
+    (void)context;
+    while (count) {
+        if (was_interrupted()) return EINTR;
+        ssize_t written = write(STDOUT_FILENO, bytes, count);
+        if (written < 0 && errno != EINTR) return errno;
+        if (written < 0) continue;
+        bytes += written;
+        count -= (size_t)written;
+    }
+    return 0;
+}
+
+/* A terminal gets control characters as JSON spells them. In UTF-8 the upper ones are the byte
+ * 0xC2 and then their own value, and a call may end between the two. */
+static int write_to_terminal(void *context, const char *bytes, size_t count) {
+    enum { UPPER_LEAD = 0xC2 };
+    bool *after_lead = context;
+    clear_progress();
+    for (size_t i = 0; i < count; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        bool control = *after_lead ? byte < 0xA0 : (byte < ' ' && byte != '\n') || byte == 0x7F;
+        if (control) (void)printf("\\u%04x", byte);
+        else if (*after_lead) (void)printf("%c%c", UPPER_LEAD, byte);
+        else if (byte != UPPER_LEAD) (void)putchar(byte);
+        *after_lead = byte == UPPER_LEAD;
+    }
+    return fflush(stdout) == 0 ? 0 : errno;
+}
+
+const odds_output *standard_output(void) {
+    static bool after_lead;
+    static const odds_output terminal = {.write = write_to_terminal, .context = &after_lead};
+    static const odds_output other = {.write = write_bytes};
+    return isatty(STDOUT_FILENO) ? &terminal : &other;
+}
+
+void complain(const char *message) {
+    (void)fflush(stdout);
+    put(stderr, BAD, "oddsmith: ");
+    put(stderr, PLAIN, message);
+    end_line(stderr);
+}

@@ -1,0 +1,36 @@
+/* Standard output and standard error. Whatever passes through here is made printable. */
+#ifndef ODDS_CLI_CONSOLE_H
+#define ODDS_CLI_CONSOLE_H
+
+#include <stdio.h>
+
+#include "oddsmith.h"
+#include "text.h"
+
+typedef enum { PLAIN, BOLD, FAINT, GOOD, BAD, WARNING } Style;
+
+/* A terminal that can move its cursor. */
+bool is_capable_terminal(FILE *stream);
+
+/* The columns that a line may take: the terminal's, up to 100. */
+int line_width(FILE *stream);
+
+void put(FILE *stream, Style style, const char *text);
+void put_spaces(FILE *stream, int count);
+void end_line(FILE *stream);
+
+/* Fills lines with words and ends the last. The cursor is at `column`; later lines start at
+ * `indent`. */
+void put_wrapped(FILE *stream, Style style, int column, int indent, const char *text);
+
+/* A paragraph on standard output, and one that hangs beside a label. */
+void say(Style style, const char *text);
+void say_labelled(const char *label, const char *text);
+
+/* Standard output, for the library's CSV and JSON. */
+const odds_output *standard_output(void);
+
+/* Prints a failure on standard error, after all that standard output holds. */
+void complain(const char *message);
+
+#endif

@@ -1,0 +1,81 @@
+/* oddsmith evaluate: measure a saved model, anyone's scores, or four counts. */
+#include <stdlib.h>
+
+#include "files.h"
+#include "show.h"
+
+static bool read_counts(const char *text, odds_counts *counts) {
+    double *boxes[] = {&counts->tp, &counts->fn, &counts->fp, &counts->tn};
+    for (int i = 0; i < 4; i++) {
+        char *end = NULL;
+        *boxes[i] = strtod(text, &end);
+        if (end == text || *end != (i < 3 ? ',' : '\0')) return false;
+        if (!isfinite(*boxes[i]) || *boxes[i] < 0) return false;
+        text = end + 1;
+    }
+    return true;
+}
+
+static odds_status evaluate_counts(Run *run, const char *text) {
+    if (run->operand_count) return misused(run, "--counts takes the place of DATA; give only one");
+    for (const Flag *flag = run->flags; flag < run->flags + run->flag_count; flag++)
+        if (flag->given && flag->for_library && !equals(flag->name, "level"))
+            return misused(run, format("--%s needs rows, which --counts lacks", flag->name));
+    odds_counts counts;
+    if (!read_counts(text, &counts))
+        return misused(run, format("--counts takes four counts, TP,FN,FP,TN, not '%s'", text));
+    return odds_evaluate_counts(&counts, run->options, &run->result, &run->error);
+}
+
+static odds_status evaluate(Run *run) {
+    const char *model = given(run, "model"), *counts = given(run, "counts");
+    if (!!model + !!given(run, "score") + !!counts != 1)
+        return misused(run, "evaluate needs exactly one of --model, --score and --counts");
+    if (counts) return evaluate_counts(run, counts);
+    TRY(open_data(run));
+    if (model) TRY(load_model(run));
+    return odds_evaluate(run->loaded, run->data, run->options, &run->result, &run->error);
+}
+
+static void show_verdict(const Run *run) {
+    const odds_result *result = run->result;
+    double rows = odds_result_number(result, "evaluation.rows");
+    double threshold = odds_result_number(result, "evaluation.threshold");
+    const char *heading = format("Measured on %s", counted(rows, "row"));
+    if (!isnan(threshold))
+        heading = format("%s, at threshold %s", heading, as_threshold(threshold));
+
+    if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
+    show_file(result);
+    show_notices(result);
+    if (run->data) end_line(stdout);
+    show_evaluation(result, heading);
+    show_other_thresholds(result);
+    show_calibration_bins(result);
+}
+
+const Command EVALUATE = {
+    .name = "evaluate",
+    .summary = "measure a saved model, any classifier's scores, or four counts",
+    .description = "A model knows its outcome column and labels. The figures are honest only for "
+                   "rows that it was not fitted on. Scores outside 0 to 1 get the ranking figures "
+                   "only.",
+    .usages = (const char *const[]){"DATA -m MODEL [FLAGS]", "DATA -t COL --score COL [FLAGS]",
+                                    "--counts TP,FN,FP,TN", NULL},
+    .own_flags =
+        (const odds_option_info[]){MODEL_FLAG("the model to measure"),
+                                   {.name = "counts",
+                                    .value = "TP,FN,FP,TN",
+                                    .help = "the rows caught, missed, falsely flagged and cleared"},
+                                   JSON_FLAG,
+                                   {0}},
+    .examples = (const Example[]){{"How does the model do on labelled rows?",
+                                   "oddsmith evaluate examples/wdbc.csv -m model.json"},
+                                  {"How well does one column rank the rows?",
+                                   "oddsmith evaluate examples/patients.csv -t event --score age"},
+                                  {"What do four counts from a paper amount to?",
+                                   "oddsmith evaluate --counts 203,9,4,353"},
+                                  {0}},
+    .work = evaluate,
+    .show = show_verdict,
+};

@@ -1,0 +1,115 @@
+/* oddsmith explain: one case from its reasons to its verdict, or the model itself. */
+#include <string.h>
+#include <strings.h>
+
+#include "files.h"
+#include "grid.h"
+#include "show.h"
+
+static bool is_column(const odds_model *model, const char *name, size_t length) {
+    for (int64_t j = 0; j < odds_model_column_count(model); j++) {
+        const char *column = odds_model_column_name(model, j);
+        if (strlen(column) == length && strncasecmp(column, name, length) == 0) return true;
+    }
+    return false;
+}
+
+/* Names and levels may both hold "=": take the last that ends a column's name, else the first. */
+static const char *dividing_sign(const odds_model *model, const char *word) {
+    const char *chosen = strchr(word, '=');
+    for (const char *sign = chosen; sign; sign = strchr(sign + 1, '='))
+        if (is_column(model, word, (size_t)(sign - word))) chosen = sign;
+    return chosen;
+}
+
+static odds_status explain(Run *run) {
+    TRY(load_model(run));
+    const char **columns = allocate((size_t)run->operand_count, sizeof *columns);
+    const char **values = allocate((size_t)run->operand_count, sizeof *values);
+    for (int i = 0; i < run->operand_count; i++) {
+        const char *word = run->operands[i], *sign = dividing_sign(run->loaded, word);
+        if (!sign) return misused(run, format("a case is written COL=VALUE, not '%s'", word));
+        columns[i] = format("%.*s", (int)(sign - word), word);
+        values[i] = sign + 1;
+    }
+    return odds_explain(run->loaded, columns, values, run->operand_count, run->options,
+                        &run->result, &run->error);
+}
+
+static const char *as_push(double logit) {
+    return format("%s%s", logit >= 0.0005 ? "+" : "", as_fixed(logit, 3));
+}
+
+static void show_contributions(const odds_result *result) {
+    Grid grid = grid_new("llrr", TEXTS("column", "value", "adds to z", "multiplies the odds by"),
+                         odds_result_length(result, "contributions") + 3);
+    double baseline = odds_result_number(result, "baseline_logit"), silent = 0;
+    grid_add(&grid, TEXTS("(baseline)", "", as_fixed(baseline, 3)));
+    FOR_EACH (part, result, "contributions") {
+        const char *value = text_in(part, "value");
+        double logit = number_in(part, "logit");
+        if (!value && fabs(logit) < 0.0005) silent++;
+        else
+            grid_add(&grid, TEXTS(text_in(part, "column"), value ? value : "(not given)",
+                                  as_push(logit), as_ratio(exp(logit))));
+    }
+    if (silent > 0)
+        grid_add(&grid,
+                 TEXTS(format("(%s)", counted(silent, "column")), "(not given)", as_push(0)));
+    Cell *sum =
+        grid_add(&grid, TEXTS("(sum)", "", as_fixed(odds_result_number(result, "logit"), 3)));
+    sum[2].style = BOLD;
+    grid_print(&grid);
+    say(FAINT, "The baseline is the average training row's score, or a defined model's intercept.");
+}
+
+static void show_case(const odds_result *result) {
+    double odds = odds_result_number(result, "odds");
+    double probability = odds_result_number(result, "probability");
+    double threshold = odds_result_number(result, "threshold");
+    const char *solved = odds_result_text(result, "solved.column");
+
+    show_outcome(result, 0, 0);
+    if (solved)
+        say_labelled("Solved",
+                     format("the probability is %s at %s = %s", as_share(probability), solved,
+                            as_number(odds_result_number(result, "solved.value"), 6)));
+    show_notices(result);
+    end_line(stdout);
+    show_contributions(result);
+    end_line(stdout);
+    say_labelled("Score", format("z = %s", as_number(odds_result_number(result, "logit"), 4)));
+    say_labelled("Odds", format("e^z = %s, or %s to 1 %s", as_number(odds, 4),
+                                as_number(odds >= 1 ? odds : 1 / odds, 3),
+                                odds >= 1 ? "in favour" : "against"));
+    say_labelled("Probability", format("odds / (1 + odds) = %s", as_share(probability)));
+    say_labelled("Verdict", format("%s, since the probability %s the threshold %s",
+                                   odds_result_text(result, "prediction"),
+                                   probability >= threshold ? "reaches" : "is under",
+                                   as_threshold(threshold)));
+}
+
+static void show_explanation(const Run *run) {
+    if (odds_result_text(run->result, "prediction")) show_case(run->result);
+    else show_model(run->result);
+}
+
+const Command EXPLAIN = {
+    .name = "explain",
+    .summary = "one case: score, odds, probability and reasons; or the whole model",
+    .description = "With a case, shows what each column adds to the score; a column that is not "
+                   "given counts as a gap. With no case, prints every term, the equation and the "
+                   "boundary.",
+    .usages = (const char *const[]){"-m MODEL [COL=VALUE ...] [FLAGS]",
+                                    "-m MODEL --solve COL [--probability P] [COL=VALUE ...]", NULL},
+    .own_flags = (const odds_option_info[]){MODEL_FLAG("the model to explain"), JSON_FLAG, {0}},
+    .examples =
+        (const Example[]){{"What has the model learnt?", "oddsmith explain -m model.json"},
+                          {"Why does this case get its probability?",
+                           "oddsmith explain -m engine.json temperature=64"},
+                          {"At what temperature is the risk one in ten?",
+                           "oddsmith explain -m engine.json --solve temperature --probability 0.1"},
+                          {0}},
+    .work = explain,
+    .show = show_explanation,
+};

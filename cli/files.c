@@ -1,0 +1,105 @@
+#include "files.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "console.h"
+#include "progress.h"
+
+static const char *folder_of(const char *path) {
+    return dirname(format("%s", path));
+}
+
+static const char *name_of(const char *path) {
+    return basename(format("%s", path));
+}
+
+static bool same_inode(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Whether writing `output` would replace `other`, which may be NULL, "-" or not yet there. */
+static bool replaces(const char *output, const char *other) {
+    struct stat a, b;
+    if (!other) return false;
+    if (stat(output, &a) == 0) {
+        int missing = equals(other, "-") ? fstat(STDIN_FILENO, &b) : stat(other, &b);
+        return !missing && S_ISREG(a.st_mode) && same_inode(&a, &b);
+    }
+    return equals(name_of(output), name_of(other)) && stat(folder_of(output), &a) == 0 &&
+           stat(folder_of(other), &b) == 0 && same_inode(&a, &b);
+}
+
+/* 0, or the errno value that writing would meet. */
+static int obstacle_to_writing(const char *path) {
+    struct stat file;
+    if (stat(path, &file) == 0) {
+        if (S_ISDIR(file.st_mode)) return EISDIR;
+        return access(path, W_OK) == 0 ? 0 : errno;
+    }
+    if (errno != ENOENT || path[strlen(path) - 1] == '/') return errno;
+    return access(folder_of(path), W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+static odds_status refuse_overwriting(Run *run, const char *flag, const char *what) {
+    return fail(
+        run, ODDS_BAD_USAGE,
+        format("--%s would overwrite %s, %s; name another file", flag, what, given(run, flag)));
+}
+
+static odds_status check_output(Run *run, const char *flag) {
+    const char *path = given(run, flag);
+    bool predicts = run->command == &PREDICT;
+    if (!path || (predicts && equals(path, "-"))) return ODDS_OK;
+    if (!*path || equals(path, "-"))
+        return misused(run, format("--%s needs the name of a file", flag));
+
+    if (replaces(path, run->operand_count ? run->operands[0] : NULL))
+        return refuse_overwriting(run, flag, "the data");
+    if (replaces(path, given(run, "test"))) return refuse_overwriting(run, flag, "the test data");
+    if (predicts && replaces(path, given(run, "model")))
+        return refuse_overwriting(run, flag, "the model");
+    if (!equals(flag, "output") && replaces(path, given(run, "output")))
+        return refuse_overwriting(run, flag, "the model");
+
+    int obstacle = obstacle_to_writing(path);
+    if (!obstacle) return ODDS_OK;
+    return fail(run, ODDS_BAD_FILE, format("cannot write %s: %s", path, strerror(obstacle)));
+}
+
+odds_status check_outputs(Run *run) {
+    TRY(check_output(run, "output"));
+    return check_output(run, "save-predictions");
+}
+
+odds_status open_data(Run *run) {
+    const char *command = run->command->name;
+    if (run->operand_count == 0)
+        return misused(run, format("%s needs DATA: a file, or - for standard input", command));
+    if (run->operand_count > 1)
+        return misused(run, format("%s reads one file, but got '%s' and '%s'; a list takes commas, "
+                                   "and a name with spaces takes quotes",
+                                   command, run->operands[0], run->operands[1]));
+    return odds_data_from_file(run->operands[0], &run->data, &run->error);
+}
+
+odds_status load_model(Run *run) {
+    const char *path = given(run, "model");
+    if (!path) return misused(run, format("%s needs --model MODEL", run->command->name));
+    return odds_model_load(path, &run->loaded, &run->error);
+}
+
+odds_status save_model(Run *run) {
+    const char *path = given(run, "output");
+    if (was_interrupted()) return fail(run, ODDS_CANCELLED, "cancelled");
+    return path ? odds_model_save(run->made, path, &run->error) : ODDS_OK;
+}
+
+void show_destination(const Run *run) {
+    const char *path = given(run, "output");
+    end_line(stdout);
+    say(PLAIN, path ? format("Saved the model as %s", path) : "Add -o MODEL to save this model.");
+}

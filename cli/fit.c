@@ -1,0 +1,140 @@
+/* oddsmith fit: fit a model, and measure it on unseen rows. */
+#include "files.h"
+#include "grid.h"
+#include "progress.h"
+#include "show.h"
+
+enum { STRONGEST_TERMS = 8, MOST_TERMS_IN_FULL = 25, MOST_JOINT_TESTS = 12 };
+
+static void show_trace(const odds_result *result) {
+    clear_progress();
+    FOR_EACH (step, result, "trace") {
+        if (was_interrupted()) return;
+        (void)fprintf(stderr, "step %.0f  loss %.12g\n", number_in(step, "step"),
+                      number_in(step, "loss"));
+    }
+}
+
+/* Gradient descent takes the steps it was asked for; any other solver must arrive. */
+static odds_status require_convergence(Run *run) {
+    const odds_result *result = run->result;
+    if (odds_result_number(result, "converged") == 1 ||
+        equals(odds_result_text(result, "solver"), "gd"))
+        return ODDS_OK;
+    const char *message = "the fit did not converge";
+    FOR_EACH (notice, result, "notices") {
+        if (equals(text_in(notice, "code"), "not-converged")) message = text_in(notice, "message");
+    }
+    return fail(run, ODDS_NO_FIT, message);
+}
+
+static odds_status fit(Run *run) {
+    TRY(open_data(run));
+    TRY(odds_fit(run->data, run->options, &run->made, &run->result, &run->error));
+    show_trace(run->result);
+    TRY(require_convergence(run));
+    return save_model(run);
+}
+
+static void show_measurement(const odds_result *result) {
+    const char *rule = odds_result_text(result, "threshold_rule");
+    const char *threshold = as_threshold(odds_result_number(result, "threshold"));
+    if (rule) threshold = format("%s (by the rule %s)", threshold, rule);
+    if (!odds_result_length(result, "evaluation")) {
+        say_labelled("Threshold", threshold);
+        say_labelled("Measured", "on no rows, so nothing here says how well the model predicts");
+        return;
+    }
+    show_evaluation(result,
+                    format("Measured on %s by %s, at threshold %s",
+                           counted(odds_result_number(result, "evaluation.rows"), "unseen row"),
+                           odds_result_text(result, "evaluation.method"), threshold));
+    show_other_thresholds(result);
+}
+
+static void show_descent(const odds_result *result) {
+    double loss = odds_result_number(result, "objective") / odds_result_number(result, "rows");
+    bool converged = odds_result_number(result, "converged") == 1;
+    say_labelled("Descent", format("%s to a loss of %s, %s the optimum",
+                                   counted(odds_result_number(result, "iterations"), "step"),
+                                   as_number(loss, 6), converged ? "which is" : "short of"));
+}
+
+static void show_joint_tests(const odds_result *result) {
+    int64_t count = odds_result_length(result, "tests");
+    if (!count) return;
+    Grid grid = grid_new("llrrr", TEXTS("column", "test", "chi-squared", "df", "p-value"), count);
+    FOR_EACH (test, result, "tests") {
+        if (test.index == MOST_JOINT_TESTS) break;
+        grid_add(&grid,
+                 TEXTS(text_in(test, "column"), text_in(test, "method"),
+                       as_fixed(number_in(test, "statistic"), 2), as_count(number_in(test, "df")),
+                       as_p_value(number_in(test, "p_value"))));
+    }
+    end_line(stdout);
+    say(BOLD, count <= MOST_JOINT_TESTS ? "Joint tests: does the column matter as a whole?"
+                                        : format("Joint tests (the first of %s; --json has all)",
+                                                 as_count((double)count)));
+    grid_print(&grid);
+}
+
+static void show_likelihood(const odds_result *result) {
+    double aic = odds_result_number(result, "aic");
+    const char *text = format("log likelihood %s against %s for the null model",
+                              as_fixed(odds_result_number(result, "log_likelihood"), 2),
+                              as_fixed(odds_result_number(result, "null_log_likelihood"), 2));
+    end_line(stdout);
+    say_labelled("Likelihood", isnan(aic) ? text : format("%s; AIC %s", text, as_fixed(aic, 2)));
+    if (!(odds_result_number(result, "lr_df") > 0)) return;
+    say_labelled("Null test", format("likelihood ratio %s on %s df, p-value %s",
+                                     as_fixed(odds_result_number(result, "lr_statistic"), 2),
+                                     as_count(odds_result_number(result, "lr_df")),
+                                     as_p_value(odds_result_number(result, "lr_p_value"))));
+}
+
+static void show_summary(const Run *run) {
+    const odds_result *result = run->result;
+    show_outcome(result, odds_result_number(result, "rows"),
+                 odds_result_number(result, "positives"));
+    show_file(result);
+    show_columns(result);
+    show_notices(result);
+    end_line(stdout);
+    show_measurement(result);
+
+    end_line(stdout);
+    show_penalty(result);
+    if (equals(odds_result_text(result, "solver"), "gd")) show_descent(result);
+    end_line(stdout);
+    bool classical = isnan(odds_result_number(result, "C"));
+    if (classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL)
+        show_all_terms(result);
+    else show_strongest_terms(result, STRONGEST_TERMS);
+    show_joint_tests(result);
+    if (classical) show_likelihood(result);
+    show_destination(run);
+}
+
+const Command FIT = {
+    .name = "fit",
+    .summary = "fit a model, and measure it on unseen rows",
+    .description =
+        "DATA is separated text or LIBSVM, plain or compressed, or - for standard input. "
+        "Every other column is a feature, except identifiers, dates and constants. The "
+        "verdict comes from rows that the predicting fit never saw; the saved model is "
+        "fitted on all of them.",
+    .usages = (const char *const[]){"DATA -t COL [-p LABEL] [-o MODEL] [FLAGS]", NULL},
+    .own_flags =
+        (const odds_option_info[]){OUTPUT_FLAG("MODEL", "save the model here"), JSON_FLAG, {0}},
+    .examples =
+        (const Example[]){
+            {"Which lumps are malignant?",
+             "oddsmith fit examples/wdbc.csv -t diagnosis -p M -o model.json"},
+            {"Odds ratios and p-values, with a curve for age",
+             "oddsmith fit examples/patients.csv -t event --penalty none --spline age"},
+            {"Tune the penalty, and catch 9 failures in 10",
+             "oddsmith fit examples/machines.csv -t failure --C auto --threshold recall=0.9"},
+            {0}},
+    .work = fit,
+    .show = show_summary,
+};

@@ -1,0 +1,89 @@
+/* The oddsmith command: arguments in, text out. */
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "files.h"
+#include "help.h"
+#include "progress.h"
+#include "show.h"
+
+static odds_status perform(Run *run) {
+    TRY(check_outputs(run));
+    begin_work(run->options);
+    odds_status status = run->command->work(run);
+    end_work();
+    TRY(status);
+
+    /* Files are written by now, so a reader that leaves early costs only the text. */
+    if (given(run, "json")) {
+        show_notices(run->result);
+        return odds_result_write_json(run->result, standard_output(), &run->error);
+    }
+    run->command->show(run);
+    return ODDS_OK;
+}
+
+/* "oddsmith help" and "oddsmith help COMMAND". */
+static odds_status help_with(Run *run, const char *topic) {
+    if (topic && !equals(topic, "help") && topic[0] != '-') TRY(choose_command(run, topic));
+    if (run->command) show_help(run->command);
+    else show_overview();
+    return ODDS_OK;
+}
+
+static odds_status dispatch(Run *run, int count, char **words) {
+    if (count < 1) {
+        show_overview();
+        return fail(run, ODDS_BAD_USAGE, "name a command");
+    }
+    if (equals(words[0], "help") || equals(words[0], "--help") || equals(words[0], "-h"))
+        return help_with(run, words[1]);
+    if (equals(words[0], "--version")) {
+        show_version();
+        return ODDS_OK;
+    }
+
+    TRY(choose_command(run, words[0]));
+    run->options = odds_options_new();
+    if (!run->options) return fail(run, ODDS_NO_MEMORY, "out of memory");
+    TRY(read_arguments(run, count, words));
+    if (given(run, "help")) show_help(run->command);
+    else if (given(run, "version")) show_version();
+    else return perform(run);
+    return ODDS_OK;
+}
+
+static odds_status flush_output(Run *run) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return ODDS_OK;
+    return fail(run, ODDS_BAD_FILE, format("cannot write the output: %s", strerror(errno)));
+}
+
+static int exit_code(odds_status status) {
+    switch (status) {
+    case ODDS_OK: return 0;
+    case ODDS_BAD_USAGE: return 2;
+    case ODDS_NO_FIT: return 3;
+    default: return 1;
+    }
+}
+
+int main(int argc, char **argv) {
+    (void)signal(SIGPIPE, SIG_DFL); /* a closed pipe ends the command without a word */
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is an error, as a full disk is */
+    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+
+    Run run = {0};
+    odds_status status = dispatch(&run, argc - 1, argv + 1);
+    if (status == ODDS_OK) status = flush_output(&run);
+    if (status != ODDS_OK) complain(run.error.message);
+
+    odds_result_free(run.result);
+    odds_model_free(run.made);
+    odds_model_free(run.loaded);
+    odds_data_free(run.data);
+    odds_options_free(run.options);
+    release_all();
+    return exit_code(status);
+}

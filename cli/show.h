@@ -1,0 +1,62 @@
+/* The parts of a result, as text for people. docs/results.md lists the keys. */
+#ifndef ODDS_CLI_SHOW_H
+#define ODDS_CLI_SHOW_H
+
+#include <math.h>
+
+#include "console.h"
+#include "figures.h"
+
+/* One entry of a list in a result. */
+typedef struct {
+    const odds_result *result;
+    const char *list;
+    int64_t index;
+} Entry;
+
+#define FOR_EACH(entry, of, key)                                                                   \
+    for (Entry entry = {(of), (key), 0}; (entry).index < odds_result_length((of), (key));          \
+         (entry).index++)
+
+static inline double number_in(Entry entry, const char *key) {
+    return odds_result_number_at(entry.result, entry.list, entry.index, key);
+}
+
+static inline const char *text_in(Entry entry, const char *key) {
+    return odds_result_text_at(entry.result, entry.list, entry.index, key);
+}
+
+/* The label "positive" or "negative" as the file spells it; that word itself where there is none.
+ */
+static inline const char *label_of(const odds_result *result, const char *side) {
+    const char *label = odds_result_text(result, side);
+    return label ? shortened(label, 24) : side;
+}
+
+/* "95%". */
+static inline const char *level_of(const odds_result *result) {
+    return format("%g%%", 100 * odds_result_number(result, "level"));
+}
+
+/* show_input.c: the class hunted, and how the file and its columns were read. */
+void show_outcome(const odds_result *result, double rows, double positives);
+void show_file(const odds_result *result);
+void show_columns(const odds_result *result);
+
+/* show_notices.c: on standard error. */
+void show_notices(const odds_result *result);
+
+/* show_evaluation.c */
+void show_evaluation(const odds_result *result, const char *heading);
+void show_other_thresholds(const odds_result *result);
+void show_calibration_bins(const odds_result *result);
+
+/* show_terms.c */
+void show_penalty(const odds_result *result);
+void show_all_terms(const odds_result *result);
+void show_strongest_terms(const odds_result *result, int most);
+
+/* show_model.c: the whole table, the equation and the boundary, from odds_explain with no case. */
+void show_model(const odds_result *result);
+
+#endif

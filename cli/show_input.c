@@ -1,0 +1,93 @@
+#include <string.h>
+
+#include "show.h"
+
+enum { NAME_WIDTH = 30, LIST_WIDTH = 150 };
+
+void show_outcome(const odds_result *result, double rows, double positives) {
+    const char *target = odds_result_text(result, "target");
+    const char *text = format("%s = %s (against %s)", target ? target : "the label",
+                              label_of(result, "positive"), label_of(result, "negative"));
+    if (rows > 0)
+        text = format("%s: %s of %s, %s", text, as_count(positives), counted(rows, "row"),
+                      as_percent(positives / rows));
+    say_labelled("Hunting", text);
+}
+
+static const char *separator_name(const char *delimiter) {
+    static const char *const names[][2] = {
+        {",", "comma"}, {";", "semicolon"}, {"\t", "tab"}, {"|", "pipe"}, {" ", "space"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (equals(delimiter, names[i][0])) return names[i][1];
+    return delimiter;
+}
+
+static const char *dialect_of(const odds_result *result) {
+    if (equals(odds_result_text(result, "input.format"), "libsvm")) return "LIBSVM";
+    const char *separator = separator_name(odds_result_text(result, "input.delimiter"));
+    bool decimal_comma = equals(odds_result_text(result, "input.decimal"), ",");
+    return format("%s, %s, decimal %s",
+                  separator ? format("%s-separated", separator) : "one column",
+                  odds_result_number(result, "input.header") == 1 ? "with a header" : "no header",
+                  decimal_comma ? "comma" : "point");
+}
+
+void show_file(const odds_result *result) {
+    const char *file = odds_result_text(result, "input.file");
+    if (!file) return;
+    const char *compression = odds_result_text(result, "input.compression");
+    double skipped = odds_result_number(result, "input.skipped_lines");
+    const char *text = dialect_of(result);
+    if (compression && !equals(compression, "none")) text = joined(compression, ", ", text);
+    if (skipped > 0) text = format("%s, %s skipped", text, counted(skipped, "title line"));
+    say_labelled("Read", format("%s: %s", equals(file, "-") ? "standard input" : file, text));
+}
+
+/* A line of the summary, and the roles of the columns that it lists. */
+typedef struct {
+    const char *label, *roles;
+} Group;
+
+static const Group GROUPS[] = {
+    {"Numbers", " number "},
+    {"Levels", " levels "},
+    {"Reshaped", " spline bins log "},
+    {"Row roles", " weights trials offset cluster group fold-column "},
+    {"Left out", " ignored identifier date constant "},
+};
+
+/* "age", "city (4 levels, 2 gaps)" or "id (identifier)". */
+static const char *described(Entry column) {
+    const char *name = text_in(column, "column"), *role = text_in(column, "role");
+    double levels = number_in(column, "levels"), gaps = number_in(column, "missing");
+    const char *details = equals(role, "number") ? "" : role;
+    if (equals(role, "levels")) details = counted(levels, "level");
+    if (equals(role, "bins") && levels > 0) details = counted(levels, "bin");
+    if (gaps > 0 && !equals(role, "ignored")) details = joined(details, ", ", counted(gaps, "gap"));
+    name = *name ? shortened(name, NAME_WIDTH) : "(no name)";
+    return *details ? format("%s (%s)", name, details) : name;
+}
+
+static void show_group(const odds_result *result, Group group) {
+    const char *list = "";
+    double unlisted = 0;
+    FOR_EACH (column, result, "columns") {
+        if (!strstr(group.roles, format(" %s ", text_in(column, "role")))) continue;
+        const char *longer = unlisted > 0 ? NULL : joined(list, ", ", described(column));
+        if (longer && width_of(longer, strlen(longer)) <= LIST_WIDTH) list = longer;
+        else unlisted++;
+    }
+    if (unlisted > 0) list = format("%s and %s more", list, as_count(unlisted));
+    if (*list) say_labelled(group.label, list);
+}
+
+void show_columns(const odds_result *result) {
+    for (size_t i = 0; i < sizeof GROUPS / sizeof *GROUPS; i++) show_group(result, GROUPS[i]);
+
+    double unlabelled = odds_result_number(result, "rows_without_outcome");
+    double gappy = odds_result_number(result, "rows_with_gaps");
+    const char *dropped =
+        joined(unlabelled > 0 ? format("%s without an outcome", counted(unlabelled, "row")) : "",
+               ", ", gappy > 0 ? format("%s with gaps", counted(gappy, "row")) : "");
+    if (*dropped) say_labelled("Dropped", dropped);
+}
