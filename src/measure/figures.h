@@ -1,0 +1,31 @@
+/* The parts of measure_scores. Each fills its own members of the evaluation. */
+#ifndef ODDS_MEASURE_FIGURES_H
+#define ODDS_MEASURE_FIGURES_H
+
+#include "measure/ranking.h"
+
+typedef struct {
+    double low, high;
+} ShareInterval;
+
+/* Wilson's interval for `events` in `rows`, at a normal quantile; NaN without rows. */
+ShareInterval wilson_interval(double events, double rows, double critical);
+
+/* AUC with DeLong's interval, average precision and KS. */
+void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation);
+
+/* Log loss and its baseline, and the calibration slope and intercept, for scores that have
+ * probabilities. */
+odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking,
+                               Evaluation *evaluation);
+
+/* The bins + 1 rising edges of the calibration bins that the options ask for. */
+void calibration_edges(const Ranking *ranking, const Options *options, double *edges);
+
+enum { ROUND_THRESHOLDS = 6 };
+
+/* Up to ROUND_THRESHOLDS rising thresholds, short in decimal, over the range in which the choice
+ * matters. Returns how many. */
+int round_thresholds(const Ranking *ranking, double *thresholds);
+
+#endif

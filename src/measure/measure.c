@@ -1,0 +1,167 @@
+/* Every figure of a set of scores. One pass tallies the rows: into the four boxes, between the
+ * thresholds of the table, and into the calibration bins. */
+#include "base/parallel.h"
+#include "measure/figures.h"
+
+typedef struct {
+    double positives, negatives, score; /* the last is summed over the rows */
+} Cell;
+
+/* Cell k holds the scores that reach k of the rising cuts. */
+typedef struct {
+    const double *cuts;
+    int64_t cut_count;
+    Cell *cells; /* cut_count + 1 for each slice, `stride` apart; the first slice's get the sums */
+    int64_t stride;
+} Histogram;
+
+typedef struct {
+    const Scores *scores;
+    const bool *called;
+    Histogram boxes, table, bins;
+    double squared_error[MAX_SLICES];
+} Tally;
+
+static Histogram new_histogram(Job *job, const Scores *scores, const double *cuts, int64_t count) {
+    int64_t stride = count + 4; /* keeps two slices off one cache line */
+    Cell *cells = NEW(&job->scratch, Cell, slice_count(scores->count) * stride);
+    return (Histogram){cuts, count, cells, stride};
+}
+
+static inline int64_t cuts_reached(const Histogram *histogram, double score) {
+    int64_t reached = 0;
+    for (int64_t left = histogram->cut_count; left > 0; left /= 2)
+        reached +=
+            ((left + 1) / 2) & -(int64_t)(histogram->cuts[reached + (left - 1) / 2] <= score);
+    return reached;
+}
+
+static inline void cell_add(Cell *sum, Cell cell) {
+    *sum = (Cell){sum->positives + cell.positives, sum->negatives + cell.negatives,
+                  sum->score + cell.score};
+}
+
+static void merge_slices(const Histogram *histogram, int64_t slices) {
+    for (int64_t s = 1; s < slices; s++)
+        for (int64_t k = 0; k <= histogram->cut_count; k++)
+            cell_add(&histogram->cells[k], histogram->cells[s * histogram->stride + k]);
+}
+
+static void tally_slice(void *context, int64_t index, int worker) {
+    (void)worker;
+    Tally *tally = context;
+    const Scores *scores = tally->scores;
+    Cell *boxes = tally->boxes.cells + index * tally->boxes.stride;
+    Cell *table = tally->table.cells + index * tally->table.stride;
+    Cell *bins = tally->bins.cells + index * tally->bins.stride;
+    Slice slice = slice_at(scores->count, index);
+    double squared_error = 0;
+    for (int64_t row = slice.first; row < slice.end; row++) {
+        RowWeight weight = row_weight(scores, row);
+        double positives = weight.of[POSITIVE], negatives = weight.of[NEGATIVE];
+        if (positives + negatives == 0) continue;
+        double score = as_score(scores->logits, scores->values[row]);
+        Cell cell = {positives, negatives, (positives + negatives) * score};
+        cell_add(&boxes[tally->called ? tally->called[row] : score >= *tally->boxes.cuts], cell);
+        cell_add(&table[cuts_reached(&tally->table, score)], cell);
+        cell_add(&bins[cuts_reached(&tally->bins, score)], cell);
+        squared_error += positives * (1 - score) * (1 - score) + negatives * score * score;
+    }
+    tally->squared_error[index] = squared_error;
+}
+
+static odds_status tally_rows(Job *job, Tally *tally) {
+    int64_t slices = slice_count(tally->scores->count);
+    TRY(parallel_for(job, slices, tally_slice, tally));
+    merge_slices(&tally->boxes, slices);
+    merge_slices(&tally->table, slices);
+    merge_slices(&tally->bins, slices);
+    for (int64_t s = 1; s < slices; s++) tally->squared_error[0] += tally->squared_error[s];
+    return ODDS_OK;
+}
+
+static odds_counts counts_at(const Histogram *histogram, int64_t cut) {
+    Cell passed = {0}, flagged = {0};
+    for (int64_t k = 0; k <= histogram->cut_count; k++)
+        cell_add(k > cut ? &flagged : &passed, histogram->cells[k]);
+    return (odds_counts){flagged.positives, passed.positives, flagged.negatives, passed.negatives};
+}
+
+static void list_threshold(const Histogram *histogram, int64_t cut, Evaluation *evaluation) {
+    odds_counts counts = counts_at(histogram, cut);
+    evaluation->thresholds[evaluation->threshold_count++] =
+        (ThresholdRow){.threshold = histogram->cuts[cut],
+                       .tp = counts.tp,
+                       .fn = counts.fn,
+                       .fp = counts.fp,
+                       .tn = counts.tn,
+                       .recall = counts.tp / (counts.tp + counts.fn),
+                       .precision = counts.tp / (counts.tp + counts.fp)};
+}
+
+/* The threshold in use takes its place among the round ones, with the counts of the four boxes. */
+static odds_status list_thresholds(Job *job, const Tally *tally, Evaluation *evaluation) {
+    const Histogram *table = &tally->table;
+    evaluation->thresholds = NEW(&job->kept, ThresholdRow, table->cut_count + 1);
+    CHECK_MEMORY(job, &job->kept);
+    for (int64_t k = 0; k < table->cut_count; k++)
+        if (table->cuts[k] < evaluation->threshold) list_threshold(table, k, evaluation);
+    list_threshold(&tally->boxes, 0, evaluation);
+    for (int64_t k = 0; k < table->cut_count; k++)
+        if (table->cuts[k] > evaluation->threshold) list_threshold(table, k, evaluation);
+    return ODDS_OK;
+}
+
+static odds_status list_bins(Job *job, const Cell *cells, const double *edges,
+                             Evaluation *evaluation) {
+    evaluation->calibration = NEW(&job->kept, CalibrationBin, job->options->bins);
+    CHECK_MEMORY(job, &job->kept);
+    double critical = normal_critical(job->options->level);
+    for (int64_t k = 0; k < job->options->bins; k++) {
+        double rows = cells[k].positives + cells[k].negatives;
+        if (rows == 0) continue;
+        ShareInterval interval = wilson_interval(cells[k].positives, rows, critical);
+        evaluation->calibration[evaluation->calibration_count++] = (CalibrationBin){
+            .low = edges[k],
+            .high = edges[k + 1],
+            .rows = rows,
+            .mean_probability = fmin(fmax(cells[k].score / rows, edges[k]), edges[k + 1]),
+            .observed_rate = cells[k].positives / rows,
+            .ci_low = interval.low,
+            .ci_high = interval.high};
+    }
+    return ODDS_OK;
+}
+
+odds_status measure_scores(Job *job, const Scores *scores, double threshold, const bool *called,
+                           Evaluation *evaluation) {
+    const Options *options = job->options;
+    Arena mark = job->scratch;
+    Ranking ranking;
+    TRY(ranking_make(job, scores, &ranking));
+    bool probabilities = ranking_has_probabilities(&ranking);
+
+    double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, options->bins + 1);
+    CHECK_MEMORY(job, &job->scratch);
+    if (probabilities) calibration_edges(&ranking, options, edges);
+    Tally tally = {
+        .scores = scores,
+        .called = called,
+        .boxes = new_histogram(job, scores, &threshold, 1),
+        .table = new_histogram(job, scores, round, round_thresholds(&ranking, round)),
+        .bins = new_histogram(job, scores, edges + 1, probabilities ? options->bins - 1 : 0)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(tally_rows(job, &tally));
+
+    *evaluation = measure_counts(counts_at(&tally.boxes, 0), options->level);
+    evaluation->threshold = threshold;
+    measure_curves(&ranking, options->level, evaluation);
+    TRY(list_thresholds(job, &tally, evaluation));
+    if (probabilities) {
+        evaluation->brier = tally.squared_error[0] / evaluation->rows;
+        TRY(list_bins(job, tally.bins.cells, edges, evaluation));
+        TRY(measure_likelihood(job, scores, &ranking, evaluation));
+    }
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
