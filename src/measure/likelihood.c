@@ -24,6 +24,7 @@ typedef struct {
     const Ranking *ranking;
     Line line;
     Sums of_slice[MAX_SLICES];
+    Sums as_given; /* of the line z itself, at which both fits start */
 } Regression;
 
 static void sum_slice(void *context, int64_t index, int worker) {
@@ -82,8 +83,8 @@ static odds_status fit_intercept(Regression *regression, Recalibration *fit) {
     double high = base_logit(ranking) - logit_of(regression, ranking->lowest);
     double intercept = fmin(fmax(0, low), high), last_move = INFINITY;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
-        Sums sums;
-        TRY(sum_rows(regression, (Line){intercept, 1, 0}, &sums));
+        Sums sums = regression->as_given;
+        if (intercept != 0) TRY(sum_rows(regression, (Line){intercept, 1, 0}, &sums));
         double step = sums.g0 == 0 ? 0 : -sums.g0 / sums.h00;
         if (fabs(step) <= LAST_STEP) {
             *fit = (Recalibration){intercept + step, 1};
@@ -101,11 +102,9 @@ static odds_status fit_intercept(Regression *regression, Recalibration *fit) {
 
 /* Damped Newton steps from `line`. Each moves the centre to the mean z by curvature, where the
  * Hessian is diagonal. Leaves `fit` as it is if they do not converge. */
-static odds_status descend(Regression *regression, Line line, Recalibration *fit) {
+static odds_status descend(Regression *regression, Line line, Sums sums, Recalibration *fit) {
     const Ranking *ranking = regression->ranking;
     double range = logit_of(regression, ranking->highest) - logit_of(regression, ranking->lowest);
-    Sums sums;
-    TRY(sum_rows(regression, line, &sums));
     for (int steps = 0; steps < MAX_STEPS; steps++) {
         double shift = sums.h01 / sums.h00, spread = sums.h11 - shift * sums.h01;
         double rise = -sums.g0 / sums.h00, turn = -(sums.g1 - shift * sums.g0) / spread;
@@ -141,10 +140,13 @@ static odds_status fit_line(Regression *regression, Recalibration *fit) {
     if (!reaches_above(&ranking->positives, &ranking->negatives) ||
         !reaches_above(&ranking->negatives, &ranking->positives))
         return ODDS_OK;
-    double centre = logit_of(regression, ranked_value(&ranking->positives, 0.5));
-    TRY(descend(regression, (Line){centre, 1, centre}, fit));
-    if (isnan(fit->slope)) TRY(descend(regression, (Line){base_logit(ranking), 0, centre}, fit));
-    return ODDS_OK;
+    TRY(descend(regression, (Line){.slope = 1}, regression->as_given, fit));
+    if (!isnan(fit->slope)) return ODDS_OK;
+    double middle = logit_of(regression, ranked_value(&ranking->positives, 0.5));
+    Line level = {base_logit(ranking), 0, middle};
+    Sums sums;
+    TRY(sum_rows(regression, level, &sums));
+    return descend(regression, level, sums, fit);
 }
 
 static odds_status fit(Regression *regression, bool hold_slope, Recalibration *line) {
@@ -183,18 +185,17 @@ static void convert_slice(void *context, int64_t index, int worker) {
 static odds_status begin_regression(Job *job, const Scores *scores, const Ranking *ranking,
                                     Regression *regression, double *loss) {
     *regression = (Regression){.job = job, .scores = *scores, .ranking = ranking};
-    Sums sums = {0};
-    if (scores->logits) {
-        TRY(sum_rows(regression, (Line){.slope = 1}, &sums));
-    } else {
-        Conversion conversion = {scores, NEW(&job->scratch, double, scores->count), {0}};
+    Conversion conversion = {.scores = scores};
+    if (!scores->logits) {
+        conversion.logits = NEW(&job->scratch, double, scores->count);
         CHECK_MEMORY(job, &job->scratch);
         TRY(parallel_for(job, slice_count(scores->count), convert_slice, &conversion));
-        for (int s = 0; s < MAX_SLICES; s++) sums.loss += conversion.loss[s];
         regression->scores.values = conversion.logits;
         regression->scores.logits = true;
     }
-    *loss = sums.loss;
+    TRY(sum_rows(regression, (Line){.slope = 1}, &regression->as_given));
+    *loss = scores->logits ? regression->as_given.loss : 0;
+    for (int s = 0; s < MAX_SLICES; s++) *loss += conversion.loss[s];
     return ODDS_OK;
 }
 

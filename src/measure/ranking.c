@@ -59,8 +59,10 @@ static void find_buckets(const Sorter *sorter, const double *values, int rows, u
     size_t bucket[LANES] = {0};
     for (int i = 0; i < rows; i++) keys[i] = key_of(values[i]);
     for (size_t step = (size_t)sorter->buckets / 2; step > 0; step /= 2)
-        for (int i = 0; i < LANES; i++)
-            bucket[i] += step & -(size_t)(sorter->splitters[bucket[i] + step] <= keys[i]);
+        for (int i = 0; i < LANES; i++) {
+            size_t further = bucket[i] + step;
+            bucket[i] = sorter->splitters[further] <= keys[i] ? further : bucket[i];
+        }
     for (int i = 0; i < rows; i++) found[i] = (uint16_t)bucket[i];
 }
 
