@@ -1,0 +1,76 @@
+# Everyday commands, over CMake. Only `make` and `make install` never install a package.
+PREFIX ?= /usr/local
+PYTHON ?= python3
+WERROR ?= OFF
+JOBS ?= $(shell nproc)
+
+MAKEFLAGS += --no-print-directory
+CONFIGURE = cmake -S . -B build --log-level=WARNING -DODDSMITH_WERROR=$(WERROR)
+BUILD = cmake --build build --parallel $(JOBS)
+C_FILES = $(shell find include src cli tests examples bench fuzz \
+                       -name '*.c' -o -name '*.h' -o -name '*.cpp')
+
+.PHONY: all demo test lint format bench fuzz install clean
+
+all:
+	$(CONFIGURE)
+	$(BUILD)
+
+demo:
+	scripts/packages build
+	$(MAKE) all
+	build/oddsmith fit examples/wdbc.csv -t diagnosis -p M -o build/model.json
+
+# ARGS go to pytest.
+test:
+	scripts/packages build python test
+	$(MAKE) .venv/test.installed
+	$(CONFIGURE) -DODDSMITH_TESTS=ON
+	$(BUILD)
+	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
+	.venv/bin/pytest --numprocesses $(JOBS) $(ARGS)
+
+lint:
+	scripts/packages build python test lint
+	$(MAKE) .venv/lint.installed
+	$(CONFIGURE) -DODDSMITH_TESTS=ON
+	@clang-format --dry-run --Werror $(C_FILES)
+	.venv/bin/ruff format --check
+	.venv/bin/ruff check
+	.venv/bin/mypy
+	.venv/bin/python scripts/check_includes.py
+	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 1 scripts/tidy
+
+format:
+	scripts/packages python lint
+	$(MAKE) .venv/lint.installed
+	@clang-format -i $(C_FILES)
+	.venv/bin/ruff check --select I --fix
+	.venv/bin/ruff format
+
+# ARGS name workloads and flags: make bench ARGS="tall --only-ours", or ARGS=--help.
+bench:
+	scripts/packages build python bench
+	$(MAKE) bench/.venv/installed all
+	$(BUILD) --target plain_read
+	bench/.venv/bin/python -m bench $(ARGS)
+
+fuzz:
+	scripts/packages build fuzz
+	fuzz/run $(ARGS)
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build
+
+.venv/%.installed: requirements/%.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+bench/.venv/installed: requirements/bench.txt
+	$(PYTHON) -m venv bench/.venv
+	bench/.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

@@ -1,0 +1,1 @@
+add_library(plain_read MODULE plain_read.c)
