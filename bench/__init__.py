@@ -1,0 +1,1 @@
+"""Races oddsmith against its peers: `make bench`, or `python -m bench --help`."""

@@ -1,0 +1,123 @@
+"""The rules: no time counts before its answer is judged, and a peer gets the loosest tolerance that
+is good enough."""
+
+import math
+import statistics
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Generic, TypeVar
+
+from bench.child import Child, EntrantError, Solver
+from bench.problems import Array
+
+Problem = TypeVar("Problem")
+Judge = Callable[[Array], float]
+
+GOOD_ENOUGH = 1e-8
+LIMIT_SECONDS = 60.0
+TOLERANCES = [10.0**-k for k in range(1, 15)]
+OUR_RUNS, PEER_RUNS = 7, 3
+
+# A peer this many times slower than the best so far is timed once, or is stopped.
+TIMED_ONCE, STOPPED = 1.3, 1.5
+WARM_UP_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Entrant(Generic[Problem]):
+    name: str
+    prepare: Callable[[Problem], Solver]  # in the child and untimed: imports and conversions
+
+
+@dataclass
+class Timing:
+    name: str
+    seconds: float | None  # None when there is no time that counts
+    note: str
+    facts: dict[str, float] = field(default_factory=dict)
+
+
+class Trial:
+    """The runs of one entrant."""
+
+    def __init__(self, name: str, child: Child, judge: Judge) -> None:
+        self.name, self.child, self.judge = name, child, judge
+        self.seconds, self.error = 0.0, math.inf
+        self.facts: dict[str, float] = {}
+
+    def passes(self, tolerance: float, limit: float = LIMIT_SECONDS) -> bool:
+        reply = self.child.run(tolerance, limit)
+        if reply is None:
+            raise TimeoutError
+        self.seconds, answer = reply
+        self.error = self.judge(answer.values)
+        self.facts = answer.facts | self.facts  # only the first run shows the memory that it adds
+        at = f" at {tolerance:.0e}" if tolerance else ""
+        print(f"  {self.name}{at}: {self.seconds:.3f} s, off by {self.error:.1e}", file=sys.stderr)
+        return self.error <= GOOD_ENOUGH
+
+    def median(self, tolerance: float, runs: int, earlier: Sequence[float] = ()) -> float:
+        seconds = list(earlier)
+        while len(seconds) < runs:
+            if not self.passes(tolerance):
+                raise EntrantError(f"its answer is off by {self.error:.1e}")
+            seconds.append(self.seconds)
+        return statistics.median(seconds)
+
+    def search(self, limit: float, fastest: float) -> Timing:
+        """Tightens by tens until the answer is good enough, then tries the half-way mark too."""
+        tolerance = next((t for t in TOLERANCES if self.passes(t, limit)), None)
+        if tolerance is None:
+            note = f"still off by {self.error:.0e} at its tightest; counts with the time used"
+            return Timing(self.name, self.seconds, note)
+        seconds = self.seconds
+        if self.passes(3 * tolerance):
+            tolerance, seconds = 3 * tolerance, self.seconds
+        if seconds > TIMED_ONCE * fastest:
+            return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; timed once")
+        seconds = self.median(tolerance, PEER_RUNS, [seconds])
+        return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; median of {PEER_RUNS}")
+
+
+def time_at_defaults(
+    entrant: Entrant[Problem], problem: Problem, judge: Judge, runs: int = OUR_RUNS
+) -> Timing:
+    try:
+        with Child(partial(entrant.prepare, problem)) as child:
+            trial = Trial(entrant.name, child, judge)
+            seconds = trial.median(0, runs)
+            return Timing(entrant.name, seconds, f"defaults; median of {runs}", trial.facts)
+    except EntrantError as error:
+        return Timing(entrant.name, None, f"failed: {error}")
+    except TimeoutError:
+        return Timing(entrant.name, None, f"failed: no answer in {LIMIT_SECONDS:.0f} s")
+
+
+def time_peer(peer: Entrant[Problem], problem: Problem, judge: Judge, fastest: float) -> Timing:
+    limit = min(LIMIT_SECONDS, STOPPED * fastest + WARM_UP_SECONDS)
+    try:
+        with Child(partial(peer.prepare, problem)) as child:
+            return Trial(peer.name, child, judge).search(limit, fastest)
+    except EntrantError as error:
+        return Timing(peer.name, None, f"would not run: {error}")
+    except TimeoutError:
+        if limit < LIMIT_SECONDS:
+            return Timing(peer.name, None, f"dropped: still short after {limit:.1f} s")
+        return Timing(peer.name, limit, f"still short after {limit:.0f} s; counts with that time")
+
+
+def fastest_of(timings: Sequence[Timing]) -> Timing | None:
+    counted = [timing for timing in timings if timing.seconds is not None]
+    return min(counted, key=lambda timing: timing.seconds or 0, default=None)
+
+
+def time_peers(peers: Sequence[Entrant[Problem]], problem: Problem, judge: Judge) -> list[Timing]:
+    """The race is shortest with the likely winner first."""
+    timings: list[Timing] = []
+    fastest = math.inf
+    for peer in peers:
+        timings.append(time_peer(peer, problem, judge, fastest))
+        fastest = min(fastest, timings[-1].seconds or math.inf)
+    return timings
