@@ -21,14 +21,15 @@ add_custom_command(OUTPUT ${prelinked}
 add_library(oddsmith_static STATIC ${prelinked})
 set_target_properties(oddsmith_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
 
-# The command needs only the number conversions of the C++ library. Loading all of it would double
-# the start-up time, so programs of this tree link its archive, where there is one.
+# The command needs only the number conversions of the C++ library. Loading all of it would slow
+# every start, so programs of this tree link its archive, where there is one.
 find_library(ODDSMITH_CXX_RUNTIME NAMES libstdc++.a stdc++ REQUIRED
              HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 target_link_libraries(oddsmith_static INTERFACE
                       $<BUILD_INTERFACE:PkgConfig::DEPENDENCIES>
                       $<BUILD_INTERFACE:${ODDSMITH_CXX_RUNTIME}>
                       "$<INSTALL_INTERFACE:${DEPENDENCIES_LDFLAGS};stdc++>" Threads::Threads m)
+target_link_options(oddsmith_static INTERFACE $<BUILD_INTERFACE:-static-libgcc>)
 
 foreach(library oddsmith_shared oddsmith_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME oddsmith)
