@@ -6,6 +6,7 @@ project(oddsmith VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "Logistic regression, from a table to an honest verdict")
 
 option(ODDSMITH_TESTS "Build the unit tests, which need cmocka" OFF)
+option(ODDSMITH_FUZZ "Build the fuzzers, which need clang" OFF)
 option(ODDSMITH_WERROR "Make errors of compiler warnings" OFF)
 set(ODDSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -47,4 +48,7 @@ if(ODDSMITH_TESTS)
   add_subdirectory(tests/unit)
   add_executable(score examples/score.c)
   target_link_libraries(score PRIVATE oddsmith_shared)
+endif()
+if(ODDSMITH_FUZZ)
+  add_subdirectory(fuzz)
 endif()
