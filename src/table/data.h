@@ -2,9 +2,12 @@
 #ifndef ODDS_TABLE_DATA_H
 #define ODDS_TABLE_DATA_H
 
-#include "base/job.h"
+#include "table/table.h"
 
 /* NULL for data in memory. */
 const char *data_path(const odds_data *data);
+
+/* Data in memory as it was added, before any column is chosen; NULL if adding ran out of memory. */
+const Table *data_table(const odds_data *data);
 
 #endif

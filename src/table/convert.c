@@ -1,0 +1,200 @@
+#include "table/convert.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "table/bounds.h"
+#include "table/numeral.h"
+
+const char *numbered_name(Arena *arena, char letter, int64_t number) {
+    char text[24], *end = text + sizeof text, *at = end;
+    do *--at = (char)('0' + number % 10);
+    while (number /= 10);
+    *--at = letter;
+    return arena_span(arena, at, (size_t)(end - at));
+}
+
+odds_status table_choose(Job *job, Table *table, const ReadPlan *plan) {
+    TRY(plan->choose(job, table, plan->context));
+    const Dictionary *names = &table->names.exact;
+    if (names->count == table->column_count) return ODDS_OK;
+    int32_t *first_with = NEW(&job->scratch, int32_t, names->count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < table->column_count; j++) {
+        const char *name = table->columns[j].name;
+        if (!table->columns[j].want || !*name) continue;
+        int32_t *first = &first_with[dictionary_find(names, name, strlen(name))];
+        if (*first)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s: columns %d and %d are both named '%s'; rename one, or leave it out "
+                        "with --ignore %d",
+                        table->layout.file, *first, j + 1, EXCERPT(name), j + 1);
+        *first = j + 1;
+    }
+    return ODDS_OK;
+}
+
+void column_tidy_levels(Arena *arena, int64_t rows, const GapList *gaps, Column *column) {
+    Arena work = {0};
+    int32_t count = column->level_count;
+    int32_t *codes = NEW(arena, int32_t, rows), *recoded = NEW(&work, int32_t, count);
+    Spelling *spellings = NEW(&work, Spelling, (int64_t)count + 1);
+    int64_t levels = 0, first_gap = count + 1; /* they fill `spellings` from either end */
+    bool empty = false;
+    for (int64_t row = 0; recoded && row < rows; row++) {
+        if (column->codes[row] < 0) empty = true;
+        else recoded[column->codes[row]] = CODE_GAP;
+    }
+    arena->failed |= work.failed;
+    for (int32_t k = 0; k < count && !arena->failed; k++) {
+        const char *text = recoded[k] ? text_clean(arena, span_of(column->levels[k])) : NULL;
+        if (!text) continue;
+        int64_t place = is_gap(gaps, span_of(text)) ? --first_gap : levels++;
+        spellings[place] = (Spelling){.text = text, .code = &recoded[k]};
+    }
+    if (!arena->failed) {
+        if (empty) spellings[--first_gap].text = "";
+        levels_assign(arena, spellings, levels, column);
+        column->gap_spellings = gaps_describe(arena, spellings + first_gap, count + 1 - first_gap);
+        column->gaps = 0;
+        for (int64_t row = 0; row < rows; row++) {
+            codes[row] = column->codes[row] < 0 ? CODE_GAP : recoded[column->codes[row]];
+            column->gaps += codes[row] < 0;
+        }
+        column->codes = codes;
+        column->kind = COLUMN_TEXT;
+    }
+    arena_free(&work);
+}
+
+/* A float's own shortest form: 0.1, where its double would be 0.10000000149011612. */
+static NumberText shortest_text(const Column *column, double value) {
+    if (value == 0) value = 0; /* not -0 */
+    for (int digits = 1; column->single && value != trunc(value) && digits <= 9; digits++) {
+        NumberText text = number_rounded(value, digits);
+        double read;
+        if (number_parse(text.text, &read) && (float)read == (float)value) return text;
+    }
+    return number_exact(value);
+}
+
+static odds_status numbers_to_text(Job *job, Arena *arena, const GapList *gaps, const Table *table,
+                                   int32_t index) {
+    Column *column = &table->columns[index];
+    Dictionary seen = {0};
+    Arena *work = &seen.texts;
+    int32_t *codes = NEW(work, int32_t, table->rows);
+    const char **levels = NULL;
+    odds_status status = ODDS_OK;
+    for (int64_t row = 0; row < table->rows && !work->failed && !status; row++) {
+        double value = column_number(column, row);
+        int32_t known = seen.count;
+        codes[row] = isnan(value) ? CODE_GAP : dictionary_add(&seen, (char *)&value, sizeof value);
+        if (codes[row] < 0 && !isnan(value)) work->failed = true;
+        if (codes[row] != known) continue;
+        levels = arena_grow(work, levels, known, sizeof *levels);
+        if (levels) levels[known] = arena_text(work, shortest_text(column, value).text);
+        if (isinf(value))
+            status = numeral_refuse(job, table_place(table, row, index).text, span_of("inf"),
+                                    NUMERAL_INFINITE, false);
+        if (known == MAX_LEVELS)
+            status = FAIL(job, ODDS_BAD_DATA, "%s: more than the limit of %d levels",
+                          table_place(table, row, index).text, MAX_LEVELS);
+    }
+    arena->failed |= work->failed;
+    if (!status && !arena->failed) {
+        column->codes = codes;
+        column->levels = levels;
+        column->level_count = seen.count;
+        column_tidy_levels(arena, table->rows, gaps, column);
+    }
+    dictionary_free(&seen);
+    return status;
+}
+
+static odds_status text_to_numbers(Job *job, Arena *arena, const Table *table, int32_t index) {
+    Column *column = &table->columns[index];
+    double *values = NEW(arena, double, table->rows);
+    Numeral *numerals = NEW(arena, Numeral, column->level_count);
+    CHECK_MEMORY(job, arena);
+    for (int32_t k = 0; k < column->level_count; k++) {
+        Span text = span_of(column->levels[k]);
+        Decimal decimal = job->options->decimal;
+        if (!decimal && !strchr(text.text, ',')) decimal = DECIMAL_POINT;
+        numerals[k] = numeral_read(text, decimal);
+    }
+    for (int64_t row = 0; row < table->rows; row++) {
+        int32_t code = column->codes[row];
+        values[row] = code < 0 ? NAN : numerals[code].value;
+        if (code >= 0 && numerals[code].kind != NUMERAL_NUMBER)
+            return numeral_refuse(job, table_place(table, row, index).text,
+                                  span_of(column->levels[code]), numerals[code].kind, false);
+    }
+    column->kind = COLUMN_NUMBERS;
+    column->values = values;
+    column->stride = 1;
+    return ODDS_OK;
+}
+
+static void spell_cells(Arena *arena, int64_t rows, Column *column) {
+    Span *typed = NEW(arena, Span, rows);
+    for (int64_t row = 0; row < rows && !arena->failed; row++) {
+        const char *text = NULL;
+        if (column->kind == COLUMN_TEXT) {
+            if (column->codes[row] >= 0) text = column->levels[column->codes[row]];
+        } else if (!isnan(column_number(column, row))) {
+            text = arena_text(arena, shortest_text(column, column_number(column, row)).text);
+        }
+        typed[row] = span_of(text ? text : "");
+    }
+    column->typed = typed;
+}
+
+static bool stays_sparse(const Column *column) {
+    return column->may_stay_sparse && column->want != WANT_TEXT && column->want != WANT_LABELS;
+}
+
+/* Gives values to each sparse column that needs them, in one pass over the entries. */
+static odds_status spread_sparse(Job *job, Arena *arena, const Table *table) {
+    const SparseRows *sparse = &table->sparse;
+    double **spread = NULL;
+    for (int32_t k = 0; k < sparse->column_count; k++) {
+        Column *column = &table->columns[sparse->first_column + k];
+        if (!column->keep_typed && (!column->want || stays_sparse(column))) continue;
+        if (!spread) spread = NEW(arena, double *, sparse->column_count);
+        CHECK_MEMORY(job, arena);
+        column->values = spread[k] = NEW(arena, double, table->rows);
+        column->stride = 1;
+        if (!stays_sparse(column)) column->kind = COLUMN_NUMBERS;
+    }
+    CHECK_MEMORY(job, arena);
+    for (int64_t row = 0; spread && row < table->rows; row++)
+        for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++)
+            if (spread[sparse->indices[k]]) spread[sparse->indices[k]][row] = sparse->values[k];
+    return ODDS_OK;
+}
+
+static bool has_gap_level(const GapList *gaps, const Column *column) {
+    for (int32_t k = 0; k < column->level_count; k++)
+        if (is_gap(gaps, span_of(column->levels[k]))) return true;
+    return false;
+}
+
+odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *table) {
+    TRY(spread_sparse(job, arena, table));
+    for (int32_t j = 0; j < table->column_count; j++) {
+        Column *column = &table->columns[j];
+        if (column->keep_typed) spell_cells(arena, table->rows, column);
+        if (!column->want) column->kind = COLUMN_UNREAD;
+        if (column->kind == COLUMN_TEXT && has_gap_level(gaps, column))
+            column_tidy_levels(arena, table->rows, gaps, column);
+        CHECK_MEMORY(job, arena);
+        if (column->kind == COLUMN_TEXT && column->want == WANT_NUMBERS)
+            TRY(text_to_numbers(job, arena, table, j));
+        else if (column->kind == COLUMN_NUMBERS && column->want == WANT_TEXT)
+            TRY(numbers_to_text(job, arena, gaps, table, j));
+    }
+    CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}

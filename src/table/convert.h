@@ -1,0 +1,21 @@
+/* Turns columns that are already in memory into the kind that the caller wants. */
+#ifndef ODDS_TABLE_CONVERT_H
+#define ODDS_TABLE_CONVERT_H
+
+#include "table/levels.h"
+#include "table/reader.h"
+
+/* "c12" or "f3". */
+const char *numbered_name(Arena *arena, char letter, int64_t number);
+
+/* Lets the plan choose, and refuses two wanted columns of one name. */
+odds_status table_choose(Job *job, Table *table, const ReadPlan *plan);
+
+/* Makes a text column out of codes for any UTF-8 levels. It gets copies, in which the levels are
+ * clean, distinct, used and sorted, and those that spell a gap are gaps. */
+void column_tidy_levels(Arena *arena, int64_t rows, const GapList *gaps, Column *column);
+
+/* Gives each column its `want` and `keep_typed`. What must be made comes from `arena`. */
+odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *table);
+
+#endif

@@ -1,0 +1,227 @@
+#include "table/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "table/bounds.h"
+#include "table/convert.h"
+#include "table/dialect.h"
+
+odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const GapList *gaps,
+                     Csv *csv) {
+    Table *table = &csv->table;
+    csv->stream = stream;
+    csv->gaps = gaps;
+    table->lines = &csv->lines;
+    TRY(dialect_recognise(job, &csv->arena, stream, plan, gaps, table, &csv->most_fields));
+    TRY(table_choose(job, table, plan));
+    csv->slots = NEW(&csv->arena, Slot, table->column_count);
+    csv->plain = NEW(&csv->arena, double *, table->column_count + 1);
+    CHECK_MEMORY(job, &csv->arena);
+    table->layout.decimal = job->options->decimal == DECIMAL_COMMA ? "," : ".";
+    return ODDS_OK;
+}
+
+static void end_pass(Csv *csv) {
+    for (int i = 0; i < csv->worker_count; i++) {
+        arena_free(&csv->workers[i].arena);
+        dictionary_free(&csv->workers[i].spellings);
+        free(csv->workers[i].key);
+    }
+    arena_free(&csv->pass);
+    csv->lines = (LineMap){0};
+    csv->stretches = NULL;
+    csv->stretch_count = csv->table.rows = csv->worker_count = 0;
+}
+
+static odds_status begin_pass(Job *job, Csv *csv) {
+    end_pass(csv);
+    csv->workers = NEW(&csv->pass, Worker, job->threads);
+    CHECK_MEMORY(job, &csv->pass);
+    csv->worker_count = job->threads;
+    return ODDS_OK;
+}
+
+static void free_slabs(Csv *csv) {
+    slab_free(&csv->numbers);
+    slab_free(&csv->codes);
+    slab_free(&csv->typed);
+}
+
+static void plan_slabs(Csv *csv) {
+    free_slabs(csv);
+    csv->numbers = (Slab){.item_size = sizeof(double)};
+    csv->codes = (Slab){.item_size = sizeof(int32_t)};
+    csv->typed = (Slab){.item_size = sizeof(Span)};
+    for (int32_t j = 0; j < csv->table.column_count; j++) {
+        const Column *column = &csv->table.columns[j];
+        csv->numbers.arrays += column->kind == COLUMN_NUMBERS;
+        csv->codes.arrays += column->kind == COLUMN_TEXT;
+        csv->typed.arrays += column->keep_typed;
+    }
+}
+
+static odds_status make_room(Job *job, Csv *csv, int64_t needed, int64_t expected) {
+    int64_t kept = csv->table.rows, numbers = 0, codes = 0, typed = 0;
+    if (!slab_reserve(&csv->numbers, kept, needed, expected) ||
+        !slab_reserve(&csv->codes, kept, needed, expected) ||
+        !slab_reserve(&csv->typed, kept, needed, expected))
+        return OUT_OF_MEMORY(job);
+    for (int32_t j = 0; j < csv->table.column_count; j++) {
+        Column *column = &csv->table.columns[j];
+        Slot slot = {0};
+        if (column->kind == COLUMN_NUMBERS) slot.numbers = slab_array(&csv->numbers, numbers++);
+        if (column->kind == COLUMN_TEXT) slot.codes = slab_array(&csv->codes, codes++);
+        if (column->keep_typed) slot.typed = slab_array(&csv->typed, typed++);
+        csv->slots[j] = slot;
+        csv->plain[j] = slot.typed || csv->gaps->number_count ? NULL : slot.numbers;
+        column->values = slot.numbers;
+        column->stride = 1;
+        column->codes = slot.codes;
+        column->typed = slot.typed;
+    }
+    return ODDS_OK;
+}
+
+/* The threads read the cells of one window while the calling thread fetches the next. */
+typedef struct {
+    Job *job;
+    Csv *csv;
+    const Window *window;
+    Stretch *stretches; /* one a task */
+    bool fetching;      /* the next window is still to be fetched */
+    odds_status fetched;
+} Round;
+
+static void fetch_next(Round *round) {
+    if (round->fetching)
+        round->fetched = stream_next(round->job, round->csv->stream, &round->csv->ahead);
+    round->fetching = false;
+}
+
+static void read_stretch(void *context, int64_t task, int number) {
+    Round *round = context;
+    const Csv *csv = round->csv;
+    Worker *worker = &csv->workers[number];
+    Stretch *stretch = &round->stretches[task];
+    stretch->worker = number;
+    if (!worker->tallies) worker->tallies = NEW(&worker->arena, Tally, csv->table.column_count);
+    if (!worker->tallies) worker->fault = (Fault){.kind = ROW_NO_MEMORY};
+    if (!worker->fault.kind)
+        csv_read_rows(csv, worker, round->window->rows + (stretch->first - csv->table.rows),
+                      stretch->count, stretch->first);
+    if (number == 0) fetch_next(round); /* worker 0 is the calling thread, so it may use the job */
+}
+
+static odds_status refuse_width(Job *job, const Csv *csv, Fault fault) {
+    const Table *table = &csv->table;
+    const char *remedy = fault.fields > table->column_count
+                             ? "put quotes around a cell that holds the separator"
+                             : "add the missing fields, or delete the line if it is a note";
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s: the row has %lld field%s where %s has %d; %s (--delimiter and --skip say how "
+                "the file is laid out)",
+                table_place(table, fault.row, -1).text, (long long)fault.fields,
+                plural((double)fault.fields), table->layout.header ? "the header" : "the first row",
+                table->column_count, remedy);
+}
+
+static odds_status refuse_first_fault(Job *job, const Csv *csv) {
+    Fault first = {ROW_SOUND, .row = INT64_MAX};
+    int64_t spellings = 0;
+    for (int i = 0; i < csv->worker_count; i++) {
+        const Worker *worker = &csv->workers[i];
+        if (worker->fault.kind && worker->fault.row < first.row) first = worker->fault;
+        if (worker->spellings.count > spellings) spellings = worker->spellings.count;
+    }
+    if (first.kind == ROW_SOUND)
+        return spellings > MAX_LEVELS ? csv_refuse_levels(job, csv) : ODDS_OK;
+    if (first.kind == ROW_NO_MEMORY) return OUT_OF_MEMORY(job);
+    if (first.kind == ROW_WIDTH) return refuse_width(job, csv, first);
+    Place place = table_place(&csv->table, first.row, (int32_t)first.fields);
+    if (first.kind == ROW_LONG_CELL)
+        return FAIL(job, ODDS_BAD_DATA, "%s: the cell is longer than the limit of %d MB",
+                    place.text, MAX_CELL_BYTES / MEGABYTE);
+    if (first.kind == ROW_ZERO_BYTE)
+        return FAIL(job, ODDS_BAD_DATA, "%s: a zero byte is not UTF-8 text; " GIVE_ENCODING,
+                    place.text);
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s: a quote is opened and never closed; close it, or write a quote within quotes "
+                "as \"\"",
+                place.text);
+}
+
+/* Adds the window `ahead` to the table. With `whole`, the next takes its place. */
+static odds_status read_window(Job *job, Csv *csv, bool whole) {
+    const Window *window = csv->ahead;
+    int64_t first = csv->table.rows, end = first + window->row_count;
+    job_stage(job, whole ? "reading" : "scoring", window->progress);
+    TRY(make_room(job, csv, end, whole ? rows_expected(end, window) : end));
+    line_map_add(&csv->pass, &csv->lines, first, window);
+
+    int64_t task_rows = window_task_rows(window), tasks = 0;
+    for (int64_t row = first; row < end; row += task_rows, tasks++) {
+        csv->stretches =
+            arena_grow(&csv->pass, csv->stretches, csv->stretch_count, sizeof(Stretch));
+        CHECK_MEMORY(job, &csv->pass);
+        int64_t count = end - row < task_rows ? end - row : task_rows;
+        csv->stretches[csv->stretch_count++] = (Stretch){row, .count = (int32_t)count};
+    }
+    Round round = {job, csv, window, csv->stretches + csv->stretch_count - tasks,
+                   .fetching = whole};
+    TRY(parallel_for(job, tasks, read_stretch, &round));
+    csv->table.rows = end;
+    TRY(refuse_first_fault(job, csv));
+    fetch_next(&round);
+    return round.fetched;
+}
+
+static odds_status notice_repeated_header(Job *job, const Csv *csv) {
+    if (!csv->stream->repeated_header_line) return ODDS_OK;
+    return job_notice(job, "repeated-header", NULL,
+                      "%s repeats its header, first on line %lld; such lines are left out",
+                      csv->table.layout.file, (long long)csv->stream->repeated_header_line);
+}
+
+odds_status csv_read_all(Job *job, Csv *csv) {
+    stream_mark(csv->stream);
+    TRY(stream_next(job, csv->stream, &csv->ahead));
+    TRY(csv_guess(job, csv, csv->ahead));
+    for (;;) {
+        plan_slabs(csv);
+        TRY(begin_pass(job, csv));
+        while (csv->ahead->row_count) TRY(read_window(job, csv, true));
+        bool again = false;
+        if (csv->table.rows) TRY(csv_settle(job, csv, true, &again));
+        if (!again) return notice_repeated_header(job, csv);
+        TRY(stream_rewind(job, csv->stream));
+        TRY(stream_next(job, csv->stream, &csv->ahead));
+    }
+}
+
+odds_status csv_read_batch(Job *job, Csv *csv) {
+    bool first = !csv->ahead, again = false;
+    TRY(stream_next(job, csv->stream, &csv->ahead));
+    if (first) TRY(csv_guess(job, csv, csv->ahead));
+    if (first) plan_slabs(csv);
+    TRY(begin_pass(job, csv));
+    if (!csv->ahead->row_count) {
+        for (int32_t j = 0; j < csv->table.column_count; j++) {
+            Column *column = &csv->table.columns[j];
+            column->gaps = column->level_count = 0;
+            column->gap_spellings = NULL;
+        }
+        return ODDS_OK;
+    }
+    TRY(read_window(job, csv, false));
+    TRY(csv_settle(job, csv, false, &again));
+    return notice_repeated_header(job, csv);
+}
+
+void csv_free(Csv *csv) {
+    end_pass(csv);
+    free_slabs(csv);
+    name_index_free(&csv->table.names);
+    arena_free(&csv->arena);
+}

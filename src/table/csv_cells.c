@@ -1,0 +1,152 @@
+#include <stdlib.h>
+
+#include "table/bounds.h"
+#include "table/csv.h"
+#include "table/decimal.h"
+
+static const char *const TOTAL_LABELS[] = {"total",   "totals", "grand total", "sum",
+                                           "overall", "summe",  "gesamt",      "totale"};
+
+enum { NO_MARK = '0' }; /* never found where a mark is looked for, which is after the digits */
+
+static bool fail(Worker *worker, RowFault kind, int64_t row, int64_t fields) {
+    worker->fault = (Fault){kind, row, fields};
+    return false;
+}
+
+/* The worker's number for a spelling in a column; -1 when out of memory. */
+static int32_t spelling_code(Worker *worker, int32_t column, Cell cell) {
+    size_t size = sizeof column + cell.text.length;
+    if (size > worker->key_capacity) {
+        free(worker->key);
+        worker->key = malloc(2 * size);
+        worker->key_capacity = worker->key ? 2 * size : 0;
+        if (!worker->key) return -1;
+    }
+    memcpy(worker->key, &column, sizeof column);
+    Span text = cell_unescape(cell, worker->key + sizeof column);
+    return dictionary_add(&worker->spellings, worker->key, sizeof column + text.length);
+}
+
+static bool is_total_label(Span text) {
+    text.length -= text.length && text.text[text.length - 1] == ':';
+    for (size_t i = 0; i < sizeof TOTAL_LABELS / sizeof *TOTAL_LABELS; i++)
+        if (strlen(TOTAL_LABELS[i]) == text.length &&
+            text_spans_alike(text.text, text.length, TOTAL_LABELS[i], text.length))
+            return true;
+    return false;
+}
+
+/* With no mark proven, 1.234 has a decimal point, except in the semicolon files of the countries
+ * that write decimal commas. */
+static Numeral read_numeral(const Csv *csv, Span text) {
+    Numeral numeral = numeral_read(text, csv->decimal);
+    if (csv->decimal != DECIMAL_AUTO || csv->stream->delimiter == ';') return numeral;
+    if (numeral.mark == DECIMAL_COMMA) numeral.kind = NUMERAL_OTHER_MARK;
+    if (numeral.kind == NUMERAL_AMBIGUOUS && !memchr(text.text, ',', text.length))
+        numeral.kind = NUMERAL_NUMBER;
+    return numeral;
+}
+
+/* False when out of memory. */
+static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t row, Span text,
+                        char mark) {
+    double *value = &csv->slots[column].numbers[row];
+    const char *end = text.text + text.length;
+    if (text.length && decimal_scan(text.text, end, mark, value) == end &&
+        !is_gap_number(csv->gaps, *value))
+        return true;
+
+    Tally *tally = &worker->tallies[column];
+    Numeral numeral = read_numeral(csv, text);
+    bool number = numeral.kind == NUMERAL_NUMBER;
+    if (is_gap(csv->gaps, text) || (number && is_gap_number(csv->gaps, numeral.value))) {
+        *value = NAN;
+        tally->gaps++;
+        tally->empty |= !text.length;
+        return !text.length || spelling_code(worker, column, (Cell){.text = text}) >= 0;
+    }
+    *value = number ? numeral.value : NAN;
+    tally->words += numeral.kind == NUMERAL_WORD;
+    tally->percents += numeral.percent;
+    tally->currencies |= numeral.currency;
+    if (number || tally->first_odd.text) return true;
+    tally->first_odd =
+        (OddCell){row, arena_span(&worker->arena, text.text, text.length), numeral.kind};
+    return !worker->arena.failed;
+}
+
+static bool has_line_end(Span text) {
+    return memchr(text.text, '\n', text.length) || memchr(text.text, '\r', text.length);
+}
+
+/* Any cell at all. False at a fault. */
+static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t row, Cell cell,
+                      char mark) {
+    const Slot *slot = &csv->slots[column];
+    if (cell.text.length > MAX_CELL_BYTES) return fail(worker, ROW_LONG_CELL, row, column);
+    if (cell.trailing && has_line_end(cell.text)) return fail(worker, ROW_OPEN_QUOTE, row, column);
+    if (!column && is_total_label(span_trim(cell.text))) {
+        worker->totals++;
+        worker->last_total = row;
+    }
+    bool stored = true;
+    if (slot->typed) {
+        char *copy = NEW(&worker->arena, char, (int64_t)cell.text.length);
+        if (copy) slot->typed[row] = cell_unescape(cell, copy);
+        stored = copy;
+    }
+    if (slot->codes) {
+        slot->codes[row] = spelling_code(worker, column, cell);
+        stored &= slot->codes[row] >= 0;
+    } else if (slot->numbers) {
+        /* An odd cell is kept as a C string, which a zero byte would cut short. */
+        if (memchr(cell.text.text, 0, cell.text.length))
+            return fail(worker, ROW_ZERO_BYTE, row, column);
+        stored &= read_number(csv, worker, column, row, span_trim(cell.text), mark);
+    }
+    return stored || fail(worker, ROW_NO_MEMORY, row, column);
+}
+
+/* Reads cells from `column` on for as long as they are plain numbers, and returns the next column.
+ */
+static inline int32_t read_plain_numbers(double *const *plain, int32_t column, int64_t row,
+                                         char mark, CellScanner *cells) {
+    const char *at = cells->at, *end = cells->end;
+    const char delimiter = cells->delimiter;
+    for (; plain[column] && at < end; column++) {
+        const char *stop = decimal_scan(at, end, mark, &plain[column][row]);
+        if (!stop || (*stop != delimiter && stop != end)) break;
+        at = stop + 1;
+    }
+    cells->at = at;
+    return column;
+}
+
+static bool check_row_end(const Csv *csv, Worker *worker, int64_t row, int64_t fields,
+                          CellScanner *cells) {
+    bool sound = fields == csv->table.column_count;
+    for (Cell cell; cells_next(cells, &cell); fields++) sound &= !span_trim(cell.text).length;
+    return (sound && fields <= csv->most_fields) || fail(worker, ROW_WIDTH, row, fields);
+}
+
+void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t count,
+                   int64_t first_row) {
+    char delimiter = csv->stream->delimiter, mark = csv->decimal == DECIMAL_COMMA ? ',' : '.';
+    if (csv->decimal == DECIMAL_AUTO && delimiter == ';') mark = NO_MARK;
+    char unquoted_mark = mark;
+    if (mark == delimiter) unquoted_mark = NO_MARK;
+    int32_t width = csv->table.column_count;
+
+    for (int64_t row = first_row; row < first_row + count; row++) {
+        CellScanner cells = cells_in(rows[row - first_row].text, delimiter);
+        int32_t column = 0;
+        for (Cell cell;; column++) {
+            column = read_plain_numbers(csv->plain, column, row, unquoted_mark, &cells);
+            if (column == width || !cells_next(&cells, &cell)) break;
+            if (!read_cell(csv, worker, column, row, cell, mark)) return;
+        }
+        bool ended = column == width && cells.at > cells.end;
+        if (!ended && !check_row_end(csv, worker, row, column, &cells)) return;
+    }
+}

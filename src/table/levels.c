@@ -1,0 +1,108 @@
+#include "table/levels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "table/numeral.h"
+
+enum { MOST_DESCRIBED = 6 };
+
+static void add_gap(Arena *arena, GapList *list, Span text) {
+    list->texts = arena_grow(arena, list->texts, list->count, sizeof text);
+    if (arena->failed) return;
+    list->texts[list->count++] = text;
+    Numeral numeral = numeral_read(text, DECIMAL_POINT);
+    if (numeral.kind != NUMERAL_NUMBER) return;
+    list->numbers = arena_grow(arena, list->numbers, list->number_count, sizeof(double));
+    if (list->numbers) list->numbers[list->number_count++] = numeral.value;
+}
+
+odds_status gap_list_make(Job *job, Arena *arena, TextList fallback, GapList *list) {
+    const char *usual = "NA,N/A,#N/A,NaN,null,?";
+    TextList given = job->options->na.count ? job->options->na : fallback;
+    if (!given.count) given = (TextList){&usual, 1};
+    *list = (GapList){0};
+    add_gap(arena, list, span_of(MISSING_LEVEL));
+    for (int64_t i = 0; i < given.count; i++) {
+        for (const char *at = given.items[i]; *at; at += *at == ',') {
+            Span item = {at, strcspn(at, ",")};
+            add_gap(arena, list, span_trim(item));
+            at += item.length;
+        }
+    }
+    CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}
+
+bool is_gap(const GapList *list, Span text) {
+    for (int64_t i = 0; i < list->count; i++) {
+        Span gap = list->texts[i];
+        if (gap.length == text.length &&
+            text_spans_alike(gap.text, gap.length, text.text, text.length))
+            return true;
+    }
+    return !text.length;
+}
+
+bool is_gap_number(const GapList *list, double value) {
+    for (int64_t i = 0; i < list->number_count; i++)
+        if (list->numbers[i] == value) return true;
+    return false;
+}
+
+/* Keys sort as their numbers do, or as the first eight bytes of their texts. */
+static uint64_t number_key(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
+
+static uint64_t text_key(const char *text) {
+    uint64_t key = 0;
+    for (int shift = 56; shift >= 0 && *text; shift -= 8)
+        key |= (uint64_t)(unsigned char)*text++ << shift;
+    return key;
+}
+
+static int compare(const void *left, const void *right) {
+    const Spelling *a = left, *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : strcmp(a->text, b->text);
+}
+
+static void sort(Spelling *spellings, int64_t count) {
+    int64_t numbers = 0;
+    for (; numbers < count; numbers++) {
+        Numeral numeral = numeral_read(span_of(spellings[numbers].text), DECIMAL_AUTO);
+        if (numeral.kind == NUMERAL_WORD || numeral.kind == NUMERAL_INFINITE) break;
+        spellings[numbers].key = number_key(numeral.value);
+    }
+    if (numbers < count)
+        for (int64_t i = 0; i < count; i++) spellings[i].key = text_key(spellings[i].text);
+    if (count > 1) qsort(spellings, (size_t)count, sizeof *spellings, compare);
+}
+
+void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column) {
+    const char **levels = NEW(arena, const char *, count);
+    if (!levels) return;
+    sort(spellings, count);
+    int32_t distinct = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (!i || compare(&spellings[i - 1], &spellings[i])) levels[distinct++] = spellings[i].text;
+        *spellings[i].code = distinct - 1;
+    }
+    column->levels = levels;
+    column->level_count = distinct;
+}
+
+const char *gaps_describe(Arena *arena, Spelling *spellings, int64_t count) {
+    sort(spellings, count);
+    const char *text = NULL;
+    for (int64_t i = 0, described = 0; i < count; i++) {
+        if (i && !compare(&spellings[i - 1], &spellings[i])) continue;
+        const char *before = text ? text : "", *comma = text ? ", " : "";
+        if (described++ == MOST_DESCRIBED) return arena_format(arena, "%s and others", before);
+        if (!*spellings[i].text) text = "empty";
+        else text = arena_format(arena, "%s%s'%s'", before, comma, EXCERPT(spellings[i].text));
+    }
+    return text;
+}

@@ -1,0 +1,36 @@
+/* The distinct texts of a column: which of them are gaps, and the order of the rest. */
+#ifndef ODDS_TABLE_LEVELS_H
+#define ODDS_TABLE_LEVELS_H
+
+#include "table/table.h"
+
+enum { CODE_GAP = -1, CODE_NOT_UTF8 = -2 };
+
+/* The spellings of a missing cell, besides the empty one. */
+typedef struct {
+    Span *texts;
+    int64_t count;
+    double *numbers; /* those that are numbers: with -999, a cell -999.0 is missing too */
+    int64_t number_count;
+} GapList;
+
+/* From the option "na", else from `fallback`, else the usual ones. */
+odds_status gap_list_make(Job *job, Arena *arena, TextList fallback, GapList *list);
+
+/* `text` is trimmed. */
+bool is_gap(const GapList *list, Span text);
+bool is_gap_number(const GapList *list, double value);
+
+typedef struct {
+    const char *text; /* clean, and outlives the column */
+    int32_t *code;    /* where its code is written */
+    uint64_t key;
+} Spelling;
+
+/* Sorts the spellings into the column's levels, of which equal ones share one. */
+void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column);
+
+/* Column.gap_spellings from spellings of gaps, which it sorts; NULL if there are none. */
+const char *gaps_describe(Arena *arena, Spelling *spellings, int64_t count);
+
+#endif

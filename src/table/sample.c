@@ -1,0 +1,119 @@
+#include "table/sample.h"
+
+#include "table/bounds.h"
+#include "table/numeral.h"
+
+enum { MOST_ROWS = 200, LEAST_ROWS = 8, ENOUGH_BYTES = 1 << 16, LONGEST_NAME = 256 };
+
+bool is_comment(Span line) {
+    return span_starts_with(line, "#") || span_starts_with(line, "%") ||
+           span_starts_with(line, "//") || span_starts_with(line, "\"#");
+}
+
+static bool is_expected(const Hints *hints, Span text) {
+    int32_t buffer[LONGEST_NAME];
+    Span name = span_clean(text, buffer, LONGEST_NAME);
+    return name.text && dictionary_find(&hints->expected_names, name.text, name.length) >= 0;
+}
+
+static CellKind kind_of(const Hints *hints, Span text) {
+    if (!text.length) return CELL_EMPTY;
+    return is_numeral(text) ? CELL_NUMBER : is_gap(hints->gaps, text) ? CELL_GAP : CELL_WORD;
+}
+
+static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *row) {
+    CellScanner cells = cells_in(row->row.text, delimiter), ahead = cells;
+    Cell cell;
+    while (row->count <= MAX_COLUMNS && cells_next(&ahead, &cell)) row->count++;
+    row->cells = NEW(arena, SampleCell, row->count);
+    for (int32_t j = 0; row->cells && j < row->count && cells_next(&cells, &cell); j++) {
+        Span text = span_trim(cell.text);
+        CellKind kind = kind_of(hints, text);
+        row->cells[j] = (SampleCell){text, kind, cell.quoted};
+        if (kind == CELL_EMPTY) continue;
+        row->used = j + 1;
+        row->numbers += kind == CELL_NUMBER;
+        row->words += kind == CELL_WORD;
+        row->expected += kind == CELL_WORD && is_expected(hints, text);
+        row->misquoted += cell.trailing || (!cell.quoted && text.text[text.length - 1] == '"');
+    }
+}
+
+static void find_width(Sample *sample) {
+    sample->width = 1;
+    for (int32_t i = sample->count - 1; i >= 0; i--) {
+        int32_t width = sample->rows[i].count, same = 0, first = i;
+        if (width == sample->width || width < 2) continue;
+        for (int32_t k = sample->count - 1; k >= 0; k--)
+            if (sample->rows[k].count == width) same++, first = k;
+        if (same <= sample->regular) continue;
+        sample->width = width;
+        sample->regular = same;
+        sample->first = first;
+    }
+    if (sample->width == 1) sample->regular = sample->count;
+}
+
+bool sample_take(Arena *arena, const Stream *stream, char delimiter, const Hints *hints,
+                 Sample *sample) {
+    *sample = (Sample){.delimiter = delimiter, .rows = NEW(arena, SampleRow, MOST_ROWS)};
+    RowScanner scanner = rows_in(stream->rest, stream->line, delimiter, stream->ended);
+    bool after_empty = false;
+    int64_t cells = 0;
+    for (Row row; !arena->failed && sample->count < MOST_ROWS && rows_next(&scanner, &row);) {
+        if (row_is_empty(row.text, delimiter)) {
+            after_empty = true;
+            continue;
+        }
+        SampleRow *taken = &sample->rows[sample->count++];
+        *taken = (SampleRow){row, .after_empty = after_empty, .comment = is_comment(row.text)};
+        if (span_starts_with(row.text, "# ") && row.text.length > 2) /* NumPy's header */
+            taken->row.text = (Span){row.text.text + 2, row.text.length - 2};
+        split(arena, delimiter, hints, taken);
+        if (!taken->used) sample->count--;
+        after_empty = false;
+        cells += taken->count;
+        bool enough = sample->count >= LEAST_ROWS && scanner.at - stream->rest.text > ENOUGH_BYTES;
+        if (enough || cells > 4 * (int64_t)MAX_COLUMNS) break;
+    }
+    find_width(sample);
+    return !arena->failed;
+}
+
+/* Whole lines explain a file if they are numbers, or if the first is a name that is expected. */
+static double one_column_score(const Sample *sample) {
+    if (!sample->count) return 0;
+    int32_t numbers = 0;
+    for (int32_t i = 1; i < sample->count; i++) numbers += sample->rows[i].words == 0;
+    bool numbers_under_name = sample->rows[0].words && numbers && numbers == sample->count - 1;
+    if (numbers_under_name) return 2.6;
+    return 0.5 + (sample->rows[0].expected ? 1.5 : 0);
+}
+
+/* Up to 1 for rows of one width, 0.5 for cells that are numbers, 0.5 for a row of names and 1 for
+ * an expected name. Blanks are common within cells, so they need a little more than others. */
+double sample_score(const Sample *sample) {
+    if (sample->delimiter == ONE_COLUMN) return one_column_score(sample);
+    if (sample->width < 2) return -1;
+    double numbers = 0, filled = 0, misquoted = 0, rows = sample->count - sample->first;
+    for (int32_t i = sample->first; i < sample->count; i++) {
+        const SampleRow *row = &sample->rows[i];
+        numbers += row->numbers;
+        filled += row->numbers + row->words;
+        misquoted += row->misquoted > 0;
+    }
+    /* A header may be one cell longer or shorter than the rows. */
+    const SampleRow *first = &sample->rows[sample->first];
+    const SampleRow *above = sample->first && !first->after_empty ? first - 1 : NULL;
+    bool names_above = above && above->count >= 2 && !above->numbers &&
+                       (above->count == sample->width - 1 || above->used == sample->width);
+    bool names = names_above || !first->numbers;
+    bool expected = false;
+    for (int32_t i = 0; i < sample->count; i++)
+        expected |= sample->rows[i].expected && sample->rows[i].count >= 2;
+
+    double score = (sample->regular - misquoted / 2) / rows + 0.5 * numbers / (filled + 1);
+    if (sample->regular == 1 && sample->count > 1) score -= 0.75;
+    return score + (names ? 0.5 : 0) + (expected ? 1 : 0) -
+           (sample->delimiter == ANY_BLANKS ? 0.2 : 0);
+}

@@ -1,0 +1,250 @@
+#include "table/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8 };
+
+typedef odds_status (*Fill)(Job *job, Source *source, Space *space);
+
+/* What one stage has made and the next has not yet taken. */
+typedef struct {
+    Span held;
+    bool ended;
+    char *bytes;
+} Buffer;
+
+/* file -> `packed` -> codec -> `foreign` -> iconv -> `converted` -> the caller */
+struct Source {
+    const char *name, *compression;
+    int file;
+    bool owns_file;
+    off_t origin, size; /* `size` is negative for a pipe */
+    int64_t file_bytes, text_bytes, converted_lines;
+    Codec *codec;
+    bool converts;
+    iconv_t converter;
+    Buffer packed, foreign, converted;
+
+    int64_t mark;
+    int spool, spool_errno;
+    bool from_spool; /* the file is the copy of a pipe, so it holds finished text */
+    char storage[];
+};
+
+static odds_status refuse_file(Job *job, const Source *source, const char *action) {
+    return FAIL(job, ODDS_BAD_FILE, "cannot %s %s: %s", action, source->name, strerror(errno));
+}
+
+static odds_status read_file(Job *job, Source *source, Space *space) {
+    while (space->room) {
+        ssize_t got = read(source->file, space->at, space->room);
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) return refuse_file(job, source, "read");
+        TRY(job_poll(job, got < 0));
+        if (got < 0) continue;
+        *space = (Space){space->at + got, space->room - (size_t)got};
+        source->file_bytes += got;
+    }
+    return ODDS_OK;
+}
+
+/* Adds up to `most` bytes to those that the buffer holds. */
+static odds_status top_up(Job *job, Source *source, Buffer *buffer, Fill fill, size_t most) {
+    if (buffer->ended) return ODDS_OK;
+    size_t kept = buffer->held.length;
+    memmove(buffer->bytes, buffer->held.text, kept);
+    Space space = {buffer->bytes + kept, most - kept};
+    TRY(fill(job, source, &space));
+    buffer->held = (Span){buffer->bytes, most - space.room};
+    buffer->ended = space.room > 0;
+    return ODDS_OK;
+}
+
+static void take(Buffer *buffer, Space *space) {
+    size_t count = buffer->held.length < space->room ? buffer->held.length : space->room;
+    memcpy(space->at, buffer->held.text, count);
+    buffer->held = (Span){buffer->held.text + count, buffer->held.length - count};
+    *space = (Space){space->at + count, space->room - count};
+}
+
+static odds_status read_unpacked(Job *job, Source *source, Space *space) {
+    Buffer *packed = &source->packed;
+    if (!source->codec) {
+        take(packed, space);
+        return packed->ended ? ODDS_OK : read_file(job, source, space);
+    }
+    while (space->room) {
+        if (!packed->held.length) TRY(top_up(job, source, packed, read_file, BUFFER_BYTES));
+        size_t before = packed->held.length + space->room;
+        CodecState state = codec_run(source->codec, &packed->held, space, packed->ended);
+        bool stuck = packed->ended && packed->held.length + space->room == before;
+        if (state == CODEC_NO_MEMORY) return OUT_OF_MEMORY(job);
+        if (stuck && state == CODEC_COMPLETE) break;
+        if (stuck || state == CODEC_DAMAGED)
+            return FAIL(job, ODDS_BAD_DATA, "%s: the %s data is %s; fetch or make the file again",
+                        source->name, source->compression,
+                        state == CODEC_DAMAGED ? "damaged" : "cut off");
+    }
+    return ODDS_OK;
+}
+
+/* Converts whole characters, so it may leave a little room. */
+static odds_status convert(Job *job, Source *source) {
+    Buffer *from = &source->foreign, *to = &source->converted;
+    TRY(top_up(job, source, from, read_unpacked, BUFFER_BYTES));
+    char *in = (char *)from->held.text, *out = to->bytes;
+    size_t room = BUFFER_BYTES;
+    bool stopped = iconv(source->converter, &in, &from->held.length, &out, &room) == (size_t)-1;
+    bool invalid = stopped && (errno == EILSEQ || (errno == EINVAL && from->ended));
+    from->held.text = in;
+    to->held = (Span){to->bytes, BUFFER_BYTES - room};
+    to->ended = from->ended && !from->held.length;
+    for (const char *at = to->bytes; at < out; at++) source->converted_lines += *at == '\n';
+    if (!invalid) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: the text is not in %s; give another --encoding",
+                source->name, (long long)source->converted_lines + 1, job->options->encoding);
+}
+
+static odds_status read_converted(Job *job, Source *source, Space *space) {
+    for (;;) {
+        take(&source->converted, space);
+        if (!space->room || source->converted.ended) return ODDS_OK;
+        TRY(convert(job, source));
+    }
+}
+
+static void spool_text(Source *source, Span text) {
+    while (text.length && source->spool >= 0 && !source->spool_errno) {
+        ssize_t put = write(source->spool, text.text, text.length);
+        if (put >= 0) text = (Span){text.text + put, text.length - (size_t)put};
+        else if (errno != EINTR) source->spool_errno = errno;
+    }
+}
+
+odds_status source_read(Job *job, Source *source, Space *space) {
+    const char *start = space->at;
+    TRY((source->converts ? read_converted : read_unpacked)(job, source, space));
+    source->text_bytes += space->at - start;
+    spool_text(source, (Span){start, (size_t)(space->at - start)});
+    return ODDS_OK;
+}
+
+/* Sets every stage to the start of the file. */
+static odds_status begin(Job *job, Source *source) {
+    Buffer *buffers[] = {&source->packed, &source->foreign, &source->converted};
+    for (size_t i = 0; i < 3; i++) {
+        char *bytes = source->storage + i * BUFFER_BYTES;
+        *buffers[i] = (Buffer){.held = {bytes, 0}, .bytes = bytes};
+    }
+    source->file_bytes = source->text_bytes = source->converted_lines = 0;
+    codec_free(source->codec);
+    source->codec = NULL;
+    if (source->converts) iconv_close(source->converter);
+    source->converts = false;
+    if (source->from_spool) return ODDS_OK;
+
+    const char *encoding = job->options->encoding;
+    if (encoding && !text_alike(encoding, "utf-8") && !text_alike(encoding, "utf8")) {
+        source->converter = iconv_open("UTF-8", encoding);
+        source->converts = (intptr_t)source->converter != -1;
+        if (!source->converts && errno == ENOMEM) return OUT_OF_MEMORY(job);
+        if (!source->converts)
+            return FAIL(job, ODDS_BAD_USAGE,
+                        "--encoding '%s' is unknown; `iconv --list` gives the names, such as "
+                        "windows-1252 and utf-16",
+                        EXCERPT(encoding));
+    }
+    TRY(top_up(job, source, &source->packed, read_file, MAGIC_BYTES));
+    source->compression = codec_recognise(source->packed.held);
+    if (source->compression) source->codec = codec_new(source->compression);
+    return source->compression && !source->codec ? OUT_OF_MEMORY(job) : ODDS_OK;
+}
+
+odds_status source_open(Job *job, const char *path, Source **opened) {
+    Source *source = *opened = malloc(sizeof *source + 3 * (size_t)BUFFER_BYTES);
+    if (!source) return OUT_OF_MEMORY(job);
+    bool named = strcmp(path, "-") != 0;
+    *source = (Source){.name = named ? path : "standard input", .file = STDIN_FILENO, .spool = -1};
+    while (named && !source->owns_file) {
+        source->file = open(path, O_RDONLY | O_CLOEXEC);
+        source->owns_file = source->file >= 0;
+        if (source->file < 0 && errno != EINTR) return refuse_file(job, source, "open");
+        if (source->file < 0) TRY(job_poll(job, true));
+    }
+    struct stat status;
+    if (fstat(source->file, &status) != 0) return refuse_file(job, source, "read");
+    source->origin = S_ISREG(status.st_mode) ? lseek(source->file, 0, SEEK_CUR) : -1;
+    source->size = source->origin < 0 ? -1 : status.st_size - source->origin;
+    return begin(job, source);
+}
+
+const char *source_name(const Source *source) {
+    return source->name;
+}
+
+const char *source_compression(const Source *source) {
+    return source->compression;
+}
+
+double source_progress(const Source *source) {
+    int64_t used = source->file_bytes - (int64_t)source->packed.held.length;
+    return source->size > 0 && used <= source->size ? (double)used / (double)source->size : -1;
+}
+
+void source_mark(Source *source, Span held) {
+    source->mark = source->text_bytes - (int64_t)held.length;
+    if (source->size >= 0) return;
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/oddsmith-XXXXXX", folder && *folder ? folder : "/tmp");
+    source->spool = mkostemp(path, O_CLOEXEC);
+    if (source->spool < 0) source->spool_errno = errno;
+    else unlink(path);
+    spool_text(source, held);
+}
+
+static odds_status switch_to_spool(Job *job, Source *source) {
+    if (source->spool_errno)
+        return FAIL(job, ODDS_BAD_FILE,
+                    "%s must be read twice, and a temporary copy could not be kept: %s; set TMPDIR "
+                    "or give a file",
+                    source->name, strerror(source->spool_errno));
+    if (source->owns_file) close(source->file);
+    source->file = source->spool;
+    source->owns_file = source->from_spool = true;
+    source->spool = -1;
+    source->size = source->text_bytes - source->mark;
+    source->origin = source->mark = 0;
+    return ODDS_OK;
+}
+
+odds_status source_rewind(Job *job, Source *source) {
+    if (source->size < 0) TRY(switch_to_spool(job, source));
+    if (lseek(source->file, source->origin, SEEK_SET) < 0)
+        return refuse_file(job, source, "reread");
+    TRY(begin(job, source));
+    char skipped[4096];
+    for (size_t left = (size_t)source->mark; left;) {
+        Space space = {skipped, left < sizeof skipped ? left : sizeof skipped};
+        left -= space.room;
+        TRY(source_read(job, source, &space));
+    }
+    return ODDS_OK;
+}
+
+void source_close(Source *source) {
+    if (!source) return;
+    if (source->owns_file) close(source->file);
+    if (source->spool >= 0) close(source->spool);
+    if (source->converts) iconv_close(source->converter);
+    codec_free(source->codec);
+    free(source);
+}

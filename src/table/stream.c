@@ -1,0 +1,190 @@
+#include "table/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "table/bounds.h"
+
+/* The fuzzers make it small, so that short inputs cross its edge. */
+#ifndef WINDOW_BYTES
+#define WINDOW_BYTES (2 << 20)
+#endif
+
+enum { TASK_BYTES = WINDOW_BYTES / 64, FIRST_LINES = 8, SNIFFED_BYTES = 512 };
+
+static const struct {
+    const char *magic, *what;
+} OTHER_FORMATS[] = {
+    {"PK\3\4", "a zip archive or a workbook (.xlsx, .ods); unpack it or save the sheet as CSV"},
+    {"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save the sheet as CSV"},
+    {"PAR1\x15", "a Parquet file; save it as CSV"},
+    {"ARROW1", "an Arrow file; save it as CSV"},
+    {"SQLite format 3", "an SQLite database; export the table as CSV"},
+    {"BZh91AY", "a bzip2 archive; pipe it through bzcat"},
+    {"7z\xbc\xaf", "a 7z archive; unpack it"},
+    {"%PDF-", "a PDF document, not a table"},
+    {"<!DOCTYPE html", "a web page, not a table; download the raw file"},
+    {"<!doctype html", "a web page, not a table; download the raw file"},
+    {"<html", "a web page, not a table; download the raw file"},
+    {"<?xml", "XML; save it as CSV"},
+    {"{\"", "JSON; save it as CSV"},
+    {"[{", "JSON; save it as CSV"},
+    {"\xff\xfe", "UTF-16 text; give --encoding utf-16"},
+    {"\xfe\xff", "UTF-16 text; give --encoding utf-16"},
+};
+
+static odds_status refuse_other_formats(Job *job, const Stream *stream) {
+    const char *name = source_name(stream->source);
+    Span start = stream->rest;
+    for (size_t i = 0; i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++)
+        if (job->options->format == FORMAT_AUTO && span_starts_with(start, OTHER_FORMATS[i].magic))
+            return FAIL(job, ODDS_BAD_DATA, "%s is %s", name, OTHER_FORMATS[i].what);
+    if (start.length > SNIFFED_BYTES) start.length = SNIFFED_BYTES;
+    if (start.length == SNIFFED_BYTES && memcmp(start.text + 257, "ustar", 5) == 0)
+        return FAIL(job, ODDS_BAD_DATA, "%s is a tar archive; unpack it", name);
+    RowScanner lines = rows_in(start, 1, 0, true);
+    for (Row row; rows_next(&lines, &row);)
+        if (memchr(row.text.text, 0, row.text.length))
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s, line %lld: a zero byte, so this is not UTF-8 text; if it is text, "
+                        "give --encoding, such as utf-16le",
+                        name, (long long)row.line);
+    return ODDS_OK;
+}
+
+/* Moves `rest` to the start of the window and adds at least as much again. */
+static odds_status fill(Job *job, Stream *stream, Window *window) {
+    size_t kept = stream->rest.length;
+    size_t size = kept > WINDOW_BYTES / 2 ? 2 * kept : WINDOW_BYTES;
+    if (size > MAX_ROW_BYTES + 2) size = kept > MAX_ROW_BYTES ? kept + 2 : MAX_ROW_BYTES + 2;
+    char *bytes = size > window->capacity ? malloc(size + ROW_PADDING) : window->bytes;
+    if (!bytes) return OUT_OF_MEMORY(job);
+    if (kept) memmove(bytes, stream->rest.text, kept);
+    if (bytes != window->bytes) {
+        free(window->bytes);
+        window->bytes = bytes;
+        window->capacity = size;
+    }
+    stream->rest.text = bytes;
+    Space space = {bytes + kept, size - kept};
+    if (!stream->ended) TRY(source_read(job, stream->source, &space));
+    memset(space.at, 0, ROW_PADDING);
+    stream->rest.length = size - space.room;
+    stream->ended = space.room > 0;
+    return job_poll(job, false);
+}
+
+static odds_status refuse_long_row(Job *job, const Stream *stream) {
+    return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: the row is longer than the limit of %d MB",
+                source_name(stream->source), (long long)stream->line, MAX_ROW_BYTES / MEGABYTE);
+}
+
+void stream_skip_to(Stream *stream, const char *start, int64_t line) {
+    stream->rest = (Span){start, stream->rest.length - (size_t)(start - stream->rest.text)};
+    stream->line = line;
+}
+
+/* Passes the lines of "skip", then reads on until there are enough to tell the dialect by. */
+static odds_status reach_first_lines(Job *job, Stream *stream) {
+    for (;;) {
+        RowScanner lines = rows_in(stream->rest, stream->line, 0, stream->ended);
+        Row row;
+        while (lines.line <= job->options->skip && rows_next(&lines, &row)) continue;
+        stream_skip_to(stream, lines.at, lines.line);
+        int found = 0;
+        while (found < FIRST_LINES && rows_next(&lines, &row)) found += row.text.length > 0;
+        if (found == FIRST_LINES || stream->ended) return ODDS_OK;
+        if (stream->rest.length > MAX_ROW_BYTES)
+            return lines.line > stream->line ? ODDS_OK : refuse_long_row(job, stream);
+        TRY(fill(job, stream, &stream->windows[0]));
+    }
+}
+
+odds_status stream_open(Job *job, const char *path, Stream *stream) {
+    TRY(source_open(job, path, &stream->source));
+    stream->line = 1;
+    TRY(fill(job, stream, &stream->windows[0]));
+    while (span_starts_with(stream->rest, BYTE_ORDER_MARK))
+        stream_skip_to(stream, stream->rest.text + 3, 1);
+    TRY(refuse_other_formats(job, stream));
+    return reach_first_lines(job, stream);
+}
+
+static bool repeats_header(const Stream *stream, Span row) {
+    Span header = stream->header;
+    if (row.length == header.length + 3 && span_starts_with(row, BYTE_ORDER_MARK))
+        row = (Span){row.text + 3, header.length};
+    return header.length && row.length == header.length &&
+           memcmp(row.text, header.text, header.length) == 0;
+}
+
+static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Window *window) {
+    char delimiter = stream->delimiter;
+    if (!delimiter) delimiter = ONE_COLUMN;
+    for (Row row; rows_next(scanner, &row);) {
+        if (row_is_empty(row.text, delimiter) || row.line == stream->left_out_line) continue;
+        if (repeats_header(stream, row.text)) {
+            if (!stream->repeated_header_line) stream->repeated_header_line = row.line;
+            continue;
+        }
+        if (window->row_count == window->row_capacity) {
+            int64_t capacity = 2 * window->row_capacity + 1024;
+            Row *rows = realloc(window->rows, (size_t)capacity * sizeof *rows);
+            if (!rows) return OUT_OF_MEMORY(job);
+            window->rows = rows;
+            window->row_capacity = capacity;
+        }
+        window->rows[window->row_count++] = row;
+        if (row.text.length < stream->shortest_row) break;
+    }
+    stream_skip_to(stream, scanner->at, scanner->line);
+    return ODDS_OK;
+}
+
+odds_status stream_next(Job *job, Stream *stream, const Window **next) {
+    stream->current = !stream->current;
+    Window *window = &stream->windows[stream->current];
+    *next = window;
+    window->row_count = 0;
+    while (stream->rest.length || !stream->ended) {
+        TRY(fill(job, stream, window));
+        RowScanner scanner = rows_in(stream->rest, stream->line, stream->delimiter, stream->ended);
+        TRY(take_rows(job, stream, &scanner, window));
+        window->progress = source_progress(stream->source);
+        if (window->row_count) break;
+        bool too_long = stream->rest.length > MAX_ROW_BYTES;
+        if (scanner.open_quote_line && (stream->ended || too_long))
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s, line %lld: a quote is opened and never closed; close it, or write a "
+                        "quote within quotes as \"\"",
+                        source_name(stream->source), (long long)scanner.open_quote_line);
+        if (too_long) return refuse_long_row(job, stream);
+    }
+    return ODDS_OK;
+}
+
+void stream_mark(Stream *stream) {
+    source_mark(stream->source, stream->rest);
+    stream->marked_line = stream->line;
+}
+
+odds_status stream_rewind(Job *job, Stream *stream) {
+    stream->rest.length = 0;
+    stream->line = stream->marked_line;
+    stream->ended = false;
+    return source_rewind(job, stream->source);
+}
+
+int64_t window_task_rows(const Window *window) {
+    Span last = window->rows[window->row_count - 1].text;
+    int64_t bytes = last.text + last.length - window->bytes;
+    return window->row_count * TASK_BYTES / (bytes + 1) + 1;
+}
+
+void stream_close(Stream *stream) {
+    source_close(stream->source);
+    for (int i = 0; i < 2; i++) {
+        free(stream->windows[i].bytes);
+        free(stream->windows[i].rows);
+    }
+}

@@ -1,0 +1,60 @@
+/* A source's text as windows of whole rows.
+ *
+ * One thread finds where rows end, at the speed of memchr, so that the threads which read the
+ * cells never have to guess whether they start within quotes. */
+#ifndef ODDS_TABLE_STREAM_H
+#define ODDS_TABLE_STREAM_H
+
+#include "table/source.h"
+#include "table/syntax.h"
+
+/* This many bytes can be read past the end of any row, and the first is no part of a number. */
+enum { ROW_PADDING = 32 };
+
+typedef struct {
+    char *bytes;
+    size_t capacity;
+    Row *rows; /* those that are not empty */
+    int64_t row_count, row_capacity;
+    double progress; /* the share of the file that ends with these rows; negative if unknown */
+} Window;
+
+/* Starts zeroed. */
+typedef struct {
+    Source *source;
+    Span rest;    /* read, but in no window's rows yet */
+    int64_t line; /* on which `rest` starts */
+    bool ended;   /* nothing follows `rest` */
+
+    /* Set before the first stream_next. */
+    char delimiter;        /* 0 for plain lines */
+    size_t shortest_row;   /* a window stops at a shorter one, which is an error to come */
+    Span header;           /* a row that repeats this is left out */
+    int64_t left_out_line; /* so is the row on this line */
+
+    int64_t repeated_header_line; /* the first, or 0 */
+    int64_t marked_line;
+    Window windows[2];
+    int current;
+} Stream;
+
+/* Leaves the first rows in `rest`, past a byte-order mark and the lines of the option "skip".
+ * stream_close follows, even after a failure. */
+odds_status stream_open(Job *job, const char *path, Stream *stream);
+
+/* Drops the part of `rest` before `start`, which is on `line`. */
+void stream_skip_to(Stream *stream, const char *start, int64_t line);
+
+/* The window has no rows at the end, and lasts until the call after next. */
+odds_status stream_next(Job *job, Stream *stream, const Window **window);
+
+/* Lets stream_rewind come back to the start of `rest`. */
+void stream_mark(Stream *stream);
+odds_status stream_rewind(Job *job, Stream *stream);
+
+/* How many neighbouring rows make one thread's task. */
+int64_t window_task_rows(const Window *window);
+
+void stream_close(Stream *stream);
+
+#endif

@@ -1,0 +1,165 @@
+#include "table/table.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parallel.h"
+
+enum { MOST_LISTED = 12, INSPECTED_ROWS = 256, THREADED_CELLS = 1 << 18 };
+
+Place table_place(const Table *table, int64_t row, int32_t column) {
+    char file[256] = "", name[sizeof(Excerpt) + 16] = "";
+    if (table->lines) text_printable(table->layout.file, strlen(table->layout.file), file, 256);
+    if (column >= 0 && *table->columns[column].name)
+        (void)snprintf(name, sizeof name, ", column %s", EXCERPT(table->columns[column].name));
+    else if (column >= 0) (void)snprintf(name, sizeof name, ", column %d", column + 1);
+    Place place;
+    (void)snprintf(place.text, sizeof place.text, "%s%s %lld%s", file,
+                   table->lines ? ", line" : "row", (long long)table_line(table, row), name);
+    return place;
+}
+
+int32_t table_find(const Table *table, const char *name) {
+    size_t length = strlen(name);
+    int32_t column = name_index_find(&table->names, name, length);
+    if (column != NAME_ABSENT || !length || length > 9 || strspn(name, "0123456789") != length)
+        return column;
+    long number = strtol(name, NULL, 10);
+    return number >= 1 && number <= table->column_count ? (int32_t)number - 1 : NAME_ABSENT;
+}
+
+static odds_status refuse_ambiguous(Job *job, const Table *table, const char *flag,
+                                    const char *name) {
+    int32_t places[2] = {0}, found = 0;
+    for (int32_t j = 0; j < table->column_count && found < 2; j++)
+        if (text_alike(table->columns[j].name, name)) places[found++] = j + 1;
+    return FAIL(job, ODDS_BAD_USAGE,
+                "%s '%s' fits both column %d and column %d of %s; give the column's number", flag,
+                EXCERPT(name), places[0], places[1], table->layout.file);
+}
+
+static odds_status refuse_absent(Job *job, const Table *table, const char *flag, const char *name) {
+    Nearest nearest = {.typed = name};
+    for (int32_t j = 0; j < table->column_count; j++)
+        if (*table->columns[j].name) nearest_offer(&nearest, table->columns[j].name);
+    const Layout *layout = &table->layout;
+    if (nearest.best)
+        return FAIL(job, ODDS_BAD_USAGE, "%s: %s has no column '%s'; did you mean '%s'?", flag,
+                    layout->file, EXCERPT(name), EXCERPT(nearest.best));
+
+    const char *list = "";
+    for (int32_t j = 0; j < table->column_count && j < MOST_LISTED && list; j++)
+        list = arena_format(&job->scratch, "%s%s%s", list, j ? ", " : "",
+                            EXCERPT(table->columns[j].name));
+    CHECK_MEMORY(job, &job->scratch);
+    bool csv = strcmp(layout->format, "csv") == 0;
+    const char *hint = "";
+    if (csv && !layout->header) hint = " (if the first row names them, give --header)";
+    else if (csv && table->column_count == 1) hint = " (if there are more, give --delimiter)";
+    return FAIL(job, ODDS_BAD_USAGE, "%s: %s has no column '%s'; it has %d column%s%s: %s%s", flag,
+                layout->file, EXCERPT(name), table->column_count, plural(table->column_count), hint,
+                list, table->column_count > MOST_LISTED ? ", ..." : "");
+}
+
+odds_status table_require(Job *job, const Table *table, const char *flag, const char *name,
+                          int32_t *column) {
+    *column = table_find(table, name);
+    if (*column == NAME_AMBIGUOUS) return refuse_ambiguous(job, table, flag, name);
+    return *column == NAME_ABSENT ? refuse_absent(job, table, flag, name) : ODDS_OK;
+}
+
+static odds_status require_another(Job *job, const Table *table, const char *flag, Span name,
+                                   ColumnList *list) {
+    const char *text = arena_span(&job->scratch, name.text, name.length);
+    list->items = arena_grow(&job->scratch, list->items, list->count, sizeof *list->items);
+    CHECK_MEMORY(job, &job->scratch);
+    return table_require(job, table, flag, text, &list->items[list->count++]);
+}
+
+odds_status table_require_all(Job *job, const Table *table, const char *flag, TextList names,
+                              ColumnList *columns) {
+    *columns = (ColumnList){0};
+    for (int64_t i = 0; i < names.count; i++) {
+        const char *at = names.items[i];
+        if (table_find(table, at) != NAME_ABSENT) {
+            TRY(require_another(job, table, flag, span_of(at), columns));
+            continue;
+        }
+        for (; *at; at += *at == ',') {
+            Span name = {at, strcspn(at, ",")};
+            at += name.length;
+            name = span_trim(name);
+            if (name.length) TRY(require_another(job, table, flag, name, columns));
+        }
+    }
+    return ODDS_OK;
+}
+
+/* Blocks of rows keep a matrix of either order in cache while each column is visited. */
+typedef struct {
+    const Table *table;
+    const int32_t *columns;
+    int32_t count;
+    atomic_llong *gaps;
+    atomic_bool infinite;
+} Inspection;
+
+static void inspect_block(void *context, int64_t block, int worker) {
+    (void)worker;
+    Inspection *work = context;
+    int64_t first = block * INSPECTED_ROWS, end = first + INSPECTED_ROWS;
+    if (end > work->table->rows) end = work->table->rows;
+    for (int32_t k = 0; k < work->count; k++) {
+        const Column *column = &work->table->columns[work->columns[k]];
+        int64_t gaps = 0;
+        for (int64_t row = first; row < end; row++) {
+            double value = column_number(column, row);
+            if (isfinite(value)) continue;
+            if (isnan(value)) gaps++;
+            else work->infinite = true;
+        }
+        if (gaps) work->gaps[k] += gaps;
+    }
+}
+
+static odds_status refuse_infinite(Job *job, const Inspection *work) {
+    for (int64_t row = 0; row < work->table->rows; row++)
+        for (int32_t k = 0; k < work->count; k++)
+            if (isinf(column_number(&work->table->columns[work->columns[k]], row)))
+                return FAIL(job, ODDS_BAD_DATA,
+                            "%s: the number is infinite; correct it, or make it NaN for a gap",
+                            table_place(work->table, row, work->columns[k]).text);
+    return ODDS_OK;
+}
+
+odds_status table_inspect(Job *job, Table *table) {
+    Arena mark = job->scratch;
+    int32_t *columns = NULL;
+    Inspection work = {.table = table};
+    for (int32_t j = 0; j < table->column_count; j++) {
+        const Column *column = &table->columns[j];
+        if (column->kind != COLUMN_NUMBERS || column->gaps >= 0 || !column->want) continue;
+        columns = arena_grow(&job->scratch, columns, work.count, sizeof *columns);
+        CHECK_MEMORY(job, &job->scratch);
+        columns[work.count++] = j;
+    }
+    if (!work.count) return ODDS_OK;
+    work.columns = columns;
+    work.gaps = NEW(&job->scratch, atomic_llong, work.count);
+    CHECK_MEMORY(job, &job->scratch);
+
+    int64_t blocks = (table->rows + INSPECTED_ROWS - 1) / INSPECTED_ROWS;
+    if (table->rows * work.count < THREADED_CELLS)
+        for (int64_t block = 0; block < blocks; block++) inspect_block(&work, block, 0);
+    else TRY(parallel_for(job, blocks, inspect_block, &work));
+    if (work.infinite) TRY(refuse_infinite(job, &work));
+    for (int32_t k = 0; k < work.count; k++) {
+        Column *column = &table->columns[columns[k]];
+        column->gaps = work.gaps[k];
+        column->gap_spellings = column->gaps ? "NaN" : NULL;
+    }
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
