@@ -1,0 +1,83 @@
+"""What the pages, the help and the examples say is so."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
+REFERENCE = ROOT / "docs" / "commands.md"
+
+
+def commands(oddsmith):
+    listing = oddsmith.run("--help").stdout.partition("Commands:\n")[2].partition("\n\n")[0]
+    return [line.split()[0] for line in listing.splitlines()]
+
+
+@pytest.mark.parametrize("page", [*GUIDES, REFERENCE], ids=lambda page: page.stem)
+def test_a_pages_commands_run_and_print_what_it_quotes(oddsmith, page):
+    """Each line of a text block is a line that the sh block above it printed."""
+    blocks = re.findall(r"^```(sh|text)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    assert blocks
+    printed = []
+    for language, block in blocks:
+        if language == "sh":
+            done = oddsmith.shell(block)
+            printed = (done.stdout + done.stderr).splitlines()
+        else:
+            assert [line for line in block.splitlines() if line and line not in printed] == []
+
+
+def test_the_examples_in_the_help_run(oddsmith):
+    makers_first = sorted(commands(oddsmith), key=lambda name: name not in ("fit", "define"))
+    for command in makers_first:
+        examples = oddsmith.run(f"{command} --help").stdout.partition("Examples:\n")[2]
+        assert f"oddsmith {command} " in examples
+        oddsmith.shell(examples.partition("\n\n")[0])
+
+
+def flag_rows(oddsmith):
+    """The rows that the reference must hold, from every command's help."""
+    takers = {}
+    for command in commands(oddsmith):
+        flags = oddsmith.run(f"{command} --help").stdout.partition("General:\n")[2]
+        for entry in re.findall(r"^  (?:-\w,|   ) --.*(?:\n {28}.*)*", flags, re.MULTILINE):
+            flag, *lines = re.split(r"\s{2,}", entry.strip())
+            takers.setdefault((flag, " ".join(lines)), []).append(command)
+    return {
+        "| "
+        + " | ".join(c.replace("|", "\\|") for c in (f"`{flag}`", ", ".join(names), help))
+        + " |"
+        for (flag, help), names in takers.items()
+    }
+
+
+def test_the_reference_lists_the_flags_of_the_help(oddsmith):
+    listed = {line for line in REFERENCE.read_text().splitlines() if line.startswith("| `-")}
+    assert listed == flag_rows(oddsmith)
+
+
+def test_the_shipped_tables_are_the_generators(oddsmith):
+    oddsmith.shell("python3 examples/generate.py .")
+    assert len(oddsmith.files()) == 5
+    for name in oddsmith.files():
+        assert oddsmith.read(name) == oddsmith.read(f"examples/{name}"), name
+
+
+def test_a_line_gets_the_crescents_tips_wrong_and_splines_get_them_right(oddsmith):
+    rows = oddsmith.read_rows("examples/crescents.csv")
+    x, y = (np.array([float(row[name]) for row in rows]) for name in "xy")
+    upper = np.array([row["crescent"] == "upper" for row in rows])
+    inner_tips = np.where(upper, (x > 0.5) & (y < 0.2), (x < 0.5) & (y > 0.3))
+
+    def right_at_the_tips(flags):
+        fit = "fit examples/crescents.csv -t crescent -p upper --save-predictions seen.csv"
+        oddsmith.run(f"{fit} {flags}")
+        called = np.array([float(row["logit"]) >= 0 for row in oddsmith.read_rows("seen.csv")])
+        return np.mean((called == upper)[inner_tips])
+
+    assert inner_tips.sum() > 30
+    assert right_at_the_tips("") < 0.2
+    assert right_at_the_tips("--spline x:5 --C 1000") > 0.95

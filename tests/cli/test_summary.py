@@ -1,0 +1,123 @@
+"""The text for people says what the JSON says, in the order in which they need it."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pytest
+from samples import by_term, numbers, people
+
+LUMPS = "fit examples/wdbc.csv -t diagnosis -p M"
+
+
+def summary(oddsmith, table, flags=""):
+    oddsmith.write("data.csv", table)
+    return oddsmith.run(f"fit data.csv -t y {flags}").stdout
+
+
+def cells(text, first):
+    (line,) = (line for line in text.splitlines() if line.startswith(f"  {first}  "))
+    return re.split(r" {2,}", line.strip())
+
+
+def test_the_main_job_in_about_one_screen(oddsmith):
+    text, found = oddsmith.run(LUMPS).stdout, oddsmith.json(LUMPS)["evaluation"]
+    tp, fn, fp, tn = (found[key] for key in ("tp", "fn", "fp", "tn"))
+    parts = [
+        "diagnosis = M (against B): 212 of 569 rows",
+        "comma-separated, with a header",
+        "5-fold cross-validation",
+        f"Caught {tp} of 212, missed {fn}, {fp} false alarms; accuracy {found['accuracy']:.1%} "
+        "against 62.7% for always answering B.",
+        f"AUC          {found['auc']:.3f} (95% interval",
+        "Calibration",
+        "--threshold",
+        "C = 1, lambda = 1",
+        "Strongest terms",
+        "Gaussian approximation",
+    ]
+    places = [text.index(part) for part in parts]
+    assert places == sorted(places)
+    assert cells(text, "really M")[1:] == [f"{tp} caught", f"{fn} missed"]
+    assert cells(text, "really B")[1:] == [f"{fp} false alarms", f"{tn} cleared"]
+    assert len(text.splitlines()) <= 50
+    assert max(map(len, text.splitlines())) <= 100
+
+
+def test_five_hundred_columns_take_no_more_room(oddsmith):
+    text = summary(oddsmith, numbers(200, 500), "--cv 2")
+    assert re.search(r"x0, x1, .* and\s+4\d\d\s+more", text, re.DOTALL)
+    assert len(text.splitlines()) <= 50
+
+
+def test_how_each_column_was_read(oddsmith):
+    table = people(gaps=True) | {"w": np.ones(400), "id": np.arange(400)}
+    table["y"] = np.where(np.arange(400) < 2, "", table["y"])
+    text = summary(oddsmith, table, "--weights w --log income")
+    assert re.search(r"Numbers +age \(\d+ gaps\), noise\n", text)
+    assert re.search(r"Levels +city \(4 levels", text)
+    for part in ("income (log)", "w (weights)", "id (identifier)", "2 rows without an outcome"):
+        assert part in text
+
+
+def test_the_strongest_terms_come_first(oddsmith):
+    table = numbers(2000, 12)
+    strengths = by_term(oddsmith.fit(table), "strength")
+    del strengths["(intercept)"]
+    listed = re.findall(r"^  (x\d+) ", summary(oddsmith, table), re.MULTILINE)
+    assert listed == sorted(strengths, key=strengths.get, reverse=True)[:8]
+
+
+@pytest.mark.parametrize("reference", ["female", "male"])
+def test_a_level_is_listed_whichever_side_the_lasso_keeps(oddsmith, reference):
+    table = numbers(400, 1)
+    table["x0"] = np.where(table["x0"] > 0, "male", "female")
+    text = summary(oddsmith, table, f"--penalty l1 --reference x0={reference}")
+    assert len(re.findall(rf"^  x0=\w+ vs {reference} ", text, re.MULTILINE)) == 1
+
+
+def test_a_classical_fit_shows_its_whole_table_and_tests(oddsmith):
+    result = oddsmith.fit(people(), "--penalty none")
+    text = summary(oddsmith, people(), "--penalty none")
+    income = result["coefficients"][2]
+    _, estimate, error, ratio, _, per_deviation, _ = cells(text, "income")
+    assert float(estimate) == pytest.approx(income["estimate"], rel=1e-3)
+    assert float(error) == pytest.approx(income["std_error"], rel=1e-3)
+    assert float(ratio) - 1 == pytest.approx(income["odds_ratio"] - 1, rel=0.05)
+    assert float(per_deviation) == pytest.approx(income["odds_ratio_per_deviation"], abs=1e-3)
+    assert cells(text, "city")[1:4] == ["wald", f"{result['tests'][0]['statistic']:.2f}", "2"]
+    for part in (
+        "city=Rome vs Athens",
+        f"AIC {result['aic']:.2f}",
+        f"{result['lr_statistic']:.2f}",
+    ):
+        assert part in text
+
+
+def test_a_near_miss_is_not_rounded_to_perfection(oddsmith):
+    assert "accuracy 99.999% " in oddsmith.run("evaluate --counts 50000,1,0,49999").stdout
+
+
+def test_columns_line_up_whatever_the_script(oddsmith):
+    oddsmith.run("define --coef 年齢=1 --coef größe=2 --coef plain=3 --coef q\u0323=4 -o m.json")
+    lines = oddsmith.run("explain -m m.json").stdout.partition("Terms\n")[2].splitlines()[:6]
+
+    def width(character):
+        wide = unicodedata.east_asian_width(character) == "W"
+        return 0 if unicodedata.combining(character) else 1 + wide
+
+    assert len({sum(map(width, line)) for line in lines}) == 1
+
+
+def test_explain_walks_from_the_reasons_to_the_verdict(oddsmith):
+    oddsmith.run(
+        "define --intercept -30 --coef temperature=0.5 -p broken --negative fine -o m.json"
+    )
+    model = oddsmith.run("explain -m m.json").stdout
+    assert "z = -30 + 0.5 * temperature\n" in model
+    assert "temperature = 60" in " ".join(model.split())
+
+    case = oddsmith.run("explain -m m.json temperature=64").stdout
+    assert cells(case, "temperature")[1:3] == ["64", "+32.000"]
+    places = [case.index(part) for part in ("z = 2\n", "7.389", "0.881", "Verdict      broken")]
+    assert places == sorted(places)
