@@ -1,0 +1,67 @@
+/* The main job: from a table to a model, and how it does on unseen rows. */
+#ifndef ODDS_TRAIN_FIT_H
+#define ODDS_TRAIN_FIT_H
+
+#include "measure/measure.h"
+#include "model/model.h"
+#include "table/reader.h"
+#include "train/outcome.h"
+
+/* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
+
+typedef struct {
+    const char *column, *role, *reference;
+    double levels, missing;
+} ColumnUse;
+
+typedef struct {
+    const char *column, *method;
+    double statistic, df, p_value;
+} JointTest;
+
+typedef struct {
+    double c, log_loss, std_error;
+} PathPoint;
+
+typedef struct {
+    double step, loss;
+} TracePoint;
+
+/* Text and lists are in job->kept. */
+typedef struct {
+    odds_model *model;
+    Layout input;
+    double rows_without_outcome, rows_with_gaps;
+    const char *threshold_rule, *solver;
+    bool converged;
+    double iterations, passes;
+    double objective, log_likelihood, null_log_likelihood, aic;
+    double lr_statistic, lr_df, lr_p_value;
+
+    ColumnUse *columns;
+    int64_t column_count;
+    JointTest *tests;
+    int64_t test_count;
+    PathPoint *path;
+    int64_t path_count;
+    TracePoint *trace; /* for gradient descent, or with the option "trace" */
+    int64_t trace_count;
+
+    bool measured;
+    Evaluation evaluation;
+
+    /* These last until fit_close. */
+    Reader *reader;
+    const Table *table;
+    const int32_t *input_columns; /* the table's column for each of the model's inputs */
+    Outcome outcome;              /* rows that were dropped have weight 0 */
+    Scores unseen;                /* what `evaluation` measured */
+} Fit;
+
+/* fit_close follows, even after a failure. */
+odds_status fit_run(Job *job, const odds_data *data, Fit *fit);
+
+/* Frees the model too, unless the caller has taken it and left NULL. */
+void fit_close(Fit *fit);
+
+#endif
