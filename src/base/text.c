@@ -12,23 +12,31 @@ static bool is_blank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-static bool is_no_break_space(const char *text) {
-    return text[0] == '\xc2' && text[1] == '\xa0';
+/* Spaces and marks that nobody sees: no-break, zero-width, of direction, narrow, wide, and the
+ * byte-order mark. */
+static const char UNSEEN[][4] = {"\u00a0", "\u200b", "\u200e", "\u200f",
+                                 "\u202f", "\u3000", "\ufeff"};
+
+/* The bytes of the blank that starts or ends the text; 0 if there is none. */
+static size_t blank_bytes(Span span, bool at_end) {
+    if (!span.length) return 0;
+    char edge = span.text[at_end ? span.length - 1 : 0];
+    if ((unsigned char)edge < 0x80) return is_blank(edge);
+    for (size_t i = 0; i < sizeof UNSEEN / sizeof *UNSEEN; i++) {
+        size_t bytes = UNSEEN[i][2] ? 3 : 2;
+        if (span.length >= bytes &&
+            memcmp(span.text + (at_end ? span.length - bytes : 0), UNSEEN[i], bytes) == 0)
+            return bytes;
+    }
+    return 0;
 }
 
 Span span_trim(Span span) {
-    const char *start = span.text, *end = start + span.length;
-    while (start < end) {
-        if (is_blank(*start)) start++;
-        else if (end - start >= 2 && is_no_break_space(start)) start += 2;
-        else break;
-    }
-    while (start < end) {
-        if (is_blank(end[-1])) end--;
-        else if (end - start >= 2 && is_no_break_space(end - 2)) end -= 2;
-        else break;
-    }
-    return (Span){start, (size_t)(end - start)};
+    size_t bytes;
+    while ((bytes = blank_bytes(span, false)))
+        span = (Span){span.text + bytes, span.length - bytes};
+    while ((bytes = blank_bytes(span, true))) span.length -= bytes;
+    return span;
 }
 
 /* The bytes in the code point at `text`; negative if they are not UTF-8. */

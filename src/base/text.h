@@ -11,7 +11,7 @@ typedef struct {
 
 Span span_of(const char *text);
 
-/* Without blanks, line ends and no-break spaces at either end. */
+/* Without blanks, line ends and invisible marks at either end. */
 Span span_trim(Span span);
 
 /* Well-formed UTF-8 without a zero byte. */

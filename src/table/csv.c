@@ -90,7 +90,8 @@ typedef struct {
     Csv *csv;
     const Window *window;
     Stretch *stretches; /* one a task */
-    bool fetching;      /* the next window is still to be fetched */
+    int64_t tasks;
+    bool fetching; /* the next window is still to be fetched */
     odds_status fetched;
 } Round;
 
@@ -111,6 +112,7 @@ static void read_stretch(void *context, int64_t task, int number) {
     if (!worker->fault.kind)
         csv_read_rows(csv, worker, round->window->rows + (stretch->first - csv->table.rows),
                       stretch->count, stretch->first);
+    slab_touch(&csv->numbers, csv->table.rows + 2 * round->window->row_count, task, round->tasks);
     if (number == 0) fetch_next(round); /* worker 0 is the calling thread, so it may use the job */
 }
 
@@ -168,8 +170,8 @@ static odds_status read_window(Job *job, Csv *csv, bool whole) {
         int64_t count = end - row < task_rows ? end - row : task_rows;
         csv->stretches[csv->stretch_count++] = (Stretch){row, .count = (int32_t)count};
     }
-    Round round = {job, csv, window, csv->stretches + csv->stretch_count - tasks,
-                   .fetching = whole};
+    Round round = {
+        job, csv, window, csv->stretches + csv->stretch_count - tasks, tasks, .fetching = whole};
     TRY(parallel_for(job, tasks, read_stretch, &round));
     csv->table.rows = end;
     TRY(refuse_first_fault(job, csv));

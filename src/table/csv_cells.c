@@ -7,8 +7,6 @@
 static const char *const TOTAL_LABELS[] = {"total",   "totals", "grand total", "sum",
                                            "overall", "summe",  "gesamt",      "totale"};
 
-enum { NO_MARK = '0' }; /* never found where a mark is looked for, which is after the digits */
-
 static bool fail(Worker *worker, RowFault kind, int64_t row, int64_t fields) {
     worker->fault = (Fault){kind, row, fields};
     return false;
@@ -50,10 +48,10 @@ static Numeral read_numeral(const Csv *csv, Span text) {
 
 /* False when out of memory. */
 static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t row, Span text,
-                        char mark) {
+                        int mark) {
     double *value = &csv->slots[column].numbers[row];
     const char *end = text.text + text.length;
-    if (text.length && decimal_scan(text.text, end, mark, value) == end &&
+    if (text.length && decimal_scan(text.text, end, mark, ' ', value) == end &&
         !is_gap_number(csv->gaps, *value))
         return true;
 
@@ -82,7 +80,7 @@ static bool has_line_end(Span text) {
 
 /* Any cell at all. False at a fault. */
 static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t row, Cell cell,
-                      char mark) {
+                      int mark) {
     const Slot *slot = &csv->slots[column];
     if (cell.text.length > MAX_CELL_BYTES) return fail(worker, ROW_LONG_CELL, row, column);
     if (cell.trailing && has_line_end(cell.text)) return fail(worker, ROW_OPEN_QUOTE, row, column);
@@ -109,13 +107,14 @@ static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t ro
 }
 
 /* Reads cells from `column` on for as long as they are plain numbers, and returns the next column.
- */
-static inline int32_t read_plain_numbers(double *const *plain, int32_t column, int64_t row,
-                                         char mark, CellScanner *cells) {
+ * Apart from its caller, the loop has the registers to itself. */
+__attribute__((noinline)) static int32_t read_plain_numbers(double *const *plain, int32_t column,
+                                                            int64_t row, int mark,
+                                                            CellScanner *cells) {
     const char *at = cells->at, *end = cells->end;
     const char delimiter = cells->delimiter;
     for (; plain[column] && at < end; column++) {
-        const char *stop = decimal_scan(at, end, mark, &plain[column][row]);
+        const char *stop = decimal_scan(at, end, mark, delimiter, &plain[column][row]);
         if (!stop || (*stop != delimiter && stop != end)) break;
         at = stop + 1;
     }
@@ -132,17 +131,18 @@ static bool check_row_end(const Csv *csv, Worker *worker, int64_t row, int64_t f
 
 void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t count,
                    int64_t first_row) {
-    char delimiter = csv->stream->delimiter, mark = csv->decimal == DECIMAL_COMMA ? ',' : '.';
+    char delimiter = csv->stream->delimiter;
+    int mark = csv->decimal == DECIMAL_COMMA ? ',' : '.';
     if (csv->decimal == DECIMAL_AUTO && delimiter == ';') mark = NO_MARK;
-    char unquoted_mark = mark;
-    if (mark == delimiter) unquoted_mark = NO_MARK;
+    int unquoted_mark = mark == delimiter ? NO_MARK : mark;
     int32_t width = csv->table.column_count;
 
     for (int64_t row = first_row; row < first_row + count; row++) {
         CellScanner cells = cells_in(rows[row - first_row].text, delimiter);
         int32_t column = 0;
         for (Cell cell;; column++) {
-            column = read_plain_numbers(csv->plain, column, row, unquoted_mark, &cells);
+            if (csv->plain[column])
+                column = read_plain_numbers(csv->plain, column, row, unquoted_mark, &cells);
             if (column == width || !cells_next(&cells, &cell)) break;
             if (!read_cell(csv, worker, column, row, cell, mark)) return;
         }

@@ -6,6 +6,7 @@ enum { LEAST_ROWS = 16, ENOUGH_CELLS = 1 << 14 };
 typedef struct {
     int64_t numbers, words;
     int64_t points, commas; /* cells that prove the one decimal mark or the other */
+    bool doubtful;          /* a cell such as 1.234 proves neither */
 } Evidence;
 
 /* Returns whether any of the row's cells proves a decimal mark. */
@@ -23,6 +24,7 @@ static bool weigh_row(const Csv *csv, Span row, Evidence *evidence) {
         column->numbers += numeral.kind != NUMERAL_WORD;
         column->points += numeral.mark == DECIMAL_POINT;
         column->commas += numeral.mark == DECIMAL_COMMA;
+        column->doubtful |= numeral.kind == NUMERAL_AMBIGUOUS;
         proof |= numeral.mark && mostly_numbers(column->numbers, column->words);
     }
     return proof;
@@ -36,6 +38,20 @@ static ColumnKind kind_for(Want want, const Evidence *evidence) {
         return mostly_numbers(evidence->numbers, evidence->words) ? COLUMN_NUMBERS : COLUMN_TEXT;
     default: return COLUMN_TEXT;
     }
+}
+
+/* Tabs and pipes are as common where 1.234 is over a thousand. */
+static odds_status notice_assumed_point(Job *job, const Csv *csv, const Evidence *evidence) {
+    if (csv->stream->delimiter != '\t' && csv->stream->delimiter != '|') return ODDS_OK;
+    for (int32_t j = 0; j < csv->table.column_count; j++) {
+        const Column *column = &csv->table.columns[j];
+        if (column->kind != COLUMN_NUMBERS || !evidence[j].doubtful) continue;
+        TRY(job_notice(job, "decimal-mark", column->name,
+                       "%s has numbers like 1.234, read with a decimal point; if the point stands "
+                       "between thousands, give --decimal ,",
+                       column->name));
+    }
+    return ODDS_OK;
 }
 
 odds_status csv_guess(Job *job, Csv *csv, const Window *window) {
@@ -60,6 +76,7 @@ odds_status csv_guess(Job *job, Csv *csv, const Window *window) {
     if (!csv->decimal && points + commas)
         csv->decimal = commas > points ? DECIMAL_COMMA : DECIMAL_POINT;
     table->layout.decimal = csv->decimal == DECIMAL_COMMA ? "," : ".";
+    if (!csv->decimal) TRY(notice_assumed_point(job, csv, evidence));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

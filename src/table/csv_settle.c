@@ -2,7 +2,7 @@
 
 #include "table/csv.h"
 
-enum { LEAST_SUMMED_ROWS = 3 };
+enum { LEAST_SUMMED_ROWS = 3, FEW_LEVELS = 5 };
 static const double SUM_TOLERANCE = 0.005; /* a spreadsheet rounds what it shows */
 
 /* Whether most of the last row's numbers are the sums of those above them. */
@@ -69,17 +69,19 @@ static odds_status check_encoding(Job *job, const Table *table) {
     return faulty < 0 ? ODDS_OK : refuse_not_utf8(job, table, end, faulty);
 }
 
-/* A column whose first rows were mostly words may still be mostly numbers. */
+/* A column whose first rows were mostly words may still be mostly numbers. Many different numbers
+ * beside a few words, such as "." or "#DIV/0!", are seldom meant as levels. */
 static odds_status check_text(Job *job, const Table *table, int32_t index, FirstFault *first) {
     const Column *column = &table->columns[index];
     Arena mark = job->scratch;
-    bool *numeral = NEW(&job->scratch, bool, column->level_count), any = false;
+    bool *numeral = NEW(&job->scratch, bool, column->level_count);
     CHECK_MEMORY(job, &job->scratch);
+    int32_t numerals = 0;
     for (int32_t k = 0; k < column->level_count; k++)
-        any |= numeral[k] = is_numeral(span_of(column->levels[k]));
+        numerals += numeral[k] = is_numeral(span_of(column->levels[k]));
     int64_t words = 0;
     OddCell odd = {0};
-    for (int64_t row = table->rows - 1; any && row >= 0; row--) {
+    for (int64_t row = table->rows - 1; numerals && row >= 0; row--) {
         int32_t code = column->codes[row];
         if (code < 0 || numeral[code]) continue;
         words++;
@@ -87,7 +89,12 @@ static odds_status check_text(Job *job, const Table *table, int32_t index, First
     }
     if (mostly_numbers(table->rows - column->gaps - words, words)) offer(first, index, odd);
     arena_release(&job->scratch, mark);
-    return ODDS_OK;
+    if (!odd.text || numerals <= FEW_LEVELS || column->level_count - numerals > FEW_LEVELS)
+        return ODDS_OK;
+    return job_notice(job, "numbers-as-text", column->name,
+                      "%s is read as text because of cells like '%s' on line %lld; if they mark "
+                      "gaps, list them in --na",
+                      column->name, EXCERPT(odd.text), (long long)table_line(table, odd.row));
 }
 
 static odds_status check_units(Job *job, const Csv *csv, int32_t index) {

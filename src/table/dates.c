@@ -65,7 +65,7 @@ static bool is_year(Part part) {
 /* Nothing, or a time such as " 9:30 PM" or "T09:30:00.5+01:00". */
 static bool is_time_or_end(const char *at) {
     if (!*at) return true;
-    at += strspn(at, " ,T");
+    at += strspn(at, " ,T:");
     size_t hour = strspn(at, DIGITS);
     return hour >= 1 && hour <= 2 && at[hour] == ':' && strspn(at + hour + 1, DIGITS) == 2;
 }
@@ -85,6 +85,7 @@ bool is_date(const char *text) {
     char separators[2];
     for (int i = 0; i < 3; i++) {
         if (!accept_part(&at, &parts[i])) return false;
+        if (i == 1 && !*at && !parts[1].digits) return is_day(parts[0]) || is_full_year(parts[0]);
         if (i == 1 && !*at) return is_month_and_year(parts[0], parts[1], separators[0]);
         if (i == 1 && !parts[0].digits && is_day(parts[1]) && is_time_or_end(at)) return true;
         if (i == 2) break;

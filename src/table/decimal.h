@@ -8,7 +8,15 @@
 
 #include "base/number.h"
 
-enum { EXACT_DIGITS = 15 };
+enum { EXACT_DIGITS = 15, SHORT_FRACTION = 7 };
+
+/* As a decimal mark, it lets whole numbers pass and no others. */
+enum { NO_MARK = 256 };
+
+/* Above 9 for what is no digit. */
+static inline unsigned digit_at(const char *text) {
+    return (unsigned char)*text - (unsigned)'0';
+}
 
 /* Eight bytes less '0' each, the first in the lowest. */
 static inline uint64_t digits_at(const char *text) {
@@ -32,38 +40,38 @@ static inline uint64_t eight_digit_value(uint64_t digits) {
     return digits * (1 + (UINT64_C(10000) << 32)) >> 32;
 }
 
-/* Reads a finite number such as -12.5 or 3e-7 and returns its end, or NULL; it may pass over a
- * long one with a decimal comma. It looks up to 16 bytes past the number, which ends by `end`.
+/* As decimal_scan, for any length. A digit starts the number, or follows its minus. */
+const char *decimal_scan_long(const char *text, const char *end, int mark, double *value);
+
+/* Reads a finite number such as -12.5 or 3e-7 and returns its end, or NULL; it may pass over an
+ * unusual one. It is quickest where `next` follows. It looks up to 16 bytes past the number, which
+ * ends by `end`.
  *
  * Up to 15 digits and their power of ten are both exact doubles, so one division rounds correctly.
  */
-static inline const char *decimal_scan(const char *text, const char *end, char mark,
+static inline const char *decimal_scan(const char *text, const char *end, int mark, char next,
                                        double *value) {
     static const double DIVISORS[2] = {1e7, -1e7};
-    bool negative = *text == '-';
-    const char *first = text + negative, *at = first;
-    uint64_t whole = 0;
-    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') <= 9; at++)
-        whole = 10 * whole + digit;
-    if (at == first) return NULL;
-
-    if (at - first <= EXACT_DIGITS - 7) {
-        /* The fraction is padded with zeros to seven digits. */
-        uint64_t scaled = whole * 10000000, stop = 1;
-        if (*at == mark) {
-            uint64_t digits = digits_at(at + 1);
-            stop = non_digits(digits);
-            scaled += eight_digit_value((digits & ((stop & -stop) / 128 - 1)) << 8);
-            at += 1 + (stop ? __builtin_ctzll(stop) / 8 : 0);
-        }
-        if (stop && (*at | ' ') != 'e') {
-            *value = (double)(int64_t)scaled / DIVISORS[negative];
-            return at;
-        }
+    size_t negative = *text == '-';
+    const char *first = text + negative, *at = first + 1;
+    uint64_t whole = digit_at(first);
+    if (whole > 9) return NULL;
+    for (; *at != mark && digit_at(at) <= 9; at++) {
+        whole = 10 * whole + digit_at(at);
+        if (at - first == EXACT_DIGITS - SHORT_FRACTION)
+            return decimal_scan_long(text, end, mark, value);
     }
-    if (mark != '.') return NULL;
-    at = number_scan(text, end, value);
-    return isfinite(*value) ? at : NULL;
+
+    /* The fraction is padded with zeros to seven digits. */
+    uint64_t scaled = whole * 10000000;
+    if (*at == mark) {
+        uint64_t digits = digits_at(at + 1), others = non_digits(digits);
+        if (!others) return decimal_scan_long(text, end, mark, value);
+        scaled += eight_digit_value((digits & ((others ^ (others - 1)) >> 8)) << 8);
+        at += 1 + (unsigned)__builtin_ctzll(others) / 8;
+    }
+    *value = (double)(int64_t)scaled / DIVISORS[negative];
+    return *at == next || at == end ? at : decimal_scan_long(text, end, mark, value);
 }
 
 #endif

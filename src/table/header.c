@@ -59,7 +59,8 @@ static bool is_data(const Survey *survey, const SampleRow *row) {
     return row->numbers && !above_numbers(survey, row, CELL_WORD);
 }
 
-/* As R's write.table does, the header leaves out a first column whose cells all differ. */
+/* As R's write.table does, the header leaves out a first column whose cells all differ. Between
+ * commas they must be quoted, since 1,5 is as likely a number. */
 static bool leaves_out_row_names(const Survey *survey, int32_t header) {
     const Sample *sample = survey->sample;
     const SampleRow *row = &sample->rows[header];
@@ -71,6 +72,7 @@ static bool leaves_out_row_names(const Survey *survey, int32_t header) {
     double previous = 0;
     for (int32_t i = header + 1; i < sample->count; i++) {
         SampleCell name = sample->rows[i].cells[0];
+        if (sample->delimiter == ',' && !name.quoted) return false;
         if (name.kind == CELL_NUMBER && !name.quoted) {
             double number = numeral_read(name.text, DECIMAL_POINT).value;
             if (number <= previous || number != trunc(number)) return false;
@@ -100,14 +102,16 @@ static int32_t find_start(const Survey *survey) {
     const Sample *sample = survey->sample;
     int32_t best = -1, first_data = -1;
     int64_t best_rank = 0;
+    bool begun = false; /* a row of data has filled more than half of the columns */
     for (int32_t i = 0; i < sample->count; i++) {
         const SampleRow *row = &sample->rows[i];
         bool data = is_data(survey, row) && !leaves_out_row_names(survey, i);
         bool names = !survey->numeric_count && has_width(survey, row);
-        /* Past a row of data, only expected names below an empty row start the table anew. */
-        bool eligible =
-            first_data < 0 ? !data || names : row->expected && row->after_empty && !row->numbers;
+        /* Past what may be data, only a row of expected names starts the table anew. */
+        bool anew = row->expected && !row->numbers && (row->after_empty || !begun);
+        bool eligible = first_data < 0 ? !data || names : anew;
         if (data && first_data < 0) first_data = i;
+        begun |= data && 2 * row->used > survey->used;
         int64_t rank = eligible ? header_rank(survey, i) : 0;
         if (rank >> 32 <= best_rank >> 32 && first_data >= 0 && i > first_data) continue;
         if (rank <= best_rank) continue;
@@ -162,6 +166,15 @@ static bool could_be_data(const Sample *sample, int32_t index) {
     return true;
 }
 
+/* Years and codes name columns; 17.99 seldom does. */
+static bool has_fraction(const SampleRow *row) {
+    for (int32_t j = 0; j < row->used; j++) {
+        double value = numeral_read(row->cells[j].text, DECIMAL_AUTO).value;
+        if (row->cells[j].kind == CELL_NUMBER && value != trunc(value)) return true;
+    }
+    return false;
+}
+
 static Switch judge_header(const Survey *survey, int32_t index) {
     const Sample *sample = survey->sample;
     const SampleRow *row = &sample->rows[index];
@@ -174,7 +187,8 @@ static Switch judge_header(const Survey *survey, int32_t index) {
     int32_t levels = recurring_cells(sample, index, CELL_WORD);
     if (names) {
         int32_t recurring = levels + recurring_cells(sample, index, CELL_NUMBER);
-        return recurring > names && 2 * recurring >= row->used ? SWITCH_UNSET : SWITCH_ON;
+        bool familiar = recurring > names && 2 * recurring >= row->used;
+        return familiar || has_fraction(row) ? SWITCH_UNSET : SWITCH_ON;
     }
     if (numbers) return SWITCH_OFF;
     return 2 * levels >= row->used || !row->words ? SWITCH_OFF : SWITCH_ON;

@@ -45,7 +45,7 @@ static inline Fault read_entry(const char **text, const char *end, Entry *entry)
         if (index <= INT32_MAX) index = 10 * index + (*at - '0');
     if (at == *text || *at++ != ':') return ENTRY_MALFORMED;
     if (index > INT32_MAX) return ENTRY_HUGE_INDEX;
-    const char *stop = decimal_scan(at, end, '.', &entry->value);
+    const char *stop = decimal_scan(at, end, '.', ' ', &entry->value);
     if (!stop) stop = number_scan(at, end, &entry->value);
     if (!stop || !isfinite(entry->value) || (stop < end && !is_space_or_tab(*stop)))
         return ENTRY_MALFORMED;
@@ -183,7 +183,8 @@ static odds_status take_labels(Job *job, const Window *window, Part *part) {
         if (entry || !span_is_utf8(label))
             return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: '%s' is %s", libsvm->table.layout.file,
                         (long long)row.line, excerpt(label).text,
-                        entry ? "no label; every line starts with one, even if it is only 0"
+                        entry ? "no label; start every line with one, even if it is only 0, or "
+                                "give --format csv if the file is not LIBSVM"
                               : "not UTF-8 text; " GIVE_ENCODING);
         int64_t at = part->window.row_count++;
         codes[at] = dictionary_add(&libsvm->labels, label.text, label.length);

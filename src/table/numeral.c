@@ -9,11 +9,11 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static const char *const MINUSES[] = {"-", "−", "–", "－"};
-static const char *const CURRENCIES[] = {"$", "€", "£", "¥", "₹", "₽", "₩", "₺", "₪", "₫", "￥"};
+static const char *const CURRENCIES[] = {"$", "£", "€", "¥", "₹", "₽", "₩", "₺", "₪", "₫", "￥"};
 static const char *const SPACES[] = {" ", "\u00a0", "\u202f", "\u2009"};
 static const char *const APOSTROPHES[] = {"'", "’"};
 
-enum { MOST_DIGITS = 100, LARGEST_EXPONENT = 100000 };
+enum { MOST_DIGITS = 100, LARGEST_EXPONENT = 100000, DOLLAR_AND_POUND = 2 };
 
 /* Takes a numeral apart, and spells it again the way that number_scan reads. */
 typedef struct {
@@ -109,9 +109,13 @@ static bool read_with_mark(Span text, char mark, Scan *scan) {
     if (!accept_char(scan, '+')) accept_minus(scan);
     accept_currency(scan);
     if (scan->numeral.currency) ACCEPT(scan, SPACES);
+    if (scan->numeral.currency && !scan->negative)
+        bracketed = scan->negative = accept_char(scan, '(');
     accept_minus(scan);
 
     int whole = copy_digits(scan), fraction = 0, exponent = 0;
+    bool dash = scan->numeral.currency && scan->negative && scan->at == scan->end;
+    if (dash && !whole) return !bracketed; /* $ - is an accountant's zero */
     bool may_group = whole >= 1 && whole <= 3 && scan->plain[0] != '0';
     if (may_group && !copy_groups(scan, mark == '.' ? ',' : '.')) return false;
     if (accept_char(scan, mark)) {
@@ -144,6 +148,13 @@ static bool could_be_grouped(Span text) {
            text.text[text.length - 4] == '.' && text.text[sign] != '0';
 }
 
+/* Those who write $1,234 or £1,234 mean thousands. */
+static bool is_price(Span text) {
+    Scan scan = {.at = text.text, .end = text.text + text.length};
+    if (!accept_char(&scan, '(')) accept_minus(&scan);
+    return accept_any(&scan, CURRENCIES, DOLLAR_AND_POUND) && memchr(text.text, ',', text.length);
+}
+
 Numeral numeral_read(Span text, Decimal decimal) {
     Numeral word = {.kind = NUMERAL_WORD, .value = NAN}, plain = {0};
     if (!text.length) return word;
@@ -168,7 +179,7 @@ Numeral numeral_read(Span text, Decimal decimal) {
 
     Numeral numeral = with_point ? point.numeral : comma.numeral;
     if (decimal != DECIMAL_AUTO) numeral.kind = NUMERAL_OTHER_MARK;
-    else if (with_point && with_comma) numeral.kind = NUMERAL_AMBIGUOUS;
+    else if (with_point && with_comma && !is_price(text)) numeral.kind = NUMERAL_AMBIGUOUS;
     else numeral.mark = with_point ? DECIMAL_POINT : DECIMAL_COMMA;
     return numeral;
 }

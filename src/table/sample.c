@@ -10,10 +10,22 @@ bool is_comment(Span line) {
            span_starts_with(line, "//") || span_starts_with(line, "\"#");
 }
 
-static bool is_expected(const Hints *hints, Span text) {
+/* A bit for the name that the text is, or 0. */
+static uint64_t expected_bit(const Hints *hints, Span text) {
     int32_t buffer[LONGEST_NAME];
     Span name = span_clean(text, buffer, LONGEST_NAME);
-    return name.text && dictionary_find(&hints->expected_names, name.text, name.length) >= 0;
+    int32_t found =
+        name.text ? dictionary_find(&hints->expected_names, name.text, name.length) : -1;
+    return found < 0 ? 0 : UINT64_C(1) << found % 64;
+}
+
+/* NumPy writes "# " before its header, but a column may be named "# of visits". */
+static Span without_comment_mark(const Hints *hints, Span row, char delimiter) {
+    CellScanner cells = cells_in(row, delimiter);
+    Cell first;
+    if (!span_starts_with(row, "# ") || !cells_next(&cells, &first)) return row;
+    bool named = span_starts_with(first.text, "# of ") || expected_bit(hints, first.text);
+    return named || row.length == 2 ? row : (Span){row.text + 2, row.length - 2};
 }
 
 static CellKind kind_of(const Hints *hints, Span text) {
@@ -24,6 +36,7 @@ static CellKind kind_of(const Hints *hints, Span text) {
 static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *row) {
     CellScanner cells = cells_in(row->row.text, delimiter), ahead = cells;
     Cell cell;
+    uint64_t expected = 0;
     while (row->count <= MAX_COLUMNS && cells_next(&ahead, &cell)) row->count++;
     row->cells = NEW(arena, SampleCell, row->count);
     for (int32_t j = 0; row->cells && j < row->count && cells_next(&cells, &cell); j++) {
@@ -34,9 +47,10 @@ static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *r
         row->used = j + 1;
         row->numbers += kind == CELL_NUMBER;
         row->words += kind == CELL_WORD;
-        row->expected += kind == CELL_WORD && is_expected(hints, text);
+        if (kind == CELL_WORD) expected |= expected_bit(hints, text);
         row->misquoted += cell.trailing || (!cell.quoted && text.text[text.length - 1] == '"');
     }
+    row->expected = __builtin_popcountll(expected);
 }
 
 static void find_width(Sample *sample) {
@@ -67,8 +81,7 @@ bool sample_take(Arena *arena, const Stream *stream, char delimiter, const Hints
         }
         SampleRow *taken = &sample->rows[sample->count++];
         *taken = (SampleRow){row, .after_empty = after_empty, .comment = is_comment(row.text)};
-        if (span_starts_with(row.text, "# ") && row.text.length > 2) /* NumPy's header */
-            taken->row.text = (Span){row.text.text + 2, row.text.length - 2};
+        taken->row.text = without_comment_mark(hints, row.text, delimiter);
         split(arena, delimiter, hints, taken);
         if (!taken->used) sample->count--;
         after_empty = false;
@@ -80,14 +93,14 @@ bool sample_take(Arena *arena, const Stream *stream, char delimiter, const Hints
     return !arena->failed;
 }
 
-/* Whole lines explain a file if they are numbers, or if the first is a name that is expected. */
+/* Whole lines explain a file if they are numbers, or if the first is a name that is expected.
+ * Numbers alone beat 1,5 split under the name x, but not 1,5 split under the names x,z. */
 static double one_column_score(const Sample *sample) {
     if (!sample->count) return 0;
     int32_t numbers = 0;
     for (int32_t i = 1; i < sample->count; i++) numbers += sample->rows[i].words == 0;
     bool numbers_under_name = sample->rows[0].words && numbers && numbers == sample->count - 1;
-    if (numbers_under_name) return 2.6;
-    return 0.5 + (sample->rows[0].expected ? 1.5 : 0);
+    return (numbers_under_name ? 1.55 : 0.5) + (sample->rows[0].expected ? 1.5 : 0);
 }
 
 /* Up to 1 for rows of one width, 0.5 for cells that are numbers, 0.5 for a row of names and 1 for

@@ -21,7 +21,7 @@ typedef struct {
     int32_t used;     /* up to the last that is not empty */
     int32_t numbers, words;
     int32_t misquoted; /* cells with a quote at one end only */
-    int32_t expected;  /* words that are names which the caller will ask for */
+    int32_t expected;  /* distinct names that the caller will ask for, up to 64 */
     SampleCell *cells;
 } SampleRow;
 

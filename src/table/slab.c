@@ -39,6 +39,11 @@ bool slab_reserve(Slab *slab, int64_t kept, int64_t needed, int64_t expected) {
     return (expected > least && resize(slab, kept, expected)) || resize(slab, kept, least);
 }
 
+void slab_touch(const Slab *slab, int64_t item, int64_t first, int64_t step) {
+    for (int64_t i = first; item < slab->capacity && i < slab->arrays; i += step)
+        ((char *)slab_array(slab, i))[(size_t)item * slab->item_size] = 0;
+}
+
 void slab_free(Slab *slab) {
     free(slab->bytes);
     slab->bytes = NULL;

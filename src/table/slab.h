@@ -22,6 +22,10 @@ static inline void *slab_array(const Slab *slab, int64_t index) {
     return slab->bytes + (size_t)(index * slab->capacity) * slab->item_size;
 }
 
+/* Brings in the page of an unused `item` in the arrays first, first + step, ... Threads that come
+ * upon a new huge page together each clear one, so they share out the arrays and do it ahead. */
+void slab_touch(const Slab *slab, int64_t item, int64_t first, int64_t step);
+
 void slab_free(Slab *slab);
 
 #endif

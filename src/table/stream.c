@@ -52,10 +52,11 @@ static odds_status refuse_other_formats(Job *job, const Stream *stream) {
     return ODDS_OK;
 }
 
-/* Moves `rest` to the start of the window and adds at least as much again. */
-static odds_status fill(Job *job, Stream *stream, Window *window) {
-    size_t kept = stream->rest.length;
-    size_t size = kept > WINDOW_BYTES / 2 ? 2 * kept : WINDOW_BYTES;
+/* Moves `rest` to the start of the window and fills it up; with `grow`, by at least as much again.
+ */
+static odds_status fill(Job *job, Stream *stream, Window *window, bool grow) {
+    size_t kept = stream->rest.length, size = grow ? 2 * kept : kept;
+    if (size < WINDOW_BYTES) size = WINDOW_BYTES;
     if (size > MAX_ROW_BYTES + 2) size = kept > MAX_ROW_BYTES ? kept + 2 : MAX_ROW_BYTES + 2;
     char *bytes = size > window->capacity ? malloc(size + ROW_PADDING) : window->bytes;
     if (!bytes) return OUT_OF_MEMORY(job);
@@ -70,7 +71,7 @@ static odds_status fill(Job *job, Stream *stream, Window *window) {
     if (!stream->ended) TRY(source_read(job, stream->source, &space));
     memset(space.at, 0, ROW_PADDING);
     stream->rest.length = size - space.room;
-    stream->ended = space.room > 0;
+    stream->ended |= space.room > 0;
     return job_poll(job, false);
 }
 
@@ -96,14 +97,14 @@ static odds_status reach_first_lines(Job *job, Stream *stream) {
         if (found == FIRST_LINES || stream->ended) return ODDS_OK;
         if (stream->rest.length > MAX_ROW_BYTES)
             return lines.line > stream->line ? ODDS_OK : refuse_long_row(job, stream);
-        TRY(fill(job, stream, &stream->windows[0]));
+        TRY(fill(job, stream, &stream->windows[0], true));
     }
 }
 
 odds_status stream_open(Job *job, const char *path, Stream *stream) {
     TRY(source_open(job, path, &stream->source));
     stream->line = 1;
-    TRY(fill(job, stream, &stream->windows[0]));
+    TRY(fill(job, stream, &stream->windows[0], true));
     while (span_starts_with(stream->rest, BYTE_ORDER_MARK))
         stream_skip_to(stream, stream->rest.text + 3, 1);
     TRY(refuse_other_formats(job, stream));
@@ -146,8 +147,8 @@ odds_status stream_next(Job *job, Stream *stream, const Window **next) {
     Window *window = &stream->windows[stream->current];
     *next = window;
     window->row_count = 0;
-    while (stream->rest.length || !stream->ended) {
-        TRY(fill(job, stream, window));
+    for (bool grow = false; stream->rest.length || !stream->ended; grow = true) {
+        TRY(fill(job, stream, window, grow));
         RowScanner scanner = rows_in(stream->rest, stream->line, stream->delimiter, stream->ended);
         TRY(take_rows(job, stream, &scanner, window));
         window->progress = source_progress(stream->source);
@@ -164,13 +165,19 @@ odds_status stream_next(Job *job, Stream *stream, const Window **next) {
 }
 
 void stream_mark(Stream *stream) {
-    source_mark(stream->source, stream->rest);
+    if (stream->ended) stream->marked = stream->rest;
+    else source_mark(stream->source, stream->rest);
     stream->marked_line = stream->line;
 }
 
 odds_status stream_rewind(Job *job, Stream *stream) {
-    stream->rest.length = 0;
     stream->line = stream->marked_line;
+    stream->rest.length = 0;
+    if (stream->marked.text) {
+        stream->rest = stream->marked;
+        stream->current = 0;
+        return ODDS_OK;
+    }
     stream->ended = false;
     return source_rewind(job, stream->source);
 }

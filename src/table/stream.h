@@ -34,6 +34,7 @@ typedef struct {
 
     int64_t repeated_header_line; /* the first, or 0 */
     int64_t marked_line;
+    Span marked; /* a text that was all read by then stays in window 0, and needs no rereading */
     Window windows[2];
     int current;
 } Stream;
