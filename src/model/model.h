@@ -3,6 +3,7 @@
 #define ODDS_MODEL_MODEL_H
 
 #include "base/options.h"
+#include "base/text.h"
 #include "design/encoding.h"
 
 /* Arrays by term, in the user's own units. Only the first two are always there; another is NULL
@@ -49,5 +50,44 @@ odds_status model_new(Job *job, odds_model **model);
 
 /* Builds what scoring looks up, once the rest is filled. Fails if the model's arena has. */
 odds_status model_finish(Job *job, odds_model *model);
+
+/* A deep copy that is not yet finished, with room in each array of `terms` for one more term. */
+odds_status model_copy(Job *job, const odds_model *model, odds_model **copy);
+
+/* The arrays of doubles in Terms, each under its key in the model file. `estimate` is first. */
+typedef struct {
+    const char *key;
+    size_t offset;
+    bool inference; /* it holds only for the estimates as they were fitted */
+} TermFigure;
+
+enum { TERM_FIGURE_COUNT = 11 };
+extern const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT];
+
+static inline const double *term_figure(const Terms *terms, int figure) {
+    return *(double *const *)((const char *)terms + TERM_FIGURES[figure].offset);
+}
+
+static inline double **term_figure_place(Terms *terms, int figure) {
+    return (double **)((char *)terms + TERM_FIGURES[figure].offset);
+}
+
+/* Whether trimmed text is a gap by the spellings that training was told of. */
+bool model_is_gap(const odds_model *model, Span text);
+bool model_is_gap_number(const odds_model *model, double value);
+
+/* The level of a text input that a clean, filled cell means; NONE if training never saw it. */
+int32_t model_level(const odds_model *model, int32_t input, Span clean);
+
+/* The level that a gap in a text input means, or NONE. */
+static inline int32_t input_gap_level(const Input *input) {
+    return input->had_gaps ? input->level_count - 1 : NONE;
+}
+
+/* Adds the inputs' names, in order, to an index that starts zeroed. The caller frees it. */
+odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names);
+
+/* The option "threshold", or else `fallback`. With no labels to go by, a rule is a usage error. */
+odds_status fixed_threshold(Job *job, double fallback, double *threshold);
 
 #endif

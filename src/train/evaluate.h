@@ -3,7 +3,7 @@
 #define ODDS_TRAIN_EVALUATE_H
 
 #include "measure/measure.h"
-#include "model/model.h"
+#include "model/scorer.h"
 #include "train/outcome.h"
 
 /* Labelled rows with their scores. Arrays are in job->scratch, and text in job->kept. */
@@ -17,5 +17,44 @@ typedef struct {
 /* Reads `data`, whose labels must be the model's, and scores it, with the notices of scoring. */
 odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_data *data,
                                 ScoredRows *rows);
+
+/* Labelled rows that stay open, to be scored again. */
+typedef struct {
+    const odds_model *model; /* NULL for the column that the option "score" names */
+    Scorer scorer;
+    Reader *reader;
+    Table *table;
+    OutcomeColumns columns;
+    int32_t score;
+    Outcome outcome;
+    Scores scores;
+} LabelledRows;
+
+/* labelled_rows_close follows, even after a failure. `rows` must not move. */
+odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
+                               LabelledRows *rows);
+void labelled_rows_close(LabelledRows *rows);
+
+/* Replaces the scores with those of a model that has the same inputs. */
+odds_status labelled_rows_rescore(Job *job, LabelledRows *rows, const odds_model *model);
+
+/* What evaluate reports. Members are named as their JSON keys; text is in job->kept. */
+typedef struct {
+    const char *target, *positive, *negative;
+    double rows_without_outcome, level;
+    Layout input;
+    Evaluation evaluation;
+} Assessment;
+
+odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
+                                 Assessment *assessment);
+
+/* The option "threshold": `fallback` if it is not given, and a rule applied to these rows. */
+odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
+                                    double *threshold);
+
+odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
+                          Assessment *assessment);
+odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment);
 
 #endif

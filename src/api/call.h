@@ -1,0 +1,35 @@
+/* How a public function begins and ends. */
+#ifndef ODDS_API_CALL_H
+#define ODDS_API_CALL_H
+
+#include "base/job.h"
+
+#define REQUIRE(argument)                                                                          \
+    TRY((argument) ? ODDS_OK                                                                       \
+                   : FAIL_INTO(error, ODDS_BAD_USAGE, "%s: the argument " #argument " is NULL",    \
+                               __func__))
+
+/* The job of one call, and the handles that it makes. */
+typedef struct {
+    Job job;
+    odds_model *model;
+    odds_result *result;
+} Call;
+
+/* Hands over each handle that is wanted, if the call succeeded, and frees the rest. */
+static inline odds_status call_end(Call *call, odds_status status, odds_model **model,
+                                   odds_result **result, odds_error *error) {
+    if (model && !status) *model = call->model;
+    else odds_model_free(call->model);
+    if (result && !status) *result = call->result;
+    else odds_result_free(call->result);
+    return job_end(&call->job, status, error);
+}
+
+static inline void call_begin(Call *call, const odds_options *options) {
+    job_begin(&call->job, options);
+    call->model = NULL;
+    call->result = NULL;
+}
+
+#endif

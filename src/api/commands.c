@@ -1,0 +1,118 @@
+#include "report/commands.h"
+
+#include "api/call.h"
+#include "model/define.h"
+
+odds_status odds_fit(const odds_data *data, const odds_options *options, odds_model **model,
+                     odds_result **result, odds_error *error) {
+    if (model) *model = NULL;
+    if (result) *result = NULL;
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Fit fit = {0};
+    odds_status status = fit_run(&call.job, data, &fit);
+    if (!status && result) status = report_fit(&call.job, &fit, &call.result);
+    call.model = fit.model;
+    fit.model = NULL;
+    fit_close(&fit);
+    return call_end(&call, status, model, result, error);
+}
+
+odds_status odds_predict(const odds_model *model, const odds_data *data,
+                         const odds_options *options, double *probabilities, double *logits,
+                         odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(model);
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Prediction prediction;
+    odds_status status = predict_arrays(&call.job, model, data, probabilities, logits, &prediction);
+    if (!status && result) status = report_prediction(&call.job, &prediction, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_predict_csv(const odds_model *model, const odds_data *data,
+                             const odds_options *options, const odds_output *output,
+                             odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(model);
+    REQUIRE(data);
+    REQUIRE(output);
+    Call call;
+    call_begin(&call, options);
+    Prediction prediction;
+    odds_status status = predict_csv(&call.job, model, data, output, &prediction);
+    if (!status && result) status = report_prediction(&call.job, &prediction, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_evaluate(const odds_model *model, const odds_data *data,
+                          const odds_options *options, odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Assessment assessment;
+    odds_status status = evaluate_rows(&call.job, model, data, &assessment);
+    if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *options,
+                                 odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(counts);
+    Call call;
+    call_begin(&call, options);
+    Assessment assessment;
+    odds_status status = evaluate_counts(&call.job, *counts, &assessment);
+    if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_explain(const odds_model *model, const char *const *columns,
+                         const char *const *values, int64_t count, const odds_options *options,
+                         odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(model);
+    if (count < 0)
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "a case cannot have %lld columns",
+                         (long long)count);
+    for (int64_t i = 0; i < count; i++) {
+        REQUIRE(columns);
+        REQUIRE(values);
+        REQUIRE(columns[i]);
+    }
+    Call call;
+    call_begin(&call, options);
+    Explanation explanation;
+    odds_status status = explain(&call.job, model, (Case){columns, values, count}, &explanation);
+    if (!status && result)
+        status = report_explanation(&call.job, model, &explanation, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_define(const odds_options *options, odds_model **model, odds_error *error) {
+    if (model) *model = NULL;
+    Call call;
+    call_begin(&call, options);
+    return call_end(&call, model_define(&call.job, &call.model), model, NULL, error);
+}
+
+odds_status odds_calibrate(const odds_model *model, const odds_data *data,
+                           const odds_options *options, odds_model **calibrated,
+                           odds_result **result, odds_error *error) {
+    if (calibrated) *calibrated = NULL;
+    if (result) *result = NULL;
+    REQUIRE(model);
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Calibration calibration;
+    odds_status status = calibrate(&call.job, model, data, &calibration);
+    call.model = calibration.model;
+    if (!status && result) status = report_calibration(&call.job, &calibration, &call.result);
+    return call_end(&call, status, calibrated, result, error);
+}

@@ -1,0 +1,72 @@
+#include "model/coefficients.h"
+
+#include <math.h>
+
+static double figure_at(const double *figures, int32_t term) {
+    return figures ? figures[term] : NAN;
+}
+
+static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) {
+    Coefficient row = {.estimate = terms->estimate[term],
+                       .std_error = figure_at(terms->std_error, term),
+                       .p_value = figure_at(terms->p_value, term),
+                       .ci_low = figure_at(terms->ci_low, term),
+                       .ci_high = figure_at(terms->ci_high, term)};
+    bool own = !terms->log_ratio;
+    double log_ratio = own ? row.estimate : terms->log_ratio[term];
+    row.odds_ratio = exp(log_ratio);
+    row.odds_ratio_low = exp(own ? row.ci_low : figure_at(terms->log_ratio_low, term));
+    row.odds_ratio_high = exp(own ? row.ci_high : figure_at(terms->log_ratio_high, term));
+
+    double deviation = term ? figure_at(terms->deviation, term) : NAN;
+    row.strength = fabs(row.estimate) * deviation;
+    row.standardized = indicator ? row.estimate : row.estimate * deviation;
+    row.deviation = indicator ? NAN : deviation;
+    row.odds_ratio_per_deviation = indicator ? NAN : exp(log_ratio * deviation);
+    return row;
+}
+
+/* Returns what the effect's terms add to the intercept when they are centred. */
+static double list_effect(Arena *arena, const odds_model *model, const Effect *effect,
+                          Coefficient *rows, int64_t *count) {
+    const Encoding *encoding = &model->encoding;
+    const Terms *terms = &model->terms;
+    bool indicator = effect_is_indicator(encoding, effect);
+    int32_t reference = effect_has_levels(effect) ? effect->reference : NONE;
+    const char *own_name = encoding->inputs[effect->input].name, *reference_name = NULL;
+    const char *column = arena_text(arena, effect_column_name(arena, encoding, effect));
+    if (reference != NONE)
+        reference_name = arena_text(arena, effect_level_name(arena, encoding, effect, reference));
+
+    double centring = 0;
+    for (int32_t index = 0; index < effect->width; index++) {
+        int32_t term = effect->first + index;
+        if (!terms->listed[term]) continue;
+        Coefficient row = figures_of(terms, term, indicator);
+        row.term = effect_term_name(arena, encoding, effect, index);
+        if (row.term == own_name) row.term = column; /* not the model's own copy */
+        row.column = column;
+        row.reference = reference_name;
+        if (index == reference) row.odds_ratio = 1, row.odds_ratio_low = row.odds_ratio_high = NAN;
+        if (!indicator) centring += row.estimate * figure_at(terms->mean, term);
+        rows[(*count)++] = row;
+    }
+    return centring;
+}
+
+Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *count) {
+    const Encoding *encoding = &model->encoding;
+    int64_t listed = 0;
+    for (int32_t term = 0; term < encoding->terms; term++) listed += model->terms.listed[term];
+    Coefficient *rows = NEW(arena, Coefficient, listed);
+    *count = 0;
+    if (!rows) return NULL;
+
+    Coefficient intercept = figures_of(&model->terms, 0, true);
+    intercept.term = INTERCEPT_TERM;
+    *count = model->terms.listed[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        intercept.standardized += list_effect(arena, model, &encoding->effects[e], rows, count);
+    if (model->terms.listed[0]) rows[0] = intercept;
+    return rows;
+}

@@ -1,0 +1,272 @@
+#include "model/define.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/levels.h"
+#include "model/term_text.h"
+#include "table/levels.h"
+
+/* One factor of one coefficient. */
+typedef struct {
+    Factor factor;
+    int32_t input;
+    EffectKind kind;
+    int32_t index;    /* among its effect's terms */
+    double low, high; /* of a bin */
+} Use;
+
+/* A column, with the factors that name it. */
+typedef struct {
+    Use **uses;
+    int32_t use_count;
+    int32_t effect_of[EFFECT_PRODUCT]; /* by kind; valid for the kinds of its uses */
+} Mention;
+
+typedef struct {
+    odds_model *model;
+    TermText *terms;
+    int64_t term_count;
+    Use *uses; /* two for each term */
+    Mention *mentions;
+    int32_t *effect_of_term;
+    Dictionary columns, products;
+} Draft;
+
+static odds_status gather_columns(Job *job, Draft *draft) {
+    Arena *scratch = &job->scratch;
+    for (int64_t t = 0; t < draft->term_count; t++) {
+        TRY(term_text_parse(job, job->options->coef.items[t], &draft->terms[t]));
+        for (int k = 0; k < draft->terms[t].factor_count; k++) {
+            Use *use = &draft->uses[2 * t + k];
+            use->factor = draft->terms[t].factors[k];
+            use->input =
+                dictionary_add(&draft->columns, use->factor.column, strlen(use->factor.column));
+            if (use->input < 0) return OUT_OF_MEMORY(job);
+            Mention *mention = &draft->mentions[use->input];
+            mention->uses = arena_grow(scratch, mention->uses, mention->use_count, sizeof(Use *));
+            CHECK_MEMORY(job, scratch);
+            mention->uses[mention->use_count++] = use;
+        }
+    }
+    return ODDS_OK;
+}
+
+static bool is_gap_use(const Use *use) {
+    return use->factor.level && text_alike(use->factor.level, MISSING_LEVEL);
+}
+
+/* A column is text if it has a level that is no bin, or no factor but (missing). */
+static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) {
+    int32_t numbers = 0, bins = 0, levels = 0;
+    for (int32_t k = 0; k < mention->use_count; k++) {
+        Use *use = mention->uses[k];
+        use->kind = use->factor.log ? EFFECT_LOG : EFFECT_NUMBER;
+        if (!use->factor.level) numbers++;
+        else if (is_gap_use(use)) input->had_gaps = true, use->kind = EFFECT_GAP;
+        else if (term_text_bin(use->factor.level, &use->low, &use->high))
+            bins++, use->kind = EFFECT_BINS;
+        else levels++;
+    }
+    if (numbers && levels)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--coef uses %s both as a number and as levels; it can be only one",
+                    EXCERPT(input->name));
+    input->text = levels || !(numbers + bins);
+    for (int32_t k = 0; input->text && k < mention->use_count; k++)
+        mention->uses[k]->kind = EFFECT_LEVELS;
+    if (bins && !input->text && input->had_gaps)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--coef gives %s both bins and " MISSING_LEVEL ", but a gap would fall in a "
+                    "bin too; fill the gaps in the data, and leave the term out",
+                    EXCERPT(input->name));
+    /* With a term of its own, a gap adds that term and nothing else. */
+    input->fill = input->had_gaps && !input->text ? 0 : NAN;
+    return ODDS_OK;
+}
+
+static odds_status gather_levels(Job *job, Arena *arena, const Mention *mention, Input *input) {
+    Spelling *spellings = NEW(&job->scratch, Spelling, mention->use_count);
+    CHECK_MEMORY(job, &job->scratch);
+    int32_t count = 0;
+    for (int32_t k = 0; k < mention->use_count; k++) {
+        Use *use = mention->uses[k];
+        if (!is_gap_use(use))
+            spellings[count++] = (Spelling){.text = use->factor.level, .code = &use->index};
+    }
+    Column sorted = {0};
+    levels_assign(&job->scratch, spellings, count, &sorted);
+    const char **levels = NEW(arena, const char *, sorted.level_count + 1);
+    CHECK_MEMORY(job, &job->scratch);
+    CHECK_MEMORY(job, arena);
+    for (int32_t k = 0; k < sorted.level_count; k++)
+        levels[k] = arena_text(arena, sorted.levels[k]);
+    levels[sorted.level_count] = MISSING_LEVEL;
+    for (int32_t k = 0; k < mention->use_count; k++)
+        if (is_gap_use(mention->uses[k])) mention->uses[k]->index = sorted.level_count;
+    input->levels = levels;
+    input->level_count = sorted.level_count + input->had_gaps;
+    return ODDS_OK;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    const double *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}
+
+/* The cuts are all the bounds, so a stretch that no bin covers becomes one that adds 0. */
+static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, Effect *effect) {
+    double *cuts = NEW(arena, double, 2 * (int64_t)mention->use_count);
+    CHECK_MEMORY(job, arena);
+    int32_t bounds = 0, count = 0;
+    for (int32_t k = 0; k < mention->use_count; k++) {
+        const Use *use = mention->uses[k];
+        if (use->kind == EFFECT_BINS && isfinite(use->low)) cuts[bounds++] = use->low;
+        if (use->kind == EFFECT_BINS && isfinite(use->high)) cuts[bounds++] = use->high;
+    }
+    qsort(cuts, (size_t)bounds, sizeof *cuts, compare_numbers);
+    for (int32_t k = 0; k < bounds; k++)
+        if (!count || cuts[k] > cuts[count - 1]) cuts[count++] = cuts[k];
+    effect->points = cuts;
+    effect->point_count = count;
+
+    for (int32_t k = 0; k < mention->use_count; k++) {
+        Use *use = mention->uses[k];
+        if (use->kind != EFFECT_BINS) continue;
+        const double *low = bsearch(&use->low, cuts, (size_t)count, sizeof *cuts, compare_numbers);
+        use->index = low ? (int32_t)(low - cuts) + 1 : 0;
+        if (use->index < count && cuts[use->index] != use->high)
+            return FAIL(job, ODDS_BAD_USAGE, "--coef: the bin %s of %s overlaps another",
+                        EXCERPT(use->factor.level), EXCERPT(use->factor.column));
+    }
+    return ODDS_OK;
+}
+
+static odds_status add_input(Job *job, Draft *draft) {
+    Encoding *encoding = &draft->model->encoding;
+    Arena *arena = &draft->model->arena;
+    int32_t index = encoding->input_count++;
+    Input *input = &encoding->inputs[index];
+    Mention *mention = &draft->mentions[index];
+    input->name = arena_text(arena, draft->columns.words[index].text);
+    CHECK_MEMORY(job, arena);
+    TRY(settle_kinds(job, mention, input));
+    if (input->text) TRY(gather_levels(job, arena, mention, input));
+
+    bool used[EFFECT_PRODUCT] = {0};
+    for (int32_t k = 0; k < mention->use_count; k++) used[mention->uses[k]->kind] = true;
+    for (EffectKind kind = EFFECT_NUMBER; kind < EFFECT_PRODUCT; kind++) {
+        if (!used[kind]) continue;
+        mention->effect_of[kind] = encoding->effect_count;
+        Effect *effect = &encoding->effects[encoding->effect_count++];
+        *effect = (Effect){.kind = kind, .input = index, .reference = NONE};
+        if (kind == EFFECT_BINS) TRY(gather_cuts(job, arena, mention, effect));
+    }
+    return ODDS_OK;
+}
+
+static odds_status add_products(Job *job, Draft *draft) {
+    Encoding *encoding = &draft->model->encoding;
+    int32_t first_product = encoding->effect_count;
+    for (int64_t t = 0; t < draft->term_count; t++) {
+        const Use *uses = &draft->uses[2 * t];
+        Effect product = {.kind = EFFECT_PRODUCT, .input = uses[0].input, .reference = NONE};
+        for (int k = 0; k < draft->terms[t].factor_count; k++)
+            product.factors[k] = draft->mentions[uses[k].input].effect_of[uses[k].kind];
+        draft->effect_of_term[t] = product.factors[0];
+        if (draft->terms[t].factor_count < 2) continue;
+        int32_t word =
+            dictionary_add(&draft->products, (char *)product.factors, sizeof product.factors);
+        if (word < 0) return OUT_OF_MEMORY(job);
+        draft->effect_of_term[t] = first_product + word;
+        encoding->effects[first_product + word] = product;
+    }
+    encoding->effect_count += draft->products.count;
+    if (encoding_lay_out(encoding)) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "--coef: the products come to more than the limit of %d terms",
+                MAX_TERMS);
+}
+
+static int32_t term_number(const Draft *draft, int64_t t) {
+    if (!draft->terms[t].factor_count) return 0;
+    const Encoding *encoding = &draft->model->encoding;
+    const Effect *effect = &encoding->effects[draft->effect_of_term[t]];
+    const Use *uses = &draft->uses[2 * t];
+    if (effect->kind != EFFECT_PRODUCT) return effect->first + uses[0].index;
+    return effect->first + uses[0].index * effect_factor(encoding, effect, 1)->width +
+           uses[1].index;
+}
+
+static odds_status set_estimates(Job *job, const Draft *draft) {
+    const Options *options = job->options;
+    odds_model *model = draft->model;
+    int32_t count = model->encoding.terms;
+    double *estimate = model->terms.estimate = NEW(&model->arena, double, count);
+    bool *listed = model->terms.listed = NEW(&model->arena, bool, count);
+    CHECK_MEMORY(job, &model->arena);
+    estimate[0] = options->intercept;
+    listed[0] = options_given(options, "intercept");
+    for (int64_t t = 0; t < draft->term_count; t++) {
+        int32_t term = term_number(draft, t);
+        if (listed[term])
+            return FAIL(job, ODDS_BAD_USAGE, "--coef '%s': that term already has a coefficient",
+                        EXCERPT(draft->terms[t].typed));
+        listed[term] = true;
+        estimate[term] = draft->terms[t].weight;
+    }
+    listed[0] = true;
+    for (int32_t term = 0; term < count; term++) {
+        estimate[term] *= options->steepness;
+        if (isinf(estimate[term]))
+            return FAIL(job, ODDS_BAD_USAGE, "--steepness makes a coefficient too large to hold");
+    }
+    return ODDS_OK;
+}
+
+static odds_status set_outcome(Job *job, const Draft *draft) {
+    const Options *options = job->options;
+    odds_model *model = draft->model;
+    model->target = arena_text(&model->arena, options->target ? options->target : "y");
+    model->positive = arena_text(&model->arena, options->positive ? options->positive : "1");
+    model->negative = arena_text(&model->arena, options->negative ? options->negative : "0");
+    CHECK_MEMORY(job, &model->arena);
+    if (!*model->positive || !*model->negative || same_level(model->positive, model->negative))
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--positive and --negative must be two labels, but they are '%s' and '%s'",
+                    EXCERPT(model->positive), EXCERPT(model->negative));
+    if (options->target &&
+        dictionary_find(&draft->columns, model->target, strlen(model->target)) >= 0)
+        return FAIL(job, ODDS_BAD_USAGE, "--target %s is the outcome, so it can have no --coef",
+                    EXCERPT(model->target));
+    return fixed_threshold(job, model->threshold, &model->threshold);
+}
+
+static odds_status build(Job *job, Draft *draft) {
+    odds_model *model = draft->model;
+    int64_t count = draft->term_count;
+    draft->terms = NEW(&job->scratch, TermText, count);
+    draft->uses = NEW(&job->scratch, Use, 2 * count);
+    draft->mentions = NEW(&job->scratch, Mention, 2 * count);
+    draft->effect_of_term = NEW(&job->scratch, int32_t, count);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(gather_columns(job, draft));
+    TRY(set_outcome(job, draft));
+
+    model->encoding.inputs = NEW(&model->arena, Input, draft->columns.count);
+    model->encoding.effects = NEW(&model->arena, Effect, 3 * count);
+    CHECK_MEMORY(job, &model->arena);
+    while (model->encoding.input_count < draft->columns.count) TRY(add_input(job, draft));
+    TRY(add_products(job, draft));
+    TRY(set_estimates(job, draft));
+    return model_finish(job, model);
+}
+
+odds_status model_define(Job *job, odds_model **model) {
+    TRY(model_new(job, model));
+    Draft draft = {.model = *model, .term_count = job->options->coef.count};
+    odds_status status = build(job, &draft);
+    dictionary_free(&draft.columns);
+    dictionary_free(&draft.products);
+    return status;
+}

@@ -1,0 +1,61 @@
+#include "model/dense.h"
+
+/* Each loop is compiled twice: for floats and for doubles. */
+#define FOR_BOTH_TYPES static inline __attribute__((always_inline))
+
+enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 2 * ROWS_AT_ONCE };
+
+FOR_BOTH_TYPES double cell(const void *column, int64_t at, bool single) {
+    return single ? (double)((const float *)column)[at] : ((const double *)column)[at];
+}
+
+/* The scores stay in the cache while a few columns at a time stream past them. */
+FOR_BOTH_TYPES void add_by_column(const DenseRun *run, int64_t first, int count, double *restrict z,
+                                  bool single) {
+    int32_t j = 0;
+    for (; j + COLUMNS_AT_ONCE <= run->width; j += COLUMNS_AT_ONCE) {
+        const void *const *columns = run->columns + j;
+        const double *estimates = run->estimates + j;
+        for (int i = 0; i < count; i++) {
+            double sum = z[i];
+            for (int k = 0; k < COLUMNS_AT_ONCE; k++)
+                sum += estimates[k] * cell(columns[k], first + i, single);
+            z[i] = sum;
+        }
+    }
+    for (; j < run->width; j++)
+        for (int i = 0; i < count; i++)
+            z[i] += run->estimates[j] * cell(run->columns[j], first + i, single);
+}
+
+/* The sums of a few rows stay in registers. Each column fetches a cell of one of the rows that
+ * come later, which between them covers every cache line. */
+FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, double *restrict z,
+                               bool single) {
+    const int64_t stride = run->stride, size = single ? sizeof(float) : sizeof(double);
+    int i = 0;
+    for (; i + ROWS_AT_ONCE <= count; i += ROWS_AT_ONCE) {
+        int64_t row = first + i;
+        int64_t later = row + ROWS_AHEAD + ROWS_AT_ONCE <= run->rows ? row + ROWS_AHEAD : row;
+        double sums[ROWS_AT_ONCE];
+        for (int k = 0; k < ROWS_AT_ONCE; k++) sums[k] = z[i + k];
+        for (int32_t j = 0; j < run->width; j++) {
+            const char *column = run->columns[j];
+            __builtin_prefetch(column + (later + (j & (ROWS_AT_ONCE - 1))) * stride * size);
+            column += row * stride * size;
+            for (int k = 0; k < ROWS_AT_ONCE; k++)
+                sums[k] += run->estimates[j] * cell(column, k * stride, single);
+        }
+        for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k] = sums[k];
+    }
+    for (; i < count; i++)
+        for (int32_t j = 0; j < run->width; j++)
+            z[i] += run->estimates[j] * cell(run->columns[j], (first + i) * stride, single);
+}
+
+void dense_add(const DenseRun *run, int64_t first, int count, double *restrict z) {
+    if (run->stride == 1 && run->single) add_by_column(run, first, count, z, true);
+    else if (run->stride == 1) add_by_column(run, first, count, z, false);
+    else if (run->single) add_by_row(run, first, count, z, true);
+    else add_by_row(run, first, count, z, false);
+}

@@ -1,0 +1,18 @@
+/* The model file, which docs/model-file.md describes. */
+#ifndef ODDS_MODEL_FILE_H
+#define ODDS_MODEL_FILE_H
+
+#include "model/model.h"
+
+#define MODEL_FORMAT "oddsmith"
+enum { MODEL_VERSION = 1, EFFECT_KIND_COUNT = EFFECT_PRODUCT + 1 };
+
+extern const char *const EFFECT_KIND_NAMES[EFFECT_KIND_COUNT];
+
+odds_status model_write(Job *job, const odds_model *model, const odds_output *output);
+
+/* After a failure the caller frees what there is of the model. */
+odds_status model_load(Job *job, const char *path, odds_model **model);
+odds_status model_parse(Job *job, const char *json, size_t length, odds_model **model);
+
+#endif

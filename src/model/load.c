@@ -1,0 +1,247 @@
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "model/document.h"
+#include "model/file.h"
+#include "model/levels.h"
+#include "table/table.h"
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* As reals, integers keep their sign at 0 and cannot overflow. */
+enum { PARSING = JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES };
+
+static void read_training(Node node, Training *training) {
+    static const char *const PENALTIES[] = {"l2", "l1", "elasticnet", "none", "firth"};
+    static const char *const INTERVALS[] = {"wald", "profile", "robust", "clustered", "gaussian"};
+    training->penalty =
+        PENALTIES[node_choice(node_member(node, "penalty"), PENALTIES, COUNT(PENALTIES))];
+    training->c = node_figure(node_member(node, "C"));
+    training->l1_ratio = node_figure(node_member(node, "l1_ratio"));
+    training->scaled = node_flag(node_member(node, "scaled"));
+    training->rows = node_figure(node_member(node, "rows"));
+    training->positives = node_figure(node_member(node, "positives"));
+    training->level = node_figure(node_member(node, "level"));
+    Node intervals = node_member(node, "intervals");
+    if (!node_is_null(intervals))
+        training->intervals = INTERVALS[node_choice(intervals, INTERVALS, COUNT(INTERVALS))];
+}
+
+static TextList read_texts(Node list) {
+    int32_t count = node_length(list, -1);
+    const char **texts = NEW(list.document->arena, const char *, count);
+    if (!texts) return (TextList){0};
+    for (int32_t k = 0; k < count; k++) texts[k] = node_text(node_item(list, k));
+    return (TextList){texts, count};
+}
+
+static TextList read_distinct_texts(Node list) {
+    TextList texts = read_texts(list);
+    Dictionary seen = {0};
+    for (int64_t k = 0; k < texts.count && document_is_sound(list.document); k++) {
+        int32_t word = dictionary_add(&seen, texts.items[k], strlen(texts.items[k]));
+        list.document->arena->failed |= word < 0;
+        node_require(list, word == k, "free of repeats");
+    }
+    dictionary_free(&seen);
+    return texts;
+}
+
+static void read_outcome(Node root, odds_model *model) {
+    Node negative = node_member(root, "negative"), trials = node_member(root, "trials");
+    model->target = node_text(node_member(root, "target"));
+    model->positive = node_text(node_member(root, "positive"));
+    model->negative = node_text(negative);
+    node_require(negative, !same_level(model->positive, model->negative), "other than positive");
+    if (!node_is_null(trials)) model->trials = node_text(trials);
+    model->threshold = node_finite(node_member(root, "threshold"));
+    model->na = read_texts(node_member(root, "na"));
+}
+
+static void read_levels(Node node, Input *input) {
+    TextList levels = read_distinct_texts(node);
+    input->text = true;
+    input->levels = levels.items;
+    input->level_count = (int32_t)levels.count;
+    if (input->had_gaps)
+        node_require(node,
+                     levels.count && strcmp(levels.items[levels.count - 1], MISSING_LEVEL) == 0,
+                     "a list that ends in " MISSING_LEVEL ", since the column had gaps");
+}
+
+static void read_columns(Node node, Encoding *encoding) {
+    TextList names = read_distinct_texts(node_member(node, "name"));
+    int32_t count = (int32_t)names.count;
+    Node had_gaps = node_member(node, "had_gaps"), fill = node_member(node, "fill");
+    Node levels = node_member(node, "levels");
+    node_length(had_gaps, count);
+    node_length(fill, count);
+    node_length(levels, count);
+    encoding->inputs = NEW(node.document->arena, Input, count);
+    for (int32_t i = 0; i < count && document_is_sound(node.document); i++) {
+        Input *input = &encoding->inputs[encoding->input_count++];
+        input->name = names.items[i];
+        input->had_gaps = node_flag(node_item(had_gaps, i));
+        input->fill = node_is_null(node_item(fill, i)) ? NAN : node_finite(node_item(fill, i));
+        if (!node_is_null(node_item(levels, i))) read_levels(node_item(levels, i), input);
+    }
+}
+
+static void read_points(Node node, Effect *effect) {
+    int32_t count = node_length(node, -1);
+    double *points = NEW(node.document->arena, double, count);
+    for (int32_t k = 0; points && k < count; k++) {
+        points[k] = node_finite(node_item(node, k));
+        node_require(node, !k || points[k] > points[k - 1], "rising");
+    }
+    if (effect->kind == EFFECT_SPLINE)
+        node_require(node, count >= 3 && count <= MAX_KNOTS, "3 to 12 knots");
+    effect->points = points;
+    effect->point_count = count;
+}
+
+/* Of the effect that is being added. */
+static void read_sources(Node node, const Encoding *encoding, Effect *effect) {
+    if (effect->kind != EFFECT_PRODUCT) {
+        effect->input = node_index(node, encoding->input_count);
+        if (!node_require(node, effect->input != encoding->offset, "other than the offset")) return;
+        bool text = effect->kind == EFFECT_LEVELS;
+        node_require(node, encoding->inputs[effect->input].text == text,
+                     text ? "a column with levels" : "a column of numbers");
+        return;
+    }
+    node_length(node, 2);
+    for (int k = 0; k < 2; k++) {
+        effect->factors[k] = node_index(node_item(node, k), encoding->effect_count);
+        node_require(node, effect_factor(encoding, effect, k)->kind != EFFECT_PRODUCT,
+                     "two effects that are no products");
+    }
+    effect->input = effect_factor(encoding, effect, 0)->input;
+}
+
+static void read_effects(Node node, Encoding *encoding) {
+    Document *document = node.document;
+    Node kinds = node_member(node, "kind"), sources = node_member(node, "of");
+    Node points = node_member(node, "points"), references = node_member(node, "reference");
+    int32_t count = node_length(kinds, -1);
+    node_length(sources, count);
+    node_length(points, count);
+    node_length(references, count);
+    encoding->effects = NEW(document->arena, Effect, count);
+    for (int32_t e = 0; e < count && document_is_sound(document); encoding->effect_count = ++e) {
+        Effect *effect = &encoding->effects[e];
+        effect->kind =
+            (EffectKind)node_choice(node_item(kinds, e), EFFECT_KIND_NAMES, EFFECT_KIND_COUNT);
+        effect->reference = NONE;
+        read_sources(node_item(sources, e), encoding, effect);
+        if (effect->kind == EFFECT_SPLINE || effect->kind == EFFECT_BINS)
+            read_points(node_item(points, e), effect);
+    }
+    if (!document_is_sound(document)) return;
+    if (!node_require(node, encoding_lay_out(encoding), "within the limit of terms")) return;
+    for (int32_t e = 0; e < count; e++) {
+        Effect *effect = &encoding->effects[e];
+        if (effect_has_levels(effect) && !node_is_null(node_item(references, e)))
+            effect->reference = node_index(node_item(references, e), effect->width);
+    }
+}
+
+static void read_encoding(Node root, Encoding *encoding) {
+    read_columns(node_member(root, "columns"), encoding);
+    Node offset = node_member(root, "offset");
+    if (!node_is_null(offset)) encoding->offset = node_index(offset, encoding->input_count);
+    if (!document_is_sound(root.document)) return;
+    if (encoding->offset != NONE)
+        node_require(offset, !encoding->inputs[encoding->offset].text, "a column of numbers");
+    read_effects(node_member(root, "effects"), encoding);
+}
+
+static void read_terms(Node node, int32_t terms, Terms *out) {
+    Arena *arena = node.document->arena;
+    for (int k = 0; k < TERM_FIGURE_COUNT; k++) {
+        Node list = node_member(node, TERM_FIGURES[k].key);
+        if (k && node_is_null(list)) continue;
+        int32_t count = node_length(list, terms);
+        double *values = *term_figure_place(out, k) = NEW(arena, double, count);
+        for (int32_t term = 0; values && term < count; term++)
+            values[term] = (k ? node_figure : node_finite)(node_item(list, term));
+    }
+    Node listed = node_member(node, "listed");
+    int32_t count = node_length(listed, terms);
+    out->listed = NEW(arena, bool, count);
+    for (int32_t term = 0; term < count && document_is_sound(node.document); term++) {
+        out->listed[term] = node_flag(node_item(listed, term));
+        node_require(node_item(listed, term), out->listed[term] || out->estimate[term] == 0,
+                     "true, since the estimate is not 0");
+    }
+}
+
+static odds_status read_model(Job *job, const char *name, const json_t *json, odds_model **made) {
+    const char *format = json_string_value(json_object_get(json, "format"));
+    if (!format || strcmp(format, MODEL_FORMAT) != 0)
+        return FAIL(
+            job, ODDS_BAD_DATA,
+            "%s is JSON, but no oddsmith model; fit, define and calibrate write one with -o", name);
+    double version = json_number_value(json_object_get(json, "version"));
+    if (version > MODEL_VERSION)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s is a model of version %s, and oddsmith " ODDS_VERSION
+                    " reads up to version %d; install a newer oddsmith",
+                    name, number_exact(version).text, MODEL_VERSION);
+
+    TRY(model_new(job, made));
+    odds_model *model = *made;
+    Document document = {.arena = &model->arena};
+    Node root = {&document, json, .index = -1}, training = node_member(root, "training");
+    node_require(node_member(root, "version"), version == MODEL_VERSION, "1");
+    read_outcome(root, model);
+    if (!node_is_null(training)) read_training(training, &model->training);
+    read_encoding(root, &model->encoding);
+    read_terms(node_member(root, "terms"), model->encoding.terms, &model->terms);
+    if (document.fault[0])
+        return FAIL(job, ODDS_BAD_DATA, "%s is damaged: %s; restore it, or fit the model again",
+                    name, document.fault);
+    return model_finish(job, model);
+}
+
+/* Takes `json`, which is NULL when parsing failed. */
+static odds_status accept(Job *job, const char *name, json_t *json, const json_error_t *problem,
+                          odds_model **model) {
+    if (json) {
+        odds_status status = read_model(job, name, json, model);
+        json_decref(json);
+        return status;
+    }
+    /* Most of Jansson's failed allocations leave no message. */
+    if (!problem->text[0] || json_error_code(problem) == json_error_out_of_memory)
+        return OUT_OF_MEMORY(job);
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
+                "and calibrate write one with -o",
+                name, problem->line, problem->text);
+}
+
+static size_t read_more(void *buffer, size_t size, void *file) {
+    return fread(buffer, 1, size, file);
+}
+
+odds_status model_load(Job *job, const char *path, odds_model **model) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) return FAIL(job, ODDS_BAD_FILE, "cannot open %s: %s", path, strerror(errno));
+    json_error_t problem;
+    json_t *json = json_load_callback(read_more, file, PARSING, &problem);
+    int unread = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    if (!unread) return accept(job, path, json, &problem, model);
+    json_decref(json);
+    return FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", path, strerror(unread));
+}
+
+odds_status model_parse(Job *job, const char *text, size_t length, odds_model **model) {
+    json_error_t problem;
+    json_t *json = json_loadb(text, length, PARSING, &problem);
+    return accept(job, "the model", json, &problem, model);
+}

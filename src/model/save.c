@@ -1,0 +1,124 @@
+#include <math.h>
+
+#include "base/emit.h"
+#include "model/file.h"
+
+const char *const EFFECT_KIND_NAMES[EFFECT_KIND_COUNT] = {"number", "log1p", "spline", "gap",
+                                                          "levels", "bins",  "product"};
+
+/* JSON has no infinity, and an interval may be open. */
+static void write_numbers(Emitter *out, const char *key, const double *values, int64_t count) {
+    emit_open_line(out, key, '[');
+    for (int64_t k = 0; k < count; k++) {
+        if (isinf(values[k])) emit_text(out, NULL, values[k] > 0 ? "inf" : "-inf");
+        else emit_number(out, NULL, values[k]);
+    }
+    emit_close(out, ']');
+}
+
+static void write_texts(Emitter *out, const char *key, const char *const *texts, int64_t count) {
+    emit_open_line(out, key, '[');
+    for (int64_t k = 0; k < count; k++) emit_text(out, NULL, texts[k]);
+    emit_close(out, ']');
+}
+
+static void write_index(Emitter *out, const char *key, int32_t index) {
+    emit_number(out, key, index == NONE ? NAN : (double)index);
+}
+
+static void write_training(Emitter *out, const Training *training) {
+    emit_open(out, "training", '{');
+    emit_text(out, "penalty", training->penalty);
+    emit_number(out, "C", training->c);
+    emit_number(out, "l1_ratio", training->l1_ratio);
+    emit_flag(out, "scaled", training->scaled);
+    emit_number(out, "rows", training->rows);
+    emit_number(out, "positives", training->positives);
+    emit_text(out, "intervals", training->intervals);
+    emit_number(out, "level", training->level);
+    emit_close(out, '}');
+}
+
+static void write_columns(Emitter *out, const Encoding *encoding) {
+    const Input *inputs = encoding->inputs, *end = inputs + encoding->input_count;
+    emit_open(out, "columns", '{');
+    emit_open_line(out, "name", '[');
+    for (const Input *input = inputs; input < end; input++) emit_text(out, NULL, input->name);
+    emit_close(out, ']');
+    emit_open_line(out, "had_gaps", '[');
+    for (const Input *input = inputs; input < end; input++) emit_flag(out, NULL, input->had_gaps);
+    emit_close(out, ']');
+    emit_open_line(out, "fill", '[');
+    for (const Input *input = inputs; input < end; input++)
+        emit_number(out, NULL, input->text ? NAN : input->fill);
+    emit_close(out, ']');
+    emit_open_line(out, "levels", '[');
+    for (const Input *input = inputs; input < end; input++) {
+        if (input->text) write_texts(out, NULL, input->levels, input->level_count);
+        else emit_null(out, NULL);
+    }
+    emit_close(out, ']');
+    emit_close(out, '}');
+}
+
+static void write_effects(Emitter *out, const Encoding *encoding) {
+    const Effect *effects = encoding->effects, *end = effects + encoding->effect_count;
+    emit_open(out, "effects", '{');
+    emit_open_line(out, "kind", '[');
+    for (const Effect *effect = effects; effect < end; effect++)
+        emit_text(out, NULL, EFFECT_KIND_NAMES[effect->kind]);
+    emit_close(out, ']');
+    emit_open_line(out, "of", '[');
+    for (const Effect *effect = effects; effect < end; effect++) {
+        const double factors[] = {effect->factors[0], effect->factors[1]};
+        if (effect->kind == EFFECT_PRODUCT) write_numbers(out, NULL, factors, 2);
+        else write_index(out, NULL, effect->input);
+    }
+    emit_close(out, ']');
+    emit_open_line(out, "points", '[');
+    for (const Effect *effect = effects; effect < end; effect++) {
+        if (effect->kind == EFFECT_SPLINE || effect->kind == EFFECT_BINS)
+            write_numbers(out, NULL, effect->points, effect->point_count);
+        else emit_null(out, NULL);
+    }
+    emit_close(out, ']');
+    emit_open_line(out, "reference", '[');
+    for (const Effect *effect = effects; effect < end; effect++)
+        write_index(out, NULL, effect_has_levels(effect) ? effect->reference : NONE);
+    emit_close(out, ']');
+    emit_close(out, '}');
+}
+
+static void write_terms(Emitter *out, const Terms *terms, int32_t count) {
+    emit_open(out, "terms", '{');
+    emit_open_line(out, "listed", '[');
+    for (int32_t term = 0; term < count; term++) emit_flag(out, NULL, terms->listed[term]);
+    emit_close(out, ']');
+    for (int k = 0; k < TERM_FIGURE_COUNT; k++)
+        if (term_figure(terms, k))
+            write_numbers(out, TERM_FIGURES[k].key, term_figure(terms, k), count);
+    emit_close(out, '}');
+}
+
+odds_status model_write(Job *job, const odds_model *model, const odds_output *output) {
+    Sink sink;
+    TRY(sink_open(job, output, &sink));
+    Emitter *out = &(Emitter){.sink = &sink};
+    emit_open(out, NULL, '{');
+    emit_text(out, "format", MODEL_FORMAT);
+    emit_number(out, "version", MODEL_VERSION);
+    emit_text(out, "target", model->target);
+    emit_text(out, "positive", model->positive);
+    emit_text(out, "negative", model->negative);
+    emit_text(out, "trials", model->trials);
+    emit_number(out, "threshold", model->threshold);
+    write_texts(out, "na", model->na.items, model->na.count);
+    if (model->training.penalty) write_training(out, &model->training);
+    else emit_null(out, "training");
+    write_columns(out, &model->encoding);
+    write_index(out, "offset", model->encoding.offset);
+    write_effects(out, &model->encoding);
+    write_terms(out, &model->terms, model->encoding.terms);
+    emit_close(out, '}');
+    return sink_close(job, &sink, ODDS_OK);
+}

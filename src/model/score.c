@@ -1,0 +1,95 @@
+#include "model/score.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/number.h"
+
+enum { LONGEST_NORMALISED = 1024 }; /* code points; a longer cell is matched as it is */
+
+static bool is_scorable(const Input *input, Value value) {
+    return input->text || isfinite(isnan(value.number) ? input->fill : value.number);
+}
+
+double add_effect(const odds_model *model, const Effect *effect, Value first, Value second,
+                  double z) {
+    const Encoding *encoding = &model->encoding;
+    const double *estimate = model->terms.estimate;
+    if (effect->kind == EFFECT_NUMBER && isfinite(first.number))
+        return z + estimate[effect->first] * first.number;
+    if (!is_scorable(&encoding->inputs[effect->input], first)) return NAN;
+    Entries entries;
+    effect_entries(encoding, effect, first, second, &entries);
+    for (int k = 0; k < entries.count; k++) z += estimate[entries.terms[k]] * entries.values[k];
+    return z;
+}
+
+Value text_value(const odds_model *model, int32_t input, const char *text) {
+    Value gap = {NAN, input_gap_level(&model->encoding.inputs[input])};
+    if (!text) return gap;
+    int32_t buffer[LONGEST_NORMALISED];
+    Span clean = span_clean(span_of(text), buffer, LONGEST_NORMALISED);
+    if (!clean.text) clean = span_trim(span_of(text));
+    if (!span_is_utf8(clean)) return (Value){0, NONE};
+    return model_is_gap(model, clean) ? gap : (Value){0, model_level(model, input, clean)};
+}
+
+typedef struct {
+    const Value *values; /* or else: */
+    const double *numbers;
+    const char *const *texts;
+} RowCells;
+
+static inline Value cell_of(const odds_model *model, const RowCells *row, int32_t input) {
+    if (row->values) return row->values[input];
+    if (model->encoding.inputs[input].text)
+        return text_value(model, input, row->texts ? row->texts[input] : NULL);
+    return (Value){row->numbers ? row->numbers[input] : NAN, NONE};
+}
+
+static double score_row(const odds_model *model, const RowCells *row) {
+    const Encoding *encoding = &model->encoding;
+    double z = model->terms.estimate[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        int32_t other = effect_second_input(encoding, effect);
+        Value first = cell_of(model, row, effect->input);
+        Value second = other == effect->input ? first : cell_of(model, row, other);
+        z = add_effect(model, effect, first, second, z);
+    }
+    int32_t offset = encoding->offset;
+    return add_offset(z, offset == NONE ? 0 : cell_of(model, row, offset).number);
+}
+
+double score_values(const odds_model *model, const Value *values) {
+    return score_row(model, &(RowCells){.values = values});
+}
+
+double score_cells(const odds_model *model, const double *numbers, const char *const *texts) {
+    return score_row(model, &(RowCells){.numbers = numbers, .texts = texts});
+}
+
+Obstacle score_obstacle(const odds_model *model, const Value *values) {
+    const Encoding *encoding = &model->encoding;
+    if (encoding->offset != NONE && isnan(values[encoding->offset].number))
+        return (Obstacle){encoding->offset, "the offset is missing; give it, 0 for none"};
+    for (int32_t i = 0; i < encoding->input_count; i++) {
+        if (isinf(values[i].number)) return (Obstacle){i, "the number is infinite; correct it"};
+        if (!is_scorable(&encoding->inputs[i], values[i]))
+            return (Obstacle){i, "the number is missing, and this model has no training mean to "
+                                 "put in its place; give a value"};
+    }
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        double x = values[effect->input].number;
+        if (effect->kind != EFFECT_LOG || !(x <= -1)) continue;
+        Obstacle obstacle = {.input = effect->input};
+        (void)snprintf(
+            obstacle.text, sizeof obstacle.text,
+            "the model takes log1p of this column, which needs a number above -1, not %s",
+            number_exact(x).text);
+        return obstacle;
+    }
+    return (Obstacle){NONE, "the score is too large for a number to hold; check the row's values "
+                            "and their units"};
+}

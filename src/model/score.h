@@ -1,0 +1,34 @@
+/* The score of one row, which every faster path must match bit for bit: z starts as the intercept,
+ * each entry of each effect in turn adds estimate · value, and the offset comes last. */
+#ifndef ODDS_MODEL_SCORE_H
+#define ODDS_MODEL_SCORE_H
+
+#include "model/model.h"
+
+/* `z` plus the effect's part, for the cells of its two inputs. NaN if one cannot be scored. */
+double add_effect(const odds_model *model, const Effect *effect, Value first, Value second,
+                  double z);
+
+/* The last step. It makes -0 into 0, so that it is all one whether a zero was added or skipped. */
+static inline double add_offset(double z, double offset) {
+    return z + offset + 0.0;
+}
+
+/* A text cell as typed, NULL for a gap. The number is NaN for a gap, and else 0. */
+Value text_value(const odds_model *model, int32_t input, const char *text);
+
+/* z for a cell of each input. It is not finite for a row that cannot be scored. */
+double score_values(const odds_model *model, const Value *values);
+
+/* The same, from the arrays of odds_model_score. Allocates nothing. */
+double score_cells(const odds_model *model, const double *numbers, const char *const *texts);
+
+typedef struct {
+    int32_t input; /* NONE when no one cell is to blame */
+    char text[200];
+} Obstacle;
+
+/* Why score_values is not finite, with the remedy. */
+Obstacle score_obstacle(const odds_model *model, const Value *values);
+
+#endif

@@ -1,0 +1,243 @@
+#include "train/evaluate.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "model/levels.h"
+#include "train/verdict.h"
+
+static int32_t column_named(const Table *table, const char *name) {
+    int32_t column = name ? name_index_find(&table->names, name, strlen(name)) : NAME_ABSENT;
+    return column < 0 ? -1 : column;
+}
+
+/* The model knows its outcome. For the test file of a fit the options describe the training file,
+ * whose columns may stand in another order, and only the target must be there. */
+static odds_status find_outcome_of_model(Job *job, const odds_model *model, const Table *table,
+                                         OutcomeColumns *columns) {
+    const Options *options = job->options;
+    *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
+    if (!options->test) TRY(outcome_find(job, table, columns));
+    else if (options->weights && table_find(table, options->weights) >= 0)
+        columns->weights = table_find(table, options->weights);
+    if (columns->target < 0) columns->target = column_named(table, model->target);
+    if (columns->trials < 0) columns->trials = column_named(table, model->trials);
+    if (columns->target >= 0) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_DATA, "%s has no column '%s', the model's outcome; %s",
+                table->layout.file, EXCERPT(model->target),
+                options->test ? "a test file needs it" : "name the outcome with --target COL");
+}
+
+static odds_status choose_for_model(Job *job, Table *table, void *context) {
+    LabelledRows *rows = context;
+    TRY(binding_choose(job, &rows->scorer.binding, table));
+    TRY(find_outcome_of_model(job, rows->model, table, &rows->columns));
+    const int32_t roles[] = {rows->columns.target, rows->columns.weights, rows->columns.trials};
+    for (int k = 0; k < 3; k++) {
+        const Column *column = roles[k] < 0 ? NULL : &table->columns[roles[k]];
+        if (column && (column->want == WANT_TEXT || (k == 0 && column->want)))
+            return FAIL(job, ODDS_BAD_USAGE,
+                        "%s is a column that the model reads, so it cannot be %s",
+                        EXCERPT(column->name),
+                        k ? "a count" : "the outcome too; name that with --target COL");
+    }
+    return outcome_want(job, table, rows->columns);
+}
+
+static odds_status choose_for_scores(Job *job, Table *table, void *context) {
+    LabelledRows *rows = context;
+    TRY(outcome_choose(job, table, &rows->columns));
+    if (rows->columns.target < 0)
+        return FAIL(job, ODDS_BAD_USAGE, "--score needs --target COL, the column of true labels");
+    TRY(table_require(job, table, "--score", job->options->score, &rows->score));
+    if (rows->score == rows->columns.target)
+        return FAIL(job, ODDS_BAD_USAGE, "--target and --score both name the column %s",
+                    EXCERPT(table->columns[rows->score].name));
+    table->columns[rows->score].want = WANT_NUMBERS;
+    return ODDS_OK;
+}
+
+/* --positive says which of the file's labels stands for the model's positive class. */
+static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
+    const odds_model *model = rows->model;
+    const char *positive = job->options->test ? NULL : job->options->positive;
+    if (positive && same_level(positive, model->negative))
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "the model gives the probability of '%s', not of '%s'; to hunt that class, fit "
+                    "or define the model with --positive",
+                    EXCERPT(model->positive), EXCERPT(positive));
+    LabelPair known = {model->positive, model->negative};
+    return outcome_read_as(job, rows->table, rows->columns, positive ? NULL : &known,
+                           &rows->outcome);
+}
+
+static odds_status run_scorer(Job *job, Scorer *scorer, LabelledRows *rows) {
+    Batch batch = {.weights = rows->outcome.weights,
+                   .threshold = NAN,
+                   .logits = NEW(&job->scratch, double, rows->table->rows)};
+    CHECK_MEMORY(job, &job->scratch);
+    job_stage(job, "scoring", -1);
+    rows->scores.values = batch.logits;
+    return scorer_run(job, scorer, rows->table, &batch);
+}
+
+static odds_status notice_labels_as_scores(Job *job, const LabelledRows *rows) {
+    const Scores *scores = &rows->scores;
+    bool seen[2] = {false, false};
+    for (int64_t row = 0; row < scores->count; row++) {
+        if (scores->weights && scores->weights[row] == 0) continue;
+        double value = scores->values[row];
+        if (value != 1 && value != 0 && value != -1) return ODDS_OK;
+        seen[value == 1] = true;
+    }
+    if (!seen[0] || !seen[1]) return ODDS_OK;
+    const char *name = rows->table->columns[rows->score].name;
+    return job_notice(job, "labels-as-scores", name,
+                      "%s holds verdicts, not scores, so the AUC and the other curves say little; "
+                      "give --score the classifier's probabilities",
+                      EXCERPT(name));
+}
+
+static odds_status take_scores(Job *job, LabelledRows *rows) {
+    const Table *table = rows->table;
+    const Column *column = &table->columns[rows->score];
+    const double *weights = rows->outcome.weights;
+    if (!rows->outcome.positive)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "column %s holds only '%s'; say which class to hunt with --positive LABEL",
+                    EXCERPT(rows->outcome.target), EXCERPT(rows->outcome.negative));
+    double *copy = NULL;
+    if (column->single || column->stride != 1) copy = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    rows->scores.values = copy ? copy : column->values;
+    for (int64_t row = 0; row < table->rows; row++) {
+        double value = column_number(column, row);
+        if (copy) copy[row] = value;
+        if (!isfinite(value) && (!weights || weights[row] > 0))
+            return FAIL(job, ODDS_BAD_DATA, "%s: the score is %s; correct it, or remove the row",
+                        table_place(table, row, rows->score).text,
+                        isnan(value) ? "missing" : "infinite");
+    }
+    return notice_labels_as_scores(job, rows);
+}
+
+static odds_status read_table(Job *job, const odds_data *data, LabelledRows *rows) {
+    const Options *options = job->options;
+    const char *names[] = {options->target, options->score, options->weights, options->trials};
+    ReadPlan plan = {choose_for_scores, rows, .expected_names = {names, 4}};
+    if (rows->model) {
+        TRY(scorer_open(job, rows->model, &rows->scorer));
+        plan = binding_plan(&rows->scorer.binding, choose_for_model, rows);
+    }
+    TRY(reader_open(job, data, &plan, &rows->reader));
+    return reader_read_all(job, rows->reader, &rows->table);
+}
+
+odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
+                               LabelledRows *rows) {
+    *rows = (LabelledRows){.model = model};
+    TRY(read_table(job, data, rows));
+    const Outcome *outcome = &rows->outcome;
+    if (model) TRY(read_outcome_of_model(job, rows));
+    else TRY(outcome_read(job, rows->table, rows->columns, &rows->outcome));
+    rows->scores = (Scores){rows->table->rows, NULL, model, outcome->shares, outcome->weights};
+    double dropped = outcome->rows_without_outcome;
+    if (dropped > 0)
+        TRY(job_notice(job, "no-outcome", outcome->target,
+                       "%.0f row%s of %s without an outcome %s left out", dropped, plural(dropped),
+                       rows->table->layout.file, dropped == 1 ? "is" : "are"));
+    if (!model) return take_scores(job, rows);
+    TRY(run_scorer(job, &rows->scorer, rows));
+    return scorer_notices(job, &rows->scorer);
+}
+
+void labelled_rows_close(LabelledRows *rows) {
+    reader_close(rows->reader);
+    scorer_close(&rows->scorer);
+}
+
+odds_status labelled_rows_rescore(Job *job, LabelledRows *rows, const odds_model *model) {
+    rows->model = rows->scorer.binding.model = model;
+    return run_scorer(job, &rows->scorer, rows);
+}
+
+static odds_status detach(Job *job, const LabelledRows *open, ScoredRows *rows) {
+    int64_t count = open->table->rows, *lines = NEW(&job->scratch, int64_t, count);
+    *rows = (ScoredRows){layout_copy(&job->kept, open->table->layout), open->outcome, open->scores,
+                         lines};
+    rows->scores.outcomes = rows->outcome.shares =
+        COPY(&job->scratch, double, open->outcome.shares, count);
+    CHECK_MEMORY(job, &job->scratch);
+    CHECK_MEMORY(job, &job->kept);
+    for (int64_t row = 0; row < count; row++) lines[row] = table_line(open->table, row);
+    return ODDS_OK;
+}
+
+odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_data *data,
+                                ScoredRows *rows) {
+    LabelledRows open;
+    odds_status status = labelled_rows_open(job, model, data, &open);
+    if (!status) status = detach(job, &open, rows);
+    labelled_rows_close(&open);
+    return status;
+}
+
+odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
+                                    double *threshold) {
+    const ThresholdRule *rule = &job->options->threshold;
+    if (rule->kind == RULE_FIXED && rows->model) return fixed_threshold(job, fallback, threshold);
+    *threshold = rule->text ? rule->value : fallback;
+    return rule->kind == RULE_FIXED ? ODDS_OK : verdict_threshold(job, &rows->scores, threshold);
+}
+
+odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
+                                 Assessment *assessment) {
+    const Outcome *outcome = &rows->outcome;
+    *assessment =
+        (Assessment){outcome->target,     outcome->positive,
+                     outcome->negative,   outcome->rows_without_outcome,
+                     job->options->level, .input = layout_copy(&job->kept, rows->table->layout)};
+    CHECK_MEMORY(job, &job->kept);
+    job_stage(job, "measuring", -1);
+    TRY(measure_scores(job, &rows->scores, threshold, NULL, &assessment->evaluation));
+    assessment->evaluation.method =
+        rows->model ? "a saved model on the given rows" : "given scores";
+    return ODDS_OK;
+}
+
+static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment *assessment) {
+    const ThresholdRule *rule = &job->options->threshold;
+    double threshold = NAN;
+    TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
+    TRY(labelled_rows_assess(job, rows, threshold, assessment));
+    if (rule->kind != RULE_FIXED)
+        TRY(job_notice(job, "rule-on-same-rows", NULL,
+                       "--threshold %s was applied to the rows that are measured, which flatters "
+                       "the counts; confirm the threshold on other rows",
+                       rule->text));
+    return verdict_notices(job, &assessment->evaluation);
+}
+
+odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
+                          Assessment *assessment) {
+    if (!model == !job->options->score)
+        return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or --score COL");
+    LabelledRows rows;
+    odds_status status = labelled_rows_open(job, model, data, &rows);
+    if (!status) status = evaluate_open(job, &rows, assessment);
+    labelled_rows_close(&rows);
+    return status;
+}
+
+odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment) {
+    double rows = counts.tp + counts.fn + counts.fp + counts.tn;
+    if (!(rows > 0 && isfinite(rows)) ||
+        fmin(fmin(counts.tp, counts.fn), fmin(counts.fp, counts.tn)) < 0)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "the counts TP,FN,FP,TN must each be 0 or more, and not all 0");
+    double level = job->options->level;
+    *assessment = (Assessment){
+        .rows_without_outcome = NAN, .level = level, .evaluation = measure_counts(counts, level)};
+    assessment->evaluation.method = "given counts";
+    return ODDS_OK;
+}

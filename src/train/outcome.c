@@ -1,0 +1,195 @@
+#include "train/outcome.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "model/levels.h"
+
+enum { MOST_SUGGESTED = 12 };
+
+static odds_status find_named(Job *job, const Table *table, const char *flag, const char *name,
+                              int32_t *column) {
+    return name ? table_require(job, table, flag, name, column) : ODDS_OK;
+}
+
+odds_status outcome_find(Job *job, const Table *table, OutcomeColumns *columns) {
+    const Options *options = job->options;
+    *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
+    TRY(find_named(job, table, "--target", options->target, &columns->target));
+    TRY(find_named(job, table, "--weights", options->weights, &columns->weights));
+    return find_named(job, table, "--trials", options->trials, &columns->trials);
+}
+
+odds_status outcome_choose(Job *job, Table *table, OutcomeColumns *columns) {
+    TRY(outcome_find(job, table, columns));
+    return outcome_want(job, table, *columns);
+}
+
+odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns) {
+    const char *flags[] = {"--target", "--weights", "--trials"};
+    const int32_t indices[] = {columns.target, columns.weights, columns.trials};
+    for (int k = 0; k < 3; k++) {
+        if (indices[k] < 0) continue;
+        Column *column = &table->columns[indices[k]];
+        for (int earlier = 0; earlier < k; earlier++)
+            if (indices[earlier] == indices[k])
+                return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name the column %s",
+                            flags[earlier], flags[k], EXCERPT(column->name));
+        column->want = k == 0 && columns.trials < 0 ? WANT_LABELS : WANT_NUMBERS;
+        column->may_stay_sparse = false;
+    }
+    return ODDS_OK;
+}
+
+odds_status outcome_ask_for_target(Job *job, const Table *table) {
+    const char *list = "";
+    int found = 0;
+    for (int32_t j = 0; j < table->column_count && found <= MOST_SUGGESTED; j++) {
+        Labels labels;
+        TRY(labels_count(job, table, j, &labels));
+        if (labels.count != 2) continue;
+        const char *name = ++found > MOST_SUGGESTED ? "..." : table->columns[j].name;
+        list = arena_format(&job->scratch, "%s%s%s", list, *list ? ", " : "", EXCERPT(name));
+        CHECK_MEMORY(job, &job->scratch);
+    }
+    if (!found)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "name the outcome column with --target COL; no column of %s has two values",
+                    table->layout.file);
+    return FAIL(job, ODDS_BAD_USAGE,
+                "name the outcome column with --target COL; in %s, %s two values: %s",
+                table->layout.file, found == 1 ? "this one has" : "these have", list);
+}
+
+/* Leaves NaN in a row without an outcome. */
+static void fill_shares(const Column *column, int64_t rows, const Labels *labels, LabelPair pair,
+                        double *shares) {
+    double of_label[] = {labels->items[0].text == pair.positive,
+                         labels->count > 1 && labels->items[1].text == pair.positive};
+    for (int64_t row = 0; row < rows; row++) {
+        if (labels->of_level) {
+            int32_t code = column->codes[row];
+            shares[row] = code < 0 ? NAN : of_label[labels->of_level[code]];
+        } else {
+            double value = column_number(column, row);
+            shares[row] = isnan(value) ? NAN : of_label[value != labels->items[0].number];
+        }
+    }
+}
+
+/* *shares is NULL when the column itself serves. */
+static odds_status read_labels(Job *job, const Table *table, int32_t target, const LabelPair *known,
+                               Outcome *outcome, double **shares) {
+    const Column *column = &table->columns[target];
+    Labels labels;
+    LabelPair pair = {0};
+    TRY(labels_count(job, table, target, &labels));
+    if (labels.count) TRY(labels_classify(job, table, target, &labels, known, &pair));
+    outcome->positive = arena_text(&job->kept, pair.positive);
+    outcome->negative = arena_text(&job->kept, pair.negative);
+    for (int k = 0; k < labels.count; k++) {
+        outcome->rows += (double)labels.items[k].rows;
+        if (labels.items[k].text == pair.positive)
+            outcome->positives = (double)labels.items[k].rows;
+    }
+    outcome->rows_without_outcome = (double)table->rows - outcome->rows;
+    if (labels.zeros_and_ones && pair.positive && same_level(pair.positive, "1")) {
+        outcome->shares = column->values;
+        return ODDS_OK;
+    }
+    outcome->shares = *shares = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    fill_shares(column, table->rows, &labels, pair, *shares);
+    return ODDS_OK;
+}
+
+static bool is_count(double value) {
+    return value >= 0 && isfinite(value) && value == floor(value);
+}
+
+static odds_status refuse_number(Job *job, const Table *table, int64_t row, int32_t column,
+                                 const char *what, const char *rule) {
+    double value = column_number(&table->columns[column], row);
+    return FAIL(job, ODDS_BAD_DATA, "%s: %s is %s; it must be %s",
+                table_place(table, row, column).text, what,
+                isnan(value) ? "missing" : number_exact(value).text, rule);
+}
+
+static odds_status read_events(Job *job, const Table *table, OutcomeColumns columns,
+                               Outcome *outcome, double **shares) {
+    const char *positive = job->options->positive;
+    if (positive && !same_level(positive, "1"))
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "with --trials the target counts the positives, so leave out --positive");
+    outcome->positive = "1";
+    outcome->negative = "0";
+    outcome->shares = *shares = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < table->rows; row++) {
+        double events = column_number(&table->columns[columns.target], row);
+        double trials = column_number(&table->columns[columns.trials], row);
+        (*shares)[row] = events > 0 ? events / trials : events + 0.0;
+        outcome->rows_without_outcome += isnan(events) != 0;
+        if (isnan(events)) continue;
+        if (!is_count(trials))
+            return refuse_number(job, table, row, columns.trials, "the number of trials",
+                                 "a whole number, 0 or more");
+        if (!is_count(events) || events > trials)
+            return refuse_number(job, table, row, columns.target, "the number of events",
+                                 "a whole number from 0 to the row's trials");
+    }
+    return ODDS_OK;
+}
+
+/* Also counts the rows anew, and puts 0 in place of a share that is NaN. */
+static odds_status read_weights(Job *job, const Table *table, OutcomeColumns columns,
+                                double *shares, Outcome *outcome) {
+    double *weights = NEW(&job->scratch, double, table->rows), rows = 0, positives = 0;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < table->rows; row++) {
+        if (shares && isnan(shares[row])) {
+            shares[row] = 0;
+            continue;
+        }
+        double weight = 1, trials = 1, events = outcome->shares[row];
+        if (columns.weights >= 0) weight = column_number(&table->columns[columns.weights], row);
+        if (!(weight >= 0) || isinf(weight))
+            return refuse_number(job, table, row, columns.weights, "the weight",
+                                 "a number, 0 or more (0 leaves the row out)");
+        if (columns.trials >= 0) {
+            trials = column_number(&table->columns[columns.trials], row);
+            events = column_number(&table->columns[columns.target], row);
+        }
+        weights[row] = weight * trials + 0.0;
+        rows += weights[row];
+        positives += weight * events;
+    }
+    outcome->weights = weights;
+    outcome->rows = rows;
+    outcome->positives = positives;
+    if (rows > 0 && isfinite(rows)) return ODDS_OK;
+    const char *what = columns.weights >= 0 ? "weights" : "trials";
+    return FAIL(job, ODDS_BAD_DATA, "%s: the %s add up to %s", table->layout.file, what,
+                rows > 0 ? "more than a number can hold; scale them down" : "0, so no row counts");
+}
+
+odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns,
+                            const LabelPair *known, Outcome *outcome) {
+    if (columns.target < 0) return outcome_ask_for_target(job, table);
+    *outcome = (Outcome){.target = arena_text(&job->kept, table->columns[columns.target].name)};
+    double *shares = NULL;
+    if (columns.trials >= 0) TRY(read_events(job, table, columns, outcome, &shares));
+    else TRY(read_labels(job, table, columns.target, known, outcome, &shares));
+    CHECK_MEMORY(job, &job->kept);
+    if (outcome->rows_without_outcome == (double)table->rows)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s, column %s: no row has an outcome; check --target and --na",
+                    table->layout.file, EXCERPT(outcome->target));
+    if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
+        return ODDS_OK;
+    return read_weights(job, table, columns, shares, outcome);
+}
+
+odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, Outcome *outcome) {
+    return outcome_read_as(job, table, columns, NULL, outcome);
+}
