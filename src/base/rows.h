@@ -30,12 +30,12 @@ typedef struct {
     bool sandwich;      /* in place of hᵢ, the squared residual */
     double sample_rows; /* estimate it from about this many rows; 0 takes every row */
     bool single;        /* single precision will do */
-    double importance;  /* scales the sample: carry it from one pass to the next; 0 at first */
+    double importance;  /* the total that rows are sampled by; carry it to the next pass, or 0 */
 } Sums;
 
 /* A row's margin is its score, negated if it is negative; a row of both classes has both. */
 typedef struct {
-    double lowest;
+    double lowest;       /* without the offset */
     double most_raised;  /* by the step, among rows whose curvature has not underflowed */
     double least_raised; /* among all rows */
 } Margins;
@@ -60,10 +60,8 @@ struct Rows {
     const TermGroup *groups;
     int32_t group_count;
 
-    /* Rough processor cycles for a row: of a pass, and of adding it to a single-precision Hessian
-     * of every term. */
-    double pass_cost, hessian_cost;
-    int64_t passes; /* made so far */
+    double dense_count, entries; /* of a row: its dense terms, and others that are not 0 */
+    int64_t passes;              /* made so far */
 
     odds_status (*sum)(Job *job, Rows *rows, Sums *sums);
     odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,
@@ -80,5 +78,17 @@ struct Rows {
     /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch. */
     odds_status (*sample)(Job *job, Rows *rows, double count, Rows **sample);
 };
+
+/* Rough processor cycles for one row of a pass. */
+static inline double row_pass_cost(const Rows *rows) {
+    return 20 + 1.5 * rows->dense_count + 3 * rows->entries;
+}
+
+/* And for adding it to a Hessian of `size` terms. */
+static inline double row_hessian_cost(const Rows *rows, int size, bool single) {
+    double dense = 8 + (rows->dense_count < size ? rows->dense_count : size);
+    double entries = rows->entries < size ? rows->entries : size;
+    return 30 + dense * (1 + dense / (single ? 28 : 14)) + entries * (5 + entries + dense / 3);
+}
 
 #endif

@@ -58,6 +58,15 @@ typedef struct {
     void (*gram_single)(const float *a, int rows, int64_t panel_step, int width, double *gram,
                         int64_t stride);
 
+    /* For one row x of weight h, which is `run` and then `count` entries at rising positions: adds
+     * h·x·xᵀ to the lower triangle in the rows of those positions. */
+    void (*add_entries)(const double *run, int width, const int32_t *positions,
+                        const double *values, int count, double h, double *gram, int64_t stride);
+
+    /* Copies `rows` runs of `width` floats, `stride` apart, into one run of doubles. */
+    void (*widen)(const float *from, int64_t stride, int rows, int width, double *to);
+
+    double (*sum)(int64_t count, const double *a);
     double (*dot)(int64_t count, const double *a, const double *b);
 
     /* y += a·x */

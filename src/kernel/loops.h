@@ -13,6 +13,9 @@ const Kernels KERNELS = {
     .pack_single = pack_single,
     .gram = gram,
     .gram_single = gram_single,
+    .add_entries = add_entries,
+    .widen = widen,
+    .sum = sum_of,
     .dot = dot,
     .add_scaled = add_scaled,
 };

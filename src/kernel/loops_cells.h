@@ -180,6 +180,24 @@ static void add_moments(const Cells *x, const double *s, const Moments *moments,
     for (; i < x->rows; i++) moments_of_rows(x, i, 1, s, *moments, norms);
 }
 
+static void widen(const float *from, int64_t stride, int rows, int width, double *to) {
+    for (int i = 0; i < rows; i++, from += stride, to += width) {
+        int j = 0;
+        for (; j + LANES <= width; j += LANES) {
+            if (j % PANEL_FLOATS == 0) fetch(from + j, rows * stride / 2);
+            store(to + j, widened(from + j));
+        }
+        for (; j < width; j++) to[j] = from[j];
+    }
+}
+
+static double sum_of(int64_t count, const double *a) {
+    Vec sums = {0};
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES) sums += load(a + i);
+    return lane_sum(sums + load_some(a + i, (int)(count - i)));
+}
+
 static double dot(int64_t count, const double *a, const double *b) {
     Vec sums[BUNDLE] = {{0}};
     int64_t i = 0;

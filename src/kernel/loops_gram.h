@@ -89,3 +89,15 @@ static void gram_single(const float *a, int rows, int64_t panel_step, int width,
         }
     }
 }
+
+static void add_entries(const double *run, int width, const int32_t *positions,
+                        const double *values, int count, double h, double *out, int64_t stride) {
+    for (int a = 0; a < count; a++) {
+        double *restrict row = out + positions[a] * stride, factor = h * values[a];
+        int j = 0;
+        for (; j + LANES <= width; j += LANES)
+            store(row + j, multiply_add(splat(factor), load(run + j), load(row + j)));
+        for (; j < width; j++) row[j] += factor * run[j];
+        for (int b = 0; b <= a; b++) row[positions[b]] += factor * values[b];
+    }
+}

@@ -61,6 +61,15 @@ typedef struct {
 /* fit_close follows, even after a failure. */
 odds_status fit_run(Job *job, const odds_data *data, Fit *fit);
 
+/* The same, started from the coefficients of `start` if it has the same terms. */
+odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit);
+
+/* A model for each C, each started from the one before. If strengths[0] is NaN, they are filled in:
+ * from the C at which the lasso first lets a term in, up to 100 times that, evenly in logs. The
+ * caller frees the models, which start as NULL, even after a failure. */
+odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t count,
+                     odds_model **models);
+
 /* Frees the model too, unless the caller has taken it and left NULL. */
 void fit_close(Fit *fit);
 

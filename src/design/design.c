@@ -1,0 +1,311 @@
+/* Lays a table's columns out as dense columns, slots and sparse rows. */
+#include <math.h>
+
+#include "base/parallel.h"
+#include "design/parts.h"
+
+enum { ROWS_PER_TASK = 16384, VALUES_PER_TASK = 1 << 18 };
+
+Value cohort_value(const Cohort *cohort, const Encoding *encoding, int32_t input, int64_t row) {
+    const Column *column = &cohort->table->columns[cohort->columns[input]];
+    if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
+    const Input *text = &encoding->inputs[input];
+    int32_t code = column->codes[row];
+    return (Value){0, code < 0 && text->had_gaps ? text->level_count - 1 : code};
+}
+
+static const Column *column_of(const Design *design, int32_t input) {
+    return &design->cohort.table->columns[design->cohort.columns[input]];
+}
+
+static bool has_a_level_factor(const Encoding *encoding, const Effect *effect) {
+    if (effect->kind != EFFECT_PRODUCT) return effect_has_levels(effect);
+    return effect_has_levels(effect_factor(encoding, effect, 0)) ||
+           effect_has_levels(effect_factor(encoding, effect, 1));
+}
+
+/* The entries that each row has. */
+static int32_t entries_of(const Encoding *encoding, const Effect *effect) {
+    int32_t entries = 1;
+    for (int k = 0; k < (effect->kind == EFFECT_PRODUCT ? 2 : 1); k++) {
+        const Effect *part =
+            effect->kind == EFFECT_PRODUCT ? effect_factor(encoding, effect, k) : effect;
+        if (!effect_has_levels(part)) entries *= part->width;
+    }
+    return entries;
+}
+
+/* An effect whose values the table does not hold: entry k of row i is at k * length + i. */
+typedef struct {
+    const Design *design;
+    const Encoding *encoding;
+    const Effect *effect;
+    int32_t count;
+    int32_t *codes;
+    double *values;
+} Derived;
+
+static void derive_rows(void *context, int64_t task, int worker) {
+    (void)worker;
+    const Derived *derived = context;
+    const Cohort *cohort = &derived->design->cohort;
+    const Encoding *encoding = derived->encoding;
+    const Effect *effect = derived->effect;
+    int64_t length = derived->design->length;
+    Entries entries;
+    for (int64_t row = task * ROWS_PER_TASK; row < (task + 1) * ROWS_PER_TASK && row < length;
+         row++) {
+        effect_entries(encoding, effect, cohort_value(cohort, encoding, effect->input, row),
+                       cohort_value(cohort, encoding, effect_second_input(encoding, effect), row),
+                       &entries);
+        bool counts = weight_at(cohort->weights, row) > 0;
+        for (int k = 0; k < derived->count; k++) {
+            bool present = k < entries.count;
+            if (derived->codes)
+                derived->codes[k * length + row] = present ? entries.terms[k] - effect->first : -1;
+            if (derived->values && present && (counts || isfinite(entries.values[k])))
+                derived->values[k * length + row] = entries.values[k];
+        }
+    }
+}
+
+static odds_status derive(Job *job, Derived *derived) {
+    const Encoding *encoding = derived->encoding;
+    int64_t length = derived->design->length;
+    bool coded = has_a_level_factor(encoding, derived->effect);
+    derived->count = entries_of(encoding, derived->effect);
+    if (coded) derived->codes = NEW(&job->scratch, int32_t, derived->count * length);
+    if (!coded || !effect_is_indicator(encoding, derived->effect))
+        derived->values = NEW(&job->scratch, double, derived->count *length);
+    CHECK_MEMORY(job, &job->scratch);
+    return parallel_for(job, (length - 1) / ROWS_PER_TASK + 1, derive_rows, derived);
+}
+
+static odds_status allocate_places(Job *job, const Encoding *encoding, Design *design) {
+    int64_t slots = 0, coded_places = 0;
+    bool sparse = false;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        if (column_of(design, effect->input)->kind == COLUMN_SPARSE) {
+            sparse = true;
+        } else if (has_a_level_factor(encoding, effect)) {
+            slots += entries_of(encoding, effect);
+            coded_places += effect->width + 1;
+        } else {
+            design->dense_count += effect->width;
+        }
+    }
+    if (sparse) design->sparse = design->cohort.table->sparse;
+    design->sparse_place = design->dense_count + 1 + (int32_t)coded_places;
+    design->places = design->sparse_place + design->sparse.column_count;
+    design->dense = NEW(&job->scratch, DenseColumn, design->dense_count);
+    design->slots = NEW(&job->scratch, Slot, slots);
+    design->term_at = NEW(&job->scratch, int32_t, design->places);
+    design->indicator = NEW(&job->scratch, bool, encoding->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t place = 0; place < design->places; place++) design->term_at[place] = NONE;
+    design->term_at[design->dense_count] = 0;
+    return ODDS_OK;
+}
+
+/* The next free places. */
+typedef struct {
+    int32_t dense, coded;
+} Cursor;
+
+static odds_status place_effect(Job *job, const Encoding *encoding, const Effect *effect,
+                                Design *design, Cursor *next) {
+    const Input *input = &encoding->inputs[effect->input];
+    const Column *column = column_of(design, effect->input);
+    if (column->kind == COLUMN_SPARSE) {
+        int32_t index = design->cohort.columns[effect->input] - design->sparse.first_column;
+        design->term_at[design->sparse_place + index] = effect->first;
+        return ODDS_OK;
+    }
+    if (effect->kind == EFFECT_NUMBER) {
+        design->term_at[next->dense] = effect->first;
+        design->dense[next->dense++] = (DenseColumn){
+            column->values, column->stride, column->single, column->gaps > 0, input->fill, 0};
+        return ODDS_OK;
+    }
+    Derived derived = {.design = design, .encoding = encoding, .effect = effect};
+    if (effect->kind != EFFECT_LEVELS) TRY(derive(job, &derived));
+    bool coded = has_a_level_factor(encoding, effect),
+         indicator = effect_is_indicator(encoding, effect);
+    int32_t place = coded ? next->coded + 1 : next->dense;
+    for (int32_t k = 0; k < effect->width; k++) {
+        design->term_at[place + k] = effect->first + k;
+        design->indicator[effect->first + k] = indicator;
+    }
+    if (coded) next->coded += effect->width + 1;
+    if (effect->kind == EFFECT_LEVELS) {
+        if (input->had_gaps) { /* a gap's code is -1 */
+            design->term_at[place - 1] = effect->first + effect->width - 1;
+            design->term_at[place + effect->width - 1] = NONE;
+        }
+        design->slots[design->slot_count++] = (Slot){column->codes, NULL, place};
+    }
+    for (int64_t k = 0; k < derived.count; k++) {
+        const double *values = derived.values ? derived.values + k * design->length : NULL;
+        if (coded)
+            design->slots[design->slot_count++] =
+                (Slot){derived.codes + k * design->length, values, place};
+        else design->dense[next->dense++] = (DenseColumn){.values = values, .stride = 1};
+    }
+    return ODDS_OK;
+}
+
+static bool is_one_row_major_matrix(const Design *design) {
+    const DenseColumn *first = design->dense;
+    if (design->dense_count < 2 || first->stride < design->dense_count) return false;
+    size_t size = first->single ? sizeof(float) : sizeof(double);
+    for (int j = 0; j < design->dense_count; j++) {
+        const DenseColumn *column = &design->dense[j];
+        if ((uintptr_t)column->values != (uintptr_t)first->values + (size_t)j * size ||
+            column->stride != first->stride || column->single != first->single || column->has_gaps)
+            return false;
+    }
+    return true;
+}
+
+typedef struct {
+    const double *values;
+    int64_t count;
+    atomic_bool other;
+} OnesCheck;
+
+static void look_for_other_values(void *context, int64_t task, int worker) {
+    (void)worker;
+    OnesCheck *check = context;
+    int64_t k = task * VALUES_PER_TASK, end = k + VALUES_PER_TASK;
+    if (end > check->count) end = check->count;
+    if (check->other) return;
+    while (k < end && check->values[k] == 1) k++;
+    if (k < end) check->other = true;
+}
+
+/* Passes over one-hot rows then read a third of the bytes. */
+static odds_status forget_values_of_one(Job *job, Design *design) {
+    SparseRows *sparse = &design->sparse;
+    if (!sparse->column_count) return ODDS_OK;
+    OnesCheck check = {sparse->values + sparse->starts[0],
+                       sparse->starts[design->length] - sparse->starts[0], false};
+    design->rows.entries += (double)check.count / (double)design->length;
+    TRY(parallel_for(job, check.count / VALUES_PER_TASK + 1, look_for_other_values, &check));
+    if (!check.other) sparse->values = NULL;
+    return ODDS_OK;
+}
+
+/* Runs of 0/1 terms whose means add up to 1: a column of levels, or its one-hot sparse columns. */
+static odds_status find_groups(Job *job, const Encoding *encoding, Design *design) {
+    TermGroup *groups = NULL;
+    int32_t count = 0, first = 1;
+    double share = 0;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        bool coded = has_a_level_factor(encoding, effect) && design->indicator[effect->first];
+        bool one_hot =
+            column_of(design, effect->input)->kind == COLUMN_SPARSE && !design->sparse.values;
+        if (!one_hot) first = effect->first;
+        share = one_hot ? share + design->mean[effect->first] : coded;
+        int32_t end = effect->first + effect->width;
+        if (fabs(share - 1) < 1e-9) {
+            groups = arena_grow(&job->scratch, groups, count, sizeof *groups);
+            CHECK_MEMORY(job, &job->scratch);
+            groups[count++] = (TermGroup){first, end - first};
+        }
+        if (one_hot && share <= 1 - 1e-9) continue;
+        first = end;
+        share = 0;
+    }
+    design->rows.groups = groups;
+    design->rows.group_count = count;
+    return ODDS_OK;
+}
+
+static odds_status read_offsets(Job *job, const Encoding *encoding, Design *design) {
+    if (encoding->offset == NONE) return ODDS_OK;
+    double *offsets = NEW(&job->scratch, double, design->length);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < design->length; row++)
+        offsets[row] = column_number(column_of(design, encoding->offset), row);
+    design->offsets = offsets;
+    return ODDS_OK;
+}
+
+odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design) {
+    *design = (Design){.rows = {.terms = encoding->terms,
+                                .sum = design_sum,
+                                .margins = design_margins,
+                                .add_leverages = design_add_leverages,
+                                .cluster_sandwich = design_cluster_sandwich,
+                                .sample = design_sample},
+                       .cohort = *cohort,
+                       .length = cohort->table->rows,
+                       .shares = cohort->shares,
+                       .weights = cohort->weights,
+                       .negative_factor = 1,
+                       .positive_factor = 1};
+    TRY(allocate_places(job, encoding, design));
+    Cursor next = {0, design->dense_count + 1};
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        TRY(place_effect(job, encoding, &encoding->effects[e], design, &next));
+    design->by_row = is_one_row_major_matrix(design);
+    design->rows.dense_count = design->dense_count;
+    design->rows.entries = design->slot_count;
+    TRY(forget_values_of_one(job, design));
+    TRY(read_offsets(job, encoding, design));
+
+    int32_t overflow;
+    TRY(design_survey(job, design, &overflow));
+    if (overflow != NONE) {
+        const Effect *effect = effect_of_term(encoding, overflow);
+        const char *name = effect_column_name(&job->scratch, encoding, effect);
+        CHECK_MEMORY(job, &job->scratch);
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s, column %s: the numbers are too large to fit; use a larger unit",
+                    cohort->table->layout.file, EXCERPT(name));
+    }
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        Input *input = &encoding->inputs[effect->input];
+        if (effect->kind == EFFECT_NUMBER && isnan(input->fill))
+            input->fill = design->mean[effect->first];
+    }
+    return find_groups(job, encoding, design);
+}
+
+odds_status design_balance(Job *job, Design *design) {
+    double *shares = NEW(&job->scratch, double, design->length);
+    double *weights = NEW(&job->scratch, double, design->length);
+    CHECK_MEMORY(job, &job->scratch);
+    double half = design->weight / 2;
+    design->positive_factor = half / design->positive_weight;
+    design->negative_factor = half / (design->weight - design->positive_weight);
+    for (int64_t row = 0; row < design->length; row++) {
+        double positive = design->cohort.shares[row] * design->positive_factor;
+        double factor = positive + (1 - design->cohort.shares[row]) * design->negative_factor;
+        shares[row] = positive / factor;
+        weights[row] = weight_at(design->cohort.weights, row) * factor;
+    }
+    design->shares = shares;
+    design->weights = weights;
+    design->rows.positive_weight = half;
+    return ODDS_OK;
+}
+
+void design_to_user(const Design *design, const double *theta, double *coefficients) {
+    coefficients[0] = theta[0];
+    for (int32_t j = 1; j < design->rows.terms; j++) {
+        coefficients[j] = theta[j] / design->unit[j];
+        coefficients[0] -= coefficients[j] * design->shift[j];
+    }
+}
+
+void design_from_user(const Design *design, const double *coefficients, double *theta) {
+    theta[0] = coefficients[0];
+    for (int32_t j = 1; j < design->rows.terms; j++) {
+        theta[j] = coefficients[j] * design->unit[j];
+        theta[0] += coefficients[j] * design->shift[j];
+    }
+}

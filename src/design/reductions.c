@@ -1,0 +1,194 @@
+/* The passes that a fit needs now and then: scores, margins, leverages and clusters. */
+#include <math.h>
+#include <string.h>
+
+#include "base/distribution.h"
+#include "design/parts.h"
+#include "design/view.h"
+
+typedef struct {
+    const double *w;
+    double *z;
+} Scoring;
+
+static void score_tile(void *context, Tile *tile) {
+    const Scoring *scoring = context;
+    tile_score(tile, scoring->w);
+    memcpy(scoring->z + tile->first, tile->z, (size_t)tile->rows * sizeof *tile->z);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `scoring`
+odds_status design_scores(Job *job, Design *design, const double *theta, double *z) {
+    Arena mark = job->scratch;
+    Scoring scoring = {weights_by_place(&job->scratch, design, theta), z};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_sweep(job, design, (Sweep){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+typedef struct {
+    const double *w, *step;
+    Margins *lanes;
+} MarginPass;
+
+static const Margins NO_MARGINS = {INFINITY, -INFINITY, INFINITY};
+static const double UNDERFLOWED_MARGIN = 700;
+
+static Margins widened(Margins a, Margins b) {
+    return (Margins){a.lowest < b.lowest ? a.lowest : b.lowest,
+                     a.most_raised > b.most_raised ? a.most_raised : b.most_raised,
+                     a.least_raised < b.least_raised ? a.least_raised : b.least_raised};
+}
+
+static Margins of_one_row(double margin, double rise) {
+    return (Margins){margin, margin < UNDERFLOWED_MARGIN ? rise : -(double)INFINITY, rise};
+}
+
+static void margin_tile(void *context, Tile *tile) {
+    const MarginPass *pass = context;
+    double *z = tile->z, *change = tile->residual;
+    tile_combine(tile, pass->w, z);
+    tile_combine(tile, pass->step, change);
+    Margins margins = pass->lanes[tile->lane];
+    for (int i = 0; i < tile->rows; i++) {
+        if (!(weight_at(tile->weights, i) > 0)) continue;
+        if (tile->shares[i] > 0) margins = widened(margins, of_one_row(z[i], change[i]));
+        if (tile->shares[i] < 1) margins = widened(margins, of_one_row(-z[i], -change[i]));
+    }
+    pass->lanes[tile->lane] = margins;
+}
+
+odds_status design_margins(Job *job, Rows *rows, const double *theta, const double *step,
+                           Margins *margins) {
+    const Design *design = (const Design *)rows;
+    Arena mark = job->scratch;
+    int lanes = lanes_for(design, 0, 1);
+    MarginPass pass = {weights_by_place(&job->scratch, design, theta),
+                       weights_by_place(&job->scratch, design, step),
+                       NEW(&job->scratch, Margins, lanes)};
+    CHECK_MEMORY(job, &job->scratch);
+    for (int lane = 0; lane < lanes; lane++) pass.lanes[lane] = NO_MARGINS;
+    TRY(design_sweep(job, design, (Sweep){margin_tile, &pass, lanes, 0}));
+    rows->passes++;
+    *margins = NO_MARGINS;
+    for (int lane = 0; lane < lanes; lane++) *margins = widened(*margins, pass.lanes[lane]);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+typedef struct {
+    const double *w;
+    View view;
+    Matrix inverse; /* in the view's order */
+    ViewRow *rows;  /* by worker */
+    Lanes gradients;
+} LeveragePass;
+
+/* xᵀ·inverse·x, from the lower triangle. */
+static double quadratic_form(const LeveragePass *pass, const Kernels *kernel, const ViewRow *x) {
+    int width = pass->view.width;
+    double sum = 0;
+    for (int j = 0; j < width; j++) {
+        const double *row = matrix_row(&pass->inverse, j);
+        sum += x->run[j] * (2 * kernel->dot(j, row, x->run) + row[j] * x->run[j]);
+    }
+    for (int a = 0; a < x->count; a++) {
+        const double *row = matrix_row(&pass->inverse, x->positions[a]);
+        double across = kernel->dot(width, row, x->run);
+        for (int b = 0; b < a; b++) across += row[x->positions[b]] * x->values[b];
+        sum += x->values[a] * (2 * across + row[x->positions[a]] * x->values[a]);
+    }
+    return sum;
+}
+
+static void leverage_tile(void *context, Tile *tile) {
+    const LeveragePass *pass = context;
+    ViewRow row = pass->rows[tile->worker];
+    tile_link(tile, pass->w);
+    for (int i = 0; i < tile->rows; i++) {
+        tile->residual[i] = 0;
+        if (tile->curvature[i] == 0) continue;
+        view_row_load(&pass->view, tile, i, &row);
+        view_row_standardise(&pass->view, &row);
+        double leverage = tile->curvature[i] * quadratic_form(pass, tile->kernel, &row);
+        tile->residual[i] = leverage * (logistic(tile->z[i]) - 0.5);
+    }
+    tile_gradient(tile, tile->residual, lane_at(&pass->gradients, tile->lane));
+}
+
+odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Frame frame,
+                                 const Matrix *inverse, double *gradient) {
+    const Design *design = (const Design *)rows;
+    Arena *arena = &job->scratch, mark = *arena;
+    LeveragePass pass = {.w = weights_by_place(arena, design, theta)};
+    TRY(view_open(job, design, frame, &pass.view));
+    double cost = 3 * (double)rows->count * row_hessian_cost(rows, frame.count, false);
+    int lanes = lanes_for(design, cost, design->places), workers = workers_for(job, lanes);
+    pass.inverse = matrix_new(arena, pass.view.size);
+    pass.gradients = lanes_new(arena, lanes, design->places);
+    pass.rows = NEW(arena, ViewRow, workers);
+    for (int k = 0; pass.rows && k < workers; k++) pass.rows[k] = view_row_new(arena, &pass.view);
+    double *by_term = NEW(arena, double, rows->terms);
+    CHECK_MEMORY(job, arena);
+    for (int j = 0; j < frame.count; j++)
+        for (int k = 0; k < frame.count; k++)
+            matrix_row(&pass.inverse, pass.view.order[j])[pass.view.order[k]] =
+                matrix_at(inverse, j, k);
+    TRY(design_sweep(job, design, (Sweep){leverage_tile, &pass, lanes, 0}));
+    rows->passes++;
+    sums_by_term(design, lanes_merge(&pass.gradients), false, by_term);
+    kernels()->add_scaled(rows->terms, 1, by_term, gradient);
+    arena_release(arena, mark);
+    return ODDS_OK;
+}
+
+/* Chains each cluster's rows: the first is heads[cluster] - 1, and next[row] - 1 follows a row. */
+static void chain_clusters(const Design *design, int64_t *heads, int64_t *next) {
+    for (int64_t row = design->length - 1; row >= 0; row--) {
+        if (!(weight_at(design->weights, row) > 0)) continue;
+        next[row] = heads[design->cohort.clusters[row]];
+        heads[design->cohort.clusters[row]] = row + 1;
+    }
+}
+
+odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, Frame frame,
+                                    Matrix *meat, double *clusters) {
+    const Design *design = (const Design *)rows;
+    Arena *arena = &job->scratch, mark = *arena;
+    View view;
+    TRY(view_open(job, design, frame, &view));
+    const double *w = weights_by_place(arena, design, theta);
+    int64_t *heads = NEW(arena, int64_t, design->cohort.cluster_count);
+    int64_t *next = NEW(arena, int64_t, design->length);
+    double *gradient = NEW(arena, double, view.size);
+    Matrix viewed = matrix_new(arena, view.size);
+    ViewRow row = view_row_new(arena, &view);
+    Tile tile;
+    tile_open(arena, design, &tile);
+    CHECK_MEMORY(job, arena);
+    chain_clusters(design, heads, next);
+
+    *clusters = 0;
+    for (int32_t cluster = 0; cluster < design->cohort.cluster_count; cluster++) {
+        *clusters += heads[cluster] != 0;
+        memset(gradient, 0, (size_t)view.size * sizeof *gradient);
+        for (int64_t link = heads[cluster]; link; link = next[link - 1]) {
+            tile_load(&tile, link - 1, 1);
+            tile_link(&tile, w);
+            view_row_load(&view, &tile, 0, &row);
+            view_row_standardise(&view, &row);
+            tile.kernel->add_scaled(view.width, tile.residual[0], row.run, gradient);
+            for (int k = 0; k < row.count; k++)
+                gradient[row.positions[k]] += tile.residual[0] * row.values[k];
+            if (link % 1024 == 0) TRY(job_poll(job, false));
+        }
+        for (int j = 0; j < view.size; j++)
+            if (gradient[j] != 0)
+                tile.kernel->add_scaled(j + 1, gradient[j], gradient, matrix_row(&viewed, j));
+    }
+    rows->passes++;
+    view_to_frame(&view, &viewed, meat);
+    arena_release(arena, mark);
+    return ODDS_OK;
+}

@@ -1,0 +1,137 @@
+/* A small reweighted copy of a design, for a fit to start on. */
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "design/parts.h"
+
+enum { ROWS_PER_TASK = 256, FETCHED_AHEAD = 4 };
+
+typedef struct {
+    const Design *from;
+    int64_t count, *picked;
+    double *weights, *shares, *offsets, *cells;
+    float *reach;
+    int32_t **codes; /* by slot */
+    double **values;
+    int64_t *starts;
+    int32_t *indices;
+    double *entries;
+} Copy;
+
+/* Half the chances go to each class, and within it half are even and half follow reach. A row is
+ * taken each time that they add up to one more. */
+static void pick_rows(Copy *copy, double wanted, int64_t room) {
+    const Design *from = copy->from;
+    const Rows *rows = &from->rows;
+    double negative = wanted / 4 / (rows->weight - rows->positive_weight);
+    double more_if_positive = wanted / 4 / rows->positive_weight - negative, owed = 0.5;
+    int64_t count = 0;
+    for (int64_t row = 0; row < from->length && count < room; row++) {
+        double weight = weight_at(from->weights, row);
+        double chance = weight * (negative + from->shares[row] * more_if_positive) *
+                        (1 + (from->reach ? (double)from->reach[row] : 1));
+        if (chance > 1) chance = 1;
+        owed += chance;
+        copy->picked[count] = row;
+        copy->weights[count] = chance;
+        count = (int64_t)owed;
+    }
+    copy->count = count;
+}
+
+static void copy_cells(const Copy *copy, int64_t first, int64_t end) {
+    const Design *from = copy->from;
+    int width = from->dense_count;
+    if (!from->by_row || from->dense->single) {
+        for (int j = 0; j < width; j++)
+            for (int64_t i = first; i < end; i++)
+                copy->cells[i * width + j] = dense_cell(&from->dense[j], copy->picked[i]);
+        return;
+    }
+    const double *matrix = from->dense->values;
+    for (int64_t i = first; i < end; i++) {
+        for (int j = 0; i + FETCHED_AHEAD < copy->count && j < width && j < 64; j += 8)
+            __builtin_prefetch(matrix + copy->picked[i + FETCHED_AHEAD] * from->dense->stride + j);
+        memcpy(copy->cells + i * width, matrix + copy->picked[i] * from->dense->stride,
+               (size_t)width * sizeof *matrix);
+    }
+}
+
+static void copy_rows(void *context, int64_t task, int worker) {
+    (void)worker;
+    const Copy *copy = context;
+    const Design *from = copy->from;
+    int64_t first = task * ROWS_PER_TASK;
+    int64_t end = first + ROWS_PER_TASK < copy->count ? first + ROWS_PER_TASK : copy->count;
+    copy_cells(copy, first, end);
+    for (int64_t i = first; i < end; i++) {
+        int64_t row = copy->picked[i];
+        copy->weights[i] = weight_at(from->weights, row) / copy->weights[i];
+        copy->shares[i] = from->shares[row];
+        if (copy->offsets) copy->offsets[i] = from->offsets[row];
+        if (copy->reach) copy->reach[i] = from->reach[row];
+        for (int k = 0; k < from->slot_count; k++) {
+            copy->codes[k][i] = from->slots[k].codes[row];
+            if (copy->values[k]) copy->values[k][i] = from->slots[k].values[row];
+        }
+        if (!copy->starts) continue;
+        size_t entries = (size_t)(copy->starts[i + 1] - copy->starts[i]);
+        int64_t source = from->sparse.starts[row];
+        memcpy(copy->indices + copy->starts[i], from->sparse.indices + source,
+               entries * sizeof *copy->indices);
+        if (copy->entries)
+            memcpy(copy->entries + copy->starts[i], from->sparse.values + source,
+                   entries * sizeof *copy->entries);
+    }
+}
+
+static void make_room_for_entries(Arena *arena, Copy *copy, Design *sample) {
+    const Design *from = copy->from;
+    copy->codes = NEW(arena, int32_t *, from->slot_count);
+    copy->values = NEW(arena, double *, from->slot_count);
+    sample->slots = NEW(arena, Slot, from->slot_count);
+    for (int k = 0; k < from->slot_count && !arena->failed; k++) {
+        copy->codes[k] = NEW(arena, int32_t, copy->count);
+        if (from->slots[k].values) copy->values[k] = NEW(arena, double, copy->count);
+        sample->slots[k] = (Slot){copy->codes[k], copy->values[k], from->slots[k].place};
+    }
+    if (from->sparse.column_count) copy->starts = NEW(arena, int64_t, copy->count + 1);
+    if (!copy->starts) return;
+    for (int64_t i = 0; i < copy->count; i++) {
+        const int64_t *start = from->sparse.starts + copy->picked[i];
+        copy->starts[i + 1] = copy->starts[i] + start[1] - start[0];
+    }
+    sample->sparse.starts = copy->starts;
+    sample->sparse.indices = copy->indices = NEW(arena, int32_t, copy->starts[copy->count]);
+    if (from->sparse.values)
+        sample->sparse.values = copy->entries = NEW(arena, double, copy->starts[copy->count]);
+}
+
+odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows) {
+    Arena *arena = &job->scratch;
+    const Design *from = (const Design *)rows;
+    int64_t room = (int64_t)(count * 17) < from->length ? (int64_t)(count * 17) : from->length;
+    Copy copy = {.from = from,
+                 .picked = NEW(arena, int64_t, room + 1),
+                 .weights = NEW(arena, double, room + 1)};
+    Design *sample = COPY(arena, Design, from, 1);
+    CHECK_MEMORY(job, arena);
+    pick_rows(&copy, count, room);
+
+    int width = from->dense_count;
+    sample->length = sample->rows.count = copy.count;
+    sample->weights = copy.weights;
+    sample->shares = copy.shares = NEW(arena, double, copy.count);
+    if (from->offsets) sample->offsets = copy.offsets = NEW(arena, double, copy.count);
+    if (from->reach) sample->reach = copy.reach = NEW(arena, float, copy.count);
+    copy.cells = NEW(arena, double, copy.count *width);
+    sample->dense = NEW(arena, DenseColumn, width);
+    make_room_for_entries(arena, &copy, sample);
+    CHECK_MEMORY(job, arena);
+    for (int j = 0; j < width; j++)
+        sample->dense[j] = (DenseColumn){.values = copy.cells + j, .stride = width};
+    sample->by_row = width > 0;
+    *sample_rows = &sample->rows;
+    return parallel_for(job, (copy.count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, copy_rows, &copy);
+}

@@ -1,0 +1,234 @@
+/* Means, deviations and extents of every term, in one pass where the numbers allow it. */
+#include <math.h>
+#include <string.h>
+
+#include "design/parts.h"
+
+enum {
+    PILOT_ROWS = 1024,
+    FEWEST_SAMPLED_ROWS = 8192,
+    MOST_SAMPLED_TERMS = 4096,
+    MOST_ATTEMPTS = 5,
+    LONGEST_REACH = 64 /* enough to be in every sample */
+};
+
+/* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
+static const double FAR_MEAN = 1e3;
+
+/* What a lane adds up: three totals, then arrays by place. */
+enum { TOTAL_ROWS, TOTAL_WEIGHT, TOTAL_POSITIVE, TOTALS = 8 };
+enum { SUM, SQUARES, POSITIVES, ARRAYS };
+
+typedef struct {
+    Design *design;
+    double *centre, *inverse_unit; /* by dense column */
+    Lanes lanes, peaks;
+    double *sums, *peak; /* merged */
+    bool has_values;
+} Survey;
+
+static double *array_in(const Survey *survey, double *sums, int array) {
+    return sums + TOTALS + array * round_up(survey->design->places, 8);
+}
+
+static void survey_tile(void *context, Tile *tile) {
+    const Survey *survey = context;
+    const Design *design = survey->design;
+    double *sums = lane_at(&survey->lanes, tile->lane), *norms = tile->z;
+    double *weights = tile->curvature, *positives = tile->residual;
+    int counted = 0;
+    for (int i = 0; i < tile->rows; i++) {
+        weights[i] = weight_at(tile->weights, i);
+        positives[i] = weights[i] * tile->shares[i];
+        counted += weights[i] > 0;
+        norms[i] = 0;
+    }
+    sums[TOTAL_ROWS] += counted;
+    sums[TOTAL_WEIGHT] += tile->kernel->sum(tile->rows, weights);
+    sums[TOTAL_POSITIVE] += tile->kernel->sum(tile->rows, positives);
+
+    Moments moments = {survey->centre, survey->inverse_unit, array_in(survey, sums, SUM),
+                       array_in(survey, sums, SQUARES), lane_at(&survey->peaks, tile->lane)};
+    tile->kernel->moments(&tile->cells, tile->weights, &moments, norms);
+    tile_scatter(tile, weights, false, moments.sum);
+    if (survey->has_values) tile_scatter(tile, weights, true, moments.squares);
+    if (design->slot_count) tile_scatter(tile, positives, false, array_in(survey, sums, POSITIVES));
+
+    double share = 1.0 / design->rows.terms;
+    for (int i = 0; design->reach && i < tile->rows; i++) {
+        double reach = norms[i] * share;
+        design->reach[tile->first + i] = (float)(reach < LONGEST_REACH ? reach : LONGEST_REACH);
+    }
+}
+
+static odds_status take_sums(Job *job, Survey *survey, int64_t pilot_rows) {
+    const Design *design = survey->design;
+    int64_t size = TOTALS + ARRAYS * round_up(design->places, 8);
+    int lanes = pilot_rows ? 1 : lanes_for(design, 0, size);
+    survey->lanes = lanes_new(&job->scratch, lanes, size);
+    survey->peaks = lanes_new(&job->scratch, lanes, design->dense_count);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_sweep(job, design, (Sweep){survey_tile, survey, lanes, pilot_rows}));
+    survey->sums = lanes_merge(&survey->lanes);
+    survey->peak = survey->peaks.cells;
+    for (int lane = 1; lane < lanes; lane++)
+        for (int j = 0; j < design->dense_count; j++)
+            survey->peak[j] = fmax(survey->peak[j], lane_at(&survey->peaks, lane)[j]);
+    return ODDS_OK;
+}
+
+/* Of the values at a place, as the sums saw them. */
+typedef struct {
+    double mean, variance;
+} Spread;
+
+static Spread spread_at(const Survey *survey, int32_t place) {
+    bool squared = place < survey->design->dense_count || survey->has_values;
+    double weight = survey->sums[TOTAL_WEIGHT];
+    double mean = array_in(survey, survey->sums, SUM)[place] / weight;
+    double square = array_in(survey, survey->sums, squared ? SQUARES : SUM)[place] / weight;
+    return (Spread){mean, square - mean * mean};
+}
+
+/* Moves a dense column's centre and unit to where its sums are accurate. True if they were. */
+static bool settle(Survey *survey, int j, bool move_anyway) {
+    Spread spread = spread_at(survey, j);
+    double peak = survey->peak[j], unit = 1 / survey->inverse_unit[j];
+    if (peak == 0) { /* constant so far: whatever differs is rare, and should reach far */
+        if (move_anyway) survey->inverse_unit[j] = 1e6 / fmax(fabs(survey->centre[j]), 1e-6);
+        return true;
+    }
+    if (!isfinite(spread.variance) || peak < 1e-100) {
+        survey->inverse_unit[j] /= fmax(fmin(peak, 1e200), 1e-200);
+        return false;
+    }
+    bool accurate = spread.mean * spread.mean < 1e4 * spread.variance;
+    if (accurate && !move_anyway) return true;
+    survey->centre[j] += spread.mean * unit;
+    if (accurate) survey->inverse_unit[j] /= sqrt(spread.variance);
+    return accurate;
+}
+
+/* Leaves in `sums` a pass that was accurate for every dense column. */
+static odds_status survey_dense(Job *job, Survey *survey, int32_t *overflow) {
+    Design *design = survey->design;
+    int64_t first = 0;
+    while (first < design->length - 1 && !(weight_at(design->weights, first) > 0)) first++;
+    for (int j = 0; j < design->dense_count; j++) {
+        survey->centre[j] = dense_cell(&design->dense[j], first);
+        survey->inverse_unit[j] = 1;
+    }
+    Arena mark = job->scratch;
+    if (design->reach && design->dense_count) {
+        TRY(take_sums(job, survey, PILOT_ROWS));
+        for (int j = 0; j < design->dense_count; j++) settle(survey, j, true);
+    }
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        arena_release(&job->scratch, mark);
+        TRY(take_sums(job, survey, 0));
+        *overflow = NONE;
+        for (int j = design->dense_count - 1; j >= 0; j--)
+            if (isnan(spread_at(survey, j).mean) | !settle(survey, j, false))
+                *overflow = design->term_at[j];
+        if (*overflow == NONE) break;
+    }
+    return ODDS_OK;
+}
+
+/* Statistics by term in the units of θ, before Rows has them as constants. */
+typedef struct {
+    double *mean, *variance, *extent;
+    bool *dense;
+} Standard;
+
+static void describe_term(const Survey *survey, int32_t place, const Standard *standard) {
+    Design *design = survey->design;
+    int32_t term = design->term_at[place];
+    bool dense = place < design->dense_count;
+    Spread spread = spread_at(survey, place);
+    double scale = dense ? 1 / survey->inverse_unit[place] : 1;
+    double mean = (dense ? survey->centre[place] : 0) + spread.mean * scale;
+    bool constant = spread.variance <= (dense ? 0 : 1e-14 * spread.mean * spread.mean);
+    double deviation = constant ? 0 : sqrt(spread.variance) * scale;
+    double unit = design->indicator[term] || deviation < 1e-300 ? 1 : deviation;
+    if (dense && design->cohort.has_intercept && fabs(mean) > FAR_MEAN * deviation && !constant) {
+        design->dense[place].shift = design->shift[term] = mean;
+        design->by_row = false;
+    }
+    design->mean[term] = mean;
+    design->deviation[term] = deviation;
+    design->unit[term] = unit;
+    design->positives[term] = array_in(survey, survey->sums, POSITIVES)[place];
+
+    /* No row can lie further out than one that holds the whole variance. */
+    double extent = dense ? (survey->peak[place] + fabs(spread.mean)) * scale
+                    : survey->has_values && !design->indicator[term]
+                        ? deviation * sqrt(fmax(design->weight, survey->sums[TOTAL_ROWS]))
+                        : 1;
+    standard->mean[term] = (mean - design->shift[term]) / unit;
+    standard->variance[term] = deviation / unit * (deviation / unit);
+    standard->extent[term] = extent / unit;
+    standard->dense[term] = dense;
+}
+
+static void add_reach_of_entries(void *context, Tile *tile) {
+    const Design *design = tile->design;
+    tile->cells.width = 0;
+    tile_combine(tile, context, tile->z);
+    for (int i = 0; i < tile->rows; i++) {
+        double reach = design->reach[tile->first + i] + fabs(tile->z[i]);
+        design->reach[tile->first + i] = (float)(reach < LONGEST_REACH ? reach : LONGEST_REACH);
+    }
+}
+
+/* An entry reaches as far as its term is rare. */
+static odds_status reach_entries(Job *job, Design *design) {
+    double *rarity = NEW(&job->scratch, double, design->places);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t place = design->dense_count + 1; place < design->places; place++) {
+        int32_t term = design->term_at[place];
+        if (term == NONE || design->deviation[term] == 0) continue;
+        double mean = design->mean[term], deviation = design->deviation[term];
+        rarity[place] = mean / (mean * mean + deviation * deviation) / design->rows.terms;
+    }
+    return design_sweep(job, design,
+                        (Sweep){add_reach_of_entries, rarity, lanes_for(design, 0, 1), 0});
+}
+
+odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
+    Arena *arena = &job->scratch;
+    Rows *rows = &design->rows;
+    Standard standard = {.dense = NEW(arena, bool, rows->terms)};
+    double **arrays[] = {&design->unit,      &design->shift, &design->mean,      &design->deviation,
+                         &design->positives, &standard.mean, &standard.variance, &standard.extent};
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
+        *arrays[k] = NEW(arena, double, rows->terms);
+    if (design->length >= FEWEST_SAMPLED_ROWS && rows->terms <= MOST_SAMPLED_TERMS)
+        design->reach = NEW(arena, float, design->length);
+    Arena mark = *arena;
+    Survey survey = {.design = design,
+                     .centre = NEW(arena, double, design->dense_count),
+                     .inverse_unit = NEW(arena, double, design->dense_count),
+                     .has_values = design_has_values(design)};
+    CHECK_MEMORY(job, arena);
+    TRY(survey_dense(job, &survey, overflow));
+
+    rows->count = (int64_t)survey.sums[TOTAL_ROWS];
+    rows->weight = design->weight = survey.sums[TOTAL_WEIGHT];
+    rows->positive_weight = design->positive_weight = survey.sums[TOTAL_POSITIVE];
+    for (int32_t term = 0; term < rows->terms; term++) design->unit[term] = 1;
+    design->mean[0] = standard.mean[0] = 1;
+    for (int32_t place = 0; place < design->places && *overflow == NONE; place++) {
+        int32_t term = design->term_at[place];
+        if (term <= 0) continue;
+        describe_term(&survey, place, &standard);
+        if (!isfinite(design->mean[term] + design->deviation[term])) *overflow = term;
+    }
+    rows->mean = standard.mean;
+    rows->variance = standard.variance;
+    rows->extent = standard.extent;
+    rows->dense = standard.dense;
+    if (design->reach && rows->entries > 0) TRY(reach_entries(job, design));
+    arena_release(arena, mark);
+    return ODDS_OK;
+}

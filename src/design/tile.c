@@ -1,0 +1,246 @@
+#include "design/tile.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/parallel.h"
+
+enum {
+    ROW_MAJOR_CELLS = 2048,     /* a tile that stays in the first cache */
+    COLUMN_MAJOR_CELLS = 16384, /* longer runs, which memory delivers faster, in the second */
+    MAX_LANES = 64,
+    TURNS = 8, /* runs of rows for each lane, so that sorted rows load them evenly */
+    MAX_LANE_CELLS = 8 << 20
+};
+static const double CYCLES_WORTH_A_LANE = 4e5;
+
+static int tile_rows(const Design *design) {
+    int cells = design->by_row && !design->slot_count ? ROW_MAJOR_CELLS : COLUMN_MAJOR_CELLS;
+    int rows = cells / (design->dense_count + 1) / 8 * 8, fewest = design->by_row ? 8 : 64;
+    return rows < fewest ? fewest : rows > MAX_TILE_ROWS ? MAX_TILE_ROWS : rows;
+}
+
+static bool is_in_place(const Design *design, const DenseColumn *column) {
+    return !column->single && !column->has_gaps && column->shift == 0 &&
+           (design->by_row || column->stride == 1);
+}
+
+void tile_open(Arena *arena, const Design *design, Tile *tile) {
+    int64_t copied = 0;
+    for (int j = 0; j < design->dense_count; j++) copied += !is_in_place(design, &design->dense[j]);
+    tile->design = design;
+    tile->kernel = kernels();
+    tile->columns = NEW(arena, const double *, design->by_row ? 0 : design->dense_count + 16);
+    tile->copies = NEW(arena, double, copied *tile_rows(design));
+}
+
+static void load_by_row(Tile *tile) {
+    const DenseColumn *matrix = tile->design->dense;
+    Cells *cells = &tile->cells;
+    if (!matrix->single) {
+        cells->by_row = (const double *)matrix->values + tile->first * matrix->stride;
+        cells->stride = matrix->stride;
+        return;
+    }
+    tile->kernel->widen((const float *)matrix->values + tile->first * matrix->stride,
+                        matrix->stride, tile->rows, cells->width, tile->copies);
+    cells->by_row = tile->copies;
+    cells->stride = cells->width;
+}
+
+static void load_by_column(Tile *tile) {
+    const Design *design = tile->design;
+    double *copy = tile->copies;
+    for (int j = 0; j < design->dense_count; j++) {
+        const DenseColumn column = design->dense[j];
+        if (is_in_place(design, &column)) {
+            tile->columns[j] = (const double *)column.values + tile->first;
+            continue;
+        }
+        if (column.single && column.stride == 1 && !column.has_gaps && column.shift == 0)
+            tile->kernel->widen((const float *)column.values + tile->first, tile->rows, 1,
+                                tile->rows, copy);
+        else
+            for (int i = 0; i < tile->rows; i++) copy[i] = dense_cell(&column, tile->first + i);
+        tile->columns[j] = copy;
+        copy += tile->rows;
+    }
+    tile->cells.by_column = tile->columns;
+}
+
+void tile_load(Tile *tile, int64_t first, int rows) {
+    const Design *design = tile->design;
+    tile->first = first;
+    tile->rows = rows;
+    tile->shares = design->shares + first;
+    tile->weights = design->weights ? design->weights + first : NULL;
+    tile->cells = (Cells){.rows = rows, .width = design->dense_count};
+    if (design->by_row) load_by_row(tile);
+    else load_by_column(tile);
+}
+
+static void combine_sparse(const Tile *tile, const double *w, double *z) {
+    const SparseRows *sparse = &tile->design->sparse;
+    const int64_t *starts = sparse->starts + tile->first;
+    const int32_t *indices = sparse->indices;
+    for (int i = 0; i < tile->rows; i++) {
+        double sum = 0;
+        if (sparse->values)
+            for (int64_t k = starts[i]; k < starts[i + 1]; k++)
+                sum += sparse->values[k] * w[indices[k]];
+        else
+            for (int64_t k = starts[i]; k < starts[i + 1]; k++) sum += w[indices[k]];
+        z[i] += sum;
+    }
+}
+
+void tile_combine(const Tile *tile, const double *w, double *restrict z) {
+    const Design *design = tile->design;
+    int rows = tile->rows;
+    for (int i = 0; i < rows; i++) z[i] = w[design->dense_count];
+    tile->kernel->scores(&tile->cells, w, z);
+    for (const Slot *slot = design->slots; slot < design->slots + design->slot_count; slot++) {
+        const int32_t *codes = slot->codes + tile->first;
+        const double *by_code = w + slot->place;
+        if (slot->values)
+            for (int i = 0; i < rows; i++)
+                z[i] += slot->values[tile->first + i] * by_code[codes[i]];
+        else
+            for (int i = 0; i < rows; i++) z[i] += by_code[codes[i]];
+    }
+    if (design->sparse.column_count) combine_sparse(tile, w + design->sparse_place, z);
+}
+
+void tile_score(Tile *tile, const double *w) {
+    const double *offsets = tile->design->offsets;
+    tile_combine(tile, w, tile->z);
+    for (int i = 0; offsets && i < tile->rows; i++) tile->z[i] += offsets[tile->first + i];
+}
+
+double tile_link(Tile *tile, const double *w) {
+    tile_score(tile, w);
+    return tile->kernel->link(tile->rows, tile->z, tile->shares, tile->weights, tile->residual,
+                              tile->curvature);
+}
+
+static void scatter_sparse(const Tile *tile, const double *factor, bool squared,
+                           double *restrict sums) {
+    const SparseRows *sparse = &tile->design->sparse;
+    const int64_t *starts = sparse->starts + tile->first;
+    const int32_t *indices = sparse->indices;
+    const double *values = sparse->values;
+    for (int i = 0; i < tile->rows; i++) {
+        double scale = factor[i];
+        int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1];
+        if (!values)
+            for (; k < end; k++) sums[indices[k]] += scale;
+        else if (squared)
+            for (; k < end; k++) sums[indices[k]] += scale * values[k] * values[k];
+        else
+            for (; k < end; k++) sums[indices[k]] += scale * values[k];
+    }
+}
+
+void tile_scatter(const Tile *tile, const double *factor, bool squared, double *restrict sums) {
+    const Design *design = tile->design;
+    int rows = tile->rows;
+    for (const Slot *slot = design->slots; slot < design->slots + design->slot_count; slot++) {
+        const int32_t *codes = slot->codes + tile->first;
+        double *by_code = sums + slot->place;
+        if (!slot->values) {
+            for (int i = 0; i < rows; i++) by_code[codes[i]] += factor[i];
+            continue;
+        }
+        const double *values = slot->values + tile->first;
+        for (int i = 0; i < rows; i++)
+            by_code[codes[i]] += factor[i] * values[i] * (squared ? values[i] : 1);
+    }
+    if (design->sparse.column_count)
+        scatter_sparse(tile, factor, squared, sums + design->sparse_place);
+}
+
+void tile_gradient(const Tile *tile, const double *factor, double *sums) {
+    tile->kernel->gradient(&tile->cells, factor, sums);
+    sums[tile->design->dense_count] += tile->kernel->sum(tile->rows, factor);
+    tile_scatter(tile, factor, false, sums);
+}
+
+typedef struct {
+    Job *job;
+    const Design *design;
+    Sweep sweep;
+    Tile *tiles; /* by worker */
+    int rows;
+    int64_t tile_count, spacing, tiles_per_turn;
+} Pass;
+
+static void run_lane(void *context, int64_t lane, int worker) {
+    const Pass *pass = context;
+    Tile *tile = &pass->tiles[worker];
+    tile->lane = (int)lane;
+    tile->worker = worker;
+    int64_t turn = pass->tiles_per_turn, visited = 0;
+    for (int64_t next = lane * turn; next < pass->tile_count;) {
+        int64_t first = next * pass->spacing * pass->rows, left = pass->design->length - first;
+        if (++next % turn == 0) next += (pass->sweep.lanes - 1) * turn;
+        tile->ends_lane = next >= pass->tile_count;
+        tile_load(tile, first, left < pass->rows ? (int)left : pass->rows);
+        pass->sweep.visit(pass->sweep.context, tile);
+        if (++visited % 64 == 0 && job_interrupted(pass->job, worker)) return;
+    }
+}
+
+odds_status design_sweep(Job *job, const Design *design, Sweep sweep) {
+    Arena mark = job->scratch;
+    int workers = workers_for(job, sweep.lanes);
+    Pass pass = {job, design, sweep, NEW(&job->scratch, Tile, workers), tile_rows(design), 0, 1, 0};
+    for (int k = 0; pass.tiles && k < workers; k++)
+        tile_open(&job->scratch, design, &pass.tiles[k]);
+    CHECK_MEMORY(job, &job->scratch);
+    if (sweep.pilot_rows) pass.spacing += design->length / sweep.pilot_rows;
+    pass.tile_count = (design->length - 1) / (pass.spacing * pass.rows) + 1;
+    pass.tiles_per_turn = (pass.tile_count - 1) / ((int64_t)sweep.lanes * TURNS) + 1;
+    if (sweep.lanes > 1) TRY(parallel_for(job, sweep.lanes, run_lane, &pass));
+    else run_lane(&pass, 0, 0);
+    arena_release(&job->scratch, mark);
+    return job_poll(job, false);
+}
+
+int lanes_for(const Design *design, double extra, int64_t size) {
+    double cycles = (double)design->length * row_pass_cost(&design->rows) + extra;
+    double affordable = fmin(cycles / 50, MAX_LANE_CELLS) / (double)size;
+    double most = fmin(cycles / CYCLES_WORTH_A_LANE, fmax(affordable, 2));
+    int lanes = 1;
+    while (lanes < MAX_LANES && 2 * lanes <= most) lanes *= 2;
+    return lanes;
+}
+
+Lanes lanes_new(Arena *arena, int count, int64_t size) {
+    int64_t stride = round_up(size, 8) + 16; /* no two lanes share a pair of cache lines */
+    return (Lanes){NEW(arena, double, count *stride), size, stride, count};
+}
+
+double *lanes_merge(const Lanes *lanes) {
+    for (int lane = 1; lane < lanes->count; lane++)
+        kernels()->add_scaled(lanes->size, 1, lane_at(lanes, lane), lanes->cells);
+    return lanes->cells;
+}
+
+double *weights_by_place(Arena *arena, const Design *design, const double *theta) {
+    double *w = NEW(arena, double, design->places);
+    for (int32_t place = 0; w && place < design->places; place++) {
+        int32_t term = design->term_at[place];
+        if (term != NONE) w[place] = theta[term] / design->unit[term];
+    }
+    return w;
+}
+
+void sums_by_term(const Design *design, const double *by_place, bool squared, double *by_term) {
+    memset(by_term, 0, (size_t)design->rows.terms * sizeof *by_term);
+    for (int32_t place = 0; place < design->places; place++) {
+        int32_t term = design->term_at[place];
+        if (term == NONE) continue;
+        double sum = by_place[place] / design->unit[term];
+        by_term[term] = squared ? sum / design->unit[term] : sum;
+    }
+}

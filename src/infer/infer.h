@@ -1,0 +1,53 @@
+/* Covariances, intervals and tests for an optimum, in the units of θ. */
+#ifndef ODDS_INFER_INFER_H
+#define ODDS_INFER_INFER_H
+
+#include "solve/solve.h"
+
+typedef enum { COVARIANCE_PLAIN, COVARIANCE_ROBUST, COVARIANCE_CLUSTERED } CovarianceKind;
+
+typedef struct {
+    Frame frame;
+    Matrix matrix;     /* of the frame's centred variables; both triangles */
+    int32_t *position; /* by term; -1 for one that is held */
+    double clusters;
+} Covariance;
+
+/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. The solution must have its curvature. */
+odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
+                            CovarianceKind kind, Covariance *covariance);
+
+/* Σ weights[k]·θ[terms[k]]. If the intercept is among the terms, it is first and they are all. */
+typedef struct {
+    const int32_t *terms;
+    const double *weights;
+    int32_t count;
+} Contrast;
+
+double contrast_value(Contrast contrast, const double *theta);
+double contrast_variance(const Covariance *covariance, Contrast contrast);
+
+typedef struct {
+    double statistic, df;
+} Test;
+
+/* That the free ones among `count` terms from `first` on are all 0. The statistic is NaN if their
+ * covariance is singular. */
+odds_status wald_test(Job *job, const Covariance *covariance, const double *theta, int32_t first,
+                      int32_t count, Test *test);
+
+/* The same, by twice the rise of the objective; NaN if that fit does not converge. */
+odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Solution *solution,
+                                  int32_t first, int32_t count, Test *test);
+
+typedef struct {
+    double low, high, p_value; /* NaN where a fit does not converge */
+} Profile;
+
+/* The values of a contrast at which twice the rise of the objective is `critical` squared, and the
+ * likelihood-ratio p-value of its being 0. `covariance` is the plain one. */
+odds_status profile_contrast(Job *job, const Problem *problem, const Solution *solution,
+                             const Covariance *covariance, Contrast contrast, double critical,
+                             Profile *profile);
+
+#endif

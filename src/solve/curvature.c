@@ -1,0 +1,198 @@
+#include "solve/curvature.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel/kernel.h"
+#include "linalg/cholesky.h"
+
+enum { MOST_RECENTRINGS = 2 };
+
+odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int capacity,
+                           Curvature *curvature) {
+    Arena *arena = &job->scratch;
+    int32_t terms = rows->terms, free_count = 0;
+    for (int32_t j = 0; j < terms; j++) free_count += !held[j];
+    if (capacity > free_count) capacity = free_count;
+    *curvature = (Curvature){.held = held,
+                             .free_count = free_count,
+                             .terms = NEW(arena, int32_t, capacity),
+                             .centre = NEW(arena, double, terms),
+                             .next_centre = NEW(arena, double, terms),
+                             .matrix = matrix_new(arena, capacity),
+                             .pivots = NEW(arena, double, capacity),
+                             .work = NEW(arena, double, capacity),
+                             .mean = NEW(arena, double, terms),
+                             .spread = NEW(arena, double, terms),
+                             .along = NEW(arena, double, rows->group_count)};
+    CHECK_MEMORY(job, arena);
+    int count = 0;
+    for (int32_t j = 0; j < terms; j++) {
+        if (rows->dense[j] && !held[0]) curvature->next_centre[j] = rows->mean[j];
+        if (!held[j] && count < capacity) curvature->terms[count++] = j;
+    }
+    curvature->frame = (Frame){curvature->terms, count, curvature->centre};
+    return ODDS_OK;
+}
+
+/* The k-th largest, from 0, by Hoare's selection. It reorders the values. */
+static double select_largest(double *values, int32_t count, int32_t k) {
+    for (int32_t low = 0, high = count - 1; low < high;) {
+        double pivot = values[k];
+        int32_t i = low, j = high;
+        while (i <= j) {
+            while (values[i] > pivot) i++;
+            while (values[j] < pivot) j--;
+            if (i > j) break;
+            double kept = values[i];
+            values[i++] = values[j];
+            values[j--] = kept;
+        }
+        if (j < k) low = i;
+        if (k < i) high = j;
+    }
+    return values[k];
+}
+
+odds_status curvature_choose(Job *job, Curvature *curvature, int32_t terms, const double *priority,
+                             int count) {
+    Arena mark = job->scratch;
+    const bool *held = curvature->held;
+    double *values = NEW(&job->scratch, double, terms);
+    CHECK_MEMORY(job, &job->scratch);
+    if (count > curvature->free_count) count = curvature->free_count;
+    int32_t candidates = 0, wanted = count - !held[0], ties = wanted, taken = 0;
+    for (int32_t j = 1; j < terms; j++)
+        if (!held[j]) values[candidates++] = priority[j];
+    double least = wanted > 0 ? select_largest(values, candidates, wanted - 1) : (double)INFINITY;
+    for (int32_t k = 0; k < candidates; k++) ties -= values[k] > least;
+    for (int32_t j = 0; j < terms; j++)
+        if (!held[j] && (j == 0 || priority[j] > least || (priority[j] == least && ties-- > 0)))
+            curvature->terms[taken++] = j;
+    curvature->frame.count = curvature->matrix.size = taken;
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+/* Aims each dense term's next centre at its mean under the Hessian's weights. True if one lay so
+ * far from it, ten deviations, that the matrix has lost digits. */
+static bool recentre(Curvature *curvature, const Rows *rows) {
+    const Matrix *hessian = &curvature->matrix;
+    if (curvature->held[0] || !(matrix_at(hessian, 0, 0) > 1e-200)) return false;
+    bool far = false;
+    for (int k = 1; k < hessian->size; k++) {
+        int32_t term = curvature->terms[k];
+        double offset = matrix_at(hessian, k, 0) / matrix_at(hessian, 0, 0);
+        if (!rows->dense[term] || !isfinite(offset)) continue;
+        curvature->next_centre[term] += offset;
+        far |= offset * matrix_at(hessian, k, 0) > 0.99 * matrix_at(hessian, k, k);
+    }
+    return far;
+}
+
+odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *sums) {
+    bool whole = curvature_is_whole(curvature);
+    sums->hessian = &curvature->matrix;
+    sums->frame = curvature->frame;
+    sums->sample_rows = curvature->sample_rows < (double)rows->count ? curvature->sample_rows : 0;
+    sums->single = curvature->single;
+    sums->importance = curvature->importance;
+    sums->first_moment = whole ? NULL : curvature->mean;
+    sums->second_moment = whole ? NULL : curvature->spread;
+    for (int attempt = 0; attempt <= MOST_RECENTRINGS; attempt++) {
+        memcpy(curvature->centre, curvature->next_centre, (size_t)rows->terms * sizeof(double));
+        TRY(rows->sum(job, rows, sums));
+        if (!recentre(curvature, rows)) break;
+    }
+    curvature->total = sums->curvature;
+    curvature->importance = sums->importance;
+    curvature->exact = whole && sums->sample_rows == 0 && !sums->single;
+    return ODDS_OK;
+}
+
+/* Turns the moments of the terms outside the frame into centres and inverse diagonals. */
+static void factor_diagonal(Curvature *curvature, const Rows *rows) {
+    double total = fmax(curvature->total, 1e-300);
+    for (int32_t j = 0; j < rows->terms; j++) {
+        double mean = rows->dense[j] ? rows->mean[j] : curvature->mean[j] / total;
+        double square =
+            rows->dense[j] ? total * (rows->variance[j] + mean * mean) : curvature->spread[j];
+        if (curvature->held[0]) mean = 0;
+        double diagonal = fmax(square - total * mean * mean, 1e-12 * square) + curvature->ridge[j];
+        curvature->mean[j] = mean;
+        curvature->spread[j] = curvature->held[j] || !(diagonal > 0) ? 0 : 1 / diagonal;
+    }
+    for (int k = 0; k < curvature->frame.count; k++) curvature->spread[curvature->terms[k]] = 0;
+}
+
+odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, const double *ridge,
+                             double floor) {
+    Matrix *matrix = &curvature->matrix;
+    curvature->ridge = ridge;
+    for (int k = 0; ridge && k < matrix->size; k++)
+        matrix_row(matrix, k)[k] += ridge[curvature->terms[k]];
+    TRY(cholesky_factor(job, matrix, floor, curvature->pivots));
+    curvature->smallest_pivot = 1;
+    for (int k = 0; k < matrix->size; k++)
+        curvature->smallest_pivot = fmin(curvature->smallest_pivot, curvature->pivots[k]);
+    if (!curvature_is_whole(curvature)) factor_diagonal(curvature, rows);
+    return ODDS_OK;
+}
+
+/* In centred variables the intercept stands for θ₀ + Σ centreⱼ·θⱼ. */
+static void solve_centred(const Curvature *curvature, int32_t terms, double *vector) {
+    const Frame *frame = &curvature->frame;
+    double intercept_slope = vector[0], moved = 0;
+    for (int k = 0; k < frame->count; k++)
+        curvature->work[k] =
+            vector[frame->terms[k]] - frame->centre[frame->terms[k]] * intercept_slope;
+    cholesky_solve(&curvature->matrix, curvature->work);
+    if (curvature_is_whole(curvature)) {
+        memset(vector, 0, (size_t)terms * sizeof *vector);
+    } else {
+        for (int32_t j = 0; j < terms; j++)
+            vector[j] = (vector[j] - curvature->mean[j] * intercept_slope) * curvature->spread[j];
+        moved = kernels()->dot(terms, curvature->mean, vector);
+    }
+    for (int k = 0; k < frame->count; k++) {
+        vector[frame->terms[k]] = curvature->work[k];
+        moved += frame->centre[frame->terms[k]] * curvature->work[k];
+    }
+    vector[0] -= moved;
+}
+
+/* Σ over a group's free terms of a·b, where a NULL `a` is all 1. */
+static double group_sum(const Curvature *curvature, TermGroup group, const double *a,
+                        const double *b) {
+    double sum = 0;
+    for (int32_t j = group.first; j < group.first + group.count; j++)
+        if (!curvature->held[j]) sum += (a ? a[j] : 1) * (b ? b[j] : 1);
+    return sum;
+}
+
+/* Raising a group's terms and lowering the intercept by as much changes no score, so along that
+ * direction v the Hessian is the ridge R alone. A diagonal cannot know that. This solves along each
+ * v exactly, and keeps the rest of the step R-orthogonal to it. */
+void curvature_solve(const Curvature *curvature, int32_t terms, double *vector) {
+    int32_t groups = curvature_is_whole(curvature) ? 0 : curvature->group_count;
+    const double *ridge = curvature->ridge;
+    for (int32_t g = 0; g < groups; g++) {
+        TermGroup group = curvature->groups[g];
+        double stiffness = group_sum(curvature, group, ridge, NULL);
+        if (!(stiffness > 0)) continue;
+        double along = (group_sum(curvature, group, NULL, vector) - vector[0]) / stiffness;
+        curvature->along[g] = along;
+        kernels()->add_scaled(group.count, -along, ridge + group.first, vector + group.first);
+    }
+    solve_centred(curvature, terms, vector);
+    for (int32_t g = 0; g < groups; g++) {
+        TermGroup group = curvature->groups[g];
+        double stiffness = group_sum(curvature, group, ridge, NULL);
+        if (!(stiffness > 0)) continue;
+        double shift = curvature->along[g] - group_sum(curvature, group, ridge, vector) / stiffness;
+        for (int32_t j = group.first; j < group.first + group.count; j++)
+            if (!curvature->held[j]) vector[j] += shift;
+        vector[0] -= shift;
+    }
+}

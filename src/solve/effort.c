@@ -1,0 +1,113 @@
+/* How much to spend on the Hessian. It only steers, so these choices cost time and never change the
+ * answer. Each depends on counts alone, never on a clock or on the threads. */
+#include <math.h>
+
+#include "solve/solver.h"
+
+enum {
+    ROWS_PER_TERM = 40, /* a sampled Hessian leaves about terms / rows of the decrement */
+    FEWEST_SAMPLED_ROWS = 4000,
+    BLOCK_TERMS = 1000
+};
+static const double CHEAP_CYCLES = 2e7; /* a few milliseconds */
+static const double STALE_DRIFT = 0.3;
+
+static double pass_cycles(const Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    return (double)rows->count * row_pass_cost(rows) + 50.0 * solver->terms;
+}
+
+static double hessian_cycles(const Rows *rows, double size, double sample_rows, bool single) {
+    double taken = sample_rows > 0 ? fmin(sample_rows, (double)rows->count) : (double)rows->count;
+    return taken * row_hessian_cost(rows, (int)size, single) + size * size * (10 + size / 30);
+}
+
+static void update_cost(Solver *solver) {
+    const Curvature *curvature = &solver->curvature;
+    solver->hessian_cost = hessian_cycles(solver->problem.rows, curvature->frame.count,
+                                          curvature->sample_rows, curvature->single) /
+                           pass_cycles(solver);
+}
+
+void effort_make_exact(Solver *solver) {
+    solver->exact_only = true;
+    solver->curvature.sample_rows = 0;
+    solver->curvature.single = false;
+    update_cost(solver);
+}
+
+void effort_plan(Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    Curvature *curvature = &solver->curvature;
+    int size = curvature->frame.count;
+    bool cheap = hessian_cycles(rows, size, 0, false) <= CHEAP_CYCLES;
+    solver->precise =
+        curvature_is_whole(curvature) ? cheap : 10 * pass_cycles(solver) <= CHEAP_CYCLES;
+    solver->exact_only = false;
+    curvature->single = rows->entries == 0;
+    double affordable = pass_cycles(solver) / 4 / row_hessian_cost(rows, size, curvature->single);
+    curvature->sample_rows = fmax(affordable, fmax(ROWS_PER_TERM * size, FEWEST_SAMPLED_ROWS));
+    if (cheap && curvature_is_whole(curvature)) effort_make_exact(solver);
+    update_cost(solver);
+}
+
+/* The frame that a diagonal is next widened to. */
+static int block_size(const Solver *solver) {
+    int32_t free_count = solver->curvature.free_count;
+    return free_count <= MOST_DENSE_TERMS ? free_count : BLOCK_TERMS;
+}
+
+static bool may_widen(const Solver *solver) {
+    return !solver->problem.lasso && solver->curvature.frame.count < block_size(solver);
+}
+
+/* Dense terms first, and then the commonest. */
+static odds_status widen(Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    for (int32_t j = 0; j < solver->terms; j++) {
+        double square = rows->mean[j] * rows->mean[j];
+        solver->work[j] = rows->dense[j] ? 2 : square / (square + rows->variance[j] + 1e-300);
+    }
+    TRY(curvature_choose(solver->job, &solver->curvature, solver->terms, solver->work,
+                         block_size(solver)));
+    bool precise = solver->precise;
+    effort_plan(solver);
+    solver->precise |= precise;
+    return ODDS_OK;
+}
+
+odds_status effort_raise(Solver *solver, bool *raised) {
+    Curvature *curvature = &solver->curvature;
+    double rows = (double)solver->problem.rows->count;
+    *raised = true;
+    if (may_widen(solver)) return widen(solver);
+    if (curvature->sample_rows > 0 && curvature->sample_rows < rows) curvature->sample_rows *= 4;
+    else if (curvature->single) curvature->single = false;
+    else *raised = false;
+    update_cost(solver);
+    return ODDS_OK;
+}
+
+odds_status effort_wants_hessian(Solver *solver, bool *wanted) {
+    const Curvature *curvature = &solver->curvature;
+    bool whole = curvature_is_whole(curvature);
+    double drift = solver->drift + sqrt(solver->decrement / solver->here.curvature);
+    bool slow = solver->decrement > 0.1 * solver->last_decrement;
+    *wanted = solver->exact_only || !(drift < STALE_DRIFT) || (whole && solver->hessian_cost < 0.5);
+    if (solver->exact_only || !slow) return ODDS_OK;
+
+    /* Buy a better one once as much has been spent on doing without. */
+    if (may_widen(solver)) {
+        double price = hessian_cycles(solver->problem.rows, block_size(solver),
+                                      ROWS_PER_TERM * block_size(solver), false);
+        if ((double)solver->solution.iterations * pass_cycles(solver) < price) return ODDS_OK;
+        *wanted = true;
+        return widen(solver);
+    }
+    if (!(drift < STALE_DRIFT) || solver->reuses + 0.5 < solver->hessian_cost) return ODDS_OK;
+    if (!whole && !solver->problem.lasso) return ODDS_OK; /* the terms outside are the cause */
+    bool raised = false;
+    if (!solver->by_orthants) TRY(effort_raise(solver, &raised));
+    *wanted |= raised || (!solver->by_orthants && drift > 1e-3);
+    return ODDS_OK;
+}

@@ -1,0 +1,177 @@
+/* Newton's method, which turns into L-BFGS for as long as it reuses a Hessian. */
+#include <math.h>
+#include <string.h>
+
+#include "kernel/kernel.h"
+#include "solve/solver.h"
+
+enum {
+    STEPS_BEFORE_SUSPICION = 8, /* an optimum that exists is nearly always reached by then */
+    MOST_SEPARATION_TESTS = 80
+};
+static const double DEPENDENT_PIVOT = 1e-14, TRUSTED_PIVOT = 1e-12, SINGLE_PIVOT = 1e-5;
+
+/* Factors the Hessian that the last pass took, at `here`. */
+static odds_status factor(Solver *solver) {
+    Curvature *curvature = &solver->curvature;
+    const Problem *problem = &solver->problem;
+    TRY(curvature_factor(solver->job, curvature, problem->rows, problem->ridge, DEPENDENT_PIVOT));
+    if (curvature->single && curvature->smallest_pivot < SINGLE_PIVOT) {
+        curvature->single = false;
+        TRY(point_evaluate(solver, &solver->here, true));
+        TRY(curvature_factor(solver->job, curvature, problem->rows, problem->ridge,
+                             DEPENDENT_PIVOT));
+    }
+    solver->has_curvature = true;
+    if (!problem->firth) solver->secants.count = 0; /* they hold the curvature of Firth's term */
+    return ODDS_OK;
+}
+
+static odds_status measure_here(Solver *solver) {
+    TRY(point_evaluate(solver, &solver->here, true));
+    solver->evaluated = true;
+    solver->last_decrement = INFINITY;
+    return factor(solver);
+}
+
+/* With a constraint a, takes from H⁻¹·v the multiple of H⁻¹·a that leaves a·θ alone. */
+static void apply_inverse(Solver *solver, double *vector) {
+    const double *a = solver->problem.constraint;
+    const Kernels *kernel = kernels();
+    curvature_solve(&solver->curvature, solver->terms, vector);
+    if (!a) return;
+    memcpy(solver->work, a, (size_t)solver->terms * sizeof *a);
+    curvature_solve(&solver->curvature, solver->terms, solver->work);
+    double size = kernel->dot(solver->terms, a, solver->work);
+    kernel->add_scaled(solver->terms, -kernel->dot(solver->terms, a, vector) / size, solver->work,
+                       vector);
+    solver->solution.multiplier =
+        kernel->dot(solver->terms, solver->here.gradient, solver->work) / size;
+}
+
+static double slope_of(const Solver *solver, int32_t j) {
+    const Point *here = &solver->here;
+    const Problem *problem = &solver->problem;
+    if (solver->by_orthants)
+        return lasso_slope(here->gradient[j], here->theta[j], problem->lasso[j]);
+    if (problem->constraint)
+        return here->gradient[j] - solver->solution.multiplier * problem->constraint[j];
+    return here->gradient[j];
+}
+
+void newton_direction(Solver *solver) {
+    double *step = solver->step;
+    for (int32_t j = 0; j < solver->terms; j++) step[j] = -slope_of(solver, j);
+    secants_unwind(&solver->secants, step);
+    apply_inverse(solver, step);
+    secants_rewind(&solver->secants, step);
+    solver->decrement = 0;
+    for (int32_t j = 0; j < solver->terms; j++) {
+        double fall = -slope_of(solver, j) * step[j];
+        /* A term leaves 0 only downhill (Andrew and Gao, 2007). */
+        if (solver->by_orthants && solver->here.theta[j] == 0 && solver->problem.lasso[j] > 0 &&
+            fall <= 0)
+            step[j] = 0;
+        else solver->decrement += fall;
+    }
+    if (solver->decrement < 0) solver->decrement = 0;
+}
+
+static odds_status remember_step(Solver *solver) {
+    Secants *secants = &solver->secants;
+    const Point *now = &solver->here, *before = &solver->trial;
+    if (!secants_make_room(&solver->job->scratch, secants)) return OUT_OF_MEMORY(solver->job);
+    for (int32_t j = 0; j < solver->terms; j++) {
+        double step = secants->step[0][j] = now->theta[j] - before->theta[j];
+        secants->change[0][j] =
+            solver->by_orthants && step == 0 ? 0 : now->gradient[j] - before->gradient[j];
+    }
+    secants_accept(secants);
+    return ODDS_OK;
+}
+
+static bool hessian_is_exact(const Solver *solver) {
+    return solver->curvature.exact && solver->drift == 0;
+}
+
+static bool needs_exact_hessian(const Solver *solver) {
+    return solver->problem.may_separate || solver->problem.wants_hessian;
+}
+
+/* Decides whether to stop, and how. Let u be the exact Newton step's change to the margins. An
+ * optimum exists if no u reaches ½. None does if θ puts every row on its own side, or if u raises
+ * some margins and lowers none. */
+static odds_status judge(Solver *solver, int *tests, Ending *ending) {
+    const Rows *rows = solver->problem.rows;
+    bool near = is_near(solver), testing = solver->problem.may_separate &&
+                                           hessian_is_exact(solver) &&
+                                           solver->decrement < rows->weight / (double)rows->count;
+    *ending = UNFINISHED;
+    if (!near && !testing) return ODDS_OK;
+    Margins margins;
+    TRY(step_margins(solver, &margins));
+    bool settled = margins.most_raised < 0.5;
+    if (testing) {
+        solver->solution.direction = margins.lowest > 0 ? solver->here.theta : solver->step;
+        if (margins.lowest > 0 ||
+            (!settled && margins.least_raised >= -1e-10 * margins.most_raised))
+            *ending = SEPARATED;
+        else if (++*tests > MOST_SEPARATION_TESTS ||
+                 (near && settled && solver->curvature.smallest_pivot <= TRUSTED_PIVOT))
+            *ending = UNDECIDED;
+    }
+    if (*ending == UNFINISHED && near && settled) *ending = SOLVED;
+    return ODDS_OK;
+}
+
+/* *stuck becomes true when neither this step nor a better Hessian can lower the objective. */
+static odds_status advance(Solver *solver, bool *stuck) {
+    double decrement = solver->decrement;
+    bool last = decrement * fmin(decrement / solver->last_decrement, 1) <= solver->tol &&
+                isfinite(solver->last_decrement);
+    if (needs_exact_hessian(solver) && last) effort_make_exact(solver);
+    if (solver->problem.may_separate && solver->solution.iterations >= STEPS_BEFORE_SUSPICION)
+        effort_make_exact(solver);
+
+    bool with_hessian, moved;
+    TRY(effort_wants_hessian(solver, &with_hessian));
+    bool could_do_better = solver->drift > 0 || solver->secants.count > 0;
+    TRY(line_search(solver, with_hessian, &moved));
+    if (moved) {
+        TRY(remember_step(solver));
+        return with_hessian ? factor(solver) : ODDS_OK;
+    }
+    bool raised;
+    TRY(effort_raise(solver, &raised));
+    *stuck = !raised && !could_do_better;
+    solver->secants.count = 0;
+    return measure_here(solver);
+}
+
+odds_status newton_run(Solver *solver) {
+    const Problem *problem = &solver->problem;
+    solver->last_decrement = INFINITY;
+    if (!solver->has_curvature) TRY(measure_here(solver));
+    Ending ending = UNFINISHED;
+    bool stuck = false;
+    for (int tests = 0; !stuck;) {
+        newton_direction(solver);
+        if (is_near(solver) && needs_exact_hessian(solver) && !hessian_is_exact(solver)) {
+            effort_make_exact(solver);
+            TRY(measure_here(solver));
+            continue;
+        }
+        TRY(judge(solver, &tests, &ending));
+        if (ending != UNFINISHED || solver->solution.iterations >= problem->max_iter) break;
+        TRY(advance(solver, &stuck));
+    }
+    if (stuck && problem->may_separate) {
+        ending = UNDECIDED;
+        solver->solution.direction = solver->here.theta;
+    }
+    if (!isfinite(solver->decrement))
+        memset(solver->step, 0, (size_t)solver->terms * sizeof(double));
+    solver->solution.method = curvature_is_whole(&solver->curvature) ? "newton" : "lbfgs";
+    solver->has_curvature = false; /* another run has another ridge */
+    return conclude(solver, ending);
+}

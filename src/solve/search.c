@@ -1,0 +1,121 @@
+/* Evaluating the objective, moving along a step, and stopping. */
+#include <math.h>
+
+#include "kernel/kernel.h"
+#include "solve/solver.h"
+
+enum { MOST_BACKTRACKS = 50 };
+
+static double penalty_at(const Solver *solver, const double *theta) {
+    const Problem *problem = &solver->problem;
+    double squares = 0, sizes = 0;
+    for (int32_t j = 0; j < solver->terms; j++) {
+        squares += problem->ridge[j] * theta[j] * theta[j];
+        if (problem->lasso) sizes += problem->lasso[j] * fabs(theta[j]);
+    }
+    return squares / 2 + sizes;
+}
+
+void point_penalise(const Solver *solver, Point *point) {
+    const Problem *problem = &solver->problem;
+    point->objective = point->loss + point->firth + penalty_at(solver, point->theta);
+    for (int32_t j = 0; j < solver->terms; j++) {
+        double slope = point->loss_gradient[j] + problem->ridge[j] * point->theta[j];
+        point->gradient[j] = problem->held[j] ? 0 : slope;
+    }
+}
+
+odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
+    Rows *rows = solver->problem.rows;
+    Sums sums = {.theta = point->theta, .gradient = point->loss_gradient};
+    if (with_hessian) {
+        TRY(curvature_measure(solver->job, &solver->curvature, rows, &sums));
+        solver->drift = 0;
+        solver->reuses = 0;
+    } else {
+        TRY(rows->sum(solver->job, rows, &sums));
+    }
+    point->loss = sums.loss;
+    point->curvature = sums.curvature;
+    if (solver->problem.firth) TRY(firth_add(solver, point));
+    point_penalise(solver, point);
+    return ODDS_OK;
+}
+
+/* Among orthants, a term that would change its sign stops at 0. */
+static void take_step(const Solver *solver, double length, double *theta) {
+    const double *from = solver->here.theta;
+    for (int32_t j = 0; j < solver->terms; j++) theta[j] = from[j] + length * solver->step[j];
+    for (int32_t j = 0; solver->by_orthants && j < solver->terms; j++)
+        if (theta[j] * from[j] < 0 && solver->problem.lasso[j] > 0) theta[j] = 0;
+}
+
+static odds_status record(Solver *solver, double objective) {
+    Arena *arena = &solver->job->scratch;
+    solver->trace = arena_grow(arena, solver->trace, solver->solution.trace_count, sizeof(double));
+    CHECK_MEMORY(solver->job, arena);
+    solver->trace[solver->solution.trace_count++] = objective;
+    return ODDS_OK;
+}
+
+odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
+    Point *here = &solver->here, *trial = &solver->trial;
+    double length = 1, rounding = 1e-12 * fabs(here->objective);
+    *moved = false;
+    for (int tries = 0; tries < MOST_BACKTRACKS && !*moved; tries++) {
+        take_step(solver, length, trial->theta);
+        TRY(point_evaluate(solver, trial, with_hessian));
+        double hoped = length * solver->decrement, rise = trial->objective - here->objective;
+        *moved = rise <= rounding - 1e-4 * hoped;
+        if (*moved) break;
+        /* To the lowest point of the parabola through what is known, within reason. */
+        length *= rise < 1e6 * here->objective ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
+    }
+    if (!*moved) return ODDS_OK;
+    if (!with_hessian) {
+        solver->drift += length * sqrt(solver->decrement / here->curvature) + 1e-300;
+        solver->reuses++;
+    }
+    Point old = *here;
+    *here = *trial;
+    *trial = old;
+    solver->last_decrement = solver->decrement;
+    solver->solution.iterations++;
+    return record(solver, old.objective);
+}
+
+bool is_near(const Solver *solver) {
+    double decrement = solver->decrement, shrinkage = decrement / solver->last_decrement;
+    if (solver->precise) /* or until rounding stops the progress */
+        return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
+               (decrement <= 1e-5 * solver->tol && shrinkage > 0.5);
+    if (decrement <= solver->tol) return true;
+    return !solver->problem.wants_hessian && isfinite(solver->last_decrement) &&
+           decrement <= 1e3 * solver->tol && decrement * shrinkage <= solver->tol;
+}
+
+odds_status step_margins(Solver *solver, Margins *margins) {
+    Rows *rows = solver->problem.rows;
+    double bound = fabs(kernels()->dot(solver->terms, rows->mean, solver->step));
+    for (int32_t j = 1; j < solver->terms; j++) bound += fabs(solver->step[j]) * rows->extent[j];
+    *margins = (Margins){-INFINITY, bound, -bound};
+    if (bound < 0.5) return ODDS_OK;
+    return rows->margins(solver->job, rows, solver->here.theta, solver->step, margins);
+}
+
+odds_status conclude(Solver *solver, Ending ending) {
+    const Point *here = &solver->here;
+    Solution *solution = &solver->solution;
+    bool steps = ending == SOLVED;
+    take_step(solver, steps, solver->answer);
+    if (steps) TRY(record(solver, here->objective));
+    solution->ending = ending;
+    solution->theta = solver->answer;
+    solution->iterations += steps;
+    solution->objective = here->objective - (steps ? solver->decrement / 2 : 0);
+    solution->loss = solution->objective - here->firth - penalty_at(solver, solver->answer);
+    solution->curvature = solver->curvature.exact && steps ? &solver->curvature : NULL;
+    TRY(record(solver, solution->objective));
+    solution->trace = solver->trace;
+    return ODDS_OK;
+}

@@ -1,0 +1,147 @@
+/* Sets a solver up, finds it a start, and picks its method. */
+#include <math.h>
+#include <string.h>
+
+#include "solve/solver.h"
+
+enum {
+    SAMPLE_FRACTION = 16,
+    SAMPLE_ROWS_PER_TERM = 8,
+    FEWEST_SAMPLE_ROWS = 1000,
+    SAMPLE_STEPS = 20
+};
+
+/* A first Hessian that costs more passes than this waits until the diagonal has proved slow. */
+static const double DEAREST_FIRST_HESSIAN = 30;
+
+static Point point_new(Arena *arena, int32_t terms) {
+    return (Point){.theta = NEW(arena, double, terms),
+                   .loss_gradient = NEW(arena, double, terms),
+                   .gradient = NEW(arena, double, terms)};
+}
+
+static double tolerance(const Problem *problem) {
+    const Rows *rows = problem->rows;
+    return fmax(problem->tol * fmin(1, rows->weight / (double)rows->count), 1e-20 * rows->weight);
+}
+
+static odds_status open_curvature(Solver *solver) {
+    Job *job = solver->job;
+    const Problem *problem = &solver->problem;
+    Curvature *curvature = &solver->curvature;
+    bool whole = problem->may_separate || problem->wants_hessian || problem->firth;
+    TRY(curvature_open(job, problem->rows, problem->held,
+                       whole ? MOST_UNPENALISED_TERMS : MOST_DENSE_TERMS, curvature));
+    effort_plan(solver);
+    if (problem->firth) {
+        effort_make_exact(solver);
+        TRY(curvature_open(job, problem->rows, problem->firth, MOST_UNPENALISED_TERMS,
+                           &solver->information));
+        solver->spare = matrix_new(&job->scratch, solver->information.frame.count);
+        CHECK_MEMORY(job, &job->scratch);
+    }
+    if (whole || problem->lasso) return ODDS_OK;
+    if (!problem->held[0]) {
+        curvature->groups = problem->rows->groups;
+        curvature->group_count = problem->rows->group_count;
+    }
+    if (curvature_is_whole(curvature) &&
+        (solver->exact_only || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
+        return ODDS_OK;
+    TRY(curvature_choose(job, curvature, solver->terms, solver->work, 1));
+    effort_plan(solver);
+    return ODDS_OK;
+}
+
+odds_status solver_open(Job *job, const Problem *problem, const double *start, Solver **opened) {
+    Arena *arena = &job->scratch;
+    int32_t terms = problem->rows->terms;
+    Solver *solver = *opened = NEW(arena, Solver, 1);
+    CHECK_MEMORY(job, arena);
+    *solver = (Solver){.job = job,
+                       .problem = *problem,
+                       .terms = terms,
+                       .warm = start != NULL,
+                       .here = point_new(arena, terms),
+                       .trial = point_new(arena, terms),
+                       .step = NEW(arena, double, terms),
+                       .work = NEW(arena, double, terms),
+                       .answer = NEW(arena, double, terms),
+                       .tol = tolerance(problem),
+                       .secants.terms = terms};
+    CHECK_MEMORY(job, arena);
+    const Rows *rows = problem->rows;
+    if (start) memcpy(solver->here.theta, start, (size_t)terms * sizeof *start);
+    else if (!problem->held[0])
+        solver->here.theta[0] = log(rows->positive_weight / (rows->weight - rows->positive_weight));
+    return open_curvature(solver);
+}
+
+static bool sample_pays(const Solver *solver, double count) {
+    const Problem *problem = &solver->problem;
+    return !solver->warm && !solver->exact_only && !problem->lasso &&
+           curvature_is_whole(&solver->curvature) && count >= FEWEST_SAMPLE_ROWS &&
+           count >= SAMPLE_ROWS_PER_TERM * (double)solver->curvature.free_count;
+}
+
+/* Fits a sample, as closely as its own noise deserves, and keeps its optimum and Hessian. An extra
+ * ridge, a prior under which the scores have a deviation of 2, keeps it from overfitting. */
+static odds_status fit_sample(Solver *solver, double count) {
+    Job *job = solver->job;
+    Arena mark = job->scratch;
+    const Problem whole = solver->problem;
+    double terms = solver->curvature.free_count, *ridge = NEW(&job->scratch, double, solver->terms);
+    double row_weight = whole.rows->weight / count;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 1; j < solver->terms; j++)
+        ridge[j] = whole.ridge[j] + row_weight * terms / 8 * whole.rows->variance[j];
+    solver->problem = (Problem){.held = whole.held, .ridge = ridge, .max_iter = SAMPLE_STEPS};
+    TRY(whole.rows->sample(job, whole.rows, count, &solver->problem.rows));
+    effort_plan(solver);
+    solver->precise = false;
+    solver->exact_only = false;
+    solver->tol = 0.02 * row_weight * terms;
+    TRY(newton_run(solver));
+
+    memcpy(solver->here.theta, solver->answer, (size_t)solver->terms * sizeof(double));
+    solver->has_curvature = solver->solution.ending == SOLVED;
+    solver->curvature.exact = false;
+    solver->secants = (Secants){.terms = solver->terms};
+    solver->problem = whole;
+    solver->tol = tolerance(&whole);
+    effort_plan(solver);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status start_on_a_sample(Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    double count = (double)rows->count / SAMPLE_FRACTION, null_intercept = solver->here.theta[0];
+    if (!sample_pays(solver, count)) return ODDS_OK;
+    TRY(fit_sample(solver, count));
+    if (solver->has_curvature) TRY(point_evaluate(solver, &solver->here, false));
+
+    double rate = solver->problem.held[0] ? 0.5 : rows->positive_weight / rows->weight;
+    double null_loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
+    if (solver->has_curvature && solver->here.objective < 1.1 * null_loss) return ODDS_OK;
+    memset(solver->here.theta, 0, (size_t)solver->terms * sizeof(double));
+    solver->here.theta[0] = null_intercept;
+    solver->has_curvature = false;
+    return ODDS_OK;
+}
+
+odds_status solver_run(Solver *solver, Solution *solution) {
+    TRY(start_on_a_sample(solver));
+    solver->warm = true;
+    solver->solution = (Solution){0};
+    solver->trace = NULL;
+    TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
+    *solution = solver->solution;
+    return ODDS_OK;
+}
+
+odds_status solve(Job *job, const Problem *problem, const double *start, Solution *solution) {
+    Solver *solver;
+    TRY(solver_open(job, problem, start, &solver));
+    return solver_run(solver, solution);
+}

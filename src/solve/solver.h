@@ -1,0 +1,96 @@
+/* The state that the methods of this folder share, and the moves that they have in common. */
+#ifndef ODDS_SOLVE_SOLVER_H
+#define ODDS_SOLVE_SOLVER_H
+
+#include "solve/secants.h"
+#include "solve/solve.h"
+
+typedef struct {
+    double *theta;
+    double loss, *loss_gradient, curvature;
+    double firth;                /* -½·log det H, whose gradient is in loss_gradient */
+    double objective, *gradient; /* the gradient leaves the lasso out, and is 0 where held */
+} Point;
+
+struct Solver {
+    Job *job;
+    Problem problem;
+    int32_t terms;
+    bool warm;      /* here.theta is a start */
+    bool evaluated; /* and the rest of `here` belongs to it */
+    Point here, trial;
+    double *step, *work, *answer;
+
+    double tol;
+    bool precise; /* passes are so cheap that it goes on to full precision */
+    double decrement, last_decrement;
+
+    Curvature curvature;
+    bool has_curvature;
+    bool exact_only;     /* every pass takes the exact Hessian */
+    double drift;        /* root mean square change of the scores since the last Hessian */
+    int reuses;          /* steps since then */
+    double hessian_cost; /* in passes */
+    Secants secants;
+
+    bool by_orthants;      /* the lasso has too many terms for a Hessian */
+    Curvature information; /* Firth's */
+    Matrix spare;
+
+    Solution solution;
+    double *trace;
+};
+
+/* ---- search.c ---- */
+
+/* One pass at point->theta, which may take the Hessian too. */
+odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian);
+
+/* Sets the objective and its gradient from the loss's. */
+void point_penalise(const Solver *solver, Point *point);
+
+/* Moves `here` along `step`, leaving the old point in `trial`. *moved is false when no length
+ * lowers the objective. */
+odds_status line_search(Solver *solver, bool with_hessian, bool *moved);
+
+/* The decrement is small enough, or shrinks so fast that one more step makes it so. */
+bool is_near(const Solver *solver);
+
+/* How `step` changes the margins. Where a bound shows that none rises by ½, it makes no pass. */
+odds_status step_margins(Solver *solver, Margins *margins);
+
+/* Fills the solution. One that is SOLVED takes `step` first, which needs no pass. */
+odds_status conclude(Solver *solver, Ending ending);
+
+/* ---- effort.c ---- */
+
+/* Chooses how many rows, and what precision, Hessians of the present frame get at first. */
+void effort_plan(Solver *solver);
+
+/* Whether the next pass should take a new Hessian. It may raise the effort, as effort_raise. */
+odds_status effort_wants_hessian(Solver *solver, bool *wanted);
+
+/* Makes the next Hessian a better one. *raised is false if it is as good as it can be. */
+odds_status effort_raise(Solver *solver, bool *raised);
+void effort_make_exact(Solver *solver);
+
+/* ---- the methods ---- */
+
+odds_status newton_run(Solver *solver);
+
+/* Sets `step` and `decrement` from the factored curvature and the secants. */
+void newton_direction(Solver *solver);
+
+odds_status lasso_run(Solver *solver);
+
+/* Adds Firth's penalty to a point whose loss is known. */
+odds_status firth_add(Solver *solver, Point *point);
+
+/* The slope of the whole objective in term j, in the direction in which it falls; or 0. */
+static inline double lasso_slope(double gradient, double theta, double lasso) {
+    if (theta > 0 || (theta == 0 && gradient < -lasso)) return gradient + lasso;
+    if (theta < 0 || gradient > lasso) return gradient - lasso;
+    return 0;
+}
+
+#endif
