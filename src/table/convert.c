@@ -106,7 +106,7 @@ static odds_status numbers_to_text(Job *job, Arena *arena, const GapList *gaps, 
     if (!status && !arena->failed) {
         column->codes = codes;
         column->levels = levels;
-        column->level_count = seen.count;
+        column->level_count = levels ? seen.count : 0;
         column_tidy_levels(arena, table->rows, gaps, column);
     }
     dictionary_free(&seen);

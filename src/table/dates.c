@@ -107,3 +107,7 @@ bool is_date_number(double number) {
     long month = (long)number / 100 % 100, day = (long)number % 100;
     return month >= 1 && month <= 12 && day >= 1 && day <= 31;
 }
+
+bool is_day_count(double number) {
+    return number >= 10000 && number <= 60000 && number == trunc(number);
+}

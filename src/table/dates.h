@@ -11,4 +11,7 @@ bool is_date(const char *text);
 /* 20240131. */
 bool is_date_number(double number);
 
+/* 45322: a spreadsheet's count of days, for the years 1927 to 2064. */
+bool is_day_count(double number);
+
 #endif

@@ -102,16 +102,16 @@ static int32_t find_start(const Survey *survey) {
     const Sample *sample = survey->sample;
     int32_t best = -1, first_data = -1;
     int64_t best_rank = 0;
-    bool begun = false; /* a row of data has filled more than half of the columns */
+    int32_t full_rows = 0; /* like data in over half of the columns; one may still be a title */
     for (int32_t i = 0; i < sample->count; i++) {
         const SampleRow *row = &sample->rows[i];
         bool data = is_data(survey, row) && !leaves_out_row_names(survey, i);
         bool names = !survey->numeric_count && has_width(survey, row);
         /* Past what may be data, only a row of expected names starts the table anew. */
-        bool anew = row->expected && !row->numbers && (row->after_empty || !begun);
+        bool anew = row->expected && !row->numbers && (row->after_empty || full_rows < 2);
         bool eligible = first_data < 0 ? !data || names : anew;
         if (data && first_data < 0) first_data = i;
-        begun |= data && 2 * row->used > survey->used;
+        full_rows += data && 2 * row->used > survey->used;
         int64_t rank = eligible ? header_rank(survey, i) : 0;
         if (rank >> 32 <= best_rank >> 32 && first_data >= 0 && i > first_data) continue;
         if (rank <= best_rank) continue;
@@ -191,7 +191,7 @@ static Switch judge_header(const Survey *survey, int32_t index) {
         return familiar || has_fraction(row) ? SWITCH_UNSET : SWITCH_ON;
     }
     if (numbers) return SWITCH_OFF;
-    return 2 * levels >= row->used || !row->words ? SWITCH_OFF : SWITCH_ON;
+    return 2 * levels >= row->words ? SWITCH_OFF : SWITCH_ON;
 }
 
 /* Empty fields at the end of every row are no columns. */

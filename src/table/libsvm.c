@@ -54,6 +54,11 @@ static inline Fault read_entry(const char **text, const char *end, Entry *entry)
     return ENTRY_OK;
 }
 
+static bool has_separator(Span text) {
+    return memchr(text.text, ',', text.length) || memchr(text.text, ';', text.length) ||
+           memchr(text.text, '|', text.length);
+}
+
 /* A damaged file is still LIBSVM, so most entries will do. A time such as 09:30 is none. */
 bool libsvm_recognise(const Stream *stream) {
     RowScanner lines = rows_in(stream->rest, 1, 0, stream->ended);
@@ -62,6 +67,7 @@ bool libsvm_recognise(const Stream *stream) {
     for (int seen = 0; seen < RECOGNISED_LINES && rows_next(&lines, &row);) {
         Span label = take_label(&row.text), word = next_word(&row.text);
         if (!label.length) continue;
+        if (!seen && has_separator(label)) return false;
         if (!seen++ && !is_numeral(label) && !memchr(word.text, ':', word.length)) return false;
         for (; word.length; word = next_word(&row.text)) {
             const char *at = word.text;

@@ -11,6 +11,7 @@
 static const char *const MINUSES[] = {"-", "−", "–", "－"};
 static const char *const CURRENCIES[] = {"$", "£", "€", "¥", "₹", "₽", "₩", "₺", "₪", "₫", "￥"};
 static const char *const SPACES[] = {" ", "\u00a0", "\u202f", "\u2009"};
+static const char *const WIDE_POINTS[] = {"．"};
 static const char *const APOSTROPHES[] = {"'", "’"};
 
 enum { MOST_DIGITS = 100, LARGEST_EXPONENT = 100000, DOLLAR_AND_POUND = 2 };
@@ -118,7 +119,7 @@ static bool read_with_mark(Span text, char mark, Scan *scan) {
     if (dash && !whole) return !bracketed; /* $ - is an accountant's zero */
     bool may_group = whole >= 1 && whole <= 3 && scan->plain[0] != '0';
     if (may_group && !copy_groups(scan, mark == '.' ? ',' : '.')) return false;
-    if (accept_char(scan, mark)) {
+    if (accept_char(scan, mark) || (mark == '.' && ACCEPT(scan, WIDE_POINTS))) {
         scan->marked = true;
         fraction = copy_digits(scan);
         if (!fraction && mark == ',') return false;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct Reader Reader;
 
 /* The reading options come from job->options. reader_close follows, even after a failure. */
-odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, Reader **reader);
+odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, Reader **opened);
 
 /* Every row. The table belongs to the reader. A table without rows is an error. */
 odds_status reader_read_all(Job *job, Reader *reader, Table **table);

@@ -33,6 +33,17 @@ static CellKind kind_of(const Hints *hints, Span text) {
     return is_numeral(text) ? CELL_NUMBER : is_gap(hints->gaps, text) ? CELL_GAP : CELL_WORD;
 }
 
+/* Prose has no tab or quote within it, and a blank after a comma or a semicolon. */
+static int32_t count_strays(Span word) {
+    int32_t count = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        char c = word.text[i];
+        bool joins = i + 1 == word.length || word.text[i + 1] != ' ';
+        count += c == '\t' || c == '|' || c == '"' || (joins && (c == ',' || c == ';'));
+    }
+    return count;
+}
+
 static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *row) {
     CellScanner cells = cells_in(row->row.text, delimiter), ahead = cells;
     Cell cell;
@@ -48,6 +59,7 @@ static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *r
         row->numbers += kind == CELL_NUMBER;
         row->words += kind == CELL_WORD;
         if (kind == CELL_WORD) expected |= expected_bit(hints, text);
+        if (kind == CELL_WORD && !cell.quoted) row->strays += count_strays(text);
         row->misquoted += cell.trailing || (!cell.quoted && text.text[text.length - 1] == '"');
     }
     row->expected = __builtin_popcountll(expected);
@@ -93,40 +105,44 @@ bool sample_take(Arena *arena, const Stream *stream, char delimiter, const Hints
     return !arena->failed;
 }
 
-/* Whole lines explain a file if they are numbers, or if the first is a name that is expected.
- * Numbers alone beat 1,5 split under the name x, but not 1,5 split under the names x,z. */
+/* Whole lines explain a file if they are numbers, or if one is a name that is expected. Numbers
+ * alone beat 1,5 split under the name x, but not 1,5 split under the names x,z. */
 static double one_column_score(const Sample *sample) {
-    if (!sample->count) return 0;
-    int32_t numbers = 0;
-    for (int32_t i = 1; i < sample->count; i++) numbers += sample->rows[i].words == 0;
-    bool numbers_under_name = sample->rows[0].words && numbers && numbers == sample->count - 1;
-    return (numbers_under_name ? 1.55 : 0.5) + (sample->rows[0].expected ? 1.5 : 0);
+    int32_t name = 0, words = 0;
+    while (name < sample->count && !sample->rows[name].expected) name++;
+    if (name < sample->count) return 2.25;
+    for (int32_t i = 1; i < sample->count; i++) words += sample->rows[i].words;
+    return sample->count > 1 && sample->rows[0].words && !words ? 1.55 : 0.25;
 }
 
-/* Up to 1 for rows of one width, 0.5 for cells that are numbers, 0.5 for a row of names and 1 for
- * an expected name. Blanks are common within cells, so they need a little more than others. */
+/* Up to 1 for rows of one width, 0.5 for cells that are numbers, 0.5 for a row of names above them
+ * and 1.5 for an expected name; less up to 0.75 for separators that stay within cells. Blanks are
+ * common within cells, so they need a little more than others. */
 double sample_score(const Sample *sample) {
     if (sample->delimiter == ONE_COLUMN) return one_column_score(sample);
     if (sample->width < 2) return -1;
-    double numbers = 0, filled = 0, misquoted = 0, rows = sample->count - sample->first;
+    double numbers = 0, filled = 0, misquoted = 0, strays = 0;
+    double rows = sample->count - sample->first;
     for (int32_t i = sample->first; i < sample->count; i++) {
         const SampleRow *row = &sample->rows[i];
         numbers += row->numbers;
         filled += row->numbers + row->words;
         misquoted += row->misquoted > 0;
+        strays += row->strays;
     }
     /* A header may be one cell longer or shorter than the rows. */
     const SampleRow *first = &sample->rows[sample->first];
     const SampleRow *above = sample->first && !first->after_empty ? first - 1 : NULL;
     bool names_above = above && above->count >= 2 && !above->numbers &&
                        (above->count == sample->width - 1 || above->used == sample->width);
-    bool names = names_above || !first->numbers;
+    bool names = numbers > 0 && (names_above || !first->numbers);
     bool expected = false;
     for (int32_t i = 0; i < sample->count; i++)
         expected |= sample->rows[i].expected && sample->rows[i].count >= 2;
 
-    double score = (sample->regular - misquoted / 2) / rows + 0.5 * numbers / (filled + 1);
+    double score = (sample->regular - misquoted / 2) / rows + 0.5 * numbers / (filled + 1) -
+                   0.75 * strays / (strays + rows * (sample->width - 1));
     if (sample->regular == 1 && sample->count > 1) score -= 0.75;
-    return score + (names ? 0.5 : 0) + (expected ? 1 : 0) -
+    return score + (names ? 0.5 : 0) + (expected ? 1.5 : 0) -
            (sample->delimiter == ANY_BLANKS ? 0.2 : 0);
 }

@@ -21,6 +21,7 @@ typedef struct {
     int32_t used;     /* up to the last that is not empty */
     int32_t numbers, words;
     int32_t misquoted; /* cells with a quote at one end only */
+    int32_t strays;    /* characters within words that would do as separators */
     int32_t expected;  /* distinct names that the caller will ask for, up to 64 */
     SampleCell *cells;
 } SampleRow;

@@ -12,7 +12,8 @@ enum { LARGEST_CODE = 20 };
 static const char *const IDENTIFIER_NAMES[] = {"",          "row.names",  "rownames",
                                                "row_names", "Unnamed: 0", NULL};
 static const char *const IDENTIFIER_WORDS[] = {"id", "uid", "uuid", "identifier", NULL};
-static const char *const DATE_WORDS[] = {"date", "day", "dt", "dob", "datum", "yyyymmdd", NULL};
+static const char *const DATE_WORDS[] = {"date", "dob", "datum", NULL};
+static const char *const DAY_WORDS[] = {"day", "dt", "yyyymmdd", NULL};
 
 /* The rows of one column that count. */
 typedef struct {
@@ -85,10 +86,10 @@ static bool counts_up(const Rows *rows) {
     return seen >= COUNTING_ROWS;
 }
 
-static bool all_dates(const Rows *rows) {
+static bool all_are(const Rows *rows, bool (*test)(double)) {
     double value;
     for (int64_t row = 0; next_number(rows, &row, &value); row++)
-        if (!is_date_number(value)) return false;
+        if (!test(value)) return false;
     return true;
 }
 
@@ -134,7 +135,9 @@ static odds_status screen_numbers(Job *job, const Rows *rows, Looks *looks) {
     *looks = LOOKS_CONSTANT;
     if (is_constant(rows)) return ODDS_OK;
     *looks = LOOKS_LIKE_DATES;
-    if (all_dates(rows) && has_word(name, DATE_WORDS)) return ODDS_OK;
+    bool dated = has_word(name, DATE_WORDS);
+    if (dated && all_are(rows, is_day_count)) return ODDS_OK;
+    if ((dated || has_word(name, DAY_WORDS)) && all_are(rows, is_date_number)) return ODDS_OK;
     bool identifier = counts_up(rows);
     if (!identifier &&
         (is_among(span_of(name), IDENTIFIER_NAMES) || has_word(name, IDENTIFIER_WORDS)))

@@ -8,7 +8,7 @@
 typedef struct Source Source;
 
 /* `path` outlives the source; "-" is standard input. source_close follows, even after a failure. */
-odds_status source_open(Job *job, const char *path, Source **source);
+odds_status source_open(Job *job, const char *path, Source **opened);
 
 const char *source_name(const Source *source);
 const char *source_compression(const Source *source);

@@ -47,7 +47,7 @@ odds_status stream_open(Job *job, const char *path, Stream *stream);
 void stream_skip_to(Stream *stream, const char *start, int64_t line);
 
 /* The window has no rows at the end, and lasts until the call after next. */
-odds_status stream_next(Job *job, Stream *stream, const Window **window);
+odds_status stream_next(Job *job, Stream *stream, const Window **next);
 
 /* Lets stream_rewind come back to the start of `rest`. */
 void stream_mark(Stream *stream);

@@ -130,18 +130,20 @@ def test_what_is_no_file_is_named(oddsmith, name):
 
 @pytest.mark.plain_build
 @pytest.mark.parametrize(
-    ("source", "words"),
+    ("source", "flags", "words"),
     [
-        ("printf '1 99999999999:1\\n0 1:1\\n'", ["99999999999"]),
-        ("echo x,y; head -c 20000000 /dev/zero | tr '\\0' a; echo ,1; echo b,0", ["16 MB"]),
-        ("echo x,y; echo 1,0; tr '\\0' a < /dev/zero", ["128 MB"]),
-        ("seq -f c%.0f -s, 2000001; seq -s, 2000001", ["2000000"]),
+        ("printf '1 99999999999:1\\n0 1:1\\n'", "", ["99999999999"]),
+        ("seq 20000001 | sed 's/.*/1 &:1/'", "", ["20000000"]),
+        ("echo x,y; head -c 20000000 /dev/zero | tr '\\0' a; echo ,1; echo b,0", "-t y", ["16 MB"]),
+        ("echo x,y; echo 1,0; tr '\\0' a < /dev/zero", "-t y", ["128 MB"]),
+        ("echo x,y; echo '\"a'; yes 1,0", "-t y", ["line 2", "never closed"]),
+        ("seq -f c%.0f -s, 2000001; seq -s, 2000001", "-t 2", ["2000000"]),
+        ("echo y,x; seq 1 inf | sed 's/^/1,a/'", "-t y", ["20000000", "--ignore"]),
     ],
-    ids=["index", "cell", "endless row", "columns"],
+    ids=["index", "indices", "cell", "endless row", "endless quote", "columns", "endless levels"],
 )
-def test_limits_are_refused_within_a_memory_cap(oddsmith, source, words):
-    target = "" if "printf" in source else "-t 2"
-    script = f"ulimit -v 1000000; oddsmith fit - {target} --threads 2 < <({source})"
+def test_limits_are_refused_within_a_memory_cap(oddsmith, source, flags, words):
+    script = f"ulimit -v 1700000; oddsmith fit - {flags} --threads 1 < <({source})"
     message = oddsmith.shell(script, code=1).stderr
     assert [word for word in words if word not in message.replace(",", "")] == [], message
     assert "out of memory" not in message

@@ -9,6 +9,7 @@ TEST(lines_become_sparse_rows) {
         CASE("spam 1:1\nham 1:2\n", "label='spam','ham' f1=1,2"),
         CASE("1\n0\n", "label='1','0'", "format=libsvm"),
         CASE("1 1:2 2:5\n0 2:3\n", "label='1','0' f1='2','0' f2=5,3", NULL, "ltn"),
+        CASE("1,2024-01-05 10:30\n", "c1=1 c2='2024-01-05 10:30'"),
         CASE("1 09:30\n0 08:15\n", "c1=1,0 c2='09:30','08:15'")};
     assert_tables(CASES);
 }

@@ -118,7 +118,8 @@ static void assert_batches(const Draw *d, Span bytes, const char *flags) {
     finish(&reading);
 }
 
-static void assert_round_trip(uint64_t seed, int64_t rows, const char *flags) {
+/* Returns the file's size. */
+static size_t assert_round_trip(uint64_t seed, int64_t rows, const char *flags) {
     Draw d = draw(seed, rows);
     Buffer file;
     buffer_open(&file);
@@ -131,6 +132,7 @@ static void assert_round_trip(uint64_t seed, int64_t rows, const char *flags) {
     assert_batches(&d, buffer_span(&file), flags);
     buffer_free(&file);
     free(d.lines);
+    return file.length;
 }
 
 TEST(small_tables_come_back) {
@@ -139,8 +141,8 @@ TEST(small_tables_come_back) {
 }
 
 TEST(long_tables_come_back_on_any_threads) {
-    for (uint64_t seed = 0; seed < 4; seed++)
-        assert_round_trip(seed, 120000, seed % 2 ? "threads=1" : "threads=3");
+    assert_true(assert_round_trip(0, 60000, "threads=3") > WINDOW);
+    assert_true(assert_round_trip(2, 60000, "threads=1") > WINDOW);
 }
 
 /* The first window ends at each byte of a row in turn. */

@@ -45,6 +45,8 @@ TEST(each_rule_holds_up_to_its_edge) {
                                        {"x", "", 100, 100, 5, 2, LOOKS_USEFUL},
                                        {"x", "2024-03-", 30, 9, 10, 1, LOOKS_LIKE_DATES},
                                        {"visit_date", "", 30, 9, 20240310, 1, LOOKS_LIKE_DATES},
+                                       {"visit_date", "", 30, 9, 45322, 1, LOOKS_LIKE_DATES},
+                                       {"per_day", "", 30, 9, 45322, 1, LOOKS_USEFUL},
                                        {"sales", "", 30, 9, 20240310, 1, LOOKS_USEFUL},
                                        {"x", "", 30, 4, 1, 1, LOOKS_LIKE_CODES},
                                        {"x", "", 30, 2, 0, 1, LOOKS_USEFUL}};
