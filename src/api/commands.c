@@ -28,7 +28,8 @@ odds_status odds_predict(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status = predict_arrays(&call.job, model, data, probabilities, logits, &prediction);
+    odds_status status =
+        predict_arrays(&call.job, model, data, probabilities, logits, result ? &prediction : NULL);
     if (!status && result) status = report_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }

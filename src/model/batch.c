@@ -8,7 +8,8 @@
 #include "model/dense.h"
 #include "model/score.h"
 
-enum { BLOCK_ROWS = 2048 };
+/* No power of two, lest the streams of dense_add compete for the same cache sets. */
+enum { BLOCK_ROWS = 2056 };
 
 /* The effects are taken in order, in steps that each cover one effect or a run of like ones. */
 typedef struct {
@@ -50,8 +51,7 @@ static Step step_for(Arena *arena, const Binding *binding, const Effect *effect)
         step.kind = STEP_SPARSE;
     } else if (effect->kind == EFFECT_NUMBER) {
         step.kind = STEP_DENSE;
-        step.dense =
-            (DenseRun){NULL, estimates, 1, binding->table->rows, column->stride, column->single};
+        step.dense = (DenseRun){NULL, estimates, 1, column->stride, column->single};
     } else if (effect->kind == EFFECT_LEVELS) {
         double *parts = NEW(arena, double, column->level_count + 1);
         for (int32_t code = -1; parts && code < column->level_count; code++)

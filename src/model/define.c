@@ -134,8 +134,7 @@ static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, E
     for (int32_t k = 0; k < mention->use_count; k++) {
         Use *use = mention->uses[k];
         if (use->kind != EFFECT_BINS) continue;
-        const double *low = bsearch(&use->low, cuts, (size_t)count, sizeof *cuts, compare_numbers);
-        use->index = low ? (int32_t)(low - cuts) + 1 : 0;
+        while (use->index < count && cuts[use->index] <= use->low) use->index++;
         if (use->index < count && cuts[use->index] != use->high)
             return FAIL(job, ODDS_BAD_USAGE, "--coef: the bin %s of %s overlaps another",
                         EXCERPT(use->factor.level), EXCERPT(use->factor.column));
@@ -151,6 +150,12 @@ static odds_status add_input(Job *job, Draft *draft) {
     Mention *mention = &draft->mentions[index];
     input->name = arena_text(arena, draft->columns.words[index].text);
     CHECK_MEMORY(job, arena);
+    size_t stem = strlen(input->name) - 1;
+    if (input->name[stem] == '\'' && dictionary_find(&draft->columns, input->name, stem) >= 0)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--coef %s is a spline's term, and means nothing without its knots; a model "
+                    "file written by hand can hold them",
+                    EXCERPT(input->name));
     TRY(settle_kinds(job, mention, input));
     if (input->text) TRY(gather_levels(job, arena, mention, input));
 

@@ -3,7 +3,7 @@
 /* Each loop is compiled twice: for floats and for doubles. */
 #define FOR_BOTH_TYPES static inline __attribute__((always_inline))
 
-enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, ROWS_AHEAD = 2 * ROWS_AT_ONCE };
+enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8 };
 
 FOR_BOTH_TYPES double cell(const void *column, int64_t at, bool single) {
     return single ? (double)((const float *)column)[at] : ((const double *)column)[at];
@@ -28,27 +28,23 @@ FOR_BOTH_TYPES void add_by_column(const DenseRun *run, int64_t first, int count,
             z[i] += run->estimates[j] * cell(run->columns[j], first + i, single);
 }
 
-/* The sums of a few rows stay in registers. Each column fetches a cell of one of the rows that
- * come later, which between them covers every cache line. */
+/* The sums of a few rows stay in registers. Those rows lie far apart, so that memory is read in a
+ * few long streams, which the processor foresees. */
 FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, double *restrict z,
                                bool single) {
     const int64_t stride = run->stride, size = single ? sizeof(float) : sizeof(double);
-    int i = 0;
-    for (; i + ROWS_AT_ONCE <= count; i += ROWS_AT_ONCE) {
-        int64_t row = first + i;
-        int64_t later = row + ROWS_AHEAD + ROWS_AT_ONCE <= run->rows ? row + ROWS_AHEAD : row;
+    const int apart = count / ROWS_AT_ONCE;
+    for (int i = 0; i < apart; i++) {
         double sums[ROWS_AT_ONCE];
-        for (int k = 0; k < ROWS_AT_ONCE; k++) sums[k] = z[i + k];
+        for (int k = 0; k < ROWS_AT_ONCE; k++) sums[k] = z[i + k * apart];
         for (int32_t j = 0; j < run->width; j++) {
-            const char *column = run->columns[j];
-            __builtin_prefetch(column + (later + (j & (ROWS_AT_ONCE - 1))) * stride * size);
-            column += row * stride * size;
+            const char *column = (const char *)run->columns[j] + (first + i) * stride * size;
             for (int k = 0; k < ROWS_AT_ONCE; k++)
-                sums[k] += run->estimates[j] * cell(column, k * stride, single);
+                sums[k] += run->estimates[j] * cell(column, k * apart * stride, single);
         }
-        for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k] = sums[k];
+        for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k * apart] = sums[k];
     }
-    for (; i < count; i++)
+    for (int i = apart * ROWS_AT_ONCE; i < count; i++)
         for (int32_t j = 0; j < run->width; j++)
             z[i] += run->estimates[j] * cell(run->columns[j], (first + i) * stride, single);
 }

@@ -11,7 +11,7 @@ typedef struct {
     const void *const *columns;
     const double *estimates;
     int32_t width;
-    int64_t rows, stride;
+    int64_t stride;
     bool single;
 } DenseRun;
 

@@ -13,6 +13,6 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
 
 /* After a failure the caller frees what there is of the model. */
 odds_status model_load(Job *job, const char *path, odds_model **model);
-odds_status model_parse(Job *job, const char *json, size_t length, odds_model **model);
+odds_status model_parse(Job *job, const char *text, size_t length, odds_model **model);
 
 #endif

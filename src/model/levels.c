@@ -6,8 +6,7 @@
 
 /* A bare number. From 2⁵³ up, two identifiers could round to one double, so none counts. */
 static bool level_number(Span text, double *value) {
-    char first = text.length ? text.text[0] : 'x';
-    if (first < '+' || first > '9') return false;
+    if (!text.length || text.text[0] < '+' || text.text[0] > '9') return false;
     Numeral numeral = numeral_read(text, DECIMAL_AUTO);
     *value = numeral.value + 0.0;
     return (numeral.kind == NUMERAL_NUMBER || numeral.kind == NUMERAL_AMBIGUOUS) &&

@@ -52,7 +52,7 @@ odds_status model_new(Job *job, odds_model **model);
 odds_status model_finish(Job *job, odds_model *model);
 
 /* A deep copy that is not yet finished, with room in each array of `terms` for one more term. */
-odds_status model_copy(Job *job, const odds_model *model, odds_model **copy);
+odds_status model_copy(Job *job, const odds_model *model, odds_model **made);
 
 /* The arrays of doubles in Terms, each under its key in the model file. `estimate` is first. */
 typedef struct {

@@ -87,8 +87,10 @@ odds_status predict_arrays(Job *job, const odds_model *model, const odds_data *d
     Run run = {0};
     run.batch.probabilities = probabilities;
     run.batch.logits = logits;
-    odds_status status = begin(job, model, data, &run, prediction);
-    return end(&run, status ? status : fill_arrays(job, &run, prediction));
+    Prediction unwanted, *found = prediction ? prediction : &unwanted;
+    odds_status status = begin(job, model, data, &run, found);
+    if (!prediction) run.batch.threshold = NAN;
+    return end(&run, status ? status : fill_arrays(job, &run, found));
 }
 
 /* "city: unseen level 'Lima'; age: missing" */

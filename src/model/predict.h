@@ -11,7 +11,7 @@ typedef struct {
     Layout input;
 } Prediction;
 
-/* For data in memory. Either array may be NULL. */
+/* For data in memory. Each of the three outputs may be NULL. */
 odds_status predict_arrays(Job *job, const odds_model *model, const odds_data *data,
                            double *probabilities, double *logits, Prediction *prediction);
 

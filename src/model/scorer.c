@@ -10,7 +10,7 @@ enum { MOST_EXAMPLES = 3 };
 
 struct SurpriseCount {
     int64_t rows[SURPRISE_KINDS];
-    const char *first[SURPRISE_KINDS]; /* "line 20" */
+    const char *first[SURPRISE_KINDS]; /* "new.csv, line 20" */
     const char *gap_spellings;
     const char *examples[MOST_EXAMPLES + 1]; /* of unseen levels; the last shows there are more */
     int example_count;
@@ -73,8 +73,7 @@ static int64_t count_surprises(Scorer *scorer, int32_t index, const double *weig
         if (row < first_new && (input->text || !input->had_gaps)) first_new = row;
         if (surprise == SURPRISE_LEVEL) keep_example(arena, count, level_at(source, row));
         if (count->rows[surprise]++) continue;
-        count->first[surprise] = arena_format(arena, "%s %lld", table->lines ? "line" : "row",
-                                              (long long)table_line(table, row));
+        count->first[surprise] = arena_text(arena, table_place(table, row, NONE).text);
         if (surprise == SURPRISE_GAP)
             count->gap_spellings = arena_text(arena, source->column->gap_spellings);
     }

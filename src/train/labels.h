@@ -21,7 +21,7 @@ typedef struct {
 } Labels;
 
 /* Merges spellings of one label. What it allocates is in job->scratch. */
-odds_status labels_count(Job *job, const Table *table, int32_t column, Labels *labels);
+odds_status labels_count(Job *job, const Table *table, int32_t index, Labels *labels);
 
 /* The spellings of the two classes. */
 typedef struct {

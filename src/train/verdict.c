@@ -2,9 +2,12 @@
 
 #include "base/number.h"
 
+/* Answering the base rate has no skill, however its loss is rounded. */
+static const double ROUNDING = 1e-12;
+
 odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
     if (evaluation->baseline_log_loss > 0 &&
-        evaluation->log_loss >= evaluation->baseline_log_loss) {
+        evaluation->log_loss >= evaluation->baseline_log_loss * (1 - ROUNDING)) {
         const char *advice = evaluation->auc_ci_low > 0.5
                                  ? "the ranking has merit but the probabilities are off, so try a "
                                    "stronger penalty (fit --C auto) or the command calibrate"

@@ -179,3 +179,136 @@ def test_calibrating_a_fitted_model_rescales_every_score(oddsmith):
     )
     assert new == pytest.approx(result["intercept"] + result["slope"] * old, abs=1e-9)
     assert oddsmith.json("explain -m b.json")["threshold"] == 0.2
+
+
+def labelled(labels):
+    return "x,y\n" + "".join(f"{row},{label}\n" for row, label in enumerate(labels.split()))
+
+
+def codes(result):
+    return [notice["code"] for notice in result["notices"]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "flags", "positive", "negative"),
+    [
+        ("0 0.0 -0 0 +1 1.0 1.0", "", "1.0", "0"),
+        ("no NO no no Yes yes Yes", "", "Yes", "no"),
+        ("F F F F T T T", "", "T", "F"),
+        ("1 1 1 1 2 2.0 2", "-p 2.00", "2", "1"),
+        ("1 1 1 1 0 0 0", "-p 0", "0", "1"),
+        ("b B b b M M m", "-p m", "M", "b"),
+    ],
+)
+def test_spellings_of_a_label_are_one_class(oddsmith, labels, flags, positive, negative):
+    oddsmith.write("data.csv", labelled(labels))
+    result = oddsmith.json(f"evaluate data.csv -t y --score x {flags}")
+    assert (result["positive"], result["negative"]) == (positive, negative)
+    assert (result["evaluation"]["positives"], result["evaluation"]["auc"]) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("labels", "flags", "code", "words"),
+    [
+        ("1 2 2", "", 2, ["--positive", "'1' (1 row)", "'2' (2 rows)"]),
+        ("yes 0 0", "", 2, ["--positive"]),
+        ("a a a", "", 2, ["--positive"]),
+        ("a b b", "-p c", 2, ["'c'", "'a'", "'b'"]),
+        ("1 0 0 -1", "", 1, ["'-1' (1 row)", "'0' (2 rows)", "'1' (1 row)"]),
+        ("a b c d e f g h i", "-p a", 1, ["and more"]),
+        ("NA NA", "", 1, ["no row has an outcome"]),
+    ],
+)
+def test_labels_that_are_refused(oddsmith, labels, flags, code, words):
+    oddsmith.write("data.csv", labelled(labels))
+    message = oddsmith.refusal(f"evaluate data.csv -t y --score x {flags}", code)
+    assert [word for word in words if word not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("row", "flags", "words"),
+    [
+        ("1,0.5,-1", "--weights n", "line 3, column n: the weight is -1"),
+        ("1,0.5,", "--weights n", "line 3, column n: the weight is missing"),
+        ("1,,1", "", "line 3, column p: the score is missing"),
+        ("3,0.5,2", "--trials n", "line 3, column y: the number of events is 3"),
+        ("0.25,0.5,8", "--trials n", "line 3, column y: the number of events is 0.25"),
+        ("1,0.5,", "--trials n", "line 3, column n: the number of trials is missing"),
+    ],
+)
+def test_a_bad_count_or_score_is_placed(oddsmith, row, flags, words):
+    oddsmith.write("data.csv", f"y,p,n\n0,0.2,1\n{row}\n")
+    assert words in oddsmith.refusal(f"evaluate data.csv -t y --score p {flags}", 1)
+
+
+def test_trials_equal_their_rows(oddsmith):
+    table = {"y": [1, 0, 30, 0], "p": [0.2, 0.4, 0.7, 0.9], "n": [49, 3, 30, 0]}
+    expanded = {"y": [1] + [0] * 51 + [1] * 30, "p": [0.2] * 49 + [0.4] * 3 + [0.7] * 30}
+    assert flattened(evaluate(oddsmith, table, "--trials n")) == pytest.approx(
+        flattened(evaluate(oddsmith, expanded))
+    )
+
+
+def test_a_row_without_an_outcome_is_counted_and_need_not_be_scorable(oddsmith):
+    oddsmith.run("define --coef x=1 -o m.json")
+    oddsmith.write("data.csv", "id,x,y\n1,-1,0\n2,,\n3,1,1\n")
+    result = oddsmith.json("evaluate data.csv -m m.json")
+    assert (result["rows_without_outcome"], result["evaluation"]["rows"]) == (1, 2)
+    assert codes(result) == ["no-outcome"]
+
+
+def test_a_model_is_never_read_for_the_wrong_class(oddsmith):
+    oddsmith.run("define --coef x=1 -o m.json")
+    for labels, flags in (("no no yes", ""), ("-1 -1 +1", ""), ("1 1 2", "-p 2")):
+        oddsmith.write("data.csv", labelled(labels))
+        assert oddsmith.json(f"evaluate data.csv -m m.json {flags}")["evaluation"]["auc"] == 1
+    assert "--positive" in oddsmith.refusal("evaluate data.csv -m m.json", 1)
+    assert "probability of '1'" in oddsmith.refusal("evaluate data.csv -m m.json -p 0", 2)
+    assert "model reads" in oddsmith.refusal("evaluate data.csv -m m.json -t x", 2)
+
+
+@pytest.mark.parametrize(
+    ("p", "flags", "expected"),
+    [
+        ([0.1, 0.2, 0.8, 0.9], "", []),
+        ([0.1, 0.1, 0.4, 0.4], "", ["low-recall"]),
+        ([0.9, 0.9, 0.6, 0.6], "", ["no-skill"]),
+        ([0, 0, 1, 1], "", ["labels-as-scores"]),
+        ([0.1, 0.8, 0.8, 0.8], "--threshold precision=0.9", ["rule-not-met", "rule-on-same-rows"]),
+    ],
+)
+def test_the_verdicts_notices(oddsmith, p, flags, expected):
+    oddsmith.write("data.csv", {"y": [0, 0, 1, 1], "p": p})
+    assert codes(oddsmith.json(f"evaluate data.csv -t y --score p {flags}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("labels", "code", "word"), [("0 0 1 1", 3, "--intercept-only"), ("1 1 1", 1, "one class")]
+)
+def test_when_there_is_nothing_to_calibrate_to(oddsmith, labels, code, word):
+    oddsmith.run("define --coef x=1 -o a.json")
+    oddsmith.write("data.csv", labelled(labels))
+    assert word in oddsmith.refusal("calibrate data.csv -m a.json -o b.json", code)
+    assert "b.json" not in oddsmith.files()
+
+
+def test_calibrating_applies_a_rule_to_the_new_scores(oddsmith):
+    oddsmith.run("define --intercept -3 --coef age=0.1 --coef noise=0.3 -o a.json")
+    oddsmith.write("data.csv", people())
+    chosen = oddsmith.json("calibrate data.csv -m a.json -o b.json --threshold f1")["threshold"]
+    again = oddsmith.json("evaluate data.csv -m b.json --threshold f1")
+    assert chosen == again["evaluation"]["threshold"]
+
+
+@pytest.mark.parametrize("flags", ["", "--intercept-only"])
+def test_calibrating_scales_an_offset_and_keeps_only_intervals_that_hold(oddsmith, flags):
+    oddsmith.fit(people(), "--cv 0 --penalty none --offset noise -o a.json")
+    oddsmith.write("new.csv", people(seed=4))
+    result = oddsmith.json(f"calibrate new.csv -m a.json -o b.json {flags}")
+    old, new = (
+        floats(oddsmith.rows(f"predict new.csv -m {m}.json --logit"), "logit") for m in "ab"
+    )
+    assert new == pytest.approx(result["intercept"] + result["slope"] * old, abs=1e-9)
+    intercept, age = oddsmith.json("explain -m b.json")["coefficients"][:2]
+    assert intercept["std_error"] is None
+    assert (age["std_error"] is not None) == bool(flags)

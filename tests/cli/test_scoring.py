@@ -181,3 +181,139 @@ def test_damaged_and_newer_models_are_refused(oddsmith):
     assert "version 2" in oddsmith.refusal("explain -m newer.json", 1)
     for name in ("cut.json", "other.json", "absent.json"):
         assert name in oddsmith.refusal(f"explain -m {name}", 1)
+
+
+def test_a_version_1_model_still_gives_its_scores(oddsmith):
+    fixtures = oddsmith.root / "tests" / "fixtures"
+    line = f"predict {fixtures}/model-1-scores.csv -m {fixtures}/model-1.json"
+    rows = oddsmith.rows(f"{line} --keep expected --logit --notes")
+    assert floats(rows, "logit") == pytest.approx(floats(rows, "expected"), rel=1e-13)
+    assert [row["notes"] for row in rows[:3]] == ["", "", "age: missing"]
+
+
+def test_surprises_are_counted_over_every_batch(oddsmith):
+    oddsmith.run("define --coef x=1 --coef city=Rome=1 -o m.json")
+    block = "1,Rome,padding to make several batches\n" * 999 + "2,Lima,\n"
+    oddsmith.write("new.csv", "x,city,other\n" + block * 600)
+    done = oddsmith.run("predict new.csv -m m.json")
+    assert "600 rows have a level that the model lacks ('Lima'; " in done.stderr
+    assert "first at new.csv, line 1001" in done.stderr
+    assert done.stdout.count("\n") == 600_001
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("1,1\n-1,1\n", ["line 3, column a", "log1p", "-1"]),
+        ("1,1\n1,NA\n", ["line 3, column b", "missing"]),
+        ("1,1e300\n", ["line 2", "too large"]),
+        ("1,1\n1,many\n", ["line 3, column b", "many"]),
+    ],
+)
+def test_a_row_that_cannot_be_scored_stops_before_any_output(oddsmith, rows, words):
+    oddsmith.run("define --coef 'log1p(a)=1' --coef b=1e10 -o m.json")
+    message = oddsmith.refusal("predict - -m m.json", 1, stdin=f"a,b\n{rows}")
+    assert [word for word in words if word not in message] == [], message
+
+
+def test_a_header_alone_gives_a_header(oddsmith):
+    oddsmith.run(ENGINE)
+    done = oddsmith.run("predict - -m m.json", stdin="temperature\n")
+    assert done.stdout == "probability,prediction\n"
+
+
+def test_libsvm_rows_score_as_the_same_table_does(oddsmith):
+    plain = "--coef f7=0.1 --coef f2=0.7 --coef f3=-0.3 --coef f8=5"
+    bent = "--coef 'log1p(f4)=2' --coef f5=0=0.2 --coef f5=1=0.4 --coef f2:f9=3"
+    oddsmith.run(f"define --intercept 0.3 {plain} {bent} -o m.json")
+    sparse = "1 2:0.1 3:0.7 7:0.9 99:5\n-1 4:2 5:1\n1 1:4\n"
+    dense = "label,f2,f3,f4,f5,f7,f8,f9\n1,0.1,0.7,0,0,0.9,0,0\n-1,0,0,2,1,0,0,0\n1,0,0,0,0,0,0,0\n"
+    line = "predict - -m m.json --logit --keep label"
+    rows = oddsmith.rows(line, stdin=sparse)
+    assert rows == oddsmith.rows(line, stdin=dense)
+    assert floats(rows, "logit") == pytest.approx([0.45, 0.7 + 2 * math.log(3), 0.5])
+
+
+@pytest.mark.parametrize(
+    ("terms", "case", "expected"),
+    [
+        (["at=10:30=2"], "at=10:30", 2),
+        (["band=<=50=2"], "'band=<=50'", 2),
+        ([r"a\:b=2", r"c\=d=3"], "a:b=1 c=d=1", 5),
+        (["sex=male:age=2"], "sex=Male age=3", 6),
+        (["x:x=2", "(intercept)=1"], "x=3", 19),
+        (["age=2", "age=(missing)=5"], "age=NA", 5),
+        (["city=(missing)=5", "city=Rome=1"], "city=", 5),
+        (["rank=2=3"], "rank=2.0", 3),
+        (["age=[-inf,30)=1", "age=[40,50)=2"], "age=40", 2),
+        (["age=[-inf,30)=1", "age=[40,50)=2"], "age=30", 0),
+        (["age=[-inf,30)=1", "age=[40,50)=2"], "age=-5", 1),
+    ],
+)
+def test_how_define_reads_a_term(oddsmith, terms, case, expected):
+    oddsmith.run("define -o m.json " + " ".join(f"--coef '{term}'" for term in terms))
+    assert oddsmith.json(f"explain -m m.json {case}")["logit"] == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "word"),
+    [
+        ("--coef a=1 --coef a=2", "already"),
+        ("--intercept 1 --coef '(intercept)=2'", "already"),
+        ("--coef a=1 --coef a=x=2", "both"),
+        ("--coef a:b:c=1", "two factors"),
+        ("--coef =1", "name"),
+        ('--coef a=1 --coef "a\'=2"', "knots"),
+        ("--coef a", "TERM=W"),
+        ("--coef a=inf", "inf"),
+        ("--coef 'a=[0,2)=1' --coef 'a=[1,3)=1'", "overlaps"),
+        ("--coef a=1 -p 0", "--negative"),
+        ("--coef a=1 -t a", "outcome"),
+        ("--coef a=1 --threshold f1", "labelled rows"),
+        ("--coef a=1 --threshold 30", "from 0 to 1"),
+        ("--coef a=1e300 --steepness 1e300", "too large"),
+    ],
+)
+def test_what_define_refuses(oddsmith, flags, word):
+    assert word in oddsmith.refusal(f"define {flags} -o m.json", 2)
+    assert oddsmith.files() == []
+
+
+def test_a_rule_needs_labels(oddsmith):
+    oddsmith.run(ENGINE)
+    for line in ("predict - -m m.json", "explain -m m.json temperature=1"):
+        assert "labelled" in oddsmith.refusal(f"{line} --threshold f1", 2, "temperature\n1\n")
+
+
+def test_columns_that_are_not_given_share_one_notice(oddsmith):
+    oddsmith.fit(people(), "--cv 0 -o m.json")
+    case = oddsmith.json("explain -m m.json city=Rome")
+    assert [notice["code"] for notice in case["notices"]] == ["missing"]
+    parts = {part["column"]: part for part in case["contributions"]}
+    assert parts["age"] == {"column": "age", "value": None, "logit": pytest.approx(0, abs=1e-12)}
+
+
+def test_of_two_solutions_the_nearer_is_taken(oddsmith):
+    oddsmith.run("define --intercept -4 --coef x:x=1 -o m.json")
+    for start, expected in ((5, 2), (-0.5, -2)):
+        case = oddsmith.json(f"explain -m m.json --solve x x={start}")
+        assert case["solved"]["value"] == expected
+        assert [notice["code"] for notice in case["notices"]] == ["several-solutions"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "word"),
+    [
+        ("--solve x --probability 0.01", "no value of x"),
+        ("--solve flat x=1", "does not move"),
+        ("--solve city x=1", "levels"),
+        ("--solve age x=1", "bins"),
+        ("--probability 0.5", "--solve"),
+        ("", "x=VALUE"),
+        ("x=1 X=2", "twice"),
+        ("x=1,234", "comma"),
+    ],
+)
+def test_what_explain_refuses(oddsmith, flags, word):
+    oddsmith.run("define --coef x:x=1 --coef flat=0 --coef city=a=1 --coef 'age=[0,9)=1' -o m.json")
+    assert word in oddsmith.refusal(f"explain -m m.json flat=1 city=a age=20 {flags}", 2)
