@@ -148,7 +148,7 @@ static odds_status add_input(Job *job, Draft *draft) {
     int32_t index = encoding->input_count++;
     Input *input = &encoding->inputs[index];
     Mention *mention = &draft->mentions[index];
-    input->name = arena_text(arena, draft->columns.words[index].text);
+    input->name = arena_text(arena, mention->uses[0]->factor.column);
     CHECK_MEMORY(job, arena);
     size_t stem = strlen(input->name) - 1;
     if (input->name[stem] == '\'' && dictionary_find(&draft->columns, input->name, stem) >= 0)

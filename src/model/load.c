@@ -207,17 +207,16 @@ static odds_status read_model(Job *job, const char *name, const json_t *json, od
     return model_finish(job, model);
 }
 
-/* Takes `json`, which is NULL when parsing failed. */
-static odds_status accept(Job *job, const char *name, json_t *json, const json_error_t *problem,
-                          odds_model **model) {
+/* Takes `json`, which is NULL when parsing failed. Jansson calls some failed allocations faults of
+ * syntax, so `cause`, which is errno after parsing, tells the two apart. */
+static odds_status take_parsed(Job *job, const char *name, json_t *json,
+                               const json_error_t *problem, int cause, odds_model **model) {
     if (json) {
         odds_status status = read_model(job, name, json, model);
         json_decref(json);
         return status;
     }
-    /* Most of Jansson's failed allocations leave no message. */
-    if (!problem->text[0] || json_error_code(problem) == json_error_out_of_memory)
-        return OUT_OF_MEMORY(job);
+    if (cause == ENOMEM) return OUT_OF_MEMORY(job);
     return FAIL(job, ODDS_BAD_DATA,
                 "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
                 "and calibrate write one with -o",
@@ -232,16 +231,19 @@ odds_status model_load(Job *job, const char *path, odds_model **model) {
     FILE *file = fopen(path, "rbe");
     if (!file) return FAIL(job, ODDS_BAD_FILE, "cannot open %s: %s", path, strerror(errno));
     json_error_t problem;
+    errno = 0;
     json_t *json = json_load_callback(read_more, file, PARSING, &problem);
-    int unread = ferror(file) ? errno : 0;
+    int cause = errno;
+    bool unread = ferror(file);
     (void)fclose(file);
-    if (!unread) return accept(job, path, json, &problem, model);
+    if (!unread) return take_parsed(job, path, json, &problem, cause, model);
     json_decref(json);
-    return FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", path, strerror(unread));
+    return FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", path, strerror(cause));
 }
 
 odds_status model_parse(Job *job, const char *text, size_t length, odds_model **model) {
     json_error_t problem;
+    errno = 0;
     json_t *json = json_loadb(text, length, PARSING, &problem);
-    return accept(job, "the model", json, &problem, model);
+    return take_parsed(job, "the model", json, &problem, errno, model);
 }
