@@ -17,7 +17,7 @@ typedef enum { FORMAT_AUTO, FORMAT_CSV, FORMAT_LIBSVM } Format;
 typedef enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
 typedef enum { MISSING_IMPUTE, MISSING_FLAG, MISSING_DROP, MISSING_ERROR } Missing;
 typedef enum { PENALTY_L2, PENALTY_L1, PENALTY_ELASTICNET, PENALTY_NONE, PENALTY_FIRTH } Penalty;
-typedef enum { SOLVER_AUTO, SOLVER_GD } Solver;
+typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
 typedef enum { CLASS_WEIGHT_NONE, CLASS_WEIGHT_BALANCED } ClassWeight;
 typedef enum { INTERVAL_WALD, INTERVAL_PROFILE } IntervalMethod;
 typedef enum { BINS_BY_WIDTH, BINS_BY_QUANTILE } BinsBy;
@@ -67,7 +67,7 @@ struct odds_options {
     TextList unpenalized;
     Switch scale, fit_intercept;
 
-    Solver solver;
+    SolverChoice solver;
     double learning_rate, tol;
     int64_t steps, max_iter;
     Switch trace;
@@ -101,6 +101,7 @@ struct odds_options {
     int64_t skip; /* -1 when not given */
     const char *encoding;
     TextList na;
+    Switch numeric_booleans;
 
     int64_t threads; /* 0 when not given */
 };
