@@ -65,7 +65,8 @@ odds_status fit_run(Job *job, const odds_data *data, Fit *fit);
 odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit);
 
 /* A model for each C, each started from the one before. If strengths[0] is NaN, they are filled in:
- * from the C at which the lasso first lets a term in, up to 100 times that, evenly in logs. The
+ * from the C at which the lasso first lets a term in, up to 100 times that, evenly in logs (under
+ * l2, six decades from a C that leaves next to nothing). The
  * caller frees the models, which start as NULL, even after a failure. */
 odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t count,
                      odds_model **models);

@@ -1,0 +1,177 @@
+/* Solves a prepared estimate. */
+#include "train/estimate.h"
+
+#include <math.h>
+#include <string.h>
+
+double l1_ratio_of(const Options *options) {
+    return options->penalty == PENALTY_ELASTICNET ? options->l1_ratio
+                                                  : options->penalty == PENALTY_L1;
+}
+
+static void set_penalty(const Options *options, Estimate *estimate, double c) {
+    double ratio = l1_ratio_of(options), largest = 1e290;
+    estimate->c = c;
+    for (int32_t j = 1; j < estimate->encoding.terms; j++) {
+        double scale = estimate->exempt[j] ? 0 : penalty_scale(estimate, j);
+        if (ratio < 1) estimate->ridge[j] = fmin((1 - ratio) / c * scale * scale, largest);
+        if (ratio > 0) estimate->lasso[j] = fmin(ratio / c * scale, largest);
+    }
+}
+
+/* NULL unless the start has the same effects. Those of another width start at 0. */
+static double *starting_theta(Arena *arena, const Estimate *estimate, Start start) {
+    const Encoding *encoding = &estimate->encoding;
+    if (!start.encoding || start.encoding->effect_count != encoding->effect_count) return NULL;
+    double *coefficients = estimate->coefficients, *theta = NEW(arena, double, encoding->terms);
+    if (!theta) return NULL;
+    coefficients[0] = start.coefficients[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e], *before = &start.encoding->effects[e];
+        for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
+            double value =
+                before->width == effect->width ? start.coefficients[before->first + k] : 0;
+            coefficients[j] = estimate->held[j] ? 0 : value;
+            if (estimate->held[j]) coefficients[0] += value * estimate->design.mean[j];
+        }
+    }
+    design_from_user(&estimate->design, coefficients, theta);
+    if (estimate->held[0]) theta[0] = 0;
+    return theta;
+}
+
+static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
+    const Design *design = &estimate->design;
+    int32_t terms = estimate->encoding.terms;
+    double *centre = NEW(&job->scratch, double, terms), *scale = NEW(&job->scratch, double, terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 1; j < terms; j++) {
+        bool centred = estimate->study->scaled && !design->indicator[j] && !estimate->held[0];
+        centre[j] = centred ? design->rows.mean[j] : -design->shift[j] / design->unit[j];
+        scale[j] = 1 / penalty_scale(estimate, j);
+    }
+    Descent descent = {centre, scale, job->options->learning_rate, job->options->steps};
+    return descend(job, &estimate->problem, &descent, &estimate->solution);
+}
+
+/* The fit of the exempt terms alone. The whole has an optimum exactly when this has. */
+static odds_status fit_exempt_terms(Job *job, Estimate *estimate, Solution *solution) {
+    Problem problem = estimate->problem;
+    bool *held = NEW(&job->scratch, bool, problem.rows->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < problem.rows->terms; j++)
+        held[j] = estimate->held[j] || !estimate->exempt[j];
+    problem.held = held;
+    problem.lasso = NULL;
+    problem.wants_hessian = false;
+    problem.may_separate = job->options->unpenalized.count > 0;
+    return solve(job, &problem, NULL, solution);
+}
+
+/* Under the lasso alone, a column with an even number of levels can move against the intercept at
+ * no cost, between its two middle values. This puts the earlier level of those two at 0. */
+static void settle_lasso_levels(const Estimate *estimate, const Effect *effect) {
+    double *values = estimate->coefficients + effect->first;
+    const bool *held = estimate->held + effect->first;
+    int32_t count = 0, above = 0, below = 0, least_above = NONE, most_below = NONE, zero = NONE;
+    for (int32_t k = effect->width - 1; k >= 0; k--) {
+        if (held[k]) continue;
+        count++;
+        above += values[k] > 0;
+        below += values[k] < 0;
+        if (values[k] == 0) zero = k;
+        if (values[k] > 0 && (least_above == NONE || values[k] <= values[least_above]))
+            least_above = k;
+        if (values[k] < 0 && (most_below == NONE || values[k] >= values[most_below]))
+            most_below = k;
+    }
+    int32_t upper = 2 * above == count ? least_above : zero;
+    int32_t lower = 2 * below == count ? most_below : zero;
+    if (upper == NONE || lower == NONE) return;
+    double shift = values[upper < lower ? upper : lower];
+    for (int32_t k = 0; k < effect->width; k++)
+        if (!held[k]) values[k] -= shift;
+    estimate->coefficients[0] += shift;
+}
+
+odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) {
+    const Options *options = job->options;
+    Problem *problem = &estimate->problem;
+    if (!is_classical(estimate->penalty)) set_penalty(options, estimate, c);
+    problem->may_separate = estimate->penalty == PENALTY_NONE;
+    problem->firth = estimate->penalty == PENALTY_FIRTH ? estimate->held : NULL;
+    if (options->solver == SOLVER_GD) {
+        TRY(take_gradient_steps(job, estimate));
+    } else {
+        if (!estimate->solver && options->unpenalized.count) {
+            TRY(fit_exempt_terms(job, estimate, &estimate->solution));
+            if (has_no_optimum(estimate)) return ODDS_OK;
+        }
+        if (!estimate->solver) {
+            /* Firth's objective may have several minima, so its start must not matter. */
+            const double *theta =
+                problem->firth ? NULL : starting_theta(&job->scratch, estimate, start);
+            TRY(solver_open(job, problem, theta, &estimate->solver));
+        }
+        TRY(solver_run(estimate->solver, &estimate->solution));
+    }
+    design_to_user(&estimate->design, estimate->solution.theta, estimate->coefficients);
+    for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
+        const Effect *effect = &estimate->encoding.effects[e];
+        if (l1_ratio_of(options) == 1 && effect_has_levels(effect) && !estimate->held[0] &&
+            !estimate->exempt[effect->first])
+            settle_lasso_levels(estimate, effect);
+    }
+    return ODDS_OK;
+}
+
+odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start start) {
+    TRY(estimate_solve(job, estimate, c, start));
+    if (has_no_optimum(estimate)) {
+        bool classical = is_classical(estimate->penalty);
+        TRY(job_notice(job, "separated-fold", NULL,
+                       "the classes are separated once some rows are set aside, so those rows are "
+                       "scored %s",
+                       classical ? "by Firth's fit" : "with a penalty on every term"));
+        if (classical) estimate->penalty = PENALTY_FIRTH;
+        else memset(estimate->exempt + 1, 0, (size_t)estimate->encoding.terms - 1);
+        estimate->solver = NULL;
+        TRY(estimate_solve(job, estimate, c, (Start){0}));
+    }
+    if (estimate->solution.ending == SOLVED || job->options->solver == SOLVER_GD) return ODDS_OK;
+    return job_notice(job, "fold-not-converged", NULL,
+                      "a fit to some of the rows stopped short of its optimum, so the measured "
+                      "figures are rough; try a larger --max-iter or a smaller --C");
+}
+
+odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
+    Arena mark = job->scratch;
+    Rows *rows = &estimate->design.rows;
+    Solution null;
+    TRY(fit_exempt_terms(job, estimate, &null));
+    Sums sums = {.theta = null.theta, .gradient = NEW(&job->scratch, double, rows->terms)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(rows->sum(job, rows, &sums));
+    double ratio = l1_ratio_of(job->options), for_lasso = 0, for_ridge = 0;
+    for (int32_t j = 1; j < rows->terms; j++) {
+        if (estimate->exempt[j] || estimate->held[j]) continue;
+        double scale = penalty_scale(estimate, j);
+        for_lasso = fmax(for_lasso, fabs(sums.gradient[j]) / scale);
+        for_ridge = fmax(for_ridge, 30 * sums.curvature * rows->variance[j] / scale / scale);
+    }
+    double lambda = ratio > 0 ? for_lasso / ratio : (double)INFINITY;
+    if (ratio < 1) lambda = fmin(lambda, for_ridge / (1 - ratio));
+    *c = lambda > 1e-200 ? fmax(1 / lambda, 1e-200) : 1;
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+odds_status estimate_scores(Job *job, Estimate *estimate, double *z) {
+    Arena mark = job->scratch;
+    double *theta = NEW(&job->scratch, double, estimate->encoding.terms);
+    CHECK_MEMORY(job, &job->scratch);
+    design_from_user(&estimate->design, estimate->coefficients, theta);
+    TRY(design_scores(job, &estimate->design, theta, z));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}

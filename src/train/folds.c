@@ -1,0 +1,206 @@
+#include "train/folds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+
+enum { USUAL_FOLDS = 5, MOST_CHOOSING_FOLDS = 10, MOST_SORTED_UNITS = 100000 };
+
+/* What goes into a fold whole: a row, or a group. */
+typedef struct {
+    double positive, negative;
+    int64_t key;  /* the row, or the group's code */
+    int64_t turn; /* its place after shuffling */
+} Unit;
+
+typedef struct {
+    Unit *items; /* in the order that they first appear */
+    int64_t count, with_positives, with_negatives;
+    double positive, negative;
+    const int32_t *groups; /* by row, or NULL */
+    int32_t group_count;
+} Units;
+
+static odds_status gather_units(Job *job, const Study *study, const double *weights, Units *units) {
+    const Column *group = study->group == NONE ? NULL : &study->table->columns[study->group];
+    *units = (Units){.groups = group ? group->codes : NULL,
+                     .group_count = group ? group->level_count : 0};
+    units->items = NEW(&job->scratch, Unit, group ? group->level_count : study->table->rows);
+    int64_t *place = NEW(&job->scratch, int64_t, units->group_count); /* from 1 */
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < study->table->rows; row++) {
+        double weight = weight_at(weights, row), positive = weight * study->outcome.shares[row];
+        if (!(weight > 0)) continue;
+        int64_t key = group ? units->groups[row] : row;
+        if (group && !place[key]) place[key] = ++units->count;
+        Unit *unit = &units->items[group ? place[key] - 1 : units->count++];
+        units->with_positives += (positive > 0) & (unit->positive == 0);
+        units->with_negatives += (positive < weight) & (unit->negative == 0);
+        *unit = (Unit){unit->positive + positive, unit->negative + (weight - positive), key, 0};
+        units->positive += positive;
+        units->negative += weight - positive;
+    }
+    return ODDS_OK;
+}
+
+static int heaviest_first(const void *left, const void *right) {
+    const Unit *a = left, *b = right;
+    double x = a->positive + a->negative, y = b->positive + b->negative;
+    return x != y ? (x < y) - (x > y) : (a->turn > b->turn) - (a->turn < b->turn);
+}
+
+/* The few largest groups must be placed first, while small ones are left to even the folds out.
+ * Units within a factor of two of the mean keep their shuffled order. */
+static void shuffle(Units *units, uint64_t seed) {
+    Random random = {random_mix(seed), 0};
+    for (int64_t k = units->count - 1; k > 0; k--) {
+        int64_t other = random_below(&random, k + 1);
+        Unit kept = units->items[k];
+        units->items[k] = units->items[other];
+        units->items[other] = kept;
+    }
+    double heavy = 2 * (units->positive + units->negative) / (double)units->count;
+    int64_t count = 0;
+    for (int64_t k = 0; k < units->count && count < MOST_SORTED_UNITS; k++) {
+        Unit unit = units->items[k];
+        if (unit.positive + unit.negative <= heavy) continue;
+        unit.turn = k;
+        units->items[k] = units->items[count];
+        units->items[count++] = unit;
+    }
+    qsort(units->items, (size_t)count, sizeof(Unit), heaviest_first);
+}
+
+typedef struct {
+    double positive, negative; /* as shares of each class */
+    double weight;
+    double inverse_share;
+} Pile;
+
+/* The pile whose squared distance from its share of each class grows least, as seats are dealt by
+ * Sainte-Laguë's rule; on a tie, the lightest. */
+static int32_t best_pile(const Pile *piles, int32_t count, double positive, double negative) {
+    int32_t best = 0;
+    double lowest = INFINITY;
+    for (int32_t k = 0; k < count; k++) {
+        const Pile *pile = &piles[k];
+        double cost = pile->inverse_share * (positive * (pile->positive + positive / 2) +
+                                             negative * (pile->negative + negative / 2));
+        if (cost > lowest || (cost == lowest && pile->weight >= piles[best].weight)) continue;
+        best = k;
+        lowest = cost;
+    }
+    return best;
+}
+
+/* Each of `count` piles gets an equal share, unless `first_share` is the first one's. */
+static odds_status deal(Job *job, const Study *study, const double *weights, Units *units,
+                        int32_t count, double first_share, int32_t *of_row) {
+    Pile *piles = NEW(&job->scratch, Pile, count);
+    int32_t *of_key = units->groups ? NEW(&job->scratch, int32_t, units->group_count) : of_row;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t k = 0; k < count; k++)
+        piles[k].inverse_share = first_share == 0 ? 1 : 1 / (k ? 1 - first_share : first_share);
+    shuffle(units, (uint64_t)job->options->seed);
+    double per_positive = 1 / units->positive, per_negative = 1 / units->negative;
+    for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
+        double positive = unit->positive * per_positive, negative = unit->negative * per_negative;
+        Pile *pile = &piles[of_key[unit->key] = best_pile(piles, count, positive, negative)];
+        pile->positive += positive;
+        pile->negative += negative;
+        pile->weight += unit->positive + unit->negative;
+    }
+    for (int64_t row = 0; units->groups && row < study->table->rows; row++)
+        if (weight_at(weights, row) > 0) of_row[row] = of_key[units->groups[row]];
+    return ODDS_OK;
+}
+
+static odds_status folds_open(Job *job, const Study *study, Folds *folds) {
+    *folds = (Folds){.of_row = NEW(&job->scratch, int32_t, study->table->rows)};
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < study->table->rows; row++) folds->of_row[row] = NONE;
+    return ODDS_OK;
+}
+
+static odds_status folds_of_column(Job *job, const Study *study, const double *weights,
+                                   Folds *folds) {
+    const Column *column = &study->table->columns[study->fold_column];
+    int32_t *number = NEW(&job->scratch, int32_t, column->level_count);
+    const char **names = NEW(&job->scratch, const char *, column->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < study->table->rows; row++)
+        if (weight_at(weights, row) > 0) number[column->codes[row]] = 1;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        names[folds->count] = column->levels[k];
+        if (number[k]) number[k] = folds->count++;
+    }
+    for (int64_t row = 0; row < study->table->rows; row++)
+        if (weight_at(weights, row) > 0) folds->of_row[row] = number[column->codes[row]];
+    if (folds->count > 1) folds->names = names;
+    return ODDS_OK;
+}
+
+odds_status folds_make(Job *job, const Study *study, const double *weights, int64_t wanted,
+                       Folds *folds) {
+    TRY(folds_open(job, study, folds));
+    if (study->fold_column != NONE) TRY(folds_of_column(job, study, weights, folds));
+    if (folds->names) return ODDS_OK;
+    Arena mark = job->scratch;
+    Units units;
+    TRY(gather_units(job, study, weights, &units));
+    if (wanted > units.with_positives) wanted = units.with_positives;
+    if (wanted > units.with_negatives) wanted = units.with_negatives;
+    folds->count = wanted > 1 ? (int32_t)wanted : 0;
+    if (folds->count) TRY(deal(job, study, weights, &units, folds->count, 0, folds->of_row));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+odds_status folds_for_choosing(Job *job, const Study *study, const double *weights, Folds *folds) {
+    int64_t wanted = job->options->cv ? job->options->cv : USUAL_FOLDS;
+    return folds_make(job, study, weights,
+                      wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS, folds);
+}
+
+/* The last units to appear, up to the nearest whole one. */
+static odds_status take_last(Job *job, const Study *study, const Units *units, int32_t *of_row) {
+    bool *taken = NEW(&job->scratch, bool, units->groups ? units->group_count : study->table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    double room = job->options->holdout * (units->positive + units->negative);
+    for (int64_t k = units->count - 1; k >= 0; k--) {
+        double weight = units->items[k].positive + units->items[k].negative;
+        if (room < weight / 2) break;
+        taken[units->items[k].key] = true;
+        room -= weight;
+    }
+    for (int64_t row = 0; row < study->table->rows; row++)
+        if (weight_at(study->outcome.weights, row) > 0)
+            of_row[row] = !taken[units->groups ? units->groups[row] : row];
+    return ODDS_OK;
+}
+
+odds_status folds_hold_out(Job *job, const Study *study, Folds *folds) {
+    const double *weights = study->outcome.weights;
+    TRY(folds_open(job, study, folds));
+    Arena mark = job->scratch;
+    Units units;
+    TRY(gather_units(job, study, weights, &units));
+    if (switch_value(job->options->in_order, false))
+        TRY(take_last(job, study, &units, folds->of_row));
+    else TRY(deal(job, study, weights, &units, 2, job->options->holdout, folds->of_row));
+    for (int64_t row = 0; row < study->table->rows; row++) {
+        if (folds->of_row[row] == 0) folds->count = 1;
+        else folds->of_row[row] = NONE;
+    }
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+double *weights_without_fold(Job *job, const Study *study, const double *weights,
+                             const Folds *folds, int32_t fold) {
+    double *rest = NEW(&job->scratch, double, study->table->rows);
+    for (int64_t row = 0; rest && row < study->table->rows; row++)
+        rest[row] = weight_at(weights, row) * (folds->of_row[row] != fold);
+    return rest;
+}

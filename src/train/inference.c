@@ -1,0 +1,240 @@
+/* The statistics of the final fit, in the user's units. */
+#include <math.h>
+
+#include "base/distribution.h"
+#include "infer/infer.h"
+#include "train/stages.h"
+
+/* A term against the reference level of each of its factors: β(a,b) - β(r,b) - β(a,r) + β(r,r). */
+typedef struct {
+    int32_t terms[4];
+    double signs[4];
+    int32_t count; /* 0 for a term that is itself at a reference */
+} Comparison;
+
+static Comparison compare(const Encoding *encoding, const Effect *effect, int32_t index) {
+    bool product = effect->kind == EFFECT_PRODUCT;
+    const Effect *right = product ? effect_factor(encoding, effect, 1) : effect;
+    int32_t lefts[] = {index / right->width,
+                       product ? effect_factor(encoding, effect, 0)->reference : NONE};
+    int32_t rights[] = {index % right->width, right->reference};
+    Comparison comparison = {0};
+    if (lefts[0] == lefts[1] || rights[0] == rights[1]) return comparison;
+    for (int a = 0; a < 2 && lefts[a] != NONE; a++) {
+        for (int b = 0; b < 2 && rights[b] != NONE; b++) {
+            comparison.terms[comparison.count] =
+                effect->first + lefts[a] * right->width + rights[b];
+            comparison.signs[comparison.count++] = a == b ? 1 : -1;
+        }
+    }
+    return comparison;
+}
+
+odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model) {
+    const Encoding *encoding = &estimate->encoding;
+    Terms *terms = &model->terms;
+    bool needed = false;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        needed |= effect_has_levels(effect) && terms->listed[effect->first + effect->reference];
+        needed |= effect->kind == EFFECT_PRODUCT && !estimate->exempt[effect->first];
+    }
+    if (!needed) return ODDS_OK;
+    terms->log_ratio = COPY(&model->arena, double, terms->estimate, encoding->terms);
+    CHECK_MEMORY(job, &model->arena);
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++) {
+        for (int32_t k = 0; k < effect->width; k++) {
+            Comparison c = compare(encoding, effect, k);
+            terms->log_ratio[effect->first + k] =
+                contrast_value((Contrast){c.terms, c.signs, c.count}, terms->estimate);
+        }
+    }
+    return ODDS_OK;
+}
+
+typedef struct {
+    Job *job;
+    const Estimate *estimate;
+    Covariance covariance;
+    double critical;
+    bool profile;
+} Inference;
+
+typedef struct {
+    double error, p_value, low, high;
+} Interval;
+
+/* Of a contrast of θ. Its weights may be far from 1, so they are taken out as `scale`. */
+static odds_status interval_of(const Inference *inference, Contrast contrast, double scale,
+                               Interval *interval) {
+    const Estimate *estimate = inference->estimate;
+    double value = contrast_value(contrast, estimate->solution.theta);
+    double error = sqrt(contrast_variance(&inference->covariance, contrast));
+    Profile bounds = {value - inference->critical * error, value + inference->critical * error,
+                      normal_two_tails(value / error)};
+    if (inference->profile && error > 0)
+        TRY(profile_contrast(inference->job, &estimate->problem, &estimate->solution,
+                             &inference->covariance, contrast, inference->critical, &bounds));
+    if (!(error > 0)) scale = NAN;
+    *interval = (Interval){error * scale, error > 0 ? bounds.p_value : (double)NAN,
+                           bounds.low * scale, bounds.high * scale};
+    return ODDS_OK;
+}
+
+/* The user's intercept is θ₀ - Σ shiftⱼ·θⱼ / unitⱼ. */
+static Contrast intercept_contrast(Arena *arena, const Design *design) {
+    int32_t count = design->rows.terms, *terms = NEW(arena, int32_t, count);
+    double *weights = NEW(arena, double, count);
+    for (int32_t j = 0; j < count && !arena->failed; j++) {
+        terms[j] = j;
+        weights[j] = j ? -design->shift[j] / design->unit[j] : 1;
+    }
+    return (Contrast){terms, weights, count};
+}
+
+static odds_status infer_ratio(const Inference *inference, int32_t term, Interval *interval) {
+    const Encoding *encoding = &inference->estimate->encoding;
+    const double *unit = inference->estimate->design.unit;
+    const Effect *effect = effect_of_term(encoding, term);
+    Comparison c = compare(encoding, effect, term - effect->first);
+    if (c.count == 1) return ODDS_OK;
+    for (int k = 0; k < c.count; k++) c.signs[k] *= unit[term] / unit[c.terms[k]];
+    return interval_of(inference, (Contrast){c.terms, c.signs, c.count}, 1 / unit[term], interval);
+}
+
+static odds_status infer_terms(const Inference *inference, odds_model *model) {
+    Job *job = inference->job;
+    const Estimate *estimate = inference->estimate;
+    Terms *terms = &model->terms;
+    int32_t count = estimate->encoding.terms;
+    terms->std_error = NEW(&model->arena, double, count);
+    terms->ci_low = NEW(&model->arena, double, count);
+    terms->ci_high = NEW(&model->arena, double, count);
+    if (is_classical(estimate->penalty)) terms->p_value = NEW(&model->arena, double, count);
+    if (terms->log_ratio) {
+        terms->log_ratio_low = NEW(&model->arena, double, count);
+        terms->log_ratio_high = NEW(&model->arena, double, count);
+    }
+    Contrast intercept = intercept_contrast(&job->scratch, &estimate->design);
+    CHECK_MEMORY(job, &model->arena);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < count; j++) {
+        job_stage(job, "intervals", (double)j / count);
+        Interval interval;
+        TRY(interval_of(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept,
+                        1 / estimate->design.unit[j], &interval));
+        terms->std_error[j] = interval.error;
+        terms->ci_low[j] = interval.low;
+        terms->ci_high[j] = interval.high;
+        if (terms->p_value) terms->p_value[j] = interval.p_value;
+        if (!terms->log_ratio) continue;
+        if (j) TRY(infer_ratio(inference, j, &interval));
+        terms->log_ratio_low[j] = interval.low;
+        terms->log_ratio_high[j] = interval.high;
+    }
+    return ODDS_OK;
+}
+
+static odds_status test_effects(const Inference *inference, Fit *fit) {
+    Job *job = inference->job;
+    const Estimate *estimate = inference->estimate;
+    const Encoding *encoding = &fit->model->encoding;
+    fit->tests = NEW(&job->kept, JointTest, encoding->effect_count);
+    CHECK_MEMORY(job, &job->kept);
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++) {
+        if (effect->width < 2) continue;
+        Test test;
+        if (inference->profile)
+            TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, effect->first,
+                                      effect->width, &test));
+        else
+            TRY(wald_test(job, &inference->covariance, estimate->solution.theta, effect->first,
+                          effect->width, &test));
+        if (test.df == 0) continue;
+        fit->tests[fit->test_count++] =
+            (JointTest){arena_text(&job->kept, effect_column_name(&job->kept, encoding, effect)),
+                        inference->profile ? "likelihood-ratio" : "wald", test.statistic, test.df,
+                        chi_squared_tail(test.statistic, test.df)};
+    }
+    return ODDS_OK;
+}
+
+/* The model of the intercept and the offset alone. */
+static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
+    Problem problem = estimate->problem;
+    const Rows *rows = problem.rows;
+    double rate = estimate->held[0] ? 0.5 : rows->positive_weight / rows->weight;
+    *loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
+    if (!estimate->design.offsets) return ODDS_OK;
+    bool *held = NEW(&job->scratch, bool, rows->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < rows->terms; j++) held[j] = j > 0 || estimate->held[0];
+    problem = (Problem){problem.rows, held, problem.ridge, .tol = problem.tol, .max_iter = 1000};
+    Solution null;
+    TRY(solve(job, &problem, NULL, &null));
+    *loss = null.loss;
+    return ODDS_OK;
+}
+
+static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit) {
+    double null;
+    TRY(null_loss(job, estimate, &null));
+    fit->log_likelihood = -estimate->solution.loss;
+    fit->null_log_likelihood = -null;
+    fit->aic = fit->lr_statistic = fit->lr_df = fit->lr_p_value = NAN;
+    if (!is_classical(estimate->penalty) || !fit->converged ||
+        job->options->class_weight == CLASS_WEIGHT_BALANCED)
+        return ODDS_OK;
+    Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
+    for (int32_t j = 1; j < estimate->encoding.terms; j++) test.df += !estimate->held[j];
+    if (estimate->penalty == PENALTY_FIRTH)
+        TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, 1,
+                                  estimate->encoding.terms - 1, &test));
+    else fit->aic = 2 * (estimate->solution.loss + test.df + !estimate->held[0]);
+    fit->lr_statistic = test.statistic;
+    fit->lr_df = test.df;
+    if (test.df > 0) fit->lr_p_value = chi_squared_tail(test.statistic, test.df);
+    return ODDS_OK;
+}
+
+static odds_status check_clusters(Job *job, const Study *study, double clusters) {
+    const char *name = study->table->columns[study->cluster].name;
+    if (clusters < 2)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "--cluster needs two clusters or more, and %s has one value", EXCERPT(name));
+    if (clusters >= 30) return ODDS_OK;
+    return job_notice(job, "few-clusters", name,
+                      "%s has only %d clusters, so the --cluster errors are likely too small",
+                      EXCERPT(name), (int)clusters);
+}
+
+odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
+    const Options *options = job->options;
+    TRY(infer_likelihood(job, estimate, fit));
+    if (!estimate->problem.wants_hessian || !estimate->solution.curvature) return ODDS_OK;
+
+    /* Class weights are not counts, so the plain information would overstate what is known. */
+    bool classical = is_classical(estimate->penalty);
+    bool robust = switch_value(options->robust, false) ||
+                  (classical && options->class_weight == CLASS_WEIGHT_BALANCED);
+    CovarianceKind kind = options->cluster ? COVARIANCE_CLUSTERED
+                          : robust         ? COVARIANCE_ROBUST
+                                           : COVARIANCE_PLAIN;
+    Inference inference = {job, estimate, .critical = normal_critical(options->level),
+                           .profile = options->ci == INTERVAL_PROFILE};
+    Arena mark = job->scratch;
+    job_stage(job, "intervals", 0);
+    TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
+    if (options->cluster) TRY(check_clusters(job, estimate->study, inference.covariance.clusters));
+    TRY(infer_terms(&inference, fit->model));
+    if (classical) TRY(test_effects(&inference, fit));
+    fit->model->training.intervals = options->cluster    ? "clustered"
+                                     : robust            ? "robust"
+                                     : inference.profile ? "profile"
+                                     : classical         ? "wald"
+                                                         : "gaussian";
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}

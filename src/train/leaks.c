@@ -1,0 +1,277 @@
+/* Columns that all but give the outcome away: alone they rank it almost perfectly, or one of their
+ * values marks many rows, all of the rarer class. Cheap screens spare most columns the exact test.
+ */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/parallel.h"
+#include "train/stages.h"
+
+enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, MOST_SPARSE_SUSPECTS = 20 };
+static const double LEAKING_AUC = 0.995, SUSPECT_AUC = 0.92;
+
+typedef struct {
+    Job *job;
+    const Estimate *estimate;
+    const double *shares, *weights;
+    int64_t rows;
+    double rare_share; /* 1 if the positive class is the rarer, else 0 */
+    int64_t *rare, rare_count;
+    int64_t sample[2][SAMPLE_ROWS]; /* of each class, by weight */
+    int bucket_shift;
+    uint8_t *buckets; /* a table for each worker */
+    bool *repeats;    /* by input */
+} Search;
+
+static odds_status raise_leak(const Search *search, const char *name, const char *evidence) {
+    Job *job = search->job;
+    CHECK_MEMORY(job, &job->scratch);
+    return job_notice(job, "leak", name,
+                      "%s all but gives the outcome away: %s. If it is known only afterwards, "
+                      "leave it out with --ignore",
+                      EXCERPT(name), evidence);
+}
+
+static odds_status leaks_by_value(const Search *search, const char *name, const char *value,
+                                  double rows) {
+    const Outcome *outcome = &search->estimate->study->outcome;
+    return raise_leak(
+        search, name,
+        arena_format(&search->job->scratch, "all %s rows where it is %s are '%s'",
+                     number_rounded(rows, 10).text, EXCERPT(value),
+                     EXCERPT(search->rare_share > 0 ? outcome->positive : outcome->negative)));
+}
+
+static odds_status check_auc(const Search *search, const char *name, const Scores *scores) {
+    double auc;
+    TRY(measure_auc(search->job, scores, &auc));
+    auc = fmax(auc, 1 - auc);
+    if (!(auc > LEAKING_AUC)) return ODDS_OK;
+    return raise_leak(search, name,
+                      arena_format(&search->job->scratch, "alone it has an AUC of %s",
+                                   number_rounded(auc, 4).text));
+}
+
+/* Levels are ranked by their rate of positives. */
+static odds_status check_levels(const Search *search, const Effect *effect) {
+    const Design *design = &search->estimate->design;
+    const Input *input = &search->estimate->encoding.inputs[effect->input];
+    double *rates = NEW(&search->job->scratch, double, effect->width);
+    double *counts = NEW(&search->job->scratch, double, effect->width);
+    CHECK_MEMORY(search->job, &search->job->scratch);
+    for (int32_t k = 0; k < effect->width; k++) {
+        counts[k] = design->mean[effect->first + k] * design->weight;
+        rates[k] = counts[k] > 0 ? fmin(design->positives[effect->first + k] / counts[k], 1) : 0;
+        if (counts[k] > MARKED_ROWS - 1e-9 && fabs(rates[k] - search->rare_share) < 1e-13)
+            return leaks_by_value(search, input->name, input->levels[k], counts[k]);
+    }
+    return check_auc(search, input->name, &(Scores){effect->width, rates, false, rates, counts});
+}
+
+/* Equal for equal numbers, and for all gaps. */
+static uint64_t bits_of(const Column *column, int64_t row) {
+    double x = column_number(column, row) + 0.0;
+    uint64_t bits = UINT64_MAX;
+    if (!isnan(x)) memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static uint8_t *bucket_of(const Search *search, uint8_t *buckets, uint64_t bits) {
+    return &buckets[((bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15U) >> search->bucket_shift];
+}
+
+/* Counts the rarer class's values by their hash. False if none can mark enough rows. */
+static bool fill_buckets(const Search *search, const Column *column, uint8_t *buckets) {
+    memset(buckets, 0, (size_t)1 << (64 - search->bucket_shift));
+    bool full = false;
+    for (int64_t k = 0; k < search->rare_count; k++) {
+        int64_t row = search->rare[k];
+        uint8_t *bucket = bucket_of(search, buckets, bits_of(column, row));
+        int count =
+            *bucket + (search->weights ? (int)ceil(fmin(search->weights[row], MARKED_ROWS)) : 1);
+        *bucket = (uint8_t)(count < MARKED_ROWS ? count : MARKED_ROWS);
+        full |= count >= MARKED_ROWS;
+    }
+    return full;
+}
+
+static void screen_input(void *context, int64_t input, int worker) {
+    const Search *search = context;
+    const Cohort *cohort = &search->estimate->design.cohort;
+    const Column *column = &cohort->table->columns[cohort->columns[input]];
+    if (column->kind == COLUMN_NUMBERS)
+        search->repeats[input] = fill_buckets(
+            search, column, search->buckets + ((size_t)worker << (64 - search->bucket_shift)));
+}
+
+/* marked[k] becomes the weight of the rare rows that have value k, or 0 if another row has it. */
+static odds_status count_marks(const Search *search, const Column *column, Dictionary *values,
+                               double *marked) {
+    fill_buckets(search, column, search->buckets);
+    int64_t alive = 0;
+    for (int64_t k = 0; k < search->rare_count; k++) {
+        uint64_t bits = bits_of(column, search->rare[k]);
+        if (*bucket_of(search, search->buckets, bits) < MARKED_ROWS) continue;
+        int32_t value = dictionary_add(values, (const char *)&bits, sizeof bits);
+        if (value < 0) return OUT_OF_MEMORY(search->job);
+        alive -= marked[value] >= MARKED_ROWS;
+        marked[value] += weight_at(search->weights, search->rare[k]);
+        alive += marked[value] >= MARKED_ROWS;
+    }
+    for (int64_t row = 0; alive && row < search->rows; row++) {
+        uint64_t bits = bits_of(column, row);
+        if (search->shares[row] == search->rare_share || !(weight_at(search->weights, row) > 0) ||
+            *bucket_of(search, search->buckets, bits) < MARKED_ROWS)
+            continue;
+        int32_t value = dictionary_find(values, (const char *)&bits, sizeof bits);
+        if (value < 0) continue;
+        alive -= marked[value] >= MARKED_ROWS;
+        marked[value] = 0;
+    }
+    return ODDS_OK;
+}
+
+static odds_status check_values(const Search *search, const Column *column) {
+    double *marked = NEW(&search->job->scratch, double, search->rare_count + 1), x = 0;
+    CHECK_MEMORY(search->job, &search->job->scratch);
+    Dictionary values = {0};
+    odds_status status = count_marks(search, column, &values, marked);
+    int32_t most = 0;
+    for (int32_t k = 1; k < values.count; k++)
+        if (marked[k] > marked[most]) most = k;
+    if (values.count) memcpy(&x, values.words[most].text, sizeof x);
+    dictionary_free(&values);
+    if (status != ODDS_OK || marked[most] < MARKED_ROWS) return status;
+    return leaks_by_value(search, column->name, isnan(x) ? "missing" : number_exact(x).text,
+                          marked[most]);
+}
+
+static double filled(const Column *column, int64_t row, double fill) {
+    double x = column_number(column, row);
+    return isnan(x) ? fill : x;
+}
+
+static odds_status check_numbers(const Search *search, const Column *column, double fill,
+                                 bool repeats) {
+    if (repeats) TRY(check_values(search, column));
+    double sample[2][SAMPLE_ROWS];
+    int halves = 0;
+    for (int side = 0; side < 2; side++)
+        for (int k = 0; k < SAMPLE_ROWS; k++)
+            sample[side][k] = filled(column, search->sample[side][k], fill);
+    for (int a = 0; a < SAMPLE_ROWS; a++)
+        for (int b = 0; b < SAMPLE_ROWS; b++)
+            halves += (sample[1][a] > sample[0][b]) + (sample[1][a] >= sample[0][b]);
+    if (fabs(halves / (2.0 * SAMPLE_ROWS * SAMPLE_ROWS) - 0.5) < SUSPECT_AUC - 0.5) return ODDS_OK;
+    double *values = NEW(&search->job->scratch, double, search->rows);
+    CHECK_MEMORY(search->job, &search->job->scratch);
+    for (int64_t row = 0; row < search->rows; row++) values[row] = filled(column, row, fill);
+    return check_auc(search, column->name,
+                     &(Scores){search->rows, values, false, search->shares, search->weights});
+}
+
+static int by_index(const void *a, const void *b) {
+    return (*(const int32_t *)a > *(const int32_t *)b) -
+           (*(const int32_t *)a < *(const int32_t *)b);
+}
+
+static odds_status check_sparse_column(const Search *search, const Table *table, int32_t index) {
+    const SparseRows *sparse = &table->sparse;
+    double *values = NEW(&search->job->scratch, double, search->rows);
+    CHECK_MEMORY(search->job, &search->job->scratch);
+    for (int64_t row = 0; row < search->rows; row++) {
+        const int32_t *found = bsearch(&index, sparse->indices + sparse->starts[row],
+                                       (size_t)(sparse->starts[row + 1] - sparse->starts[row]),
+                                       sizeof index, by_index);
+        if (found) values[row] = sparse->values[found - sparse->indices];
+    }
+    Column column = {
+        .name = table->columns[sparse->first_column + index].name, .values = values, .stride = 1};
+    return check_numbers(search, &column, 0, true);
+}
+
+/* A sparse column is a suspect if only the rarer class has it, or nearly all of one class does. */
+static odds_status check_sparse(const Search *search) {
+    const Design *design = &search->estimate->design;
+    const SparseRows *sparse = &design->sparse;
+    Arena *arena = &search->job->scratch;
+    double(*filled_in)[2] = arena_alloc(arena, sparse->column_count, sizeof *filled_in);
+    CHECK_MEMORY(search->job, arena);
+    for (int64_t row = 0; row < search->rows; row++) {
+        double weight = weight_at(search->weights, row), positive = weight * search->shares[row];
+        for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++) {
+            filled_in[sparse->indices[k]][0] += weight - positive;
+            filled_in[sparse->indices[k]][1] += positive;
+        }
+    }
+    int rare = search->rare_share > 0, suspects = 0;
+    for (int32_t k = 0; k < sparse->column_count && suspects < MOST_SPARSE_SUSPECTS; k++) {
+        const double *sides = filled_in[k];
+        bool suspect = (sides[rare] >= MARKED_ROWS && sides[!rare] == 0) ||
+                       sides[1] > 0.99 * design->positive_weight ||
+                       sides[0] > 0.99 * (design->weight - design->positive_weight);
+        if (!suspect || design->term_at[design->sparse_place + k] == NONE) continue;
+        Arena mark = *arena;
+        TRY(check_sparse_column(search, design->cohort.table, k));
+        arena_release(arena, mark);
+        suspects++;
+    }
+    return ODDS_OK;
+}
+
+static odds_status open_search(Search *search) {
+    Job *job = search->job;
+    const Design *design = &search->estimate->design;
+    double totals[] = {design->weight - design->positive_weight, design->positive_weight};
+    double due[] = {totals[0] / SAMPLE_ROWS / 2, totals[1] / SAMPLE_ROWS / 2};
+    int taken[2] = {0};
+    search->rare_share = totals[1] <= totals[0];
+    search->rare = NEW(&job->scratch, int64_t, search->rows + 1);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < search->rows; row++) {
+        double weight = weight_at(search->weights, row), share = search->shares[row];
+        search->rare[search->rare_count] = row;
+        search->rare_count += (weight > 0) & (share == search->rare_share);
+        for (int side = 0; side < 2; side++) {
+            due[side] -= weight * (side ? share : 1 - share);
+            for (; due[side] < 0 && taken[side] < SAMPLE_ROWS;
+                 due[side] += totals[side] / SAMPLE_ROWS)
+                search->sample[side][taken[side]++] = row;
+        }
+    }
+    int bits = 6;
+    while ((INT64_C(3) << bits) < search->rare_count) bits++;
+    search->bucket_shift = 64 - bits;
+    search->buckets = NEW(&job->scratch, uint8_t, (int64_t)job->threads << bits);
+    search->repeats = NEW(&job->scratch, bool, search->estimate->encoding.input_count);
+    CHECK_MEMORY(job, &job->scratch);
+    int64_t inputs = search->estimate->encoding.input_count;
+    if (inputs * search->rare_count > 100000)
+        return parallel_for(job, inputs, screen_input, search);
+    for (int64_t input = 0; input < inputs; input++) screen_input(search, input, 0);
+    return ODDS_OK;
+}
+
+odds_status notice_leaks(Job *job, const Estimate *estimate) {
+    Arena start = job->scratch;
+    const Encoding *encoding = &estimate->encoding;
+    const Cohort *cohort = &estimate->design.cohort;
+    Search search = {job, estimate, cohort->shares, cohort->weights, .rows = cohort->table->rows};
+    TRY(open_search(&search));
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        const Column *column = &cohort->table->columns[cohort->columns[effect->input]];
+        if (effect->kind == EFFECT_PRODUCT || effect->kind == EFFECT_GAP) continue;
+        Arena mark = job->scratch;
+        if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
+        if (column->kind == COLUMN_NUMBERS)
+            TRY(check_numbers(&search, column, encoding->inputs[effect->input].fill,
+                              search.repeats[effect->input]));
+        arena_release(&job->scratch, mark);
+    }
+    if (estimate->design.sparse.column_count) TRY(check_sparse(&search));
+    arena_release(&job->scratch, start);
+    return ODDS_OK;
+}

@@ -1,0 +1,142 @@
+/* From the columns of a study to the inputs and effects that each of its fits starts with. */
+#include <math.h>
+
+#include "base/number.h"
+#include "train/study.h"
+
+/* Forgets the levels that only dropped rows have. */
+static odds_status keep_used_levels(Job *job, const Study *study, Column *column) {
+    const double *weights = study->outcome.weights;
+    int64_t rows = study->table->rows;
+    if (!weights) return ODDS_OK;
+    int32_t *renumbered = NEW(&job->scratch, int32_t, column->level_count + 1), used = 0;
+    const char **levels = NEW(&job->scratch, const char *, column->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows; row++) renumbered[column->codes[row] + 1] |= weights[row] > 0;
+    renumbered[0] = NONE;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        levels[used] = column->levels[k];
+        renumbered[k + 1] = renumbered[k + 1] ? used++ : NONE;
+    }
+    if (used == column->level_count) return ODDS_OK;
+    int32_t *codes = NEW(&job->scratch, int32_t, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows; row++) codes[row] = renumbered[column->codes[row] + 1];
+    column->codes = codes;
+    column->levels = levels;
+    column->level_count = used;
+    return ODDS_OK;
+}
+
+static odds_status make_input(Job *job, const Study *study, int32_t index, Input *input) {
+    Column *column = &study->table->columns[index];
+    *input = (Input){.name = column->name,
+                     .text = column->kind == COLUMN_TEXT,
+                     .had_gaps = study->requests[index].gaps > 0,
+                     .fill = NAN};
+    if (!*column->name)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: column %d has no name, and a model knows its columns by name; give it "
+                    "one, or use --ignore %d",
+                    study->table->layout.file, index + 1, index + 1);
+    if (!input->text) return ODDS_OK;
+    TRY(keep_used_levels(job, study, column));
+    input->level_count = column->level_count + input->had_gaps;
+    const char **levels = NEW(&job->scratch, const char *, input->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t k = 0; k < input->level_count; k++)
+        levels[k] = k < column->level_count ? column->levels[k] : MISSING_LEVEL;
+    input->levels = levels;
+    return ODDS_OK;
+}
+
+static odds_status check_shape(Job *job, const Study *study, int32_t index) {
+    const Column *column = &study->table->columns[index];
+    const Request *request = &study->requests[index];
+    if (request->shape_flag && column->kind == COLUMN_TEXT)
+        return FAIL(job, ODDS_BAD_USAGE, "%s needs numbers, and %s holds text, such as '%s'",
+                    request->shape_flag, EXCERPT(column->name),
+                    EXCERPT(column->level_count ? column->levels[0] : ""));
+    if (request->reference && column->kind != COLUMN_TEXT && request->shape.kind != EFFECT_BINS)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--reference needs levels, and %s holds numbers; name it in --categorical too",
+                    EXCERPT(column->name));
+    for (int64_t row = 0; request->shape.kind == EFFECT_LOG && row < study->table->rows; row++) {
+        double x = column_number(column, row);
+        if (x <= -1 && weight_at(study->outcome.weights, row) > 0)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s: --log takes log(1 + x), which needs x over -1, not %s; try --spline",
+                        table_place(study->table, row, index).text, number_exact(x).text);
+    }
+    return ODDS_OK;
+}
+
+static odds_status add_products(Job *job, Study *study, const int32_t *effect_of_column) {
+    Encoding *plan = &study->plan;
+    for (int64_t k = 0; k < job->options->interact.count; k++) {
+        const int32_t *pair = study->products[k];
+        if (study->requests[pair[0]].role || study->requests[pair[1]].role) continue; /* constant */
+        Effect product = {.kind = EFFECT_PRODUCT,
+                          .factors = {effect_of_column[pair[0]], effect_of_column[pair[1]]},
+                          .reference = NONE};
+        product.input = plan->effects[product.factors[0]].input;
+        if (pair[0] == pair[1] && plan->effects[product.factors[0]].kind != EFFECT_NUMBER)
+            return FAIL(job, ODDS_BAD_USAGE, "--interact %s: only a plain number can be squared",
+                        EXCERPT(job->options->interact.items[k]));
+        plan->effects[plan->effect_count++] = product;
+    }
+    return ODDS_OK;
+}
+
+odds_status study_plan(Job *job, Study *study) {
+    const Table *table = study->table;
+    Arena *arena = &job->scratch;
+    bool flags_gaps = job->options->missing == MISSING_FLAG;
+    int64_t most_effects =
+        (int64_t)table->column_count * (1 + flags_gaps) + job->options->interact.count;
+    Encoding *plan = &study->plan;
+    *plan = (Encoding){.inputs = NEW(arena, Input, table->column_count),
+                       .effects = NEW(arena, Effect, most_effects),
+                       .offset = NONE};
+    int32_t *columns = NEW(arena, int32_t, table->column_count);
+    int32_t *effect_of_column = NEW(arena, int32_t, table->column_count);
+    CHECK_MEMORY(job, arena);
+    for (int32_t j = 0; j < table->column_count; j++) {
+        if (study->requests[j].role) continue;
+        int32_t index = plan->input_count++;
+        Input *input = &plan->inputs[index];
+        columns[index] = j;
+        TRY(check_shape(job, study, j));
+        TRY(make_input(job, study, j, input));
+        Effect effect = study->requests[j].shape;
+        if (input->text) effect.kind = EFFECT_LEVELS;
+        effect.input = index;
+        effect.reference = NONE;
+        effect_of_column[j] = plan->effect_count;
+        plan->effects[plan->effect_count++] = effect;
+        if (flags_gaps && input->had_gaps && !input->text)
+            plan->effects[plan->effect_count++] =
+                (Effect){.kind = EFFECT_GAP, .input = index, .reference = NONE};
+    }
+    TRY(add_products(job, study, effect_of_column));
+    if (study->offset != NONE) {
+        plan->offset = plan->input_count++;
+        columns[plan->offset] = study->offset;
+        TRY(make_input(job, study, study->offset, &plan->inputs[plan->offset]));
+    }
+    if (!plan->input_count)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s has no column left to predict from: the others are ignored, or are "
+                    "constants, dates or identifiers; name the ones to use in --features",
+                    table->layout.file);
+
+    const Column *cluster = study->cluster == NONE ? NULL : &table->columns[study->cluster];
+    study->cohort = (Cohort){.table = table,
+                             .columns = columns,
+                             .shares = study->outcome.shares,
+                             .weights = study->outcome.weights,
+                             .clusters = cluster ? cluster->codes : NULL,
+                             .cluster_count = cluster ? cluster->level_count : 0,
+                             .has_intercept = switch_value(job->options->fit_intercept, true)};
+    return ODDS_OK;
+}

@@ -1,0 +1,154 @@
+/* Builds an estimate's design, and decides which of its terms are free. */
+#include <string.h>
+
+#include "design/learn.h"
+#include "model/levels.h"
+#include "train/estimate.h"
+
+/* NONE if there is no level by the name that --reference gave. */
+static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect *effect,
+                           Nearest *nearest) {
+    int32_t alike = NONE;
+    for (int32_t k = 0; k < effect->width; k++) {
+        const char *name = effect_level_name(arena, encoding, effect, k);
+        if (!name) break;
+        if (strcmp(name, nearest->typed) == 0) return k;
+        if (alike == NONE && same_level(name, nearest->typed)) alike = k;
+        nearest_offer(nearest, name);
+    }
+    return alike;
+}
+
+static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect, bool is_final) {
+    const Encoding *encoding = &estimate->encoding;
+    const double *shares = estimate->design.mean + effect->first;
+    Nearest nearest = {.typed = request_of_input(estimate->study, effect->input)->reference};
+    int32_t level = nearest.typed ? named_level(&job->scratch, encoding, effect, &nearest) : NONE;
+    bool found = level != NONE && shares[level] > 0;
+    if (!found)
+        for (level = 0; level < effect->width - 1 && !(shares[level] > 0);) level++;
+    effect->reference = level;
+    const char *example =
+        nearest.best ? nearest.best : effect_level_name(&job->scratch, encoding, effect, level);
+    CHECK_MEMORY(job, &job->scratch);
+    if (found || !nearest.typed || !is_final) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "--reference: no row of %s is '%s'; %s '%s'%s",
+                EXCERPT(encoding->inputs[effect->input].name), EXCERPT(nearest.typed),
+                nearest.best ? "did you mean" : "its first level is", EXCERPT(example),
+                nearest.best ? "?" : "");
+}
+
+static bool is_at_a_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
+    if (effect->kind != EFFECT_PRODUCT) return index == effect->reference;
+    const Effect *right = effect_factor(encoding, effect, 1);
+    return index / right->width == effect_factor(encoding, effect, 0)->reference ||
+           index % right->width == right->reference;
+}
+
+/* Without an intercept, the first column of levels stands in for it and keeps every term. */
+static void hold_references_and_constants(Estimate *estimate) {
+    const Study *study = estimate->study;
+    const Encoding *encoding = &estimate->encoding;
+    const Design *design = &estimate->design;
+    bool intercept = study->cohort.has_intercept, spanned = intercept;
+    estimate->exempt[0] = true;
+    estimate->held[0] = !intercept;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        bool exempt = is_classical(estimate->penalty) ||
+                      (request_of_input(study, effect->input)->unpenalized &&
+                       request_of_input(study, effect_second_input(encoding, effect))->unpenalized);
+        bool stands_in = exempt && !spanned && effect_has_levels(effect);
+        spanned |= stands_in;
+        for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
+            bool reference = exempt && !stands_in && is_at_a_reference(encoding, effect, k);
+            bool constant = design->deviation[j] == 0 && (intercept || design->mean[j] == 0);
+            estimate->exempt[j] = exempt;
+            estimate->held[j] = reference || constant;
+            estimate->aliased[j] = exempt && constant && !reference;
+        }
+    }
+}
+
+static odds_status hold_aliases(Job *job, Estimate *estimate) {
+    int32_t terms = estimate->encoding.terms, count = 0;
+    for (int32_t j = 1; j < terms; j++) count += estimate->exempt[j] && !estimate->held[j];
+    if (count >= MOST_UNPENALISED_TERMS)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "%d terms would go without a penalty, and the limit is %d; use --penalty l2",
+                    count, MOST_UNPENALISED_TERMS - 1);
+    const bool *before = COPY(&job->scratch, bool, estimate->held, terms);
+    CHECK_MEMORY(job, &job->scratch);
+    if (count > 1)
+        TRY(hold_aliased_terms(job, &estimate->design.rows, estimate->exempt, estimate->held));
+    for (int32_t j = 0; j < terms; j++) {
+        estimate->aliased[j] |= estimate->held[j] && !before[j];
+        estimate->listed[j] = j == 0 || !estimate->held[j] || !estimate->exempt[j];
+    }
+    return ODDS_OK;
+}
+
+/* Says so when ties in a column left fewer knots or cuts than were asked for. */
+static odds_status notice_ties(Job *job, const Estimate *estimate) {
+    for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
+        const Effect *asked = &estimate->study->plan.effects[e];
+        int32_t count = estimate->encoding.effects[e].point_count;
+        if (count == asked->point_count) continue;
+        const char *name = estimate->encoding.inputs[asked->input].name;
+        bool spline = asked->kind == EFFECT_SPLINE;
+        if (count == 0)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s has too many ties to place %s at its quantiles; give them, as in %s "
+                        "%s:A,B,C, or use --categorical",
+                        EXCERPT(name), spline ? "knots" : "cuts", spline ? "--spline" : "--bin",
+                        EXCERPT(name));
+        TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d %s%s, not %d",
+                       EXCERPT(name), count, spline ? "knot" : "cut", plural(count),
+                       asked->point_count));
+    }
+    return ODDS_OK;
+}
+
+odds_status estimate_prepare(Job *job, const Study *study, const double *weights, bool is_final,
+                             Estimate *estimate) {
+    Arena *arena = &job->scratch;
+    *estimate = (Estimate){.study = study, .penalty = job->options->penalty};
+    Encoding *encoding = &estimate->encoding;
+    Design *design = &estimate->design;
+    Cohort cohort = study->cohort;
+    cohort.weights = weights;
+    TRY(encoding_learn(job, &cohort, &study->plan, encoding));
+    if (is_final) TRY(notice_ties(job, estimate));
+    TRY(design_build(job, &cohort, encoding, design));
+    if (!(design->positive_weight > 0 && design->positive_weight < design->weight))
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: with the unseen rows set aside, one class only is left to learn from; "
+                    "choose them another way, or skip measuring with --cv 0",
+                    study->table->layout.file);
+    if (job->options->class_weight == CLASS_WEIGHT_BALANCED) TRY(design_balance(job, design));
+
+    bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
+    for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
+        *flags[k] = NEW(arena, bool, encoding->terms);
+    estimate->ridge = NEW(arena, double, encoding->terms);
+    estimate->coefficients = NEW(arena, double, encoding->terms);
+    if (l1_ratio_of(job->options) > 0) estimate->lasso = NEW(arena, double, encoding->terms);
+    CHECK_MEMORY(job, arena);
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (effect_has_levels(&encoding->effects[e]))
+            TRY(choose_reference(job, estimate, &encoding->effects[e], is_final));
+    hold_references_and_constants(estimate);
+    TRY(hold_aliases(job, estimate));
+
+    bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS;
+    estimate->problem =
+        (Problem){.rows = &design->rows,
+                  .held = estimate->held,
+                  .ridge = estimate->ridge,
+                  .lasso = estimate->lasso,
+                  .wants_hessian = is_final && switch_value(job->options->inference, true) &&
+                                   (ridge || is_classical(estimate->penalty)),
+                  .tol = job->options->tol,
+                  .max_iter = job->options->max_iter};
+    return ODDS_OK;
+}

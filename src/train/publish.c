@@ -1,0 +1,62 @@
+/* Copies what scoring needs out of an estimate, into a model that outlives the table. */
+#include <math.h>
+
+#include "train/stages.h"
+
+static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
+    const Encoding *encoding = &estimate->encoding;
+    const Design *design = &estimate->design;
+    terms->estimate = COPY(arena, double, estimate->coefficients, encoding->terms);
+    terms->listed = COPY(arena, bool, estimate->listed, encoding->terms);
+    terms->mean = COPY(arena, double, design->mean, encoding->terms);
+    terms->deviation = COPY(arena, double, design->deviation, encoding->terms);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        if (!effect_has_levels(effect)) continue;
+        if (!terms->positives) {
+            terms->positives = NEW(arena, double, encoding->terms);
+            if (!terms->positives) return;
+            for (int32_t j = 0; j < encoding->terms; j++) terms->positives[j] = NAN;
+        }
+        for (int32_t j = effect->first; j < effect->first + effect->width; j++)
+            terms->positives[j] = design->positives[j];
+    }
+}
+
+odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made) {
+    const Options *options = job->options;
+    const Study *study = estimate->study;
+    for (int32_t j = 0; j < estimate->encoding.terms; j++)
+        if (!isfinite(estimate->coefficients[j]))
+            return FAIL(job, ODDS_NO_FIT,
+                        "a coefficient is too large to hold in the columns' own units; use units "
+                        "nearer to 1");
+    TRY(model_new(job, made));
+    odds_model *model = *made;
+    Arena *arena = &model->arena;
+    model->target = arena_text(arena, study->outcome.target);
+    model->positive = arena_text(arena, study->outcome.positive);
+    model->negative = arena_text(arena, study->outcome.negative);
+    if (study->outcome_columns.trials >= 0)
+        model->trials =
+            arena_text(arena, study->table->columns[study->outcome_columns.trials].name);
+    model->threshold = 0.5;
+    model->na = (TextList){NEW(arena, const char *, options->na.count), options->na.count};
+    for (int64_t k = 0; model->na.items && k < options->na.count; k++)
+        model->na.items[k] = arena_text(arena, options->na.items[k]);
+    model->encoding = encoding_copy(arena, &estimate->encoding);
+    copy_terms(arena, estimate, &model->terms);
+
+    bool classical = is_classical(estimate->penalty);
+    model->training =
+        (Training){.penalty = options_choice(arena, "penalty", (int)estimate->penalty),
+                   .c = classical ? (double)NAN : estimate->c,
+                   .l1_ratio = classical ? (double)NAN : l1_ratio_of(options),
+                   .scaled = study->scaled,
+                   .rows = study->outcome.rows,
+                   .positives = study->outcome.positives,
+                   .level = options->level};
+    CHECK_MEMORY(job, arena);
+    TRY(infer_ratios(job, estimate, model));
+    return model_finish(job, model);
+}

@@ -1,0 +1,229 @@
+/* Reads the options that name columns, as soon as a table's names are known. */
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "train/study.h"
+
+enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
+
+static odds_status take_role(Job *job, Study *study, const char *flag, const char *name, Want want,
+                             int32_t *column) {
+    *column = NONE;
+    if (!name) return ODDS_OK;
+    TRY(table_require(job, study->table, flag, name, column));
+    Column *named = &study->table->columns[*column];
+    Request *request = &study->requests[*column];
+    if (request->role && (want != WANT_TEXT || named->want != WANT_TEXT))
+        return FAIL(job, ODDS_BAD_USAGE, "--%s and %s both name the column %s", request->role, flag,
+                    EXCERPT(named->name));
+    named->want = want;
+    request->role = flag + 2;
+    return ODDS_OK;
+}
+
+static odds_status take_roles(Job *job, Study *study) {
+    const Options *options = job->options;
+    OutcomeColumns *outcome = &study->outcome_columns;
+    TRY(outcome_choose(job, study->table, outcome));
+    if (outcome->target >= 0) study->requests[outcome->target].role = "target";
+    if (outcome->weights >= 0) study->requests[outcome->weights].role = "weights";
+    if (outcome->trials >= 0) study->requests[outcome->trials].role = "trials";
+    TRY(take_role(job, study, "--offset", options->offset, WANT_NUMBERS, &study->offset));
+    TRY(take_role(job, study, "--cluster", options->cluster, WANT_TEXT, &study->cluster));
+    TRY(take_role(job, study, "--group", options->group, WANT_TEXT, &study->group));
+    return take_role(job, study, "--fold-column", options->fold_column, WANT_TEXT,
+                     &study->fold_column);
+}
+
+static odds_status require_feature(Job *job, const Study *study, const char *flag, int32_t column) {
+    const char *role = study->requests[column].role, *name = study->table->columns[column].name;
+    if (!role) return ODDS_OK;
+    if (strcmp(role, "ignored") == 0)
+        return FAIL(job, ODDS_BAD_USAGE, "%s names %s, which --features or --ignore leaves out",
+                    flag, EXCERPT(name));
+    return FAIL(job, ODDS_BAD_USAGE, "%s names %s, which is the --%s and so no feature", flag,
+                EXCERPT(name), role);
+}
+
+static odds_status choose_features(Job *job, Study *study) {
+    const Options *options = job->options;
+    Table *table = study->table;
+    ColumnList list;
+    TRY(table_require_all(job, table, "--features", options->features, &list));
+    for (int32_t k = 0; k < list.count; k++) {
+        TRY(require_feature(job, study, "--features", list.items[k]));
+        study->requests[list.items[k]].named = true;
+    }
+    for (int32_t j = 0; list.count && j < table->column_count; j++)
+        if (!study->requests[j].role && !study->requests[j].named)
+            study->requests[j].role = "ignored";
+    TRY(table_require_all(job, table, "--ignore", options->ignore, &list));
+    for (int32_t k = 0; k < list.count; k++)
+        if (!study->requests[list.items[k]].role) study->requests[list.items[k]].role = "ignored";
+    for (int32_t j = 0; j < table->column_count; j++) {
+        if (study->requests[j].role) continue;
+        table->columns[j].want = WANT_EITHER;
+        table->columns[j].may_stay_sparse = true;
+    }
+    TRY(table_require_all(job, table, "--categorical", options->categorical, &list));
+    for (int32_t k = 0; k < list.count; k++) {
+        if (study->requests[list.items[k]].role) continue;
+        study->requests[list.items[k]].named = true;
+        table->columns[list.items[k]].want = WANT_TEXT;
+    }
+    TRY(table_require_all(job, table, "--unpenalized", options->unpenalized, &list));
+    for (int32_t k = 0; k < list.count; k++) {
+        TRY(require_feature(job, study, "--unpenalized", list.items[k]));
+        study->requests[list.items[k]].named = study->requests[list.items[k]].unpenalized = true;
+    }
+    return ODDS_OK;
+}
+
+/* Splits "COL" `sign` "REST" where COL names a column, which may itself hold that sign. */
+static odds_status split_column(Job *job, const Table *table, const char *flag, const char *text,
+                                char sign, int32_t *column, const char **rest) {
+    const char *split = strchr(text, sign);
+    for (const char *at = split; at; at = strchr(at + 1, sign)) {
+        const char *name = arena_span(&job->scratch, text, (size_t)(at - text));
+        CHECK_MEMORY(job, &job->scratch);
+        if (table_find(table, name) >= 0) split = at;
+    }
+    const char *name = arena_span(&job->scratch, text, (size_t)(split - text));
+    CHECK_MEMORY(job, &job->scratch);
+    *rest = split + 1;
+    return table_require(job, table, flag, name, column);
+}
+
+static odds_status parse_points(Job *job, const char *flag, const char *text, Effect *shape) {
+    int64_t most = (int64_t)strlen(text) / 2 + 1;
+    double *points = NEW(&job->scratch, double, most);
+    CHECK_MEMORY(job, &job->scratch);
+    int32_t count = 0;
+    for (const char *at = text; at; count++) {
+        const char *comma = strchr(at, ',');
+        Span item = span_trim((Span){at, comma ? (size_t)(comma - at) : strlen(at)});
+        const char *end = item.text + item.length;
+        if (count == most || number_scan(item.text, end, &points[count]) != end ||
+            !isfinite(points[count]) || (count && points[count] <= points[count - 1]))
+            return FAIL(job, ODDS_BAD_USAGE, "%s takes rising numbers after the colon, not '%s'",
+                        flag, EXCERPT(text));
+        at = comma ? comma + 1 : NULL;
+    }
+    shape->points = points;
+    shape->point_count = count;
+    if (shape->kind != EFFECT_SPLINE || (count >= 3 && count <= MAX_KNOTS)) return ODDS_OK;
+    if (count > 1 || points[0] != floor(points[0]) || points[0] < 3 ||
+        points[0] > MOST_QUANTILE_KNOTS)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--spline takes a count of knots from 3 to %d, or from 3 to %d places for "
+                    "them, not '%s'",
+                    MOST_QUANTILE_KNOTS, MAX_KNOTS, EXCERPT(text));
+    *shape = (Effect){.kind = EFFECT_SPLINE, .point_count = (int32_t)points[0]};
+    return ODDS_OK;
+}
+
+static odds_status give_shape(Job *job, Study *study, const char *flag, int32_t index,
+                              Effect shape) {
+    Column *column = &study->table->columns[index];
+    Request *request = &study->requests[index];
+    TRY(require_feature(job, study, flag, index));
+    if (request->shape_flag || column->want == WANT_TEXT)
+        return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name %s; a column takes one shape",
+                    request->shape_flag ? request->shape_flag : "--categorical", flag,
+                    EXCERPT(column->name));
+    request->named = true;
+    request->shape_flag = flag;
+    request->shape = shape;
+    column->may_stay_sparse = false;
+    return ODDS_OK;
+}
+
+static odds_status take_shapes(Job *job, Study *study, const char *flag, TextList arguments,
+                               Effect usual) {
+    for (int64_t k = 0; k < arguments.count; k++) {
+        const char *text = arguments.items[k], *rest;
+        Effect shape = usual;
+        int32_t column;
+        ColumnList list = {&column, 1};
+        if (usual.point_count && strchr(text, ':') && table_find(study->table, text) < 0) {
+            TRY(split_column(job, study->table, flag, text, ':', &column, &rest));
+            TRY(parse_points(job, flag, rest, &shape));
+        } else {
+            TRY(table_require_all(job, study->table, flag, (TextList){&text, 1}, &list));
+        }
+        for (int32_t i = 0; i < list.count; i++)
+            TRY(give_shape(job, study, flag, list.items[i], shape));
+    }
+    return ODDS_OK;
+}
+
+static odds_status take_product(Job *job, Study *study, int64_t index) {
+    const char *text = job->options->interact.items[index], *rest;
+    int32_t *pair = study->products[index];
+    if (!strchr(text, ':'))
+        return FAIL(job, ODDS_BAD_USAGE, "--interact takes two columns as A:B, not '%s'",
+                    EXCERPT(text));
+    TRY(split_column(job, study->table, "--interact", text, ':', &pair[0], &rest));
+    TRY(table_require(job, study->table, "--interact", rest, &pair[1]));
+    for (int k = 0; k < 2; k++) {
+        TRY(require_feature(job, study, "--interact", pair[k]));
+        study->requests[pair[k]].named = true;
+        study->table->columns[pair[k]].may_stay_sparse = false;
+    }
+    for (int64_t k = 0; k < index; k++) {
+        const int32_t *other = study->products[k];
+        if ((other[0] == pair[0] && other[1] == pair[1]) ||
+            (other[0] == pair[1] && other[1] == pair[0]))
+            return FAIL(job, ODDS_BAD_USAGE, "--interact names the pair %s twice", EXCERPT(text));
+    }
+    return ODDS_OK;
+}
+
+static odds_status take_reference(Job *job, Study *study, const char *text) {
+    if (!strchr(text, '='))
+        return FAIL(job, ODDS_BAD_USAGE, "--reference takes COL=LEVEL, not '%s'", EXCERPT(text));
+    int32_t column;
+    const char *level;
+    TRY(split_column(job, study->table, "--reference", text, '=', &column, &level));
+    TRY(require_feature(job, study, "--reference", column));
+    const char *clean = text_clean(&job->scratch, span_of(level));
+    study->requests[column].reference = clean ? clean : level;
+    return ODDS_OK;
+}
+
+/* A column that is nearly full is faster dense, and only then can a large mean be taken out. */
+static odds_status spread_full_columns(Job *job, Table *table) {
+    const SparseRows *sparse = &table->sparse;
+    if (!sparse->column_count) return ODDS_OK;
+    int64_t *filled = NEW(&job->scratch, int64_t, sparse->column_count);
+    CHECK_MEMORY(job, &job->scratch);
+    int64_t spacing = 1 + table->rows / 4096, seen = 0;
+    for (int64_t row = 0; row < table->rows; row += spacing, seen++)
+        for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++)
+            filled[sparse->indices[k]]++;
+    for (int32_t k = 0; k < sparse->column_count; k++)
+        if (10 * filled[k] > 9 * seen)
+            table->columns[sparse->first_column + k].may_stay_sparse = false;
+    return ODDS_OK;
+}
+
+odds_status study_choose(Job *job, Table *table, void *context) {
+    const Options *options = job->options;
+    Study *study = context;
+    study->table = table;
+    study->requests = NEW(&job->scratch, Request, table->column_count);
+    study->products = arena_alloc(&job->scratch, options->interact.count, sizeof *study->products);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(take_roles(job, study));
+    TRY(choose_features(job, study));
+    TRY(take_shapes(job, study, "--spline", options->spline,
+                    (Effect){.kind = EFFECT_SPLINE, .point_count = DEFAULT_KNOTS}));
+    TRY(take_shapes(job, study, "--bin", options->bin,
+                    (Effect){.kind = EFFECT_BINS, .point_count = DEFAULT_CUTS}));
+    TRY(take_shapes(job, study, "--log", options->log, (Effect){.kind = EFFECT_LOG}));
+    for (int64_t k = 0; k < options->interact.count; k++) TRY(take_product(job, study, k));
+    for (int64_t k = 0; k < options->reference.count; k++)
+        TRY(take_reference(job, study, options->reference.items[k]));
+    return spread_full_columns(job, table);
+}
