@@ -312,3 +312,21 @@ def test_calibrating_scales_an_offset_and_keeps_only_intervals_that_hold(oddsmit
     intercept, age = oddsmith.json("explain -m b.json")["coefficients"][:2]
     assert intercept["std_error"] is None
     assert (age["std_error"] is not None) == bool(flags)
+
+
+def test_a_test_file_may_be_in_another_order_and_lack_the_weights(oddsmith):
+    table = with_weights(people(gaps=True))
+    oddsmith.write("data.csv", table)
+    target = list(table).index("y") + 1
+    fresh = with_weights(people(seed=4, gaps=True))
+    for names, flags in ((sorted(fresh), "--weights w"), (sorted(set(fresh) - {"w"}), "")):
+        oddsmith.write("new.csv", {name: fresh[name] for name in names})
+        fit = oddsmith.json(f"fit data.csv -t {target} -p 0 --weights w --test new.csv -o m.json")
+        alone = oddsmith.json(f"evaluate new.csv -m m.json {flags}")
+        assert fit["evaluation"] | {"method": ""} == alone["evaluation"] | {"method": ""}
+
+
+def test_a_model_of_trials_finds_them_again(oddsmith):
+    oddsmith.fit({"x": [0, 1, 2], "y": [2, 6, 7], "n": [8, 10, 9]}, "--cv 0 --trials n -o m.json")
+    found = oddsmith.json("evaluate data.csv -m m.json")["evaluation"]
+    assert (found["rows"], found["positives"]) == (27, 15)

@@ -166,9 +166,22 @@ def test_a_case_is_split_at_the_sign_that_ends_a_columns_name(oddsmith):
     )
 
 
-def test_a_saved_model_remembers_its_table(oddsmith):
-    fitted = oddsmith.fit(people(), "--cv 0 --penalty none -o m.json")
+@pytest.mark.parametrize("penalty", ["none", "l2", "l1", "firth --ci profile"])
+def test_a_saved_model_remembers_its_table(oddsmith, penalty):
+    fitted = oddsmith.fit(people(gaps=True), f"{BENT} --penalty {penalty}")
     assert oddsmith.json("explain -m m.json")["coefficients"] == fitted["coefficients"]
+
+
+def test_the_standardized_intercept_is_the_score_at_the_means(oddsmith):
+    table = people()
+    result = oddsmith.fit(table, "--cv 0 --features age,city --lambda 49")
+    found, standardized = by_term(result), by_term(result, "standardized")
+    assert result["lambda"] == 49
+    assert standardized == pytest.approx(
+        found
+        | {"(intercept)": found["(intercept)"] + found["age"] * table["age"].mean()}
+        | {"age": found["age"] * table["age"].std()}
+    )
 
 
 def test_damaged_and_newer_models_are_refused(oddsmith):
