@@ -70,6 +70,8 @@ Span span_clean(Span span, int32_t *buffer, size_t capacity) {
     ptrdiff_t points = utf8proc_decompose((const utf8proc_uint8_t *)span.text,
                                           (ptrdiff_t)span.length, buffer, (ptrdiff_t)capacity, nfc);
     if (points < 0 || (size_t)points >= capacity) return (Span){0};
+    for (ptrdiff_t i = 0; i < points; i++)
+        if (buffer[i] == 0xa0) buffer[i] = ' ';
     ptrdiff_t bytes = utf8proc_reencode(buffer, points, nfc);
     return bytes < 0 ? (Span){0} : (Span){(const char *)buffer, (size_t)bytes};
 }

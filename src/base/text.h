@@ -17,9 +17,9 @@ Span span_trim(Span span);
 /* Well-formed UTF-8 without a zero byte. */
 bool span_is_utf8(Span span);
 
-/* The trimmed NFC form: part of `span` itself where that is enough, else written to `buffer`.
- * Its text is NULL if `span` is not UTF-8 or needs more than `capacity` code points; three for
- * each byte are always enough. */
+/* The trimmed NFC form, with plain spaces for no-break ones: part of `span` itself where that is
+ * enough, else written to `buffer`. Its text is NULL if `span` is not UTF-8 or needs more than
+ * `capacity` code points; three for each byte are always enough. */
 Span span_clean(Span span, int32_t *buffer, size_t capacity);
 
 /* A trimmed NFC copy. NULL if `span` is not UTF-8, or if the arena has failed. */

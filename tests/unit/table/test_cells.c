@@ -40,6 +40,7 @@ TEST(nine_numbers_in_ten_make_the_rest_mistakes) {
              "e-"),
         CASE(NINE "few,a\n", "x=1,2,3,1,2,3,1,2,3,_", "na=few", "e-"),
         CASE("x\n1\n2\n3\n4\n5\n6\n.\n", "x='1','2','3','4','5','6','.' !numbers-as-text"),
+        CASE("a\u00a0b\nNew\u00a0York\n", "a b='New York'", "delimiter=,"),
         CASE("x\n01\n1.0\n", "x='01','1.0'", NULL, "t")};
     assert_tables(READ);
 }
