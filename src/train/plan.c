@@ -34,11 +34,6 @@ static odds_status make_input(Job *job, const Study *study, int32_t index, Input
                      .text = column->kind == COLUMN_TEXT,
                      .had_gaps = study->requests[index].gaps > 0,
                      .fill = NAN};
-    if (!*column->name)
-        return FAIL(job, ODDS_BAD_DATA,
-                    "%s: column %d has no name, and a model knows its columns by name; give it "
-                    "one, or use --ignore %d",
-                    study->table->layout.file, index + 1, index + 1);
     if (!input->text) return ODDS_OK;
     TRY(keep_used_levels(job, study, column));
     input->level_count = column->level_count + input->had_gaps;

@@ -229,8 +229,8 @@ odds_status measure_unseen(Job *job, Estimate *whole, Fit *fit) {
             TRY(scores_for_a_rule(job, whole, study->outcome.weights, whole->c, &scores));
         TRY(verdict_threshold(job, &scores, &fit->model->threshold));
         fit->threshold_rule = arena_text(&job->kept, options->threshold.text);
-    } else if (options->threshold.text) {
-        fit->model->threshold = options->threshold.value;
+    } else {
+        TRY(fixed_threshold(job, fit->model->threshold, &fit->model->threshold));
     }
     if (options->test) TRY(score_test_file(job, fit->model, &unseen));
     return unseen.scores.values ? assess(job, &unseen, fit) : ODDS_OK;
