@@ -1,30 +1,40 @@
-"""The data of the races, and an independent judge of each answer."""
+"""The problems of the races. Each judges an answer by its own arithmetic."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
 
 Array = NDArray[np.float64]
+Matrix = Any  # a NumPy array or a SciPy CSR matrix
 
-SEED = 0
-NEIGHBOUR_CORRELATION = 0.8
-SCORE_MEAN, SCORE_DEVIATION = -1.5, 2.0
-UNKIND_EVENT_RATE = 0.01
-RARE_COLUMN_RATES = (1e-2, 3e-3, 1e-3, 3e-4, 1e-4)
+BLOCK_ROWS = 8192
 
 
 def logistic(z: Array) -> Array:
     return np.asarray(np.exp(-np.logaddexp(0, -z)))
 
 
-@dataclass
-class Dense:
-    """L2 at C = 1, unscaled. An answer is the intercept followed by the weights."""
+def loss(z: Array, y: Array) -> float:
+    return float(np.sum(np.logaddexp(0, z) - y * z))
 
-    x: Array
+
+def size_in_bytes(x: Matrix) -> int:
+    return int(x.data.nbytes + x.indices.nbytes if sparse.issparse(x) else x.nbytes)
+
+
+@dataclass
+class Ridge:
+    """L2 at C = 1, unscaled. An answer is the intercept followed by a weight for each column of x.
+    With `table`, a pandas frame, x is that table with each categorical spread into indicators."""
+
+    x: Matrix
     y: Array
+    table: Any = None
     least_objective: float | None = field(default=None, init=False)
 
     def __str__(self) -> str:
@@ -34,8 +44,7 @@ class Dense:
         return np.asarray(answer[0] + self.x @ answer[1:])
 
     def objective(self, answer: Array) -> float:
-        z = self.scores(answer)
-        return float(np.sum(np.logaddexp(0, z) - self.y * z) + answer[1:] @ answer[1:] / 2)
+        return loss(self.scores(answer), self.y) + float(answer[1:] @ answer[1:]) / 2
 
     def error(self, answer: Array) -> float:
         """How far the objective is above the optimum's, relatively."""
@@ -46,28 +55,85 @@ class Dense:
         return self.objective(answer) / self.least_objective - 1
 
     def minimise(self, answer: Array) -> float:
-        """Exact, damped Newton steps. The objective is convex, so the start only saves time."""
+        """Damped Newton steps. The objective is convex, so the start only saves time."""
         objective = self.objective(answer)
         while True:
-            gradient, hessian = self.derivatives(answer)
-            step = -np.linalg.solve(hessian, gradient)
-            if -gradient @ step <= 1e-12 * objective:
-                return objective
+            p = logistic(self.scores(answer))
+            gradient = self.sums(p - self.y) + np.r_[0, answer[1:]]
+            step = -self.solve(p * (1 - p), gradient)
+            if -gradient @ step <= 1e-10 * objective:
+                return min(objective, self.objective(answer + step))
             while (lower := self.objective(answer + step)) > objective:
                 step /= 2
             answer, objective = answer + step, lower
 
-    def derivatives(self, answer: Array) -> tuple[Array, Array]:
-        p = logistic(self.scores(answer))
-        penalised = np.arange(len(answer)) > 0
-        gradient, hessian = answer * penalised, np.diag(penalised.astype(float))
-        for first in range(0, len(p), 8192):
-            rows = slice(first, first + 8192)
-            block = np.insert(self.x[rows], 0, 1, axis=1)
-            gradient += (p[rows] - self.y[rows]) @ block
-            block *= np.sqrt(p[rows] * (1 - p[rows]))[:, None]
+    def sums(self, by_row: Array) -> Array:
+        return np.asarray(np.r_[by_row.sum(), self.x.T @ by_row])
+
+    def solve(self, curvature: Array, gradient: Array) -> Array:
+        ridge = (np.arange(len(gradient)) > 0).astype(float)
+        if sparse.issparse(self.x):
+            shape = (len(ridge), len(ridge))
+            product = LinearOperator(
+                shape, lambda v: self.sums(curvature * self.scores(v)) + ridge * v
+            )
+            diagonal = np.r_[curvature.sum(), self.x.power(2).T @ curvature] + ridge
+            return np.asarray(cg(product, gradient, rtol=1e-2, M=sparse.diags(1 / diagonal))[0])
+        hessian = np.diag(ridge)
+        for first in range(0, len(curvature), BLOCK_ROWS):
+            rows = slice(first, first + BLOCK_ROWS)
+            block = np.insert(self.x[rows], 0, 1, axis=1) * np.sqrt(curvature[rows])[:, None]
             hessian += block.T @ block
-        return gradient, hessian
+        return np.asarray(np.linalg.solve(hessian, gradient))
+
+
+@dataclass
+class Lasso:
+    """L1 at each of some strengths C. An answer has a row for each: the intercept, then weights."""
+
+    x: Matrix
+    y: Array
+    strengths: Array
+    least_objectives: Array | None = field(default=None, init=False)
+
+    def __str__(self) -> str:
+        path = f", {len(self.strengths)} penalties" if len(self.strengths) > 1 else ""
+        return f"{self.x.shape[0]:,} × {self.x.shape[1]:,}{path}"
+
+    def objectives(self, answer: Array) -> Array:
+        scores = answer[:, 0] + self.x @ answer[:, 1:].T
+        losses = np.array([loss(z, self.y) for z in scores.T])
+        return np.asarray(losses + np.abs(answer[:, 1:]).sum(axis=1) / self.strengths)
+
+    def error(self, answer: Array) -> float:
+        """The most that an objective is above the best one seen so far, relatively."""
+        if len(answer) != len(self.strengths) or not np.isfinite(answer).all():
+            return np.inf
+        objectives = self.objectives(answer)
+        if self.least_objectives is None:
+            self.least_objectives = objectives
+        self.least_objectives = np.minimum(self.least_objectives, objectives)
+        return float(np.max(objectives / self.least_objectives - 1))
+
+
+@dataclass
+class Ranking:
+    """An answer is the area under the ROC curve."""
+
+    scores: Array
+    y: Array
+    area: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        negatives, positives = (np.sort(self.scores[self.y == label]) for label in (0, 1))
+        below, up_to = (np.searchsorted(negatives, positives, side) for side in ("left", "right"))
+        self.area = float((below + up_to).sum() / 2 / len(negatives) / len(positives))
+
+    def __str__(self) -> str:
+        return f"{len(self.y):,} scores"
+
+    def error(self, answer: Array) -> float:
+        return abs(float(answer[0]) - self.area)
 
 
 @dataclass
@@ -75,7 +141,7 @@ class TableFile:
     """A dense problem as a CSV file with the columns x0, x1, … and y."""
 
     path: Path
-    numbers: Dense
+    numbers: Ridge
 
     def __str__(self) -> str:
         return f"{self.numbers}, {self.path.stat().st_size / 1e6:,.0f} MB"
@@ -87,48 +153,3 @@ class TableFile:
         """A reader answers with the number of rows, and the last one."""
         x, y = self.numbers.x, self.numbers.y
         return float(np.max(np.abs(answer - np.r_[len(y), x[-1], y[-1]])))
-
-
-def correlate_neighbours(columns: Array) -> None:
-    for j in range(1, len(columns)):
-        columns[j] *= np.sqrt(1 - NEIGHBOUR_CORRELATION**2)
-        columns[j] += NEIGHBOUR_CORRELATION * columns[j - 1]
-
-
-def true_scores(random: np.random.Generator, columns: Array) -> Array:
-    """Scores of mean 0, to which half of the columns contribute."""
-    weights = random.standard_normal(len(columns))
-    weights[random.permutation(len(columns))[: len(columns) // 2]] = 0
-    z = weights @ columns
-    return np.asarray((z - z.mean()) * SCORE_DEVIATION / z.std())
-
-
-def intercept_for(rate: float, z: Array) -> float:
-    low, high = -50.0, 50.0
-    while high - low > 1e-3:
-        middle = (low + high) / 2
-        low, high = (middle, high) if logistic(z + middle).mean() < rate else (low, middle)
-    return low
-
-
-def kind(rows: int, width: int) -> Dense:
-    random = np.random.default_rng(SEED)
-    columns = random.standard_normal((width, rows))
-    correlate_neighbours(columns)
-    y = random.random(rows) < logistic(SCORE_MEAN + true_scores(random, columns))
-    return Dense(np.ascontiguousarray(columns.T), y.astype(float))
-
-
-def unkind(rows: int, width: int) -> Dense:
-    """Tails of Student's t with 3 degrees, a few 0/1 columns that are almost always 0 and matter
-    when they are not, 1% events, and rows sorted by outcome."""
-    random = np.random.default_rng(SEED)
-    columns = random.standard_t(3, (width, rows))
-    correlate_neighbours(columns)
-    z = true_scores(random, columns[: -len(RARE_COLUMN_RATES)])
-    for j, rate in enumerate(RARE_COLUMN_RATES, 1):
-        columns[-j] = random.random(rows) < rate
-        z += (2 if j % 2 else -2) * columns[-j]
-    y = random.random(rows) < logistic(z + intercept_for(UNKIND_EVENT_RATE, z))
-    order = np.argsort(y, kind="stable")
-    return Dense(np.ascontiguousarray(columns.T)[order], y[order].astype(float))

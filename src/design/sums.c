@@ -33,6 +33,7 @@ typedef struct {
     int64_t stride;
     Batch *batches;  /* by worker */
     double sampling; /* a row's chance for each unit of importance; 0 takes every row */
+    double usual_curvature;
 } Pass;
 
 static double *array_in(const Pass *pass, double *sums, int array) {
@@ -114,16 +115,21 @@ static void sum_tile(void *context, Tile *tile) {
     sums[TOTAL_CURVATURE] += tile->kernel->sum(tile->rows, tile->curvature);
     if (wanted->gradient) tile_gradient(tile, tile->residual, array_in(pass, sums, GRADIENT));
     if (wanted->first_moment) {
-        tile_scatter(tile, tile->curvature, false, array_in(pass, sums, FIRST_MOMENT));
+        entries_scatter(tile, tile->curvature, false, array_in(pass, sums, FIRST_MOMENT));
         if (pass->has_values)
-            tile_scatter(tile, tile->curvature, true, array_in(pass, sums, SECOND_MOMENT));
+            entries_scatter(tile, tile->curvature, true, array_in(pass, sums, SECOND_MOMENT));
     }
     if (!wanted->hessian) return;
 
+    /* A row that reaches far may be all that one term has, so it counts even where h is small. */
     const float *reach = pass->design->reach;
     double *importance = tile->residual;
-    for (int i = 0; i < tile->rows; i++)
-        importance[i] = tile->curvature[i] * (1 + (reach ? (double)reach[tile->first + i] : 1));
+    for (int i = 0; i < tile->rows; i++) {
+        double far = reach ? (double)reach[tile->first + i] : 1,
+               beyond = (far - 1 + fabs(far - 1)) / 2;
+        importance[i] = tile->curvature[i] * (1 + far) +
+                        pass->usual_curvature * weight_at(tile->weights, i) * beyond;
+    }
     sums[TOTAL_IMPORTANCE] += tile->kernel->sum(tile->rows, importance);
     add_to_hessian(pass, tile, importance);
 }
@@ -137,7 +143,9 @@ static odds_status open_hessian(Job *job, Pass *pass, int *lanes) {
     if (sums->sample_rows > 0 && sums->sample_rows < taken) {
         double positive = rows->positive_weight, guess = positive * (1 - positive / rows->weight);
         taken = sums->sample_rows;
-        pass->sampling = taken / (sums->importance > 0 ? sums->importance : guess);
+        double importance = sums->importance > 0 ? sums->importance : guess;
+        pass->sampling = taken / importance;
+        pass->usual_curvature = importance / rows->weight / 4;
     }
     pass->stride = matrix_stride(view->size);
     int64_t size = round_up(view->size, PANEL_FLOATS) * pass->stride;

@@ -50,9 +50,10 @@ static void survey_tile(void *context, Tile *tile) {
     Moments moments = {survey->centre, survey->inverse_unit, array_in(survey, sums, SUM),
                        array_in(survey, sums, SQUARES), lane_at(&survey->peaks, tile->lane)};
     tile->kernel->moments(&tile->cells, tile->weights, &moments, norms);
-    tile_scatter(tile, weights, false, moments.sum);
-    if (survey->has_values) tile_scatter(tile, weights, true, moments.squares);
-    if (design->slot_count) tile_scatter(tile, positives, false, array_in(survey, sums, POSITIVES));
+    entries_scatter(tile, weights, false, moments.sum);
+    if (survey->has_values) entries_scatter(tile, weights, true, moments.squares);
+    if (design->slot_count)
+        entries_scatter(tile, positives, false, array_in(survey, sums, POSITIVES));
 
     double share = 1.0 / design->rows.terms;
     for (int i = 0; design->reach && i < tile->rows; i++) {
@@ -173,12 +174,11 @@ static void describe_term(const Survey *survey, int32_t place, const Standard *s
 
 static void add_reach_of_entries(void *context, Tile *tile) {
     const Design *design = tile->design;
-    tile->cells.width = 0;
-    tile_combine(tile, context, tile->z);
-    for (int i = 0; i < tile->rows; i++) {
-        double reach = design->reach[tile->first + i] + fabs(tile->z[i]);
-        design->reach[tile->first + i] = (float)(reach < LONGEST_REACH ? reach : LONGEST_REACH);
-    }
+    for (int i = 0; i < tile->rows; i++) tile->z[i] = design->reach[tile->first + i];
+    entries_gather(tile, context, true, tile->z);
+    for (int i = 0; i < tile->rows; i++)
+        design->reach[tile->first + i] =
+            (float)(tile->z[i] < LONGEST_REACH ? tile->z[i] : LONGEST_REACH);
 }
 
 /* An entry reaches as far as its term is rare. */
@@ -187,9 +187,9 @@ static odds_status reach_entries(Job *job, Design *design) {
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t place = design->dense_count + 1; place < design->places; place++) {
         int32_t term = design->term_at[place];
-        if (term == NONE || design->deviation[term] == 0) continue;
+        if (term == NONE || design->deviation[term] < 1e-150) continue;
         double mean = design->mean[term], deviation = design->deviation[term];
-        rarity[place] = mean / (mean * mean + deviation * deviation) / design->rows.terms;
+        rarity[place] = 1 / (mean * mean + deviation * deviation) / design->rows.terms;
     }
     return design_sweep(job, design,
                         (Sweep){add_reach_of_entries, rarity, lanes_for(design, 0, 1), 0});

@@ -79,36 +79,10 @@ void tile_load(Tile *tile, int64_t first, int rows) {
     else load_by_column(tile);
 }
 
-static void combine_sparse(const Tile *tile, const double *w, double *z) {
-    const SparseRows *sparse = &tile->design->sparse;
-    const int64_t *starts = sparse->starts + tile->first;
-    const int32_t *indices = sparse->indices;
-    for (int i = 0; i < tile->rows; i++) {
-        double sum = 0;
-        if (sparse->values)
-            for (int64_t k = starts[i]; k < starts[i + 1]; k++)
-                sum += sparse->values[k] * w[indices[k]];
-        else
-            for (int64_t k = starts[i]; k < starts[i + 1]; k++) sum += w[indices[k]];
-        z[i] += sum;
-    }
-}
-
 void tile_combine(const Tile *tile, const double *w, double *restrict z) {
-    const Design *design = tile->design;
-    int rows = tile->rows;
-    for (int i = 0; i < rows; i++) z[i] = w[design->dense_count];
+    for (int i = 0; i < tile->rows; i++) z[i] = w[tile->design->dense_count];
     tile->kernel->scores(&tile->cells, w, z);
-    for (const Slot *slot = design->slots; slot < design->slots + design->slot_count; slot++) {
-        const int32_t *codes = slot->codes + tile->first;
-        const double *by_code = w + slot->place;
-        if (slot->values)
-            for (int i = 0; i < rows; i++)
-                z[i] += slot->values[tile->first + i] * by_code[codes[i]];
-        else
-            for (int i = 0; i < rows; i++) z[i] += by_code[codes[i]];
-    }
-    if (design->sparse.column_count) combine_sparse(tile, w + design->sparse_place, z);
+    entries_gather(tile, w, false, z);
 }
 
 void tile_score(Tile *tile, const double *w) {
@@ -123,46 +97,10 @@ double tile_link(Tile *tile, const double *w) {
                               tile->curvature);
 }
 
-static void scatter_sparse(const Tile *tile, const double *factor, bool squared,
-                           double *restrict sums) {
-    const SparseRows *sparse = &tile->design->sparse;
-    const int64_t *starts = sparse->starts + tile->first;
-    const int32_t *indices = sparse->indices;
-    const double *values = sparse->values;
-    for (int i = 0; i < tile->rows; i++) {
-        double scale = factor[i];
-        int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1];
-        if (!values)
-            for (; k < end; k++) sums[indices[k]] += scale;
-        else if (squared)
-            for (; k < end; k++) sums[indices[k]] += scale * values[k] * values[k];
-        else
-            for (; k < end; k++) sums[indices[k]] += scale * values[k];
-    }
-}
-
-void tile_scatter(const Tile *tile, const double *factor, bool squared, double *restrict sums) {
-    const Design *design = tile->design;
-    int rows = tile->rows;
-    for (const Slot *slot = design->slots; slot < design->slots + design->slot_count; slot++) {
-        const int32_t *codes = slot->codes + tile->first;
-        double *by_code = sums + slot->place;
-        if (!slot->values) {
-            for (int i = 0; i < rows; i++) by_code[codes[i]] += factor[i];
-            continue;
-        }
-        const double *values = slot->values + tile->first;
-        for (int i = 0; i < rows; i++)
-            by_code[codes[i]] += factor[i] * values[i] * (squared ? values[i] : 1);
-    }
-    if (design->sparse.column_count)
-        scatter_sparse(tile, factor, squared, sums + design->sparse_place);
-}
-
 void tile_gradient(const Tile *tile, const double *factor, double *sums) {
     tile->kernel->gradient(&tile->cells, factor, sums);
     sums[tile->design->dense_count] += tile->kernel->sum(tile->rows, factor);
-    tile_scatter(tile, factor, false, sums);
+    entries_scatter(tile, factor, false, sums);
 }
 
 typedef struct {

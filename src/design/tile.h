@@ -41,8 +41,10 @@ double tile_link(Tile *tile, const double *w);
 /* sums[place] += Σᵢ x·factor[i] at every place. */
 void tile_gradient(const Tile *tile, const double *factor, double *sums);
 
-/* sums[place] += Σᵢ xᵖ·factor[i] for the slots and the sparse columns; `squared` picks p = 2. */
-void tile_scatter(const Tile *tile, const double *factor, bool squared, double *sums);
+/* For the slots and the sparse columns alone, with x² for x if `squared`: z[i] += Σ x·w[place], and
+ * sums[place] += Σᵢ x·factor[i]. */
+void entries_gather(const Tile *tile, const double *w, bool squared, double *z);
+void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums);
 
 typedef struct {
     void (*visit)(void *context, Tile *tile);

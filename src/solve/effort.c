@@ -5,12 +5,13 @@
 #include "solve/solver.h"
 
 enum {
-    ROWS_PER_TERM = 40, /* a sampled Hessian leaves about terms / rows of the decrement */
+    ROWS_PER_TERM = 40,       /* a sampled Hessian leaves about terms / rows of the decrement */
+    ROWS_PER_RARE_TERM = 150, /* each has rows of its own, so their errors do not average */
     FEWEST_SAMPLED_ROWS = 4000,
     BLOCK_TERMS = 1000
 };
 static const double CHEAP_CYCLES = 2e7; /* a few milliseconds */
-static const double STALE_DRIFT = 0.3;
+static const double STALE_DRIFT = 0.3, FRESH_DRIFT = 0.02;
 
 static double pass_cycles(const Solver *solver) {
     const Rows *rows = solver->problem.rows;
@@ -37,7 +38,8 @@ void effort_make_exact(Solver *solver) {
 }
 
 void effort_plan(Solver *solver) {
-    const Rows *rows = solver->problem.rows;
+    const Problem *problem = &solver->problem;
+    const Rows *rows = problem->rows;
     Curvature *curvature = &solver->curvature;
     int size = curvature->frame.count;
     bool cheap = hessian_cycles(rows, size, 0, false) <= CHEAP_CYCLES;
@@ -46,8 +48,13 @@ void effort_plan(Solver *solver) {
     solver->exact_only = false;
     curvature->single = rows->entries == 0;
     double affordable = pass_cycles(solver) / 4 / row_hessian_cost(rows, size, curvature->single);
-    curvature->sample_rows = fmax(affordable, fmax(ROWS_PER_TERM * size, FEWEST_SAMPLED_ROWS));
-    if (cheap && curvature_is_whole(curvature)) effort_make_exact(solver);
+    double needed =
+        (rows->entries > 0 && curvature_is_whole(curvature) ? ROWS_PER_RARE_TERM : ROWS_PER_TERM) *
+        size;
+    curvature->sample_rows = fmax(affordable, fmax(needed, FEWEST_SAMPLED_ROWS));
+    solver->cheap = cheap && curvature_is_whole(curvature);
+    if (solver->cheap) curvature->sample_rows = 0;
+    if (solver->cheap && (problem->lasso || problem->may_separate)) effort_make_exact(solver);
     update_cost(solver);
 }
 
@@ -93,7 +100,10 @@ odds_status effort_wants_hessian(Solver *solver, bool *wanted) {
     bool whole = curvature_is_whole(curvature);
     double drift = solver->drift + sqrt(solver->decrement / solver->here.curvature);
     bool slow = solver->decrement > 0.1 * solver->last_decrement;
-    *wanted = solver->exact_only || !(drift < STALE_DRIFT) || (whole && solver->hessian_cost < 0.5);
+    bool eager = solver->cheap || (whole && solver->hessian_cost < 0.5);
+    bool due =
+        !(drift < STALE_DRIFT) && (eager || 3 * (solver->reuses + 1) >= solver->hessian_cost);
+    *wanted = solver->exact_only || due || (eager && drift > FRESH_DRIFT);
     if (solver->exact_only || !slow) return ODDS_OK;
 
     /* Buy a better one once as much has been spent on doing without. */

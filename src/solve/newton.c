@@ -27,7 +27,7 @@ static odds_status factor(Solver *solver) {
     return ODDS_OK;
 }
 
-static odds_status measure_here(Solver *solver) {
+odds_status newton_measure(Solver *solver) {
     TRY(point_evaluate(solver, &solver->here, true));
     solver->evaluated = true;
     solver->last_decrement = INFINITY;
@@ -64,6 +64,10 @@ void newton_direction(Solver *solver) {
     for (int32_t j = 0; j < solver->terms; j++) step[j] = -slope_of(solver, j);
     secants_unwind(&solver->secants, step);
     apply_inverse(solver, step);
+    /* An old Hessian is mostly off by one factor, which the total curvature shows. */
+    double factor = solver->curvature.total / solver->here.curvature;
+    if (curvature_is_whole(&solver->curvature) && factor > 1 && factor < 4)
+        kernels()->add_scaled(solver->terms, factor - 1, step, step);
     secants_rewind(&solver->secants, step);
     solver->decrement = 0;
     for (int32_t j = 0; j < solver->terms; j++) {
@@ -145,20 +149,20 @@ static odds_status advance(Solver *solver, bool *stuck) {
     TRY(effort_raise(solver, &raised));
     *stuck = !raised && !could_do_better;
     solver->secants.count = 0;
-    return measure_here(solver);
+    return newton_measure(solver);
 }
 
 odds_status newton_run(Solver *solver) {
     const Problem *problem = &solver->problem;
     solver->last_decrement = INFINITY;
-    if (!solver->has_curvature) TRY(measure_here(solver));
+    if (!solver->has_curvature) TRY(newton_measure(solver));
     Ending ending = UNFINISHED;
     bool stuck = false;
     for (int tests = 0; !stuck;) {
         newton_direction(solver);
         if (is_near(solver) && needs_exact_hessian(solver) && !hessian_is_exact(solver)) {
             effort_make_exact(solver);
-            TRY(measure_here(solver));
+            TRY(newton_measure(solver));
             continue;
         }
         TRY(judge(solver, &tests, &ending));

@@ -91,7 +91,7 @@ bool is_near(const Solver *solver) {
                (decrement <= 1e-5 * solver->tol && shrinkage > 0.5);
     if (decrement <= solver->tol) return true;
     return !solver->problem.wants_hessian && isfinite(solver->last_decrement) &&
-           decrement <= 1e3 * solver->tol && decrement * shrinkage <= solver->tol;
+           decrement <= 1e4 * solver->tol && decrement * shrinkage <= solver->tol;
 }
 
 odds_status step_margins(Solver *solver, Margins *margins) {

@@ -46,7 +46,7 @@ static odds_status open_curvature(Solver *solver) {
         curvature->group_count = problem->rows->group_count;
     }
     if (curvature_is_whole(curvature) &&
-        (solver->exact_only || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
+        (solver->cheap || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
         return ODDS_OK;
     TRY(curvature_choose(job, curvature, solver->terms, solver->work, 1));
     effort_plan(solver);
@@ -79,7 +79,7 @@ odds_status solver_open(Job *job, const Problem *problem, const double *start, S
 
 static bool sample_pays(const Solver *solver, double count) {
     const Problem *problem = &solver->problem;
-    return !solver->warm && !solver->exact_only && !problem->lasso &&
+    return !solver->warm && !solver->cheap && !solver->exact_only && !problem->lasso &&
            curvature_is_whole(&solver->curvature) && count >= FEWEST_SAMPLE_ROWS &&
            count >= SAMPLE_ROWS_PER_TERM * (double)solver->curvature.free_count;
 }
@@ -99,12 +99,12 @@ static odds_status fit_sample(Solver *solver, double count) {
     TRY(whole.rows->sample(job, whole.rows, count, &solver->problem.rows));
     effort_plan(solver);
     solver->precise = false;
-    solver->exact_only = false;
     solver->tol = 0.02 * row_weight * terms;
     TRY(newton_run(solver));
 
     memcpy(solver->here.theta, solver->answer, (size_t)solver->terms * sizeof(double));
     solver->has_curvature = solver->solution.ending == SOLVED;
+    solver->reuses = 0;
     solver->curvature.exact = false;
     solver->secants = (Secants){.terms = solver->terms};
     solver->problem = whole;
@@ -119,11 +119,13 @@ static odds_status start_on_a_sample(Solver *solver) {
     double count = (double)rows->count / SAMPLE_FRACTION, null_intercept = solver->here.theta[0];
     if (!sample_pays(solver, count)) return ODDS_OK;
     TRY(fit_sample(solver, count));
-    if (solver->has_curvature) TRY(point_evaluate(solver, &solver->here, false));
+    bool fitted = solver->has_curvature;
+    if (fitted && solver->hessian_cost < 0.5) TRY(newton_measure(solver));
+    else if (fitted) TRY(point_evaluate(solver, &solver->here, false));
 
     double rate = solver->problem.held[0] ? 0.5 : rows->positive_weight / rows->weight;
     double null_loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
-    if (solver->has_curvature && solver->here.objective < 1.1 * null_loss) return ODDS_OK;
+    if (fitted && solver->here.objective < 1.1 * null_loss) return ODDS_OK;
     memset(solver->here.theta, 0, (size_t)solver->terms * sizeof(double));
     solver->here.theta[0] = null_intercept;
     solver->has_curvature = false;

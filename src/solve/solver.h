@@ -27,6 +27,7 @@ struct Solver {
 
     Curvature curvature;
     bool has_curvature;
+    bool cheap;          /* a Hessian of every row costs next to nothing */
     bool exact_only;     /* every pass takes the exact Hessian */
     double drift;        /* root mean square change of the scores since the last Hessian */
     int reuses;          /* steps since then */
@@ -77,6 +78,9 @@ void effort_make_exact(Solver *solver);
 /* ---- the methods ---- */
 
 odds_status newton_run(Solver *solver);
+
+/* Evaluates `here` with its Hessian, and factors that. */
+odds_status newton_measure(Solver *solver);
 
 /* Sets `step` and `decrement` from the factored curvature and the secants. */
 void newton_direction(Solver *solver);

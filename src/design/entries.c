@@ -1,0 +1,115 @@
+/* The loops over a tile's slots and sparse rows. Several slots go through each loop together: their
+ * table look-ups then overlap, and so do the waits when one level comes twice in a row. */
+#include "design/tile.h"
+
+enum { BUNDLE = 4, CODES_PER_LINE = 16 };
+
+#define UNROLLED static inline __attribute__((always_inline))
+
+/* How many slots from this one on can go together. */
+static int bundle_size(const Design *design, int first) {
+    int count = 0;
+    while (count < BUNDLE && first + count < design->slot_count &&
+           !design->slots[first + count].values)
+        count++;
+    return count == BUNDLE ? BUNDLE : count >= 2 ? 2 : 1;
+}
+
+UNROLLED void gather_codes(const Tile *tile, const Slot *slots, int count, const double *w,
+                           double *restrict z) {
+    const int32_t *codes[BUNDLE];
+    const double *by_code[BUNDLE];
+    for (int k = 0; k < count; k++) {
+        codes[k] = slots[k].codes + tile->first;
+        by_code[k] = w + slots[k].place;
+    }
+    int rows = tile->rows, ahead = tile->first + 2 * rows <= tile->design->length ? rows : 0;
+    for (int i = 0; i < rows; i++) {
+        for (int k = 0; i % CODES_PER_LINE == 0 && k < count; k++)
+            __builtin_prefetch(codes[k] + i + ahead, 0, 2);
+        double sum = z[i];
+        for (int k = 0; k < count; k++) sum += by_code[k][codes[k][i]];
+        z[i] = sum;
+    }
+}
+
+UNROLLED void scatter_codes(const Tile *tile, const Slot *slots, int count,
+                            const double *restrict factor, double *sums) {
+    const int32_t *codes[BUNDLE];
+    double *by_code[BUNDLE];
+    for (int k = 0; k < count; k++) {
+        codes[k] = slots[k].codes + tile->first;
+        by_code[k] = sums + slots[k].place;
+    }
+    for (int i = 0, rows = tile->rows; i < rows; i++)
+        for (int k = 0; k < count; k++) by_code[k][codes[k][i]] += factor[i];
+}
+
+static inline double value_at(const double *values, int64_t k, bool squared) {
+    return !values ? 1 : squared ? values[k] * values[k] : values[k];
+}
+
+UNROLLED void gather_sparse(const Tile *tile, const double *values, bool squared, const double *w,
+                            double *restrict z) {
+    const int64_t *starts = tile->design->sparse.starts + tile->first;
+    const int32_t *indices = tile->design->sparse.indices;
+    for (int i = 0; i < tile->rows; i++) {
+        double even = 0, odd = 0;
+        int64_t k = starts[i], end = starts[i + 1];
+        for (; k + 1 < end; k += 2) {
+            even += value_at(values, k, squared) * w[indices[k]];
+            odd += value_at(values, k + 1, squared) * w[indices[k + 1]];
+        }
+        if (k < end) even += value_at(values, k, squared) * w[indices[k]];
+        z[i] += even + odd;
+    }
+}
+
+UNROLLED void scatter_sparse(const Tile *tile, const double *values, bool squared,
+                             const double *factor, double *restrict sums) {
+    const int64_t *starts = tile->design->sparse.starts + tile->first;
+    const int32_t *indices = tile->design->sparse.indices;
+    for (int i = 0; i < tile->rows; i++) {
+        double scale = factor[i];
+        for (int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1]; k < end; k++)
+            sums[indices[k]] += scale * value_at(values, k, squared);
+    }
+}
+
+void entries_gather(const Tile *tile, const double *w, bool squared, double *z) {
+    const Design *design = tile->design;
+    for (int k = 0, count; k < design->slot_count; k += count) {
+        const Slot *slot = &design->slots[k];
+        count = bundle_size(design, k);
+        if (count == BUNDLE) gather_codes(tile, slot, BUNDLE, w, z);
+        else if (count == 2) gather_codes(tile, slot, 2, w, z);
+        else
+            for (int64_t i = 0, row = tile->first; i < tile->rows; i++, row++)
+                z[i] += value_at(slot->values, row, squared) * w[slot->place + slot->codes[row]];
+    }
+    if (!design->sparse.column_count) return;
+    const double *values = design->sparse.values;
+    if (!values) gather_sparse(tile, NULL, false, w + design->sparse_place, z);
+    else if (squared) gather_sparse(tile, values, true, w + design->sparse_place, z);
+    else gather_sparse(tile, values, false, w + design->sparse_place, z);
+}
+
+void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums) {
+    const Design *design = tile->design;
+    for (int k = 0, count; k < design->slot_count; k += count) {
+        const Slot *slot = &design->slots[k];
+        count = bundle_size(design, k);
+        if (count == BUNDLE) scatter_codes(tile, slot, BUNDLE, factor, sums);
+        else if (count == 2) scatter_codes(tile, slot, 2, factor, sums);
+        else
+            for (int64_t i = 0, row = tile->first; i < tile->rows; i++, row++)
+                if (factor[i] != 0)
+                    sums[slot->place + slot->codes[row]] +=
+                        factor[i] * value_at(slot->values, row, squared);
+    }
+    if (!design->sparse.column_count) return;
+    const double *values = design->sparse.values;
+    if (!values) scatter_sparse(tile, NULL, false, factor, sums + design->sparse_place);
+    else if (squared) scatter_sparse(tile, values, true, factor, sums + design->sparse_place);
+    else scatter_sparse(tile, values, false, factor, sums + design->sparse_place);
+}
