@@ -2,7 +2,7 @@
 #ifndef ODDS_API_CALL_H
 #define ODDS_API_CALL_H
 
-#include "base/job.h"
+#include "report/result.h"
 
 #define REQUIRE(argument)                                                                          \
     TRY((argument) ? ODDS_OK                                                                       \
@@ -14,6 +14,7 @@ typedef struct {
     Job job;
     odds_model *model;
     odds_result *result;
+    const struct View *page; /* made in job.kept, which the result then takes over */
 } Call;
 
 /* Hands over each handle that is wanted, if the call succeeded, and frees the rest. */
@@ -21,6 +22,7 @@ static inline odds_status call_end(Call *call, odds_status status, odds_model **
                                    odds_result **result, odds_error *error) {
     if (model && !status) *model = call->model;
     else odds_model_free(call->model);
+    if (call->result) call->result->page = call->page;
     if (result && !status) *result = call->result;
     else odds_result_free(call->result);
     return job_end(&call->job, status, error);
@@ -30,6 +32,7 @@ static inline void call_begin(Call *call, const odds_options *options) {
     job_begin(&call->job, options);
     call->model = NULL;
     call->result = NULL;
+    call->page = NULL;
 }
 
 #endif

@@ -2,21 +2,49 @@
 
 #include "api/call.h"
 #include "model/define.h"
+#include "page/page.h"
 
 odds_status odds_fit(const odds_data *data, const odds_options *options, odds_model **model,
                      odds_result **result, odds_error *error) {
+    return odds_fit_from(NULL, data, options, model, result, error);
+}
+
+odds_status odds_fit_from(const odds_model *start, const odds_data *data,
+                          const odds_options *options, odds_model **model, odds_result **result,
+                          odds_error *error) {
     if (model) *model = NULL;
     if (result) *result = NULL;
     REQUIRE(data);
     Call call;
     call_begin(&call, options);
     Fit fit = {0};
-    odds_status status = fit_run(&call.job, data, &fit);
+    odds_status status = fit_run_from(&call.job, data, start, &fit);
+    if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
     if (!status && result) status = report_fit(&call.job, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
     fit_close(&fit);
     return call_end(&call, status, model, result, error);
+}
+
+odds_status odds_fit_path(const odds_data *data, const odds_options *options, double *c,
+                          int64_t count, odds_model **models, odds_result **result,
+                          odds_error *error) {
+    if (result) *result = NULL;
+    for (int64_t k = 0; models && k < count; k++) models[k] = NULL;
+    REQUIRE(data);
+    REQUIRE(c);
+    REQUIRE(models);
+    if (count < 1) return FAIL_INTO(error, ODDS_BAD_USAGE, "a path needs at least one value of C");
+    Call call;
+    call_begin(&call, options);
+    odds_status status = fit_path(&call.job, data, c, count, models);
+    if (!status && result) status = report_notices(&call.job, &call.result);
+    for (int64_t k = 0; status && k < count; k++) {
+        odds_model_free(models[k]);
+        models[k] = NULL;
+    }
+    return call_end(&call, status, NULL, result, error);
 }
 
 odds_status odds_predict(const odds_model *model, const odds_data *data,
@@ -56,7 +84,10 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Assessment assessment;
-    odds_status status = evaluate_rows(&call.job, model, data, &assessment);
+    LabelledRows rows = {0};
+    odds_status status = evaluate_rows(&call.job, model, data, &rows, &assessment);
+    if (!status && result) status = page_of_assessment(&call.job, &assessment, &rows, &call.page);
+    labelled_rows_close(&rows);
     if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
@@ -69,6 +100,7 @@ odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *
     call_begin(&call, options);
     Assessment assessment;
     odds_status status = evaluate_counts(&call.job, *counts, &assessment);
+    if (!status && result) status = page_of_assessment(&call.job, &assessment, NULL, &call.page);
     if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
 }

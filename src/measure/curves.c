@@ -84,3 +84,39 @@ odds_status measure_auc(Job *job, const Scores *scores, double *auc) {
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
+
+odds_status measure_partial_auc(Job *job, const Scores *scores, double max_fpr, double *auc) {
+    Arena mark = job->scratch;
+    Ranking ranking;
+    TRY(ranking_make(job, scores, &ranking));
+    double area = 0, fpr = 0, tpr = 0;
+    for (RankPoint point = {0}; fpr < max_fpr && ranking_next(&ranking, &point);) {
+        double next_fpr = point.fp / ranking.negatives.total;
+        double rise = point.tp / ranking.positives.total - tpr;
+        double width = fmin(next_fpr, max_fpr) - fpr;
+        if (width > 0) area += width * (tpr + rise * (width / (next_fpr - fpr)) / 2);
+        fpr = next_fpr;
+        tpr = point.tp / ranking.positives.total;
+    }
+    double chance = max_fpr * max_fpr / 2;
+    bool defined = ranking.positives.total > 0 && ranking.negatives.total > 0;
+    *auc = defined ? (1 + (area - chance) / (max_fpr - chance)) / 2 : NAN;
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+odds_status measure_points(Job *job, const Scores *scores, double *thresholds, double *tp,
+                           double *fp, int64_t *count) {
+    Arena mark = job->scratch;
+    Ranking ranking;
+    TRY(ranking_make(job, scores, &ranking));
+    int64_t k = 0;
+    for (RankPoint point = {0}; ranking_next(&ranking, &point); k++) {
+        if (thresholds) thresholds[k] = as_score(scores->logits, point.value);
+        if (tp) tp[k] = point.tp;
+        if (fp) fp[k] = point.fp;
+    }
+    *count = k;
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}

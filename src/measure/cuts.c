@@ -10,7 +10,7 @@ static double probability_under(const Ranking *ranking, RankPoint *point, double
 
 /* R's type 7 quantiles of the repeated rows. Weights that average under 1 are no counts of rows,
  * and are taken in units of their mean. */
-static void quantile_edges(const Ranking *ranking, int64_t bins, double *edges) {
+void quantile_edges(const Ranking *ranking, int64_t bins, double *edges) {
     double total = ranking->positives.total + ranking->negatives.total;
     double entries = (double)(ranking->positives.count + ranking->negatives.count);
     double rows = fmax(total, entries), unit = total / rows;
@@ -69,8 +69,7 @@ static void mark_by_recall(const Ranking *ranking, double *marks) {
         marks[m] = as_score(ranking->logits, ranked_value(ranked, recalls[m]));
 }
 
-/* `near` with the fewest digits that keep it above `low` and at most `high`. */
-static double roundest(double low, double near, double high) {
+double roundest(double low, double near, double high) {
     if (low < 0 && high >= 0) return 0;
     for (int digits = 1; digits < DBL_DIG; digits++) {
         double rounded = near;

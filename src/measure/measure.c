@@ -112,12 +112,13 @@ static odds_status list_thresholds(Job *job, const Tally *tally, Evaluation *eva
     return ODDS_OK;
 }
 
-static odds_status list_bins(Job *job, const Cell *cells, const double *edges,
+static odds_status list_bins(Job *job, const Histogram *bins, const double *edges,
                              Evaluation *evaluation) {
-    evaluation->calibration = NEW(&job->kept, CalibrationBin, job->options->bins);
+    const Cell *cells = bins->cells;
+    evaluation->calibration = NEW(&job->kept, CalibrationBin, bins->cut_count + 1);
     CHECK_MEMORY(job, &job->kept);
     double critical = normal_critical(job->options->level);
-    for (int64_t k = 0; k < job->options->bins; k++) {
+    for (int64_t k = 0; k <= bins->cut_count; k++) {
         double rows = cells[k].positives + cells[k].negatives;
         if (rows == 0) continue;
         ShareInterval interval = wilson_interval(cells[k].positives, rows, critical);
@@ -159,9 +160,22 @@ odds_status measure_scores(Job *job, const Scores *scores, double threshold, con
     TRY(list_thresholds(job, &tally, evaluation));
     if (probabilities) {
         evaluation->brier = tally.squared_error[0] / evaluation->rows;
-        TRY(list_bins(job, tally.bins.cells, edges, evaluation));
+        TRY(list_bins(job, &tally.bins, edges, evaluation));
         TRY(measure_likelihood(job, scores, &ranking, evaluation));
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;
+}
+
+odds_status measure_at_cuts(Job *job, const Scores *scores, const double *cuts, int64_t count,
+                            const double *edges, int64_t bins, Evaluation *evaluation) {
+    Tally tally = {.scores = scores,
+                   .boxes = new_histogram(job, scores, cuts, 1),
+                   .table = new_histogram(job, scores, cuts, count),
+                   .bins = new_histogram(job, scores, edges + 1, bins ? bins - 1 : 0)};
+    *evaluation = (Evaluation){.thresholds = NEW(&job->scratch, ThresholdRow, count)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(tally_rows(job, &tally));
+    for (int64_t k = 0; k < count; k++) list_threshold(&tally.table, k, evaluation);
+    return bins ? list_bins(job, &tally.bins, edges, evaluation) : ODDS_OK;
 }

@@ -57,6 +57,13 @@ odds_status measure_threshold(Job *job, const Scores *scores, const ThresholdRul
 /* The area under the ROC curve alone. */
 odds_status measure_auc(Job *job, const Scores *scores, double *auc);
 
+/* The area up to a false positive rate, on the scale where chance is 0.5 (McClish 1989). */
+odds_status measure_partial_auc(Job *job, const Scores *scores, double max_fpr, double *auc);
+
+/* Each distinct score, falling, with what it flags. An array has room for every row, or is NULL. */
+odds_status measure_points(Job *job, const Scores *scores, double *thresholds, double *tp,
+                           double *fp, int64_t *count);
+
 /* The logistic regression of the outcome on z, with the slope free or held at 1. Both numbers are
  * NaN when no estimate exists. */
 typedef struct {

@@ -16,6 +16,8 @@ struct odds_data {
     const char *path;
     Table table;
     int64_t column_capacity;
+    void *owned;
+    void (*release)(void *owned);
 };
 
 const char *data_path(const odds_data *data) {
@@ -24,6 +26,24 @@ const char *data_path(const odds_data *data) {
 
 const Table *data_table(const odds_data *data) {
     return data->arena.failed ? NULL : &data->table;
+}
+
+void data_adopt(odds_data *data, void *owned, void (*release)(void *owned)) {
+    data->owned = owned;
+    data->release = release;
+}
+
+int64_t odds_data_row_count(const odds_data *data) {
+    return data ? data->table.rows : 0;
+}
+
+int64_t odds_data_column_count(const odds_data *data) {
+    return data ? data->table.column_count : 0;
+}
+
+const char *odds_data_column_name(const odds_data *data, int64_t column) {
+    bool there = column >= 0 && column < odds_data_column_count(data);
+    return there ? data->table.columns[column].name : NULL;
 }
 
 static odds_status succeed(odds_error *error) {
@@ -54,6 +74,7 @@ odds_status odds_data_from_file(const char *path, odds_data **data, odds_error *
 
 void odds_data_free(odds_data *data) {
     if (!data) return;
+    if (data->release) data->release(data->owned);
     free(data->table.columns);
     name_index_free(&data->table.names);
     arena_free(&data->arena);
@@ -94,6 +115,11 @@ static odds_status append(odds_data *data, const char *const *names, int64_t cou
     }
     table->layout.header |= names && count && names[0];
     return succeed(error);
+}
+
+odds_status data_add_column(odds_data *data, const char *name, Column column, odds_error *error) {
+    TRY(check_addition(data, &name, 1, error));
+    return append(data, &name, 1, column, 0, error);
 }
 
 odds_status odds_data_add_matrix(odds_data *data, const char *const *names, int64_t columns,

@@ -26,6 +26,14 @@ static odds_status open_view(Job *job, const Table *table, Reader *reader) {
     reader->view.columns = COPY(&reader->arena, Column, table->columns, table->column_count);
     CHECK_MEMORY(job, &reader->arena);
     TRY(table_choose(job, &reader->view, &reader->plan));
+    for (int32_t j = 0; j < table->column_count; j++) {
+        const Column *column = &reader->view.columns[j];
+        if (column->kind == COLUMN_UNREAD && (column->want || column->keep_typed))
+            return FAIL(job, ODDS_BAD_DATA,
+                        "column %s holds neither numbers nor text (lists or bytes, say); convert "
+                        "it, or leave it out",
+                        EXCERPT(column->name));
+    }
     return table_convert(job, &reader->arena, &reader->gaps, &reader->view);
 }
 

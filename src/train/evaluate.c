@@ -136,6 +136,8 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
 odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
                                LabelledRows *rows) {
     *rows = (LabelledRows){.model = model};
+    if (!model == !job->options->score)
+        return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or --score COL");
     TRY(read_table(job, data, rows));
     const Outcome *outcome = &rows->outcome;
     if (model) TRY(read_outcome_of_model(job, rows));
@@ -219,14 +221,9 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
 }
 
 odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
-                          Assessment *assessment) {
-    if (!model == !job->options->score)
-        return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or --score COL");
-    LabelledRows rows;
-    odds_status status = labelled_rows_open(job, model, data, &rows);
-    if (!status) status = evaluate_open(job, &rows, assessment);
-    labelled_rows_close(&rows);
-    return status;
+                          LabelledRows *rows, Assessment *assessment) {
+    TRY(labelled_rows_open(job, model, data, rows));
+    return evaluate_open(job, rows, assessment);
 }
 
 odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment) {

@@ -53,8 +53,9 @@ odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double thre
 odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
                                     double *threshold);
 
+/* `rows` start zeroed and are left open: labelled_rows_close follows, even after a failure. */
 odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
-                          Assessment *assessment);
+                          LabelledRows *rows, Assessment *assessment);
 odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment);
 
 #endif

@@ -1,0 +1,46 @@
+/* Scores across every threshold, in a size that does not grow with the rows: what charts draw. */
+#ifndef ODDS_MEASURE_SWEEP_H
+#define ODDS_MEASURE_SWEEP_H
+
+#include "measure/rows.h"
+
+enum { SWEEP_BARS = 48 };
+
+/* A point that lies exactly on the ROC, precision-recall and gains curves. */
+typedef struct {
+    double recall, alarm_rate, precision, flagged;
+} CurvePoint;
+
+/* Each class's shares in equal bars from `low` to `high`. The end bars take what lies beyond. */
+typedef struct {
+    bool in_logits; /* else on the scale of thresholds */
+    double low, high;
+    double shares[CLASSES][SWEEP_BARS];
+} Spread;
+
+/* Arrays are in job->scratch. */
+typedef struct {
+    bool probabilities;
+
+    /* Rising thresholds, short in decimal, with the counts that measure_scores would give. */
+    const ThresholdRow *stops;
+    int64_t stop_count, chosen;
+
+    CurvePoint *curve; /* from the highest score down; none unless both classes have rows */
+    int64_t curve_count;
+    Spread spread;
+
+    const CalibrationBin *calibration; /* in quantile bins; none without probabilities */
+    int64_t calibration_count;
+} Sweep;
+
+/* `threshold` becomes stop number `chosen`. The options "level" and "bins" apply. */
+odds_status measure_sweep(Job *job, const Scores *scores, double threshold, Sweep *sweep);
+
+/* The least of 1, 2 and 5 times a power of ten that is `least` or more. */
+double round_step(double least);
+
+/* steps · step as it would be typed: 0.3, not 0.30000000000000004. */
+double round_multiple(double steps, double step);
+
+#endif
