@@ -41,6 +41,13 @@ NumberText number_exact(double value) {
     return result;
 }
 
+NumberText number_in_full(double value) {
+    NumberText full;
+    char *last = full.text + sizeof full.text - 1;
+    *std::to_chars(full.text, last, value, std::chars_format::general, 17).ptr = 0;
+    return full;
+}
+
 NumberText number_rounded(double value, int digits) {
     NumberText rounded;
     char *end = std::to_chars(rounded.text, rounded.text + sizeof rounded.text, value,

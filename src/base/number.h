@@ -24,8 +24,17 @@ typedef struct {
 size_t number_write(double value, NumberText *out);
 NumberText number_exact(double value);
 
+/* 17 significant digits, less trailing zeros: for readers that do not round correctly. */
+NumberText number_in_full(double value);
+
 /* `value` to so many significant digits, for messages and names. */
 NumberText number_rounded(double value, int digits);
+
+/* For qsort: rising doubles. */
+static inline int compare_numbers(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
 
 #ifdef __cplusplus
 }

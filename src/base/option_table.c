@@ -12,6 +12,8 @@
 #define INTERVALS "Intervals"
 #define MEASURING "Measuring"
 #define SCORING "Scoring"
+#define EXPORTING "Exporting"
+#define POINTS "Scorecard points"
 #define MODEL "The model"
 #define READING "Reading"
 #define RUNNING "Running"
@@ -133,7 +135,8 @@ const OptionEntry OPTION_TABLE[] = {
          "rows that share this value stay in one fold"), INTO(TAKES_TEXT, group)},
     {OPTION("save-predictions", 0, "FILE", NULL, "fit", MEASURING,
          "write what the unseen rows were given, as CSV"), INTO(TAKES_PATH, save_predictions)},
-    {OPTION("threshold", 0, "RULE", NULL, "fit predict evaluate explain define calibrate", MEASURING,
+    {OPTION("threshold", 0, "RULE", NULL, "fit predict evaluate explain define calibrate export",
+         MEASURING,
          "call a row positive from this probability up (0.5, or the model's); with labelled "
          "rows also recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F"),
          INTO(TAKES_RULE, threshold)},
@@ -141,6 +144,11 @@ const OptionEntry OPTION_TABLE[] = {
          "calibration bins"), INTO(TAKES_WHOLE, bins), RANGE(1, 1e4)},
     {OPTION("bins-by", 0, "width|quantile", "width", "fit evaluate calibrate", MEASURING,
          "bins of equal width or equal count"), INTO(TAKES_CHOICE, bins_by)},
+    {OPTION("charts", 0, NULL, NULL, "", MEASURING,
+         "keep in the result of fit or evaluate what its HTML report shows"),
+         INTO(TAKES_NOTHING, charts)},
+    {OPTION("command-line", 0, "TEXT", NULL, "", MEASURING,
+         "the command that the report says it was made by"), INTO(TAKES_PATH, command_line)},
 
     {LIST(keep, "keep", 0, "COLS", NULL, "predict", SCORING,
          "copy these columns to the output")},
@@ -152,6 +160,29 @@ const OptionEntry OPTION_TABLE[] = {
          "put no ' before text that a spreadsheet would run"), INTO(TAKES_NOTHING, raw)},
     {OPTION("strict", 0, NULL, NULL, "predict evaluate explain calibrate", SCORING,
          "stop at a level or a gap that training never saw"), INTO(TAKES_NOTHING, strict)},
+    {OPTION("reasons", 0, "N", NULL, "predict", SCORING,
+         "add the N columns that raised each row's risk most"),
+         INTO(TAKES_WHOLE, reasons), RANGE(0, MOST_REASONS)},
+
+    {OPTION("to", 0, "c|sql|onnx|scorecard", NULL, "export", EXPORTING,
+         "what to write"), INTO(TAKES_CHOICE, to)},
+    {OPTION("dialect", 0, "sqlite|postgres|duckdb|spark", "sqlite", "export", EXPORTING,
+         "the database that runs the query"), INTO(TAKES_CHOICE, dialect)},
+    {OPTION("table", 0, "NAME", "data", "export", EXPORTING,
+         "the table or view that the query reads; it may be SCHEMA.NAME"), INTO(TAKES_TEXT, table)},
+    {OPTION("prefix", 0, "NAME", NULL, "export", EXPORTING,
+         "name the results NAME_probability and NAME_prediction; in C it is model unless given"),
+         INTO(TAKES_TEXT, prefix)},
+
+    {OPTION("points", 0, NULL, NULL, "predict", POINTS,
+         "add each row's total on the model's scorecard"), INTO(TAKES_NOTHING, points)},
+    {OPTION("base-points", 0, "N", "600", "predict export", POINTS,
+         "the points at --base-odds"), INTO(TAKES_INNER, base_points), RANGE(-INFINITY, INFINITY)},
+    {OPTION("base-odds", 0, "X", "50", "predict export", POINTS,
+         "odds of X to 1 against the positive class"),
+         INTO(TAKES_INNER, base_odds), RANGE(0, INFINITY)},
+    {OPTION("pdo", 0, "N", "20", "predict export", POINTS,
+         "the points that double those odds"), INTO(TAKES_INNER, pdo), RANGE(0, INFINITY)},
 
     {OPTION("solve", 0, "COL", NULL, "explain", MODEL,
          "find the value of this column that gives --probability"), INTO(TAKES_TEXT, solve)},
@@ -183,6 +214,9 @@ const OptionEntry OPTION_TABLE[] = {
          "the text's encoding, such as windows-1252 or utf-16"), INTO(TAKES_TEXT, encoding)},
     {LIST(na, "na", 0, "LIST", NULL, READERS, READING,
          "the spellings of a missing cell, in place of NA, N/A, #N/A, NaN, null and ?")},
+    {OPTION("numeric-booleans", 0, NULL, NULL, "", READING,
+         "read Arrow booleans as 0 and 1, not as the levels false and true"),
+         INTO(TAKES_NOTHING, numeric_booleans)},
 
     {OPTION("threads", 0, "N", NULL, READERS, RUNNING,
          "threads to use; else every core that the process may use"),

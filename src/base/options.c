@@ -19,6 +19,9 @@ const Options *options_default(void) {
         .cv = 5,
         .threshold = {.kind = RULE_FIXED, .value = 0.5},
         .bins = 10,
+        .base_points = 600,
+        .base_odds = 50,
+        .pdo = 20,
         .steepness = 1,
         .skip = -1,
     };

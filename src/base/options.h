@@ -21,6 +21,8 @@ typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
 typedef enum { CLASS_WEIGHT_NONE, CLASS_WEIGHT_BALANCED } ClassWeight;
 typedef enum { INTERVAL_WALD, INTERVAL_PROFILE } IntervalMethod;
 typedef enum { BINS_BY_WIDTH, BINS_BY_QUANTILE } BinsBy;
+typedef enum { TARGET_C, TARGET_SQL, TARGET_ONNX, TARGET_SCORECARD } Target;
+typedef enum { DIALECT_SQLITE, DIALECT_POSTGRES, DIALECT_DUCKDB, DIALECT_SPARK } DialectChoice;
 
 typedef struct {
     enum { C_FIXED, C_AUTO, C_1SE } choice;
@@ -43,6 +45,8 @@ typedef struct {
     double alarm_cost; /* RULE_COST only */
     const char *text;  /* as typed; NULL for the default */
 } ThresholdRule;
+
+enum { MOST_REASONS = 100 };
 
 struct odds_options {
     Arena arena;
@@ -84,9 +88,17 @@ struct odds_options {
     ThresholdRule threshold;
     int64_t bins;
     BinsBy bins_by;
+    Switch charts;
+    const char *command_line;
 
     TextList keep;
-    Switch logit, notes, raw, strict;
+    Switch logit, notes, raw, strict, points;
+    int64_t reasons;
+
+    Target to;
+    DialectChoice dialect;
+    const char *table, *prefix;
+    double base_points, base_odds, pdo;
 
     const char *solve;
     double probability;

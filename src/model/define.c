@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "model/levels.h"
 #include "model/term_text.h"
 #include "table/levels.h"
@@ -108,11 +109,6 @@ static odds_status gather_levels(Job *job, Arena *arena, const Mention *mention,
     input->levels = levels;
     input->level_count = sorted.level_count + input->had_gaps;
     return ODDS_OK;
-}
-
-static int compare_numbers(const void *left, const void *right) {
-    const double *a = left, *b = right;
-    return (*a > *b) - (*a < *b);
 }
 
 /* The cuts are all the bounds, so a stretch that no bin covers becomes one that adds 0. */

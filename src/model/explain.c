@@ -141,8 +141,7 @@ static odds_status solve(Job *job, Row *row, Explanation *explanation) {
     return check_scorable(job, row);
 }
 
-/* What the effect adds to the average training row. */
-static double average_part(const Terms *terms, const Effect *effect) {
+double average_part(const Terms *terms, const Effect *effect) {
     double sum = 0;
     for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
         if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];

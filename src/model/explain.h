@@ -37,6 +37,9 @@ typedef struct {
     int64_t count;
 } Case;
 
+/* What the effect adds to the average training row. */
+double average_part(const Terms *terms, const Effect *effect);
+
 odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "base/number.h"
 #include "model/levels.h"
-#include "table/levels.h"
 
 #define FIGURE(member, inference)                                                                  \
     { #member, offsetof(Terms, member), inference }
@@ -105,6 +104,10 @@ bool model_is_gap(const odds_model *model, Span text) {
 
 bool model_is_gap_number(const odds_model *model, double value) {
     return is_gap_number(&model->index->gaps, value);
+}
+
+const GapList *model_gaps(const odds_model *model) {
+    return &model->index->gaps;
 }
 
 int32_t model_level(const odds_model *model, int32_t input, Span clean) {

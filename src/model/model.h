@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "design/encoding.h"
+#include "table/levels.h"
 
 /* Arrays by term, in the user's own units. Only the first two are always there; another is NULL
  * when no term has that figure, and holds NaN for a term that lacks it. */
@@ -13,7 +14,7 @@ typedef struct {
     bool *listed; /* false for a term held at 0: a reference level, or one that is aliased */
 
     double *mean, *deviation; /* over the training rows */
-    double *positives;        /* of a level or a bin: its training rows of the positive class */
+    double *positives;        /* of an indicator: its training rows of the positive class */
 
     double *std_error, *p_value, *ci_low, *ci_high;
 
@@ -75,6 +76,7 @@ static inline double **term_figure_place(Terms *terms, int figure) {
 /* Whether trimmed text is a gap by the spellings that training was told of. */
 bool model_is_gap(const odds_model *model, Span text);
 bool model_is_gap_number(const odds_model *model, double value);
+const GapList *model_gaps(const odds_model *model);
 
 /* The level of a text input that a clean, filled cell means; NONE if training never saw it. */
 int32_t model_level(const odds_model *model, int32_t input, Span clean);

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/sink.h"
 #include "model/csv_text.h"
+#include "model/reasons.h"
 #include "model/scorer.h"
 
 /* Threads write pieces of the output side by side, a round of them at a time. */
@@ -20,6 +21,7 @@ typedef struct {
 
     bool writing;
     ColumnList kept;
+    Reasons reasons;
     int64_t round_start;
     CsvText pieces[ROUND_PIECES];
 } Run;
@@ -48,6 +50,7 @@ static odds_status begin(Job *job, const odds_model *model, const odds_data *dat
     TRY(fixed_threshold(job, model->threshold, &run->batch.threshold));
     *prediction = (Prediction){.threshold = run->batch.threshold};
     TRY(scorer_open(job, model, &run->scorer));
+    if (run->writing) TRY(reasons_open(job, &run->scorer.binding, &run->reasons));
     ReadPlan plan = binding_plan(&run->scorer.binding, choose, run);
     return reader_open(job, data, &plan, &run->reader);
 }
@@ -129,6 +132,7 @@ static void write_piece(void *context, int64_t piece, int worker) {
         csv_text_number(&text, run->batch.probabilities[row]);
         const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
         csv_text_add(&text, (Span){label->bytes, label->length});
+        reasons_write_row(&run->reasons, row, &text);
         if (run->options->notes == SWITCH_ON) {
             write_notes(run, row, &notes);
             csv_text_cell(&text, (Span){notes.bytes, notes.length}, raw);
@@ -156,6 +160,7 @@ static odds_status write_header(Job *job, Run *run, Sink *sink) {
                       options->raw == SWITCH_ON);
     if (options->logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
     csv_text_add(text, span_of("probability,prediction,"));
+    reasons_write_header(&run->reasons, text);
     if (options->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
     csv_text_end_line(text);
     return send(job, text, sink);
@@ -184,6 +189,7 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
         if (rows) TRY(score_batch(job, run, prediction));
         if (first) TRY(write_header(job, run, sink));
         if (!rows) return conclude(job, run, prediction);
+        TRY(reasons_attach(job, &run->reasons));
         TRY(write_rows(job, run, sink));
         arena_release(&job->scratch, mark);
     }

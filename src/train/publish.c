@@ -3,6 +3,18 @@
 
 #include "train/stages.h"
 
+/* The design counts the positives of levels, but a gap's flag is a dense term. */
+static double positives_in_gaps(const Cohort *cohort, int32_t input) {
+    const Column *column = &cohort->table->columns[cohort->columns[input]];
+    double positives = 0;
+    for (int64_t row = 0; row < cohort->table->rows; row++) {
+        double weight = weight_at(cohort->weights, row);
+        if (weight > 0 && isnan(column_number(column, row)))
+            positives += weight * cohort->shares[row];
+    }
+    return positives;
+}
+
 static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     const Encoding *encoding = &estimate->encoding;
     const Design *design = &estimate->design;
@@ -12,14 +24,16 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     terms->deviation = COPY(arena, double, design->deviation, encoding->terms);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (!effect_has_levels(effect)) continue;
+        if (!effect_is_indicator(encoding, effect)) continue;
         if (!terms->positives) {
             terms->positives = NEW(arena, double, encoding->terms);
             if (!terms->positives) return;
             for (int32_t j = 0; j < encoding->terms; j++) terms->positives[j] = NAN;
         }
         for (int32_t j = effect->first; j < effect->first + effect->width; j++)
-            terms->positives[j] = design->positives[j];
+            terms->positives[j] = effect->kind == EFFECT_GAP
+                                      ? positives_in_gaps(&design->cohort, effect->input)
+                                      : design->positives[j];
     }
 }
 

@@ -1,0 +1,166 @@
+#include "export/formula.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "model/score.h"
+
+double formula_fill(const Formula *formula, int32_t input) {
+    return input == formula->model->encoding.offset ? NAN : formula_input(formula, input)->fill;
+}
+
+int32_t summand_places(const Summand *summand, int which) {
+    if (which >= summand->key_count) return 1;
+    return summand->keys[which]->width + (summand->keys[which]->kind == EFFECT_LEVELS);
+}
+
+double summand_weight(const Summand *summand, int32_t first_place, int32_t second_place) {
+    const int32_t places[] = {first_place, second_place};
+    const double *weight = summand->weights;
+    for (int k = 0; k < summand->key_count; k++) {
+        if (places[k] == summand->keys[k]->width) return 0;
+        weight += places[k] * summand->strides[k];
+    }
+    return *weight;
+}
+
+/* ---- Summands -------------------------------------------------------------------------------- */
+
+static Factor factor_of(const Effect *effect, int32_t term) {
+    Factor factor = {.kind = FACTOR_NUMBER, .input = effect->input};
+    if (effect->kind == EFFECT_GAP) factor.kind = FACTOR_GAP;
+    if (effect->kind == EFFECT_LOG) factor.kind = FACTOR_LOG;
+    if (!term) return factor;
+    const double *knots = effect->points;
+    double knot = knots[term - 1], penultimate = knots[effect->point_count - 2];
+    double last = knots[effect->point_count - 1], range = last - knots[0];
+    factor.kind = FACTOR_CURVE;
+    factor.curve = (Curve){knot, penultimate, last, range,
+                           3 * ((last - knot) / range) * ((penultimate - knot) / range)};
+    return factor;
+}
+
+/* Joins term `term` of an effect, or all its levels, to a summand. A lone bin is always 1. */
+static void join(Summand *summand, const Effect *effect, int32_t term, int32_t stride) {
+    if (!effect_has_levels(effect)) {
+        summand->factors[summand->factor_count++] = factor_of(effect, term);
+        summand->weights += term * stride;
+    } else if (effect->kind == EFFECT_LEVELS || effect->point_count) {
+        summand->strides[summand->key_count] = stride;
+        summand->keys[summand->key_count++] = effect;
+    }
+}
+
+static bool is_zero(const Summand *summand) {
+    for (int32_t a = 0; a < summand_places(summand, 0); a++)
+        for (int32_t b = 0; b < summand_places(summand, 1); b++)
+            if (summand_weight(summand, a, b) != 0) return false;
+    return true;
+}
+
+static void add(Arena *arena, Formula *formula, Summand summand) {
+    if (arena->failed) return;
+    formula->summands = arena_grow(arena, formula->summands, formula->count, sizeof summand);
+    if (formula->summands) formula->summands[formula->count++] = summand;
+    for (int k = 0; k < summand.key_count; k++) formula->used[summand.keys[k]->input] = true;
+    for (int k = 0; k < summand.factor_count; k++) formula->used[summand.factors[k].input] = true;
+}
+
+static void add_multiple(Arena *arena, Formula *formula, const double *weight, int32_t input) {
+    add(arena, formula,
+        (Summand){.factors = {{.input = input}}, .factor_count = 1, .weights = weight});
+}
+
+static int32_t summands_from(const Effect *effect) {
+    return !effect || effect_has_levels(effect) ? 1 : effect->width;
+}
+
+static void add_summands(Arena *arena, Formula *formula, const Effect *effect) {
+    const Encoding *encoding = &formula->model->encoding;
+    bool product = effect->kind == EFFECT_PRODUCT;
+    const Effect *left = product ? effect_factor(encoding, effect, 0) : effect;
+    const Effect *right = product ? effect_factor(encoding, effect, 1) : NULL;
+    for (int32_t a = 0; a < summands_from(left); a++) {
+        for (int32_t b = 0; b < summands_from(right); b++) {
+            Summand summand = {.weights = formula->model->terms.estimate + effect->first};
+            join(&summand, left, a, right ? right->width : 1);
+            if (right) join(&summand, right, b, 1);
+            if (!is_zero(&summand)) add(arena, formula, summand);
+        }
+    }
+
+    /* A gap that nothing fills must void the score. Bins and max() would swallow it, and 0 times
+     * the number does not. */
+    static const double ZERO = 0;
+    bool swallows = effect->kind == EFFECT_BINS || effect->kind == EFFECT_SPLINE;
+    if (swallows && isnan(formula_fill(formula, effect->input)))
+        add_multiple(arena, formula, &ZERO, effect->input);
+}
+
+/* ---- Matches --------------------------------------------------------------------------------- */
+
+static int compare_matches(const void *left, const void *right) {
+    return strcmp(((const Match *)left)->text, ((const Match *)right)->text);
+}
+
+static void offer(const Formula *formula, int32_t input, const char *text) {
+    if (!text) return;
+    int32_t level = text_value(formula->model, input, text).level;
+    if (level == NONE && *text) return;
+    Matches *matches = &formula->matches[input];
+    matches->items[matches->count++] =
+        (Match){text, level == NONE ? formula_input(formula, input)->level_count : level};
+}
+
+/* Besides the levels: the spellings of a gap, and what databases make of booleans and numbers. */
+static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
+    const Input *input = formula_input(formula, index);
+    Matches *matches = &formula->matches[index];
+    matches->items = NEW(arena, Match, 3 + formula->gaps->count + 3 * (int64_t)input->level_count);
+    if (!matches->items) return;
+    offer(formula, index, "");
+    offer(formula, index, "true");
+    offer(formula, index, "false");
+    for (int64_t k = 0; k < formula->gaps->count; k++) {
+        Span gap = formula->gaps->texts[k];
+        offer(formula, index, arena_span(arena, gap.text, gap.length));
+    }
+    for (int32_t k = 0; k < input->level_count; k++) {
+        offer(formula, index, input->levels[k]);
+        double value = 0;
+        if (!number_parse(input->levels[k], &value)) continue;
+        NumberText number = number_exact(value);
+        offer(formula, index, arena_text(arena, number.text));
+        if (!strpbrk(number.text, ".e"))
+            offer(formula, index, arena_format(arena, "%s.0", number.text));
+    }
+
+    qsort(matches->items, (size_t)matches->count, sizeof(Match), compare_matches);
+    int32_t distinct = 1;
+    for (int32_t k = 1; k < matches->count; k++)
+        if (compare_matches(&matches->items[k], &matches->items[distinct - 1]) != 0)
+            matches->items[distinct++] = matches->items[k];
+    matches->count = distinct;
+}
+
+odds_status formula_make(Job *job, const odds_model *model, Formula *formula) {
+    static const double ONE = 1;
+    const Encoding *encoding = &model->encoding;
+    Arena *arena = &job->scratch;
+    *formula = (Formula){.model = model,
+                         .intercept = model->terms.estimate[0],
+                         .used = NEW(arena, bool, encoding->input_count),
+                         .matches = NEW(arena, Matches, encoding->input_count),
+                         .gaps = model_gaps(model)};
+    CHECK_MEMORY(job, arena);
+    TRY(fixed_threshold(job, model->threshold, &formula->threshold));
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        add_summands(arena, formula, &encoding->effects[e]);
+    if (encoding->offset != NONE) add_multiple(arena, formula, &ONE, encoding->offset);
+    for (int32_t i = 0; i < encoding->input_count; i++)
+        if (formula->used[i] && encoding->inputs[i].text) find_matches(arena, formula, i);
+    CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}

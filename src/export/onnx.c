@@ -1,0 +1,186 @@
+/* The formula as an ONNX graph in double precision. No statement here adds two nodes in an order
+ * that C leaves open, so every compiler gives the same file. */
+#include <math.h>
+#include <string.h>
+
+#include "export/onnx_graph.h"
+#include "export/script.h"
+#include "export/targets.h"
+
+/* What several summands may need is worked out once, and is NULL until then. */
+typedef struct {
+    Graph graph;
+    const Formula *formula;
+    Tensor *present, *filled; /* by input */
+    Tensor *places;           /* by effect */
+} Network;
+
+static Tensor with(Graph *graph, Tensor value, const char *operation, double constant) {
+    return APPLY(graph, operation, value, graph_double(graph, constant));
+}
+
+static Tensor is_present(Network *network, int32_t input) {
+    Graph *graph = &network->graph;
+    if (network->present[input]) return network->present[input];
+    Tensor raw = formula_input(network->formula, input)->name;
+    Tensor present = APPLY(graph, "Equal", raw, raw);
+    const GapList *gaps = network->formula->gaps;
+    for (int64_t k = 0; k < gaps->number_count; k++) {
+        Tensor is_code = with(graph, raw, "Equal", gaps->numbers[k]);
+        present = APPLY(graph, "And", present, APPLY(graph, "Not", is_code));
+    }
+    return network->present[input] = present;
+}
+
+static Tensor filled_input(Network *network, int32_t input) {
+    Graph *graph = &network->graph;
+    if (network->filled[input]) return network->filled[input];
+    Tensor fill = graph_double(graph, formula_fill(network->formula, input));
+    return network->filled[input] = APPLY(graph, "Where", is_present(network, input),
+                                          formula_input(network->formula, input)->name, fill);
+}
+
+/* A number's bin is the count of the cuts that it reaches. */
+static Tensor place_in(Network *network, const Effect *key) {
+    Graph *graph = &network->graph;
+    const Formula *formula = network->formula;
+    Tensor *place = &network->places[key - formula->model->encoding.effects];
+    if (*place) return *place;
+    if (key->kind == EFFECT_LEVELS)
+        return *place = graph_match(graph, formula_input(formula, key->input)->name,
+                                    &formula->matches[key->input], key->width);
+    Tensor cuts = graph_doubles(graph, key->points, key->point_count);
+    Tensor reached = APPLY(graph, "GreaterOrEqual", filled_input(network, key->input), cuts);
+    Tensor ones = graph_cast(graph, reached, ELEMENT_INT64);
+    return *place = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
+}
+
+static Tensor weight_of(Network *network, const Summand *summand) {
+    Graph *graph = &network->graph;
+    if (!summand->key_count) return graph_double(graph, *summand->weights);
+    int32_t rows = summand_places(summand, 0), columns = summand_places(summand, 1);
+    double *table = NEW(&graph->job->scratch, double, (int64_t)rows *columns);
+    if (!table) return "";
+    for (int32_t a = 0; a < rows; a++)
+        for (int32_t b = 0; b < columns; b++)
+            table[a * columns + b] = summand_weight(summand, a, b);
+    Tensor place = place_in(network, summand->keys[0]);
+    if (summand->key_count == 2) {
+        place = APPLY(graph, "Mul", place, graph_integer(graph, columns));
+        place = APPLY(graph, "Add", place, place_in(network, summand->keys[1]));
+    }
+    return APPLY(graph, "Gather", graph_doubles(graph, table, rows * columns), place);
+}
+
+/* With u = 1 + x as it is rounded, log(u) · x / (u - 1) keeps the digits of a small x. */
+static Tensor log1p_node(Graph *graph, Tensor x) {
+    Tensor u = with(graph, x, "Add", 1);
+    Tensor correction = APPLY(graph, "Div", x, with(graph, u, "Sub", 1));
+    Tensor logarithm = APPLY(graph, "Mul", APPLY(graph, "Log", u), correction);
+    return APPLY(graph, "Where", with(graph, u, "Equal", 1), x, logarithm);
+}
+
+static Tensor cube_node(Graph *graph, Tensor inside, double knot, double range) {
+    Tensor u = with(graph, with(graph, with(graph, inside, "Sub", knot), "Div", range), "Max", 0);
+    return APPLY(graph, "Mul", APPLY(graph, "Mul", u, u), u);
+}
+
+static Tensor curve_node(Graph *graph, Tensor x, const Curve *curve) {
+    Tensor inside = with(graph, x, "Min", curve->last);
+    Tensor late = cube_node(graph, inside, curve->penultimate, curve->range);
+    late = with(graph, late, "Mul", curve->last - curve->knot);
+    late = with(graph, late, "Div", curve->last - curve->penultimate);
+    Tensor cubes = APPLY(graph, "Sub", cube_node(graph, inside, curve->knot, curve->range), late);
+    Tensor line = with(graph, APPLY(graph, "Sub", x, inside), "Mul", curve->slope);
+    return APPLY(graph, "Add", with(graph, cubes, "Mul", curve->range), line);
+}
+
+static Tensor factor_node(Network *network, const Factor *factor) {
+    Graph *graph = &network->graph;
+    if (factor->kind == FACTOR_GAP)
+        return graph_cast(graph, APPLY(graph, "Not", is_present(network, factor->input)),
+                          ELEMENT_DOUBLE);
+    Tensor x = filled_input(network, factor->input);
+    if (factor->kind == FACTOR_LOG) return log1p_node(graph, x);
+    return factor->kind == FACTOR_CURVE ? curve_node(graph, x, &factor->curve) : x;
+}
+
+static Tensor summand_node(Network *network, const Summand *summand) {
+    Graph *graph = &network->graph;
+    Tensor weight = weight_of(network, summand);
+    if (!summand->factor_count) return weight;
+    Tensor product = factor_node(network, &summand->factors[0]);
+    if (summand->factor_count == 2)
+        product = APPLY(graph, "Mul", product, factor_node(network, &summand->factors[1]));
+    return APPLY(graph, "Mul", weight, product);
+}
+
+/* A score that is not finite gives NaN and "". */
+static void add_results(Network *network, Tensor z, ResultNames names) {
+    Graph *graph = &network->graph;
+    const odds_model *model = network->formula->model;
+    Tensor size = APPLY(graph, "Abs", z), finite = with(graph, size, "Less", INFINITY);
+    Tensor above = APPLY(graph, "Exp", with(graph, z, "Min", 0));
+    Tensor below = with(graph, APPLY(graph, "Exp", APPLY(graph, "Neg", size)), "Add", 1);
+    Tensor quotient = APPLY(graph, "Div", above, below);
+    Tensor probability = APPLY(graph, "Where", finite, quotient, graph_double(graph, NAN));
+    graph_output(graph, names.probability, ELEMENT_DOUBLE, probability);
+
+    Tensor positive = with(graph, probability, "GreaterOrEqual", network->formula->threshold);
+    Tensor verdict = graph_cast(graph, positive, ELEMENT_INT64);
+    verdict = APPLY(graph, "Where", finite, verdict, graph_integer(graph, 2));
+    Tensor labels = graph_texts(graph, (const char *[]){model->negative, model->positive, ""}, 3);
+    graph_output(graph, names.prediction, ELEMENT_STRING, APPLY(graph, "Gather", labels, verdict));
+}
+
+static odds_status build(Network *network, ResultNames results) {
+    Graph *graph = &network->graph;
+    const Formula *formula = network->formula;
+    const Encoding *encoding = &formula->model->encoding;
+    for (const Input *at = encoding->inputs; at < encoding->inputs + encoding->input_count; at++)
+        graph_input(graph, at->name, at->text ? ELEMENT_STRING : ELEMENT_DOUBLE);
+    Tensor shape = APPLY(graph, "Shape", encoding->inputs[0].name);
+    Tensor z = APPLY(graph, "Expand", graph_double(graph, formula->intercept), shape);
+    for (int64_t s = 0; s < formula->count; s++) {
+        z = APPLY(graph, "Add", z, summand_node(network, &formula->summands[s]));
+        TRY(job_poll(graph->job, false));
+    }
+    add_results(network, z, results);
+    return ODDS_OK;
+}
+
+/* Also finds a start for inner names that no column has: more underscores than any of them. */
+static odds_status check_inputs(Job *job, const Encoding *encoding, ResultNames results,
+                                const char **stem) {
+    if (!encoding->input_count)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "the model reads no column, and an ONNX graph needs one to count the rows by; "
+                    "use --to c or --to sql");
+    size_t underscores = 0;
+    for (int32_t i = 0; i < encoding->input_count; i++) {
+        const char *name = encoding->inputs[i].name;
+        if (!*name)
+            return FAIL(job, ODDS_BAD_DATA, "column %d has no name, which ONNX needs; " RENAME_IT,
+                        i + 1);
+        if (strcmp(name, results.probability) == 0 || strcmp(name, results.prediction) == 0)
+            return refuse_result_name(job, name);
+        if (strspn(name, "_") > underscores) underscores = strspn(name, "_");
+    }
+    char *start = NEW(&job->scratch, char, (int64_t)underscores + 2);
+    CHECK_MEMORY(job, &job->scratch);
+    *stem = memset(start, '_', underscores + 1);
+    return ODDS_OK;
+}
+
+odds_status export_onnx(Job *job, const Formula *formula, ResultNames results,
+                        const odds_output *output) {
+    const Encoding *encoding = &formula->model->encoding;
+    Network network = {.formula = formula,
+                       .present = NEW(&job->scratch, Tensor, encoding->input_count),
+                       .filled = NEW(&job->scratch, Tensor, encoding->input_count),
+                       .places = NEW(&job->scratch, Tensor, encoding->effect_count)};
+    const char *stem = NULL;
+    TRY(check_inputs(job, encoding, results, &stem));
+    graph_begin(job, stem, &network.graph);
+    return graph_end(&network.graph, build(&network, results), output);
+}

@@ -1,0 +1,205 @@
+/* The points table: a line for each level or bin of each column, and for each pair of a product. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "export/script.h"
+#include "export/targets.h"
+#include "model/csv_text.h"
+#include "model/shares.h"
+
+/* What a cell of one input may be, for the card's purposes. */
+typedef struct {
+    const char *name;
+    Value value;   /* a cell of this kind */
+    int32_t level; /* in the input's effect; NONE for a gap in a number, and for unseen text */
+} Kind;
+
+typedef struct {
+    const Effect *effect; /* the one with levels or bins */
+    const Effect *gap;    /* or NULL */
+    Kind *kinds;
+    int32_t count;
+} Axis;
+
+/* Training rows; NaN where the model does not know them. */
+typedef struct {
+    double rows, positives;
+} Tally;
+
+typedef struct {
+    const char *bin;
+    double points;
+    Tally tally;
+} Line;
+
+typedef struct {
+    Script script;
+    Job *job;
+    const odds_model *model;
+    Card card;
+    CsvText text;
+} Sheet;
+
+static odds_status find_axis(Sheet *sheet, int32_t index, Axis *axis) {
+    Job *job = sheet->job;
+    const Encoding *encoding = &sheet->model->encoding;
+    const Shares *shares = &sheet->card.shares;
+    const Effect *effect = &encoding->effects[shares->items[index].effect];
+    *axis = (Axis){0};
+    for (int32_t e = shares->items[index].effect; e != NONE; e = shares->next[e])
+        *(encoding->effects[e].kind == EFFECT_GAP ? &axis->gap : &effect) = &encoding->effects[e];
+    axis->effect = effect;
+    axis->kinds = NEW(&job->scratch, Kind, effect->width + 1);
+    CHECK_MEMORY(job, &job->scratch);
+
+    const Input *input = &encoding->inputs[index];
+    for (int32_t k = 0; k < effect->width; k++) {
+        Value value = {0, k};
+        if (!input->text) value.number = k ? effect->points[k - 1] : -DBL_MAX;
+        axis->kinds[axis->count++] =
+            (Kind){effect_level_name(&job->scratch, encoding, effect, k), value, k};
+    }
+    if (input->text) axis->kinds[axis->count++] = (Kind){"(unseen)", {0, NONE}, NONE};
+    else if (!isnan(input->fill))
+        axis->kinds[axis->count++] = (Kind){MISSING_LEVEL, {NAN, NONE}, NONE};
+    CHECK_MEMORY(job, &job->scratch);
+    return ODDS_OK;
+}
+
+/* A count is kept as a share of the rows, so its last digits are rounding. */
+static double tidy(double count) {
+    double tidied = count;
+    if (isfinite(count)) (void)number_parse(number_rounded(count, 12).text, &tidied);
+    return tidied;
+}
+
+static Tally tally_of(const odds_model *model, int32_t term) {
+    const Terms *terms = &model->terms;
+    if (term == NONE || !terms->mean || !terms->positives) return (Tally){NAN, NAN};
+    return (Tally){tidy(terms->mean[term] * model->training.rows), tidy(terms->positives[term])};
+}
+
+/* Training put the gaps in the bin of their fill. Where it also flagged them, they move to their
+ * own line, which is the last. */
+static void part_gaps(const odds_model *model, const Axis *axis, Line *lines) {
+    if (!axis->gap || axis->count == axis->effect->width) return;
+    Tally gaps = tally_of(model, axis->gap->first);
+    if (isnan(gaps.positives)) return;
+    Entries entries;
+    Value gap = {NAN, NONE};
+    effect_entries(&model->encoding, axis->effect, gap, gap, &entries);
+    Tally *bin = &lines[entries.terms[0] - axis->effect->first].tally;
+    *bin = (Tally){tidy(bin->rows - gaps.rows), tidy(bin->positives - gaps.positives)};
+    lines[axis->count - 1].tally = gaps;
+}
+
+/* The weight of evidence, ln(share of the negatives / share of the positives), and the line's part
+ * of the information value. A line of one class gets half a row more of each, or both would be
+ * infinite. */
+static double weigh(const Training *training, Tally tally, double *information) {
+    *information = NAN;
+    if (!(tally.rows > 0)) return NAN;
+    double positives = tally.positives, negatives = tally.rows - positives;
+    double half = positives <= 0 || negatives <= 0 ? 0.5 : 0;
+    double safe = (negatives + half) / (training->rows - training->positives);
+    double risky = (positives + half) / training->positives;
+    *information = (safe - risky) * log(safe / risky);
+    return log(safe / risky);
+}
+
+static void add_figure(CsvText *text, double value) {
+    if (isfinite(value)) csv_text_number(text, value);
+    else csv_text_add(text, span_of(","));
+}
+
+static void write_line(Sheet *sheet, const char *column, const Line *line, double evidence,
+                       double information) {
+    CsvText *text = &sheet->text;
+    csv_text_cell(text, span_of(column), false);
+    csv_text_cell(text, span_of(line->bin), false);
+    Tally tally = line->tally;
+    const double figures[] = {line->points,    tally.rows,
+                              tally.positives, tally.positives / tally.rows,
+                              evidence,        information};
+    for (size_t k = 0; k < sizeof figures / sizeof *figures; k++) add_figure(text, figures[k]);
+    csv_text_end_line(text);
+    sink_write(&sheet->script.sink, text->bytes, text->length);
+    text->length = 0;
+}
+
+static void write_lines(Sheet *sheet, const Share *share, const Line *lines, int64_t count) {
+    const Training *training = &sheet->model->training;
+    double total = NAN, part = NAN;
+    for (int64_t k = 0; k < count; k++)
+        if (!isnan(weigh(training, lines[k].tally, &part)))
+            total = isnan(total) ? part : total + part;
+    for (int64_t k = 0; k < count; k++)
+        write_line(sheet, share->name, &lines[k], weigh(training, lines[k].tally, &part), total);
+}
+
+static odds_status write_column(Sheet *sheet, const Share *share) {
+    Axis axis;
+    TRY(find_axis(sheet, share->inputs[0], &axis));
+    Line *lines = NEW(&sheet->job->scratch, Line, axis.count);
+    CHECK_MEMORY(sheet->job, &sheet->job->scratch);
+    for (int32_t k = 0; k < axis.count; k++) {
+        const Kind *kind = &axis.kinds[k];
+        int32_t term = kind->level == NONE ? NONE : axis.effect->first + kind->level;
+        lines[k] = (Line){kind->name, card_points(&sheet->card, share, kind->value, kind->value),
+                          tally_of(sheet->model, term)};
+    }
+    part_gaps(sheet->model, &axis, lines);
+    write_lines(sheet, share, lines, axis.count);
+    return ODDS_OK;
+}
+
+static odds_status write_product(Sheet *sheet, const Share *share) {
+    const Encoding *encoding = &sheet->model->encoding;
+    const Effect *product = &encoding->effects[share->effect];
+    Axis left, right;
+    TRY(find_axis(sheet, share->inputs[0], &left));
+    TRY(find_axis(sheet, share->inputs[1], &right));
+    bool counted = effect_factor(encoding, product, 0) == left.effect &&
+                   effect_factor(encoding, product, 1) == right.effect;
+    Line *lines = NEW(&sheet->job->scratch, Line, (int64_t)left.count * right.count);
+    CHECK_MEMORY(sheet->job, &sheet->job->scratch);
+    int64_t count = 0;
+    for (const Kind *a = left.kinds; a < left.kinds + left.count; a++) {
+        for (const Kind *b = right.kinds; b < right.kinds + right.count; b++) {
+            bool known = counted && a->level != NONE && b->level != NONE;
+            int32_t term =
+                known ? product->first + a->level * right.effect->width + b->level : NONE;
+            lines[count++] = (Line){piece(sheet->job, "%s:%s", a->name, b->name),
+                                    card_points(&sheet->card, share, a->value, b->value),
+                                    tally_of(sheet->model, term)};
+        }
+    }
+    write_lines(sheet, share, lines, count);
+    return ODDS_OK;
+}
+
+static odds_status write_sheet(Sheet *sheet) {
+    const Training *training = &sheet->model->training;
+    const Shares *shares = &sheet->card.shares;
+    put(&sheet->script, "column,bin,points,count,events,event_rate,woe,information_value\n");
+    Line base = {"", sheet->card.base, {training->rows, training->positives}};
+    write_line(sheet, "(base)", &base, NAN, NAN);
+    for (int32_t k = 0; k < shares->count; k++) {
+        Arena mark = sheet->job->scratch;
+        bool product = k >= sheet->model->encoding.input_count;
+        TRY((product ? write_product : write_column)(sheet, &shares->items[k]));
+        TRY(script_rest(&sheet->script, mark));
+    }
+    return sheet->text.failed ? OUT_OF_MEMORY(sheet->job) : ODDS_OK;
+}
+
+odds_status export_scorecard(Job *job, const odds_model *model, const odds_output *output) {
+    Sheet sheet = {.script.job = job, .job = job, .model = model};
+    TRY(card_make(job, model, &sheet.card));
+    TRY(sink_open(job, output, &sheet.script.sink));
+    odds_status status = script_close(&sheet.script, write_sheet(&sheet));
+    free(sheet.text.bytes);
+    return status;
+}

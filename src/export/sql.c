@@ -1,0 +1,229 @@
+/* One SELECT. The table is t, and the score is a column of s. Users' text stands only in quoted
+ * names and literals, never in a comment. */
+#include <math.h>
+
+#include "export/script.h"
+#include "export/sql_dialect.h"
+
+/* A chain of + is as deep as it is long, and engines stop at a depth of 1,000 or sooner. So a long
+ * sum is one of sums in brackets. */
+enum { LONGEST_CHAIN = 64 };
+
+typedef struct {
+    Script script;
+    Job *job;
+    const Formula *formula;
+    const SqlDialect *dialect;
+} Query;
+
+/* ---- Numbers from a row ---------------------------------------------------------------------- */
+
+static const char *column(Query *query, int32_t input) {
+    const char *name = formula_input(query->formula, input)->name;
+    return piece(query->job, "t.%s", sql_name(query->job, name));
+}
+
+/* The cell as a double, or NULL for any kind of gap. */
+static const char *cell(Query *query, int32_t input) {
+    Job *job = query->job;
+    const char *raw = column(query, input), *not_a_number = query->dialect->not_a_number;
+    const char *x = piece(job, "CAST(%s AS %s)", raw, query->dialect->double_type);
+    const GapList *gaps = query->formula->gaps;
+    const char *codes = not_a_number;
+    for (int64_t k = 0; k < gaps->number_count; k++) {
+        const char *code = sql_number(job, gaps->numbers[k]);
+        codes = codes ? piece(job, "%s, %s", codes, code) : code;
+    }
+    if (not_a_number && !gaps->number_count) return piece(job, "nullif(%s, %s)", x, codes);
+    const char *test = codes ? piece(job, "%s NOT IN (%s)", x, codes) : NULL;
+    /* Any column of SQLite may hold text, such as '' or 'NA', which the cast would make 0. */
+    if (!not_a_number)
+        test = piece(job, "%s = CAST(%s AS NUMERIC)%s%s", raw, raw, test ? " AND " : "",
+                     test ? test : "");
+    return piece(job, "CASE WHEN %s THEN %s END", test, x);
+}
+
+static const char *filled(Query *query, int32_t input) {
+    double fill = formula_fill(query->formula, input);
+    if (isnan(fill)) return cell(query, input);
+    return piece(query->job, "coalesce(%s, %s)", cell(query, input), sql_number(query->job, fill));
+}
+
+/* ln(1 + x) alone would lose the digits of a small x; the quotient puts them back. */
+static const char *log1p_of(Job *job, const char *x) {
+    return piece(job,
+                 "CASE WHEN 1 + %s = 1 THEN %s\n"
+                 "        WHEN %s > -1 THEN ln(1 + %s)\n"
+                 "          * (%s / (1 + %s - 1)) END",
+                 x, x, x, x, x, x);
+}
+
+static const char *cube_past(Query *query, const Curve *curve, const char *x, double knot) {
+    Job *job = query->job;
+    return piece(job, "power(%s((%s(%s, %s) - %s) / %s, 0), 3)", query->dialect->greatest,
+                 query->dialect->least, x, sql_number(job, curve->last), sql_number(job, knot),
+                 sql_number(job, curve->range));
+}
+
+static const char *curve_of(Query *query, const Curve *curve, const char *x) {
+    Job *job = query->job;
+    return piece(
+        job,
+        "((%s\n"
+        "        - %s * %s / %s) * %s\n"
+        "        + %s * %s(%s - %s, 0))",
+        cube_past(query, curve, x, curve->knot), cube_past(query, curve, x, curve->penultimate),
+        sql_number(job, curve->last - curve->knot),
+        sql_number(job, curve->last - curve->penultimate), sql_number(job, curve->range),
+        sql_number(job, curve->slope), query->dialect->greatest, x, sql_number(job, curve->last));
+}
+
+static const char *factor_text(Query *query, const Factor *factor) {
+    if (factor->kind == FACTOR_GAP)
+        return piece(query->job, "CASE WHEN %s IS NULL THEN 1 ELSE 0 END",
+                     cell(query, factor->input));
+    const char *x = filled(query, factor->input);
+    if (factor->kind == FACTOR_LOG) return log1p_of(query->job, x);
+    return factor->kind == FACTOR_CURVE ? curve_of(query, &factor->curve, x) : x;
+}
+
+/* ---- The score ------------------------------------------------------------------------------- */
+
+static bool adds_nothing(const Summand *summand, int key, const int32_t *places) {
+    if (key == 1) return summand_weight(summand, places[0], places[1]) == 0;
+    for (int32_t second = 0; second < summand_places(summand, 1); second++)
+        if (summand_weight(summand, places[0], second) != 0) return false;
+    return true;
+}
+
+/* A CASE for each key from `key` on, given the places of those before it. */
+// NOLINTNEXTLINE(misc-no-recursion): there are two keys at most
+static void put_weight(Query *query, const Summand *summand, int key, int32_t *places) {
+    Script *script = &query->script;
+    Job *job = query->job;
+    if (key == summand->key_count || key == 2) {
+        put(script, "%s", sql_number(job, summand_weight(summand, places[0], places[1])));
+        return;
+    }
+    const Effect *effect = summand->keys[key];
+    int indent = 8 + 2 * key;
+    if (effect->kind == EFFECT_BINS) {
+        const char *x = filled(query, effect->input);
+        put(script, "CASE");
+        for (places[key] = 0; places[key] < effect->width; places[key]++) {
+            put(script, "\n%*s", indent, "");
+            if (places[key] == effect->point_count) put(script, "ELSE ");
+            else put(script, "WHEN %s < %s THEN ", x, sql_number(job, effect->points[places[key]]));
+            put_weight(query, summand, key + 1, places);
+        }
+        put(script, " END");
+        return;
+    }
+    const Matches *matches = &query->formula->matches[effect->input];
+    put(script, "CASE coalesce(CAST(%s AS %s), '')", column(query, effect->input),
+        query->dialect->text_type);
+    for (int32_t k = 0; k < matches->count; k++) {
+        places[key] = matches->items[k].level;
+        if (k && adds_nothing(summand, key, places)) continue; /* a CASE needs one WHEN */
+        put(script, "\n%*sWHEN %s THEN ", indent, "", sql_text(job, matches->items[k].text));
+        if (adds_nothing(summand, key, places)) put(script, "%s", sql_number(job, 0));
+        else put_weight(query, summand, key + 1, places);
+    }
+    put(script, "\n%*sELSE %s END", indent, "", sql_number(job, 0));
+}
+
+static void put_summand(Query *query, const Summand *summand) {
+    put_weight(query, summand, 0, (int32_t[2]){0});
+    if (summand->factor_count == 1)
+        put(&query->script, " * %s", factor_text(query, &summand->factors[0]));
+    if (summand->factor_count == 2)
+        put(&query->script, " * (%s\n        * %s)", factor_text(query, &summand->factors[0]),
+            factor_text(query, &summand->factors[1]));
+}
+
+static odds_status put_score(Query *query) {
+    const Formula *formula = query->formula;
+    Script *script = &query->script;
+    put(script, "\n      %s", sql_number(query->job, formula->intercept));
+    for (int64_t k = 0; k < formula->count; k++) {
+        Arena mark = query->job->scratch;
+        put(script, "\n      + ");
+        for (int64_t span = LONGEST_CHAIN; span < formula->count; span *= LONGEST_CHAIN)
+            if (k % span == 0) put(script, "(");
+        put_summand(query, &formula->summands[k]);
+        for (int64_t span = LONGEST_CHAIN; span < formula->count; span *= LONGEST_CHAIN)
+            if ((k + 1) % span == 0 || k + 1 == formula->count) put(script, ")");
+        TRY(script_rest(script, mark));
+    }
+    put(script, "\n    ");
+    return ODDS_OK;
+}
+
+/* ---- The query ------------------------------------------------------------------------------- */
+
+typedef struct {
+    const char *name, *value;
+} ResultColumn;
+
+/* The quotient has the bits of logistic() on either side of 0. The clamp keeps exp from an
+ * underflow, which is an error in PostgreSQL. A score that is not finite gives NULL. */
+static void describe_results(Query *query, const char *z, ResultNames names,
+                             ResultColumn *results) {
+    Job *job = query->job;
+    const char *least = query->dialect->least, *finite = piece(job, "abs(%s) < 1e308", z);
+    const char *p = piece(job, "exp(%s(%s(%s, 0), -700)) / (1 + exp(-%s(abs(%s), 700)))",
+                          query->dialect->greatest, least, z, least, z);
+    const odds_model *model = query->formula->model;
+    results[0] = (ResultColumn){sql_name(job, names.probability),
+                                piece(job, "CASE WHEN %s THEN\n    %s\n  END", finite, p)};
+    results[1] = (ResultColumn){
+        sql_name(job, names.prediction),
+        piece(job, "CASE WHEN %s THEN\n    CASE WHEN %s\n      >= %s THEN %s ELSE %s END\n  END",
+              finite, p, sql_number(job, query->formula->threshold), sql_text(job, model->positive),
+              sql_text(job, model->negative))};
+}
+
+/* SQLite has no way to name a value for each row and then leave it out, so each result has its own
+ * copy of the score. */
+static odds_status put_for_sqlite(Query *query, const char *table, const ResultColumn *results) {
+    Script *script = &query->script;
+    put(script, "SELECT t.*");
+    for (int k = 0; k < 2; k++) {
+        put(script, ",\n  (SELECT %s FROM (SELECT", results[k].value);
+        TRY(put_score(query));
+        put(script, "AS z) AS s) AS %s", results[k].name);
+    }
+    put(script, "\nFROM %s AS t\n", table);
+    return ODDS_OK;
+}
+
+/* No result is referred to by its name, which a column of the table may have too. */
+static odds_status put_query(Query *query, const char *table, ResultNames names) {
+    Script *script = &query->script;
+    DialectChoice dialect = query->job->options->dialect;
+    bool duckdb = dialect == DIALECT_DUCKDB, postgres = dialect == DIALECT_POSTGRES;
+    ResultColumn results[2];
+    describe_results(query, duckdb ? SQL_SCORE_COLUMN : "s.z", names, results);
+    if (dialect == DIALECT_SQLITE) return put_for_sqlite(query, table, results);
+
+    put(script, duckdb ? "SELECT * EXCLUDE (" SQL_SCORE_COLUMN ")" : "SELECT t.*");
+    for (int k = 0; k < 2; k++) put(script, ",\n  %s AS %s", results[k].value, results[k].name);
+    if (duckdb) put(script, "\nFROM (SELECT t.*,");
+    else if (postgres) put(script, "\nFROM %s AS t CROSS JOIN LATERAL (SELECT", table);
+    else put(script, "\nFROM %s AS t LATERAL VIEW explode(array(", table);
+    TRY(put_score(query));
+    if (duckdb) put(script, "AS " SQL_SCORE_COLUMN " FROM %s AS t)\n", table);
+    else if (postgres) put(script, "AS z OFFSET 0) AS s\n"); /* or it is inlined six times */
+    else put(script, ")) s AS z\n");
+    return ODDS_OK;
+}
+
+odds_status export_sql(Job *job, const Formula *formula, ResultNames results,
+                       const odds_output *output) {
+    Query query = {.script.job = job, .job = job, .formula = formula, .dialect = sql_dialect(job)};
+    const char *table = NULL;
+    TRY(sql_table(job, &table));
+    TRY(sql_check_columns(job, formula, results));
+    TRY(sink_open(job, output, &query.script.sink));
+    return script_close(&query.script, put_query(&query, table, results));
+}

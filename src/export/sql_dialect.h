@@ -1,0 +1,33 @@
+/* How the dialects of SQL differ, and how names, texts and numbers are spelt in each. */
+#ifndef ODDS_EXPORT_SQL_DIALECT_H
+#define ODDS_EXPORT_SQL_DIALECT_H
+
+#include "export/targets.h"
+
+/* The score's column in DuckDB, where it stands among the table's own. */
+#define SQL_SCORE_COLUMN "oddsmith_score"
+
+typedef struct {
+    const char *name;
+    char quote; /* round a name */
+    const char *double_type, *text_type;
+    const char *not_a_number;     /* NULL where a column cannot hold one */
+    const char *least, *greatest; /* of two numbers */
+    int32_t most_columns;         /* that a query can read; 0 for no limit */
+    size_t name_bytes;            /* past which a name is cut; 0 where case is ignored instead */
+} SqlDialect;
+
+const SqlDialect *sql_dialect(const Job *job);
+
+/* Each returns a piece, in the dialect of the job's options. */
+const char *sql_name(Job *job, const char *name);
+const char *sql_text(Job *job, const char *text);
+const char *sql_number(Job *job, double value);
+
+/* The option "table": names joined by dots, in which \. is a dot. */
+odds_status sql_table(Job *job, const char **table);
+
+/* Refuses columns that the dialect cannot name or tell apart, and too many of them. */
+odds_status sql_check_columns(Job *job, const Formula *formula, ResultNames results);
+
+#endif
