@@ -123,6 +123,18 @@ ODDS_API odds_status odds_data_add_sparse(odds_data *data, const char *const *na
                                           const int32_t *indices, const double *values,
                                           odds_error *error);
 
+/* Reads a stream of the Arrow C stream interface to its end into a table in memory, and releases
+ * it, even on failure. The floats of a lone batch without nulls are read in place. */
+struct ArrowArrayStream;
+ODDS_API odds_status odds_data_from_arrow(struct ArrowArrayStream *stream,
+                                          const odds_options *options, odds_data **data,
+                                          odds_error *error);
+
+/* The size of a table in memory; 0 for a file. A name belongs to the data; NULL past the last. */
+ODDS_API int64_t odds_data_row_count(const odds_data *data);
+ODDS_API int64_t odds_data_column_count(const odds_data *data);
+ODDS_API const char *odds_data_column_name(const odds_data *data, int64_t column);
+
 /* ---- Output ---------------------------------------------------------------------------------- */
 
 /* Where bytes go. With a `path`, that file is replaced whole or not at all. Otherwise they go to
@@ -153,6 +165,11 @@ ODDS_API const char *odds_result_text_at(const odds_result *result, const char *
 
 ODDS_API odds_status odds_result_write_json(const odds_result *result, const odds_output *output,
                                             odds_error *error);
+
+/* Writes the report, one self-contained page, of a fit or an evaluation that had the option
+ * "charts". It needs nothing but the result. */
+ODDS_API odds_status odds_result_write_html(const odds_result *result, const odds_output *output,
+                                            odds_error *error);
 ODDS_API void odds_result_free(odds_result *result);
 
 /* ---- Models ---------------------------------------------------------------------------------- */
@@ -173,6 +190,20 @@ ODDS_API int64_t odds_model_column_count(const odds_model *model);
 ODDS_API const char *odds_model_column_name(const odds_model *model, int64_t column);
 ODDS_API int odds_model_column_is_text(const odds_model *model, int64_t column);
 
+/* The model's terms. Term 0 is the intercept; one that is held at 0, such as a reference level, is
+ * counted too. The estimates, one for each term and in the user's units, belong to the model. */
+ODDS_API int64_t odds_model_term_count(const odds_model *model);
+ODDS_API const double *odds_model_estimates(const odds_model *model);
+
+/* Writes as much of a term's name as fits, as snprintf does, and returns its whole length; -1 past
+ * the last term, or when out of memory. */
+ODDS_API int64_t odds_model_term_name(const odds_model *model, int64_t term, char *name,
+                                      size_t capacity);
+
+/* A copy of `model` with other estimates, one for each term, and without standard errors. */
+ODDS_API odds_status odds_model_with_estimates(const odds_model *model, const double *estimates,
+                                               odds_model **copy, odds_error *error);
+
 /* The probability of the positive class for one row, without allocating. Column j is texts[j] if
  * it is text (NULL for missing), else numbers[j] (NaN for missing); an array that no column uses
  * may be NULL. `logit` may be NULL. Both are NaN for a row that the model cannot score. */
@@ -187,6 +218,20 @@ ODDS_API double odds_model_score(const odds_model *model, const double *numbers,
  * whose "converged" is 0, with the notice "not-converged". */
 ODDS_API odds_status odds_fit(const odds_data *data, const odds_options *options,
                               odds_model **model, odds_result **result, odds_error *error);
+
+/* The same, started from the estimates of `start` if it has the same terms. A start changes the
+ * time that a fit takes, not its optimum. */
+ODDS_API odds_status odds_fit_from(const odds_model *start, const odds_data *data,
+                                   const odds_options *options, odds_model **model,
+                                   odds_result **result, odds_error *error);
+
+/* Fills `models` with one for each of `count` values of C, each started from the one before. If
+ * c[0] is NaN, `c` is filled in, evenly in logs: from where the lasso first lets a term in up to
+ * 100 times that or, without a lasso, over six decades. Nothing is measured, the result holds only
+ * "notices", and a fit that does not converge is ODDS_NO_FIT. */
+ODDS_API odds_status odds_fit_path(const odds_data *data, const odds_options *options, double *c,
+                                   int64_t count, odds_model **models, odds_result **result,
+                                   odds_error *error);
 
 /* Scores data in memory. Each array has a place for every row, or is NULL. */
 ODDS_API odds_status odds_predict(const odds_model *model, const odds_data *data,
@@ -203,6 +248,19 @@ ODDS_API odds_status odds_predict_csv(const odds_model *model, const odds_data *
 ODDS_API odds_status odds_evaluate(const odds_model *model, const odds_data *data,
                                    const odds_options *options, odds_result **result,
                                    odds_error *error);
+
+/* The AUC of odds_evaluate alone, which is quicker. `max_fpr` is 1 for the whole curve; below 1 it
+ * is the area up to that false positive rate, rescaled so that chance gives 0.5 (McClish). */
+ODDS_API odds_status odds_evaluate_auc(const odds_model *model, const odds_data *data,
+                                       const odds_options *options, double max_fpr, double *auc,
+                                       odds_error *error);
+
+/* The points of the ROC and precision-recall curves of data in memory: each distinct score,
+ * falling, with the positives and the negatives that reach it. Each array has a place for every
+ * row, or is NULL; `count` says how many were filled. */
+ODDS_API odds_status odds_evaluate_curve(const odds_model *model, const odds_data *data,
+                                         const odds_options *options, double *thresholds,
+                                         double *tp, double *fp, int64_t *count, odds_error *error);
 
 typedef struct odds_counts {
     double tp, fn, fp, tn;
@@ -226,6 +284,11 @@ ODDS_API odds_status odds_define(const odds_options *options, odds_model **model
 ODDS_API odds_status odds_calibrate(const odds_model *model, const odds_data *data,
                                     const odds_options *options, odds_model **calibrated,
                                     odds_result **result, odds_error *error);
+
+/* Writes the model as C, SQL, ONNX or a scorecard, as the option "to" says. What the target cannot
+ * express is refused before the first byte. */
+ODDS_API odds_status odds_export(const odds_model *model, const odds_options *options,
+                                 const odds_output *output, odds_error *error);
 
 #ifdef __cplusplus
 }

@@ -23,10 +23,19 @@ add_folder(design table)
 add_folder(solve linalg)
 add_folder(infer solve)
 add_folder(model design)
+add_folder(export model)
 add_folder(measure kernel)
 add_folder(train model measure infer)
+add_folder(page train)
 add_folder(report train)
-add_folder(api report)
+add_folder(api export page report)
+
+file(GLOB assets CONFIGURE_DEPENDS page/assets/*)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_custom_command(OUTPUT assets.c DEPENDS ${assets} ${embed} COMMENT "Embedding the report's files"
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page/assets
+                           -DOUTPUT=assets.c -P ${embed} VERBATIM)
+target_sources(odds_page_objects PRIVATE assets.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(kernel/isa_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")

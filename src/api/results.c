@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "api/call.h"
+#include "page/page.h"
 #include "report/result.h"
 
 static Member member_named(const odds_result *result, const char *key) {
@@ -45,4 +46,13 @@ odds_status odds_result_write_json(const odds_result *result, const odds_output 
     Job job;
     job_begin(&job, NULL);
     return job_end(&job, result_write_json(&job, result, output), error);
+}
+
+odds_status odds_result_write_html(const odds_result *result, const odds_output *output,
+                                   odds_error *error) {
+    REQUIRE(result);
+    REQUIRE(output);
+    Job job;
+    job_begin(&job, NULL);
+    return job_end(&job, page_write(&job, result->page, output), error);
 }

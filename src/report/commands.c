@@ -160,6 +160,12 @@ odds_status report_fit(Job *job, const Fit *fit, odds_result **made) {
     return result_end(job, result);
 }
 
+odds_status report_notices(Job *job, odds_result **result) {
+    TRY(result_begin(job, result));
+    add_notices(*result, job);
+    return result_end(job, *result);
+}
+
 odds_status report_prediction(Job *job, const Prediction *prediction, odds_result **result) {
     TRY(result_begin(job, result));
     add_members(*result, &PREDICTION, prediction);

@@ -10,6 +10,7 @@
 #include "train/fit.h"
 
 odds_status report_fit(Job *job, const Fit *fit, odds_result **made);
+odds_status report_notices(Job *job, odds_result **result);
 odds_status report_prediction(Job *job, const Prediction *prediction, odds_result **result);
 odds_status report_assessment(Job *job, const Assessment *assessment, odds_result **result);
 odds_status report_calibration(Job *job, const Calibration *calibration, odds_result **result);

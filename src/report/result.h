@@ -43,6 +43,7 @@ struct odds_result {
     Arena arena;
     Section *sections;
     int count;
+    const struct View *page; /* the HTML report, in the arena; or NULL */
 };
 
 /* Takes over job->kept, so the job can add no more notices. Then sections are added, and

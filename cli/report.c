@@ -1,0 +1,40 @@
+#include "report.h"
+
+#include <string.h>
+
+#include "console.h"
+#include "progress.h"
+
+/* Writes a word as a shell would need it, in at most 4 bytes for each of its own and 2 more. */
+static char *write_quoted(char *out, const char *word) {
+    const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
+    if (*word && !word[strspn(word, plain)]) return stpcpy(out, word);
+    *out++ = '\'';
+    for (; *word; word++) {
+        if (*word == '\'') out = stpcpy(out, "'\\'");
+        *out++ = *word;
+    }
+    return stpcpy(out, "'");
+}
+
+odds_status ask_for_report(Run *run, int count, char **words) {
+    if (!given(run, "report")) return ODDS_OK;
+    size_t size = sizeof "oddsmith";
+    for (int i = 0; i < count; i++) size += 4 * strlen(words[i]) + 3;
+    char *line = allocate(size, 1), *end = stpcpy(line, "oddsmith");
+    for (int i = 0; i < count; i++) end = write_quoted(stpcpy(end, " "), words[i]);
+    TRY(odds_options_set(run->options, "command-line", line, &run->error));
+    return odds_options_set(run->options, "charts", NULL, &run->error);
+}
+
+odds_status save_report(Run *run) {
+    const odds_output output = {.path = given(run, "report")};
+    if (!output.path) return ODDS_OK;
+    if (was_interrupted()) return fail(run, ODDS_CANCELLED, "cancelled");
+    return odds_result_write_html(run->result, &output, &run->error);
+}
+
+void show_report_path(const Run *run) {
+    const char *path = given(run, "report");
+    if (path) say(PLAIN, format("Wrote the report to %s", path));
+}

@@ -1,0 +1,10 @@
+# Writes the files of FOLDER into the C source OUTPUT, as the array of src/page/assets.h.
+file(GLOB files RELATIVE ${FOLDER} ${FOLDER}/*.html ${FOLDER}/*.css ${FOLDER}/*.js)
+set(source "#include \"page/assets.h\"\n\nconst Asset PAGE_ASSETS[] = {\n")
+foreach(name IN LISTS files)
+  file(READ ${FOLDER}/${name} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(REPLACE "0x0a," "0x0a,\n" bytes "${bytes}")
+  string(APPEND source "{\"${name}\", (const unsigned char[]){0x0a,\n${bytes}0}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}{0}};\n")
