@@ -7,6 +7,7 @@ project(oddsmith VERSION ${version} LANGUAGES C CXX
 
 option(ODDSMITH_TESTS "Build the unit tests, which need cmocka" OFF)
 option(ODDSMITH_FUZZ "Build the fuzzers, which need clang" OFF)
+option(ODDSMITH_PYTHON "Build the Python package, which needs Python's headers" OFF)
 option(ODDSMITH_WERROR "Make errors of compiler warnings" OFF)
 set(ODDSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -34,9 +35,8 @@ endif()
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
 set(ODDSMITH_PACKAGES jansson libutf8proc zlib libzstd liblzma)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET ${ODDSMITH_PACKAGES})
+include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
 include(cmake/libraries.cmake)
@@ -48,6 +48,9 @@ if(ODDSMITH_TESTS)
   add_subdirectory(tests/unit)
   add_executable(score examples/score.c)
   target_link_libraries(score PRIVATE oddsmith_shared)
+endif()
+if(ODDSMITH_PYTHON)
+  add_subdirectory(python)
 endif()
 if(ODDSMITH_FUZZ)
   add_subdirectory(fuzz)

@@ -6,8 +6,9 @@ JOBS ?= $(shell nproc)
 
 MAKEFLAGS += --no-print-directory
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DODDSMITH_WERROR=$(WERROR)
+EVERYTHING = -DODDSMITH_TESTS=ON -DODDSMITH_PYTHON=ON
 BUILD = cmake --build build --parallel $(JOBS)
-C_FILES = $(shell find include src cli tests examples bench fuzz \
+C_FILES = $(shell find include src cli python tests examples bench fuzz \
                        -name '*.c' -o -name '*.h' -o -name '*.cpp')
 
 .PHONY: all demo test lint format bench fuzz install clean
@@ -19,13 +20,14 @@ all:
 demo:
 	scripts/packages build
 	$(MAKE) all
-	build/oddsmith fit examples/wdbc.csv -t diagnosis -p M -o build/model.json
+	build/oddsmith fit examples/wdbc.csv -t diagnosis -p M -o build/model.json \
+	    --report "$(CURDIR)/build/report.html"
 
 # ARGS go to pytest.
 test:
 	scripts/packages build python test
 	$(MAKE) .venv/test.installed
-	$(CONFIGURE) -DODDSMITH_TESTS=ON
+	$(CONFIGURE) $(EVERYTHING)
 	$(BUILD)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 	.venv/bin/pytest --numprocesses $(JOBS) $(ARGS)
@@ -33,11 +35,12 @@ test:
 lint:
 	scripts/packages build python test lint
 	$(MAKE) .venv/lint.installed
-	$(CONFIGURE) -DODDSMITH_TESTS=ON
+	$(CONFIGURE) $(EVERYTHING)
 	@clang-format --dry-run --Werror $(C_FILES)
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
+	eslint src/page/assets
 	.venv/bin/python scripts/check_includes.py
 	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 1 scripts/tidy
 

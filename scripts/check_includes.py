@@ -31,7 +31,7 @@ def faults(folder: Path, may_use: set[str], layers: set[str]) -> Iterator[str]:
 def main() -> int:
     usable = usable_folders()
     rules = {ROOT / "src" / folder: may_use for folder, may_use in usable.items()}
-    rules |= {ROOT / folder: set() for folder in ("include", "cli", "examples")}
+    rules |= {ROOT / folder: set() for folder in ("include", "cli", "python", "examples")}
     found = [fault for rule in rules.items() for fault in faults(*rule, set(usable))]
     for fault in found:
         print(fault, file=sys.stderr)

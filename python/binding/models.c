@@ -1,0 +1,95 @@
+#include "binding.h"
+
+static PyObject *made_model(odds_model *model, const odds_error *error) {
+    return error->status ? raise_error(error) : wrap_model(model);
+}
+
+FUNCTION(model_load) {
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "y", &path)) return NULL;
+    odds_model *model;
+    odds_error error;
+    WITHOUT_GIL(odds_model_load(path, &model, &error));
+    return made_model(model, &error);
+}
+
+FUNCTION(model_parse) {
+    const char *json;
+    Py_ssize_t length;
+    if (!PyArg_ParseTuple(arguments, "y#", &json, &length)) return NULL;
+    odds_model *model;
+    odds_error error;
+    WITHOUT_GIL(odds_model_parse(json, (size_t)length, &model, &error));
+    return made_model(model, &error);
+}
+
+FUNCTION(define) {
+    odds_options *options;
+    if (!PyArg_ParseTuple(arguments, "O&", as_options, &options)) return NULL;
+    odds_model *model;
+    odds_error error;
+    WITHOUT_GIL(odds_define(options, &model, &error));
+    odds_options_free(options);
+    return made_model(model, &error);
+}
+
+FUNCTION(model_with_estimates) {
+    odds_model *model, *copy;
+    PyObject *array;
+    if (!PyArg_ParseTuple(arguments, "O&O", as_model, &model, &array)) return NULL;
+    const double *estimates = array_items(array, DOUBLES, odds_model_term_count(model));
+    if (!estimates) return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_model_with_estimates(model, estimates, &copy, &error));
+    return made_model(copy, &error);
+}
+
+static odds_status write_model(const void *model, const odds_output *output, odds_error *error) {
+    return odds_model_write(model, output, error);
+}
+
+FUNCTION(model_write) {
+    odds_model *model;
+    const char *path = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&|y", as_model, &model, &path)) return NULL;
+    return write_out(write_model, model, path);
+}
+
+FUNCTION(model_column_names) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    PyObject *names = PyList_New(0);
+    for (int64_t j = 0; names && j < odds_model_column_count(model); j++)
+        list_add(&names, text_or_none(odds_model_column_name(model, j)));
+    return names;
+}
+
+static PyObject *term_name(const odds_model *model, int64_t term) {
+    int64_t length = odds_model_term_name(model, term, NULL, 0);
+    char *name = length < 0 ? NULL : PyMem_Malloc((size_t)length + 1);
+    bool named = name && odds_model_term_name(model, term, name, (size_t)length + 1) == length;
+    PyObject *text = named ? text_or_none(name) : PyErr_NoMemory();
+    PyMem_Free(name);
+    return text;
+}
+
+FUNCTION(model_term_names) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    PyObject *names = PyList_New(0);
+    for (int64_t term = 0; names && term < odds_model_term_count(model); term++)
+        list_add(&names, term_name(model, term));
+    return names;
+}
+
+FUNCTION(model_estimates) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    return PyBytes_FromStringAndSize((const char *)odds_model_estimates(model),
+                                     odds_model_term_count(model) * (Py_ssize_t)sizeof(double));
+}
+
+PyMethodDef MODEL_METHODS[] = {
+    METHOD(model_load),       METHOD(model_parse),          METHOD(define),
+    METHOD(model_write),      METHOD(model_with_estimates), METHOD(model_column_names),
+    METHOD(model_term_names), METHOD(model_estimates),      {0}};

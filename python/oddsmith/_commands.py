@@ -1,0 +1,64 @@
+"""The commands as functions, with their flags as keywords."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._data import Data, as_column, read
+from ._errors import warn_of_notices
+from ._model import FitResult, Model
+from ._options import FilePath, settings_for
+from ._result import Result
+
+
+def fit(data: Any, target: object = None, positive: object = None, **options: Any) -> FitResult:
+    """Fits a model on all of `data`, and measures it on unseen rows.
+
+    `data` is the path of a table or LIBSVM file, a pandas, polars or pyarrow table, any other
+    Arrow stream, or a dict of columns. `options` are the flags of `oddsmith fit`, with the same
+    defaults: penalty="firth", C="auto", spline=["age"], scale=False. Notices become warnings.
+    """
+    settings = settings_for(
+        "fit", {"target": target, "positive": positive, "charts": True} | options
+    )
+    rows = read(data, settings)
+    return FitResult(*_core.fit(None, rows.handle, settings))
+
+
+def evaluate(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    positive: object = None,
+    sample_weight: ArrayLike | None = None,
+    **options: Any,
+) -> Result:
+    """Every figure for any classifier's scores, which are higher for the positive class.
+
+    `options` are the flags of `oddsmith evaluate`, such as threshold="recall=0.9" or bins=20.
+    """
+    scores = as_column("y_score", y_score)
+    data = Data(_core.data_new(len(scores)))
+    data.add_column("y_true", y_true)
+    data.add_numbers("y_score", scores)
+    roles = {"target": "y_true", "score": "y_score", "positive": positive, "charts": True}
+    if sample_weight is not None:
+        data.add_numbers("sample_weight", as_column("sample_weight", sample_weight))
+        roles["weights"] = "sample_weight"
+    result = _core.evaluate(None, data.handle, settings_for("evaluate", roles | options))
+    warn_of_notices(result)
+    return Result(result)
+
+
+def load(path: FilePath) -> Model:
+    """Reads a model file, whether the command or Model.save wrote it."""
+    return Model(_core.model_load(os.fsencode(path)))
+
+
+def define(coef: Mapping[str, float], intercept: float = 0, **options: Any) -> Model:
+    """A model from published coefficients, by term: {"age": 0.05, "city=Rome": 0.3}."""
+    keywords = {"coef": coef, "intercept": intercept} | options
+    return Model(_core.define(settings_for("define", keywords)))

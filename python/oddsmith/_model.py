@@ -1,0 +1,164 @@
+"""A fitted model, which takes raw rows."""
+
+import io
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._data import Array, Data, Floats, is_gap, is_path, read
+from ._errors import warn_of_notices
+from ._options import FilePath, Settings, settings_for, spell
+from ._result import Result
+from ._summary import Summary, summarise_terms
+
+
+def both_classes(probabilities: Floats) -> Floats:
+    return np.stack([1 - probabilities, probabilities], axis=1)
+
+
+class Model:
+    """What oddsmith.fit, oddsmith.load and oddsmith.define make. It never changes.
+
+    `data` is a path, a table, a dict of columns, or a matrix in the order of `columns`.
+    `options` are the flags of the command of the same name.
+    """
+
+    def __init__(self, handle: "_core.Model") -> None:
+        self._handle = handle
+
+    def save(self, path: FilePath) -> None:
+        """Writes the command's model file, whole or not at all."""
+        _core.model_write(self._handle, os.fsencode(path))
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
+        return _parse, (_core.model_write(self._handle),)
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the model reads."""
+        return _core.model_column_names(self._handle)
+
+    @property
+    def terms(self) -> list[str]:
+        """The intercept and every other term, reference levels too."""
+        return _core.model_term_names(self._handle)
+
+    @cached_property
+    def estimates(self) -> Floats:
+        """One for each of `terms`, in the columns' own units."""
+        return np.frombuffer(_core.model_estimates(self._handle))
+
+    @cached_property
+    def _description(self) -> Result:
+        return Result(_core.explain(self._handle, [], [], []))
+
+    def _text(self, key: str) -> str:
+        return _core.result_text(self._description._handle, key) or ""
+
+    @property
+    def target(self) -> str:
+        return self._text("target")
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        """The negative label and the positive one."""
+        return self._text("negative"), self._text("positive")
+
+    @property
+    def threshold(self) -> float:
+        return _core.result_number(self._description._handle, "threshold")
+
+    def summary(self) -> Summary:
+        """The coefficients, with whatever intervals the fit gave."""
+        return summarise_terms(self._description.to_dict(), f"{self.target} = {self.classes[1]}")
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    def _read(self, data: Any, settings: Settings) -> Data:
+        return read(data, settings, self.columns)
+
+    def _score(self, data: Any, options: Mapping[str, Any]) -> tuple[Floats, Floats, float]:
+        """The logits, the probabilities and the threshold in use."""
+        settings = settings_for("predict", options)
+        rows = self._read(data, settings)
+        if is_path(data):
+            settings += [("logit", "true"), ("raw", "true")]
+            text, result = _core.predict_csv(self._handle, rows.handle, settings)
+            logits, probabilities = _read_scores(text, _core.result_number(result, "rows"))
+        else:
+            logits, probabilities = np.empty(rows.rows), np.empty(rows.rows)
+            result = _core.predict(self._handle, rows.handle, settings, probabilities, logits)
+        warn_of_notices(result)
+        return logits, probabilities, _core.result_number(result, "threshold")
+
+    def decision_function(self, data: Any, **options: Any) -> Floats:
+        """Each row's score z, the log odds of the positive class."""
+        return self._score(data, options)[0]
+
+    def predict_proba(self, data: Any, **options: Any) -> Floats:
+        """Each row's probabilities of the two `classes`."""
+        return both_classes(self._score(data, options)[1])
+
+    def predict(self, data: Any, **options: Any) -> Array:
+        """Each row's label: the positive one where its probability reaches the threshold."""
+        _, probabilities, threshold = self._score(data, options)
+        return np.array(self.classes, dtype=object).take(probabilities >= threshold)
+
+    def predict_csv(self, data: Any, path: FilePath, **options: Any) -> None:
+        """Writes what the command predict prints. A file is scored in constant memory."""
+        settings = settings_for("predict", options)
+        rows = self._read(data, settings)
+        warn_of_notices(
+            _core.predict_csv(self._handle, rows.handle, settings, os.fsencode(path))[1]
+        )
+
+    def evaluate(self, data: Any, **options: Any) -> Result:
+        """Measures the model on labelled rows."""
+        settings = settings_for("evaluate", {"charts": True} | options)
+        rows = read(data, settings)
+        result = _core.evaluate(self._handle, rows.handle, settings)
+        warn_of_notices(result)
+        return Result(result)
+
+    def calibrate(self, data: Any, **options: Any) -> "FitResult":
+        """Refits only steepness and intercept to labelled rows; the result has the new model."""
+        settings = settings_for("calibrate", options)
+        rows = read(data, settings)
+        return FitResult(*_core.calibrate(self._handle, rows.handle, settings))
+
+    def explain(self, case: Mapping[str, Any], **options: Any) -> Result:
+        """One case, as a value by column: its score, its probability and the reasons."""
+        values = ["" if is_gap(value) else spell(value) for value in case.values()]
+        settings = settings_for("explain", options)
+        result = _core.explain(self._handle, [str(column) for column in case], values, settings)
+        warn_of_notices(result)
+        return Result(result)
+
+
+def _parse(json: bytes) -> Model:
+    """Pickles name this function."""
+    return Model(_core.model_parse(json))
+
+
+def _read_scores(csv: bytes, rows: float) -> Floats:
+    if not rows:
+        return np.empty((2, 0))
+    layout: dict[str, Any] = {"delimiter": ",", "quotechar": '"', "comments": None, "skiprows": 1}
+    return np.loadtxt(io.BytesIO(csv), usecols=(0, 1), unpack=True, ndmin=2, **layout)
+
+
+class FitResult(Result):
+    """A result that comes with a model."""
+
+    def __init__(self, model: "_core.Model", result: "_core.Result") -> None:
+        super().__init__(result)
+        self.model = Model(model)
+        warn_of_notices(result)

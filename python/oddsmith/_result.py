@@ -1,0 +1,70 @@
+"""What a call found, as the command's JSON."""
+
+import html
+import json
+import os
+from functools import cached_property
+from typing import Any
+
+from . import _core
+from ._errors import Notice, notices_of
+from ._options import FilePath
+from ._summary import Summary, as_text, summarise_evaluation, summarise_terms
+
+
+class Result:
+    """A key of the JSON, or of its "evaluation", is also an item and an attribute: result.auc."""
+
+    def __init__(self, handle: "_core.Result") -> None:
+        self._handle = handle
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that the command prints under --json."""
+        found: dict[str, Any] = json.loads(_core.result_json(self._handle))
+        return found
+
+    def report(self, path: FilePath) -> None:
+        """Writes the command's HTML report."""
+        _core.result_html(self._handle, os.fsencode(path))
+
+    @property
+    def notices(self) -> list[Notice]:
+        return notices_of(self._handle)
+
+    @cached_property
+    def _found(self) -> dict[str, Any]:
+        found = self.to_dict()
+        return (found.get("evaluation") or {}) | found
+
+    def __getitem__(self, key: str) -> Any:
+        return self._found[key]
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self._found:
+            raise AttributeError(f"this result has no '{key}'")
+        return self._found[key]
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._found})
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a result cannot be pickled; pickle its to_dict() or its model")
+
+    def _summaries(self) -> list[Summary]:
+        found, summaries = self._found, []
+        if found.get("evaluation"):
+            summaries.append(summarise_evaluation(found["evaluation"]))
+        if "coefficients" in found:
+            summaries.append(summarise_terms(found, f"{found['target']} = {found['positive']}"))
+        if "contributions" in found:
+            title = f"Probability of {found['positive']}: {as_text(found['probability'])}"
+            summaries.append(Summary(title, found["contributions"], ["column", "value", "logit"]))
+        return summaries
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*map(repr, self._summaries()), *map(as_text, self.notices)])
+
+    def _repr_html_(self) -> str:
+        notices = "".join(f"<li>{html.escape(str(notice))}</li>" for notice in self.notices)
+        tables = "".join(summary._repr_html_() for summary in self._summaries())
+        return f'<div class="tex2jax_ignore mathjax_ignore"><ul>{notices}</ul>{tables}</div>'

@@ -1,0 +1,94 @@
+"""A table of figures that reads well in a terminal and in a notebook."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ._data import Array
+
+_MOST_SHOWN = 60
+_FIGURES = ("estimate", "std_error", "p_value", "ci_low", "ci_high", "odds_ratio")
+
+
+def as_text(value: object) -> str:
+    if value is None:
+        return "undefined"
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """A title, rows with the keys of the command's JSON, and the columns that are shown."""
+
+    title: str
+    rows: list[dict[str, Any]]
+    shown: Sequence[str]
+
+    def __getitem__(self, key: str) -> Array:
+        """One column, such as "term" or "p_value". An undefined figure is NaN."""
+        cells = [row[key] for row in self.rows]
+        texts = any(isinstance(cell, str) for cell in cells)
+        return np.array(cells, dtype=object if texts else float)
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        frame = pandas.DataFrame({key: self[key] for key in self.rows[0]})
+        return frame.set_index(self.shown[0])
+
+    def _cells(self) -> list[list[str]]:
+        cells = [[as_text(row[key]) for key in self.shown] for row in self.rows[:_MOST_SHOWN]]
+        if len(self.rows) > _MOST_SHOWN:
+            cells.append([f"({len(self.rows) - _MOST_SHOWN} more)", *[""] * len(self.shown[1:])])
+        return [list(self.shown), *cells]
+
+    def __repr__(self) -> str:
+        cells = self._cells()
+        first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+        lines = (
+            "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells
+        )
+        return "\n".join([as_text(self.title), *map(str.rstrip, lines)])
+
+    def _repr_html_(self) -> str:
+        # The class keeps a notebook from typesetting the text between two dollar signs.
+        def row(tag: str, cells: list[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in cells) + "</tr>"
+
+        head, *body = self._cells()
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{html.escape(self.title)}'
+            f"</caption><thead>{row('th', head)}</thead>"
+            f"<tbody>{''.join(row('td', cells) for cells in body)}</tbody></table>"
+        )
+
+
+def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
+    """From the JSON of a fit, or of a model's explanation."""
+    title = f"Log odds of {positive}"
+    if found["penalty"]:
+        title += f" from {found['rows']:.10g} rows, penalty {found['penalty']}"
+    if found["C"]:
+        title += f" at C = {found['C']:.4g}"
+    if found["intervals"] == "gaussian":
+        title += f"; {100 * found['level']:g}% intervals by the Gaussian approximation"
+    elif found["intervals"]:
+        title += f"; {100 * found['level']:g}% {found['intervals']} intervals"
+    rows = found["coefficients"]
+    defined = [key for key in _FIGURES if any(row[key] is not None for row in rows)]
+    return Summary(title, rows, ["term", *defined])
+
+
+def summarise_evaluation(evaluation: dict[str, Any]) -> Summary:
+    title = f"Measured on {evaluation['rows']:.10g} rows: {evaluation['method']}"
+    rows = [
+        {"figure": key, "value": value}
+        for key, value in evaluation.items()
+        if key not in ("method", "rows") and not isinstance(value, list) and "_ci_" not in key
+    ]
+    return Summary(title, rows, ["figure", "value"])

@@ -1,0 +1,165 @@
+"""oddsmith.fit and the model against the command that they mirror."""
+
+import pickle
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from problems import MARKS, QUIET, customers
+
+import oddsmith
+
+pytestmark = MARKS
+
+
+@pytest.fixture
+def table(command, monkeypatch):
+    """The frame that data.csv holds, in the command's folder, which is now the current one."""
+    monkeypatch.chdir(command.folder)
+    frame = customers(0)
+    frame.to_csv("data.csv", index=False)
+    return frame
+
+
+@QUIET
+@pytest.mark.parametrize(
+    ("flags", "keywords"),
+    [
+        ("", {}),
+        ("-p no --C auto --threshold f1", {"positive": "no", "C": "auto", "threshold": "f1"}),
+        ("--lambda 3 --no-scale --cv 0", {"lambda_": 3.0, "scale": False, "cv": 0, "seed": None}),
+        (
+            "--penalty firth --ci profile --features age,city --reference city=Rome",
+            {"penalty": "firth", "ci": "profile", "features": ["age", "city"]}
+            | {"reference": {"city": "Rome"}},
+        ),
+        (
+            "--spline age:3 --bin spend:30,60.5 --interact age:plan --holdout 0.25 --in-order",
+            {"spline": {"age": 3}, "bin": {"spend": [30, 60.5]}, "interact": [("age", "plan")]}
+            | {"holdout": np.float64(0.25), "in_order": True, "ignore": []},
+        ),
+        ("--test data.csv --na Oslo", {"test": "data.csv", "na": "Oslo"}),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fit_has_the_commands_json_and_model_file(command, table, flags, keywords):
+    result = oddsmith.fit("data.csv", target="left", **keywords)
+    assert result.to_dict() == command.json(f"fit data.csv -t left -o theirs.json {flags}")
+    result.model.save(command.folder / "ours.json")
+    assert command.read("ours.json") == command.read("theirs.json")
+
+
+def test_the_reports_are_the_commands(command, table):
+    result = oddsmith.fit("data.csv", "left")
+    result.report("fit.html")
+    result.model.evaluate("data.csv").report("evaluate.html")
+    command.run("fit data.csv -t left -o model.json --report fit2.html")
+    command.run("evaluate data.csv -m model.json --report evaluate2.html")
+    for name in "fit", "evaluate":
+        ours, theirs = (set(command.read(f"{name}{n}.html").splitlines()) for n in ("", 2))
+        assert ours < theirs
+        assert all(b"made by" in line or b'id="command"' in line for line in theirs - ours)
+    oddsmith.evaluate(table.left, result.model.predict_proba(table)[:, 1]).report("scores.html")
+    assert b"<svg" in command.read("scores.html")
+
+
+def test_a_loaded_model_answers_as_the_command_does(command, table):
+    command.run("fit data.csv -t left --threshold 0.3 -o model.json")
+    model = pickle.loads(pickle.dumps(oddsmith.load("model.json")))
+    assert (model.target, model.classes, model.threshold) == ("left", ("no", "yes"), 0.3)
+    rows = command.rows("predict data.csv -m model.json --logit")
+    for data in table, table[table.columns[::-1]], "data.csv":
+        assert model.decision_function(data).tolist() == [float(row["logit"]) for row in rows]
+        assert model.predict_proba(data)[:, 1].tolist() == [float(r["probability"]) for r in rows]
+        assert model.predict(data).tolist() == [row["prediction"] for row in rows]
+    assert set(model.predict(table, threshold=0)) == {"yes"}
+
+    model.predict_csv("data.csv", "scores.csv", keep="city")
+    assert command.read_rows("scores.csv") == command.rows(
+        "predict data.csv -m model.json --keep city"
+    )
+    assert model.evaluate("data.csv").to_dict() == command.json("evaluate data.csv -m model.json")
+    case = model.explain({"age": 40, "city": "Oslo", "spend": 3.5, "plan": "plus", "member": True})
+    typed = "age=40 city=Oslo spend=3.5 plan=plus member=true"
+    assert case.to_dict() == command.json(f"explain -m model.json {typed}")
+    assert "Oslo" in repr(case)
+    model.calibrate("data.csv").model.save("ours.json")
+    command.run("calibrate data.csv -m model.json -o theirs.json")
+    assert command.read("ours.json") == command.read("theirs.json")
+
+
+def test_the_estimators_model_runs_under_the_command(command, table):
+    features = table[["age", "city"]]
+    estimator = oddsmith.LogisticRegression().fit(features, table.left)
+    estimator.model_.save("model.json")
+    printed = [float(row["probability"]) for row in command.rows("predict data.csv -m model.json")]
+    assert_array_equal(printed, estimator.predict_proba(features)[:, 1])
+
+
+def test_a_defined_model_takes_a_matrix_in_the_order_of_its_columns():
+    model = oddsmith.define({"heat": 0.5, "load": -1}, intercept=2)
+    assert (model.columns, model.estimates.tolist()) == (["heat", "load"], [2, 0.5, -1])
+    assert_allclose(model.decision_function([[4, 1], [0, 0]]), [3, 2])
+    with pytest.raises(oddsmith.DataError, match="3 columns, but the model 2"):
+        model.predict([[1, 2, 3]])
+
+
+def test_a_notice_is_a_warning_at_the_callers_line():
+    with pytest.warns(oddsmith.Notice) as caught:
+        result = oddsmith.fit(customers(1).assign(customer_id=range(400)), "left")
+    (warning,) = caught
+    assert (warning.message.code, warning.message.column) == ("identifier", "customer_id")
+    assert warning.filename == __file__
+    assert "--" not in str(warning.message)
+    assert [notice.code for notice in result.notices] == ["identifier"]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "kind", "message"),
+    [
+        ({"target": "lfet"}, oddsmith.UsageError, "did you mean 'left'"),
+        ({"target": None}, oddsmith.UsageError, "with target=COL"),
+        ({"penality": "l1"}, oddsmith.UsageError, "penality; did you mean `penalty`"),
+        ({"keep": "age"}, oddsmith.UsageError, "`keep` belongs to predict, not to fit"),
+        ({"cv": [3, 5]}, oddsmith.UsageError, "`cv` takes one value"),
+        ({"l1_ratio": 7}, oddsmith.UsageError, "`l1_ratio` takes a number from 0 to 1"),
+        ({"test": pd.DataFrame()}, oddsmith.UsageError, "path of a file"),
+        ({"positive": "y\0"}, oddsmith.UsageError, "zero byte"),
+        ({"target": "city"}, oddsmith.DataError, "Rome"),
+        ({"test": "absent.csv"}, OSError, "absent.csv"),
+    ],
+    ids=str,
+)
+def test_a_failure_is_an_exception_in_pythons_spelling(table, keywords, kind, message):
+    with pytest.raises(kind, match=message) as caught:
+        oddsmith.fit(table, **{"target": "left"} | keywords)
+    assert isinstance(caught.value, oddsmith.Error)
+
+
+def test_separation_is_an_error_that_names_the_remedy():
+    with pytest.raises(oddsmith.NoFitError, match='penalty="firth"'):
+        oddsmith.fit({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, "y", penalty="none", cv=0)
+
+
+@QUIET
+def test_the_views_show_the_figures_and_keep_text_as_text():
+    frame = customers(2).rename(columns={"age": "<img src=x>\x1b[2J"})
+    frame["left"] = frame.left.replace("yes", "<b>")
+    result = oddsmith.fit(frame.assign(**{"<i>": 1}), "left", "<b>")
+    assert f"{result.auc:.4g}" in repr(result)
+    assert "\x1b" not in repr(result)
+    for view in result._repr_html_(), result.model._repr_html_():
+        assert "&lt;img src=x&gt;" in view
+        tags = {"div", "ul", "li", "table", "caption", "thead", "tbody", "tr", "th", "td"}
+        assert set(re.findall(r"<(\w+)", view)) <= tags
+
+
+@QUIET
+def test_the_pages_examples_run(command, monkeypatch):
+    monkeypatch.chdir(command.folder)
+    page = (command.root / "docs/python.md").read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert blocks
+    exec("\n".join(blocks), {})
