@@ -42,12 +42,12 @@ const Command CALIBRATE = {
                                             JSON_FLAG,
                                             {0}},
     .examples =
-        (const Example[]){
-            {"Adapt a published score to your own patients",
-             "oddsmith calibrate examples/patients.csv -m risk.json -o local.json"},
-            {"Correct only the base rate", "oddsmith calibrate examples/patients.csv -m risk.json "
-                                           "--intercept-only -o local.json"},
-            {0}},
+        (const Example[]){{"Adapt a published score to your own patients",
+                           "oddsmith calibrate examples/patients.csv -m risk.json -o local.json"},
+                          {"Correct only the base rate",
+                           "oddsmith calibrate examples/patients.csv -m risk.json "
+                           "--intercept-only -o local.json"},
+                          {0}},
     .work = calibrate,
     .show = show_change,
 };

@@ -49,11 +49,13 @@ struct Command {
     void (*show)(const Run *run);
 };
 
-extern const Command FIT, PREDICT, EVALUATE, EXPLAIN, DEFINE, CALIBRATE;
+extern const Command FIT, PREDICT, EVALUATE, EXPLAIN, DEFINE, CALIBRATE, EXPORT;
 extern const Command *const COMMANDS[];
 
 #define JSON_FLAG                                                                                  \
     { .name = "json", .help = "print one JSON object instead of text" }
+#define REPORT_FLAG                                                                                \
+    { .name = "report", .value = "HTML", .help = "write the charts and the verdict as one page" }
 #define MODEL_FLAG(text)                                                                           \
     { .name = "model", .letter = 'm', .value = "MODEL", .help = (text) }
 #define OUTPUT_FLAG(file, text)                                                                    \

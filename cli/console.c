@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -19,11 +20,15 @@ static bool shows_colour(FILE *stream) {
     return !(refusal && *refusal) && is_capable_terminal(stream);
 }
 
-int line_width(FILE *stream) {
+int screen_width(FILE *stream) {
     struct winsize window;
-    if (ioctl(fileno(stream), TIOCGWINSZ, &window) != 0) return WIDEST_LINE;
-    return window.ws_col >= NARROWEST_LINE && window.ws_col < WIDEST_LINE ? window.ws_col
-                                                                          : WIDEST_LINE;
+    bool known = ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col >= NARROWEST_LINE;
+    return known ? window.ws_col : INT_MAX;
+}
+
+int line_width(FILE *stream) {
+    int width = screen_width(stream);
+    return width < WIDEST_LINE ? width : WIDEST_LINE;
 }
 
 /* A failed write stays in the stream's error flag, which main() reads. */
@@ -75,6 +80,25 @@ void say_labelled(const char *label, const char *text) {
     put(stdout, BOLD, label);
     put_spaces(stdout, LABEL_WIDTH - (int)strlen(label));
     put_wrapped(stdout, PLAIN, LABEL_WIDTH, LABEL_WIDTH, text);
+}
+
+int items_on_a_line(const char *const *items, int count, int spare) {
+    int room = line_width(stdout) - LABEL_WIDTH - spare + 1, taken = 0;
+    for (; taken < count; taken++) {
+        const char *item = printable(items[taken]);
+        room -= width_of(item, strlen(item)) + (int)strlen(", ");
+        if (room < 0 && taken > 0) break;
+    }
+    return taken;
+}
+
+void say_list(const char *label, const char *const *items, int count) {
+    for (int first = 0, taken = 0; first < count; first += taken) {
+        taken = items_on_a_line(items + first, count - first, 0);
+        const char *line = "";
+        for (int k = first; k < first + taken; k++) line = joined(line, ", ", items[k]);
+        say_labelled(first ? "" : label, format("%s%s", line, first + taken < count ? "," : ""));
+    }
 }
 
 static int write_bytes(void *context, const char *bytes, size_t count) {

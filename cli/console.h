@@ -12,7 +12,9 @@ typedef enum { PLAIN, BOLD, FAINT, GOOD, BAD, WARNING } Style;
 /* A terminal that can move its cursor. */
 bool is_capable_terminal(FILE *stream);
 
-/* The columns that a line may take: the terminal's, up to 100. */
+/* The terminal's columns, or INT_MAX for a file or a pipe; and those that prose takes, up to 100.
+ */
+int screen_width(FILE *stream);
 int line_width(FILE *stream);
 
 void put(FILE *stream, Style style, const char *text);
@@ -26,6 +28,12 @@ void put_wrapped(FILE *stream, Style style, int column, int indent, const char *
 /* A paragraph on standard output, and one that hangs beside a label. */
 void say(Style style, const char *text);
 void say_labelled(const char *label, const char *text);
+
+/* Items with commas beside a label; lines break between them. */
+void say_list(const char *label, const char *const *items, int count);
+
+/* How many of them one such line holds, with `spare` columns left over; at least one. */
+int items_on_a_line(const char *const *items, int count, int spare);
 
 /* Standard output, for the library's CSV and JSON. */
 const odds_output *standard_output(void);

@@ -30,12 +30,12 @@ const Command DEFINE = {
     .own_flags =
         (const odds_option_info[]){OUTPUT_FLAG("MODEL", "save the model here"), JSON_FLAG, {0}},
     .examples =
-        (const Example[]){
-            {"z = -30 + 0.5 * temperature",
-             "oddsmith define --intercept -30 --coef temperature=0.5 -o engine.json"},
-            {"A risk score with a level", "oddsmith define -t event --intercept -5 --coef age=0.05 "
-                                          "--coef sex=male=0.4 -o risk.json"},
-            {0}},
+        (const Example[]){{"z = -30 + 0.5 * temperature",
+                           "oddsmith define --intercept -30 --coef temperature=0.5 -o engine.json"},
+                          {"A risk score with a level",
+                           "oddsmith define -t event --intercept -5 --coef age=0.05 "
+                           "--coef sex=male=0.4 -o risk.json"},
+                          {0}},
     .work = define,
     .show = show_definition,
 };

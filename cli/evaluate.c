@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "files.h"
+#include "report.h"
 #include "show.h"
 
 static bool read_counts(const char *text, odds_counts *counts) {
@@ -27,7 +28,7 @@ static odds_status evaluate_counts(Run *run, const char *text) {
     return odds_evaluate_counts(&counts, run->options, &run->result, &run->error);
 }
 
-static odds_status evaluate(Run *run) {
+static odds_status measure(Run *run) {
     const char *model = given(run, "model"), *counts = given(run, "counts");
     if (!!model + !!given(run, "score") + !!counts != 1)
         return misused(run, "evaluate needs exactly one of --model, --score and --counts");
@@ -35,6 +36,11 @@ static odds_status evaluate(Run *run) {
     TRY(open_data(run));
     if (model) TRY(load_model(run));
     return odds_evaluate(run->loaded, run->data, run->options, &run->result, &run->error);
+}
+
+static odds_status evaluate(Run *run) {
+    TRY(measure(run));
+    return save_report(run);
 }
 
 static void show_verdict(const Run *run) {
@@ -52,6 +58,8 @@ static void show_verdict(const Run *run) {
     show_evaluation(result, heading);
     show_other_thresholds(result);
     show_calibration_bins(result);
+    if (given(run, "report")) end_line(stdout);
+    show_report_path(run);
 }
 
 const Command EVALUATE = {
@@ -67,6 +75,7 @@ const Command EVALUATE = {
                                    {.name = "counts",
                                     .value = "TP,FN,FP,TN",
                                     .help = "the rows caught, missed, falsely flagged and cleared"},
+                                   REPORT_FLAG,
                                    JSON_FLAG,
                                    {0}},
     .examples = (const Example[]){{"How does the model do on labelled rows?",

@@ -40,6 +40,12 @@ static const char *as_push(double logit) {
     return format("%s%s", logit >= 0.0005 ? "+" : "", as_fixed(logit, 3));
 }
 
+static const char *as_odds(double odds) {
+    const char *times = as_number(odds >= 1 ? odds : 1 / odds, 3);
+    if (equals(times, "1")) return "even";
+    return format("%s to 1 %s", times, odds >= 1 ? "in favour" : "against");
+}
+
 static void show_contributions(const odds_result *result) {
     Grid grid = grid_new("llrr", TEXTS("column", "value", "adds to z", "multiplies the odds by"),
                          odds_result_length(result, "contributions") + 3);
@@ -79,9 +85,7 @@ static void show_case(const odds_result *result) {
     show_contributions(result);
     end_line(stdout);
     say_labelled("Score", format("z = %s", as_number(odds_result_number(result, "logit"), 4)));
-    say_labelled("Odds", format("e^z = %s, or %s to 1 %s", as_number(odds, 4),
-                                as_number(odds >= 1 ? odds : 1 / odds, 3),
-                                odds >= 1 ? "in favour" : "against"));
+    say_labelled("Odds", format("e^z = %s, or %s", as_number(odds, 4), as_odds(odds)));
     say_labelled("Probability", format("odds / (1 + odds) = %s", as_share(probability)));
     say_labelled("Verdict", format("%s, since the probability %s the threshold %s",
                                    odds_result_text(result, "prediction"),

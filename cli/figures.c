@@ -36,7 +36,8 @@ const char *counted(double count, const char *noun) {
 
 /* The decimals, `least` or more, that show `digits` significant digits of a distance. */
 static int decimals_for(double distance, int digits, int least) {
-    return distance > 0 ? (int)fmax(least, digits - 1 - floor(log10(distance))) : least;
+    const double rounding = 1e-6; /* 1 - 0.99999 is a shade under 0.00001 */
+    return distance > 0 ? (int)fmax(least, digits - 1 - floor(log10(distance) + rounding)) : least;
 }
 
 const char *as_share(double value) {

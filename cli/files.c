@@ -52,18 +52,20 @@ static odds_status refuse_overwriting(Run *run, const char *flag, const char *wh
 
 static odds_status check_output(Run *run, const char *flag) {
     const char *path = given(run, flag);
-    bool predicts = run->command == &PREDICT;
-    if (!path || (predicts && equals(path, "-"))) return ODDS_OK;
+    bool streams = run->command == &PREDICT || run->command == &EXPORT;
+    if (!path || (streams && equals(path, "-"))) return ODDS_OK;
     if (!*path || equals(path, "-"))
         return misused(run, format("--%s needs the name of a file", flag));
 
     if (replaces(path, run->operand_count ? run->operands[0] : NULL))
         return refuse_overwriting(run, flag, "the data");
     if (replaces(path, given(run, "test"))) return refuse_overwriting(run, flag, "the test data");
-    if (predicts && replaces(path, given(run, "model")))
+    if ((streams || equals(flag, "report")) && replaces(path, given(run, "model")))
         return refuse_overwriting(run, flag, "the model");
     if (!equals(flag, "output") && replaces(path, given(run, "output")))
         return refuse_overwriting(run, flag, "the model");
+    if (equals(flag, "report") && replaces(path, given(run, "save-predictions")))
+        return refuse_overwriting(run, flag, "the predictions");
 
     int obstacle = obstacle_to_writing(path);
     if (!obstacle) return ODDS_OK;
@@ -72,6 +74,7 @@ static odds_status check_output(Run *run, const char *flag) {
 
 odds_status check_outputs(Run *run) {
     TRY(check_output(run, "output"));
+    TRY(check_output(run, "report"));
     return check_output(run, "save-predictions");
 }
 
@@ -90,6 +93,11 @@ odds_status load_model(Run *run) {
     const char *path = given(run, "model");
     if (!path) return misused(run, format("%s needs --model MODEL", run->command->name));
     return odds_model_load(path, &run->loaded, &run->error);
+}
+
+odds_output output_or_standard(const Run *run) {
+    const char *path = given(run, "output");
+    return path && !equals(path, "-") ? (odds_output){.path = path} : *standard_output();
 }
 
 odds_status save_model(Run *run) {

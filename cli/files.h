@@ -13,6 +13,9 @@ odds_status open_data(Run *run);
 /* Fills run->loaded from --model. */
 odds_status load_model(Run *run);
 
+/* The file that --output names, else standard output. */
+odds_output output_or_standard(const Run *run);
+
 /* Writes run->made to --output, if that was given. */
 odds_status save_model(Run *run);
 

@@ -2,6 +2,7 @@
 #include "files.h"
 #include "grid.h"
 #include "progress.h"
+#include "report.h"
 #include "show.h"
 
 enum { STRONGEST_TERMS = 8, MOST_TERMS_IN_FULL = 25, MOST_JOINT_TESTS = 12 };
@@ -33,7 +34,8 @@ static odds_status fit(Run *run) {
     TRY(odds_fit(run->data, run->options, &run->made, &run->result, &run->error));
     show_trace(run->result);
     TRY(require_convergence(run));
-    return save_model(run);
+    TRY(save_model(run));
+    return save_report(run);
 }
 
 static void show_measurement(const odds_result *result) {
@@ -113,6 +115,7 @@ static void show_summary(const Run *run) {
     show_joint_tests(result);
     if (classical) show_likelihood(result);
     show_destination(run);
+    show_report_path(run);
 }
 
 const Command FIT = {
@@ -123,9 +126,11 @@ const Command FIT = {
         "Every other column is a feature, except identifiers, dates and constants. The "
         "verdict comes from rows that the predicting fit never saw; the saved model is "
         "fitted on all of them.",
-    .usages = (const char *const[]){"DATA -t COL [-p LABEL] [-o MODEL] [FLAGS]", NULL},
+    .usages =
+        (const char *const[]){"DATA -t COL [-p LABEL] [-o MODEL] [--report HTML] [FLAGS]", NULL},
     .own_flags =
-        (const odds_option_info[]){OUTPUT_FLAG("MODEL", "save the model here"), JSON_FLAG, {0}},
+        (const odds_option_info[]){
+            OUTPUT_FLAG("MODEL", "save the model here"), REPORT_FLAG, JSON_FLAG, {0}},
     .examples =
         (const Example[]){
             {"Which lumps are malignant?",

@@ -33,10 +33,22 @@ static int column_width(const Grid *grid, int column) {
     return widest && heading > widest ? heading : widest;
 }
 
+static void choose_widths(const Grid *grid, int *widths) {
+    int column = 0, total = 0;
+    for (; grid->alignments[column]; column++) {
+        widths[column] = column_width(grid, column);
+        if (widths[column]) total += GAP + widths[column];
+    }
+    while (column-- > 0 && total > screen_width(stdout)) {
+        if (grid->alignments[column] != 'x' || !widths[column]) continue;
+        total -= GAP + widths[column];
+        widths[column] = 0;
+    }
+}
+
 void grid_print(const Grid *grid) {
     int widths[MAX_GRID_COLUMNS] = {0};
-    for (int column = 0; grid->alignments[column]; column++)
-        widths[column] = column_width(grid, column);
+    choose_widths(grid, widths);
 
     for (int64_t row = 0; row < grid->rows; row++) {
         int spaces = 0; /* held back until text follows, so that no line ends in spaces */
@@ -44,7 +56,7 @@ void grid_print(const Grid *grid) {
             if (!widths[column]) continue;
             Cell cell = grid->cells[row][column];
             int slack = widths[column] - cell_width(cell);
-            bool to_right = grid->alignments[column] == 'r';
+            bool to_right = grid->alignments[column] != 'l';
             spaces += GAP + (to_right ? slack : 0);
             if (*cell.text) {
                 put_spaces(stdout, spaces);

@@ -12,7 +12,7 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    const char *alignments; /* a letter for each column: l for left, r for right */
+    const char *alignments; /* for each column: l for left, r for right, x for right if it fits */
     Cell (*cells)[MAX_GRID_COLUMNS];
     int64_t rows; /* the headings included */
 } Grid;
@@ -23,7 +23,8 @@ Grid grid_new(const char *alignments, const char *const *headings, int64_t capac
 /* Adds a row with a text for each column, and returns its cells for styling. */
 Cell *grid_add(Grid *grid, const char *const *texts);
 
-/* A column that is blank below its heading is left out. */
+/* A column that is blank below its heading is left out. So are those marked x, from the right,
+ * while the table is wider than the terminal. */
 void grid_print(const Grid *grid);
 
 #define TEXTS(...) ((const char *const[MAX_GRID_COLUMNS]){__VA_ARGS__})

@@ -7,6 +7,7 @@
 #include "files.h"
 #include "help.h"
 #include "progress.h"
+#include "report.h"
 #include "show.h"
 
 static odds_status perform(Run *run) {
@@ -49,6 +50,7 @@ static odds_status dispatch(Run *run, int count, char **words) {
     run->options = odds_options_new();
     if (!run->options) return fail(run, ODDS_NO_MEMORY, "out of memory");
     TRY(read_arguments(run, count, words));
+    TRY(ask_for_report(run, count, words));
     if (given(run, "help")) show_help(run->command);
     else if (given(run, "version")) show_version();
     else return perform(run);

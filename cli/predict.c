@@ -5,9 +5,8 @@
 static odds_status predict(Run *run) {
     TRY(open_data(run));
     TRY(load_model(run));
-    const odds_output file = {.path = given(run, "output")};
-    const odds_output *output = file.path && !equals(file.path, "-") ? &file : standard_output();
-    return odds_predict_csv(run->loaded, run->data, run->options, output, &run->result,
+    const odds_output output = output_or_standard(run);
+    return odds_predict_csv(run->loaded, run->data, run->options, &output, &run->result,
                             &run->error);
 }
 

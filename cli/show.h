@@ -33,6 +33,13 @@ static inline const char *label_of(const odds_result *result, const char *side) 
     return label ? shortened(label, 24) : side;
 }
 
+/* "diagnosis = M". */
+static inline const char *hunted(const odds_result *result) {
+    const char *target = odds_result_text(result, "target");
+    return format("%s = %s", target ? shortened(target, 40) : "label",
+                  label_of(result, "positive"));
+}
+
 /* "95%". */
 static inline const char *level_of(const odds_result *result) {
     return format("%g%%", 100 * odds_result_number(result, "level"));
@@ -48,6 +55,7 @@ void show_notices(const odds_result *result);
 
 /* show_evaluation.c */
 void show_evaluation(const odds_result *result, const char *heading);
+void show_ranking_alone(const odds_result *result);
 void show_other_thresholds(const odds_result *result);
 void show_calibration_bins(const odds_result *result);
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "grid.h"
 #include "show.h"
 
@@ -31,31 +33,34 @@ static void show_boxes(const odds_result *result) {
     top[1].style = bottom[2].style = GOOD;
     top[2].style = bottom[1].style = BAD;
     grid_print(&grid);
-
-    end_line(stdout);
-    say(BOLD, format("Caught %s of %s, missed %s, %s; accuracy %s against %s for always "
-                     "answering %s.",
-                     as_count(tp), as_count(tp + fn), as_count(fn), counted(fp, "false alarm"),
-                     as_percent(figure(result, "accuracy")),
-                     as_percent(figure(result, "baseline_accuracy")),
-                     tp + fn > fp + tn ? positive : negative));
 }
 
-static void show_rates(const odds_result *result) {
-    say_labelled("Recall", format("%s%s; specificity %s", as_percent(figure(result, "recall")),
-                                  interval(result, "recall", as_percent),
-                                  as_percent(figure(result, "specificity"))));
-    say_labelled("Precision",
-                 format("%s%s; F1 %s, MCC %s", as_percent(figure(result, "precision")),
-                        interval(result, "precision", as_percent), as_share(figure(result, "f1")),
-                        as_fixed(figure(result, "mcc"), 3)));
+/* On one line, or broken at its semicolon. */
+static void show_sentence(const odds_result *result) {
+    double tp = figure(result, "tp"), fn = figure(result, "fn"), fp = figure(result, "fp");
+    const char *commoner = tp + fn > fp + figure(result, "tn") ? "positive" : "negative";
+    const char *counts = format("Caught %s of %s, missed %s, %s;", as_count(tp), as_count(tp + fn),
+                                as_count(fn), counted(fp, "false alarm"));
+    const char *accuracy = format(
+        "accuracy %s against %s for always answering %s.", as_percent(figure(result, "accuracy")),
+        as_percent(figure(result, "baseline_accuracy")), label_of(result, commoner));
+    const char *whole = joined(counts, " ", accuracy);
+    bool fits = width_of(whole, strlen(whole)) <= line_width(stdout);
+    say(BOLD, fits ? whole : counts);
+    if (!fits) say(BOLD, accuracy);
 }
 
-static void show_ranking(const odds_result *result) {
-    say_labelled("AUC", format("%s%s; average precision %s, KS %s", as_share(figure(result, "auc")),
-                               interval(result, "auc", as_share),
-                               as_share(figure(result, "average_precision")),
-                               as_share(figure(result, "ks"))));
+static void show_auc(const odds_result *result) {
+    say_labelled("AUC", format("%s%s; guessing gets 0.5", as_share(figure(result, "auc")),
+                               interval(result, "auc", as_share)));
+}
+
+static void show_rate(const odds_result *result, const char *label, const char *key,
+                      const char *meaning) {
+    double rate = figure(result, key);
+    say_labelled(label, isnan(rate) ? as_percent(rate)
+                                    : format("%s %s%s", as_percent(rate), meaning,
+                                             interval(result, key, as_percent)));
 }
 
 static void show_calibration(const odds_result *result) {
@@ -63,42 +68,62 @@ static void show_calibration(const odds_result *result) {
         say_labelled("Calibration", "undefined: the scores are not probabilities");
         return;
     }
-    say_labelled("Calibration", format("slope %s (ideal 1), intercept %s (ideal 0); Brier score %s",
-                                       as_fixed(figure(result, "calibration_slope"), 2),
-                                       as_fixed(figure(result, "calibration_intercept"), 2),
-                                       as_number(figure(result, "brier"), 3)));
-    say_labelled("Log loss", format("%s against %s for always answering the base rate",
-                                    as_number(figure(result, "log_loss"), 3),
-                                    as_number(figure(result, "baseline_log_loss"), 3)));
+    const char *items[] = {
+        format("slope %s (ideal 1)", as_fixed(figure(result, "calibration_slope"), 2)),
+        format("intercept %s (ideal 0)", as_fixed(figure(result, "calibration_intercept"), 2)),
+        format("log loss %s", as_number(figure(result, "log_loss"), 3)),
+        format("Brier %s", as_number(figure(result, "brier"), 3))};
+    say_list("Calibration", items, sizeof items / sizeof *items);
+}
+
+static void show_other_figures(const odds_result *result, bool of_boxes, bool of_ranking) {
+    enum { OF_BOXES = 3, OF_RANKING = 2 };
+    const char *items[OF_BOXES + OF_RANKING] = {
+        format("specificity %s", as_percent(figure(result, "specificity"))),
+        format("F1 %s", as_share(figure(result, "f1"))),
+        format("MCC %s", as_fixed(figure(result, "mcc"), 3)),
+        format("average precision %s", as_share(figure(result, "average_precision"))),
+        format("KS %s", as_share(figure(result, "ks")))};
+    say_list("Also", of_boxes ? items : items + OF_BOXES,
+             of_boxes * OF_BOXES + of_ranking * OF_RANKING);
 }
 
 void show_evaluation(const odds_result *result, const char *heading) {
-    say(BOLD, heading);
-    if (!isnan(figure(result, "tp"))) {
-        show_boxes(result);
-        show_rates(result);
-    }
     bool had_scores = odds_result_text(result, "input.file");
-    if (!had_scores) return;
-    show_ranking(result);
-    show_calibration(result);
+    say(BOLD, heading);
+    show_boxes(result);
+    show_sentence(result);
+    if (had_scores) show_auc(result);
+    show_rate(result, "Recall", "recall", "of the real cases are caught");
+    show_rate(result, "Precision", "precision", "of the alarms are true");
+    if (had_scores) show_calibration(result);
+    show_other_figures(result, true, had_scores);
 }
 
+void show_ranking_alone(const odds_result *result) {
+    say(BOLD, "The scores are not probabilities, so the four boxes need a --threshold");
+    show_auc(result);
+    show_other_figures(result, false, true);
+}
+
+/* A column for each threshold; the one in use is bold. */
 void show_other_thresholds(const odds_result *result) {
-    const char *list = "evaluation.thresholds";
-    int64_t count = odds_result_length(result, list);
-    if (!count) return;
-    Grid grid = grid_new(
-        "rrrrrr", TEXTS("threshold", "caught", "missed", "false alarms", "recall", "precision"),
-        count);
-    FOR_EACH (row, result, list) {
-        grid_add(&grid, TEXTS(as_threshold(number_in(row, "threshold")),
-                              as_count(number_in(row, "tp")), as_count(number_in(row, "fn")),
-                              as_count(number_in(row, "fp")), as_percent(number_in(row, "recall")),
-                              as_percent(number_in(row, "precision"))));
+    enum { LINES = 4 };
+    static const char *const keys[LINES] = {"threshold", "tp", "fn", "fp"};
+    const char *texts[LINES][MAX_GRID_COLUMNS] = {
+        {"with --threshold"}, {"caught"}, {"missed"}, {"false alarms"}};
+    int64_t in_use = 0;
+    FOR_EACH (choice, result, "evaluation.thresholds") {
+        int64_t column = choice.index + 1;
+        if (column == MAX_GRID_COLUMNS) break;
+        if (number_in(choice, "threshold") == figure(result, "threshold")) in_use = column;
+        for (int line = 0; line < LINES; line++)
+            texts[line][column] = (line ? as_count : as_threshold)(number_in(choice, keys[line]));
     }
+    if (!texts[0][2]) return;
+    Grid grid = grid_new("lrrrrrrr", texts[0], LINES - 1);
+    for (int line = 1; line < LINES; line++) grid_add(&grid, texts[line])[in_use].style = BOLD;
     end_line(stdout);
-    say(BOLD, "What another --threshold would catch and cost");
     grid_print(&grid);
 }
 

@@ -2,12 +2,10 @@
 
 #include "show.h"
 
-enum { NAME_WIDTH = 30, LIST_WIDTH = 150 };
+enum { NAME_WIDTH = 30, MOST_LINES = 3, MOST_LISTED = 100 };
 
 void show_outcome(const odds_result *result, double rows, double positives) {
-    const char *target = odds_result_text(result, "target");
-    const char *text = format("%s = %s (against %s)", target ? target : "the label",
-                              label_of(result, "positive"), label_of(result, "negative"));
+    const char *text = format("%s (against %s)", hunted(result), label_of(result, "negative"));
     if (rows > 0)
         text = format("%s: %s of %s, %s", text, as_count(positives), counted(rows, "row"),
                       as_percent(positives / rows));
@@ -22,8 +20,12 @@ static const char *separator_name(const char *delimiter) {
     return delimiter;
 }
 
+static bool is_libsvm(const odds_result *result) {
+    return equals(odds_result_text(result, "input.format"), "libsvm");
+}
+
 static const char *dialect_of(const odds_result *result) {
-    if (equals(odds_result_text(result, "input.format"), "libsvm")) return "LIBSVM";
+    if (is_libsvm(result)) return "LIBSVM";
     const char *separator = separator_name(odds_result_text(result, "input.delimiter"));
     bool decimal_comma = equals(odds_result_text(result, "input.decimal"), ",");
     return format("%s, %s, decimal %s",
@@ -64,21 +66,33 @@ static const char *described(Entry column) {
     if (equals(role, "levels")) details = counted(levels, "level");
     if (equals(role, "bins") && levels > 0) details = counted(levels, "bin");
     if (gaps > 0 && !equals(role, "ignored")) details = joined(details, ", ", counted(gaps, "gap"));
-    name = *name ? shortened(name, NAME_WIDTH) : "(no name)";
+    name = *name ? shortened(name, NAME_WIDTH) : format("column %d", (int)column.index + 1);
     return *details ? format("%s (%s)", name, details) : name;
 }
 
+static bool fit_in_full(const char *const *items, int count) {
+    int shown = 0;
+    for (int line = 0; line < MOST_LINES; line++)
+        shown += items_on_a_line(items + shown, count - shown, 0);
+    return shown == count;
+}
+
+/* Every column if a few lines hold them; else one line of them, and a count of the rest. */
 static void show_group(const odds_result *result, Group group) {
-    const char *list = "";
-    double unlisted = 0;
+    if (is_libsvm(result) && equals(group.roles, " number ")) return; /* only some are listed */
+    const char *items[MOST_LISTED];
+    int count = 0;
+    double total = 0;
     FOR_EACH (column, result, "columns") {
         if (!strstr(group.roles, format(" %s ", text_in(column, "role")))) continue;
-        const char *longer = unlisted > 0 ? NULL : joined(list, ", ", described(column));
-        if (longer && width_of(longer, strlen(longer)) <= LIST_WIDTH) list = longer;
-        else unlisted++;
+        if (count < MOST_LISTED) items[count++] = described(column);
+        total++;
     }
-    if (unlisted > 0) list = format("%s and %s more", list, as_count(unlisted));
-    if (*list) say_labelled(group.label, list);
+    if (count && (total > count || !fit_in_full(items, count))) {
+        count = items_on_a_line(items, count, (int)strlen(format(" and %s more", as_count(total))));
+        items[count - 1] = format("%s and %s more", items[count - 1], as_count(total - count));
+    }
+    say_list(group.label, items, count);
 }
 
 void show_columns(const odds_result *result) {

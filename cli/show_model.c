@@ -39,7 +39,7 @@ static void show_equation(const odds_result *result) {
     say(BOLD, "Equation");
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
     else say(PLAIN, "  z = the sum of each estimate above times its term");
-    say(PLAIN, format("  probability of %s = 1 / (1 + e^-z)", label_of(result, "positive")));
+    say(PLAIN, format("  P(%s) = 1 / (1 + e^-z)", hunted(result)));
 }
 
 static void show_boundary(const odds_result *result) {

@@ -17,7 +17,8 @@ void show_penalty(const odds_result *result) {
     }
     if (equals(penalty, "elasticnet"))
         penalty = format("elasticnet (l1 ratio %g)", odds_result_number(result, "l1_ratio"));
-    if (odds_result_number(result, "scaled") == 0) penalty = format("%s, unscaled", penalty);
+    if (odds_result_number(result, "scaled") == 0)
+        penalty = format("%s on raw coefficients", penalty);
     const char *tuning = odds_result_length(result, "path") ? ", chosen by cross-validation" : "";
     say_labelled("Penalty", format("%s with C = %s, lambda = %s%s (a smaller C is stronger)",
                                    penalty, as_number(c, 4),
@@ -36,6 +37,16 @@ static const char *name_of(Entry term) {
     return format("%s vs %s", name, reference);
 }
 
+/* A spline's terms are neighbours: its column's name, and that name with primes. */
+static bool is_of_spline(Entry term) {
+    const char *column = text_in(term, "column"), *name = text_in(term, "term");
+    if (!column || strncmp(name, column, strlen(column)) != 0) return false;
+    if (name[strlen(column)] == '\'') return true;
+    term.index++;
+    return equals(text_in(term, "column"), column) &&
+           equals(text_in(term, "term"), format("%s'", column));
+}
+
 /* A figure that only some fits and terms have is blank in the others. */
 static const char *optional(const char *(*form)(double), Entry term, const char *key) {
     double value = number_in(term, key);
@@ -46,25 +57,46 @@ static const char *as_estimate(double value) {
     return as_number(value, 4);
 }
 
-static Grid new_table(const odds_result *result, int64_t rows) {
-    return grid_new("lrrrrrr",
-                    TEXTS("term", "estimate", "std error", "odds ratio",
-                          format("%s interval", level_of(result)), "per deviation", "p-value"),
-                    rows);
+/* A bound of the odds ratio for a change of `units`. It comes from the coefficient's own bound
+ * where that for one unit has overflowed. */
+static double ratio_bound(Entry term, const char *side, double units) {
+    double for_one = number_in(term, format("odds_ratio_%s", side));
+    if (isnormal(for_one)) return pow(for_one, units);
+    return exp(units * number_in(term, format("ci_%s", side)));
 }
 
-static void add_term(Grid *grid, Entry term, bool in_full) {
-    bool reference = is_reference(term);
-    bool has_interval = !reference && odds_result_text(term.result, "intervals");
-    const char *interval =
-        as_range(as_ratio, number_in(term, "odds_ratio_low"), number_in(term, "odds_ratio_high"));
-    grid_add(grid, TEXTS(in_full ? name_of(term) : shortened(name_of(term), TERM_WIDTH),
-                         in_full ? as_estimate(number_in(term, "estimate")) : NULL,
-                         in_full ? optional(as_estimate, term, "std_error") : NULL,
-                         reference ? "reference" : as_ratio(number_in(term, "odds_ratio")),
-                         has_interval ? interval : NULL,
-                         optional(as_ratio, term, "odds_ratio_per_deviation"),
+static const char *ratio_interval(Entry term, double units) {
+    if (is_reference(term) || !odds_result_text(term.result, "intervals")) return NULL;
+    return as_range(as_ratio, ratio_bound(term, "low", units), ratio_bound(term, "high", units));
+}
+
+/* The intercept and a spline's terms have no odds ratio that means anything. */
+static void add_in_full(Grid *grid, Entry term) {
+    bool has_ratio = text_in(term, "column") && !is_of_spline(term);
+    const char *ratio = is_reference(term) ? "reference" : as_ratio(number_in(term, "odds_ratio"));
+    grid_add(grid, TEXTS(name_of(term), as_estimate(number_in(term, "estimate")),
+                         optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
+                         has_ratio ? ratio_interval(term, 1) : NULL,
+                         has_ratio ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
                          optional(as_p_value, term, "p_value")));
+}
+
+/* A number is shown for a change of one deviation, which is of a like size in any units. */
+static void add_in_brief(Grid *grid, Entry term) {
+    const char *name = shortened(text_in(term, "term"), TERM_WIDTH);
+    const char *reference = text_in(term, "reference");
+    const char *ratio = as_ratio(number_in(term, "odds_ratio"));
+    const char *p_value = optional(as_p_value, term, "p_value");
+    double deviation = number_in(term, "deviation");
+    if (is_of_spline(term))
+        grid_add(grid, TEXTS(shortened(text_in(term, "column"), TERM_WIDTH), "(a curve)"));
+    else if (isnan(deviation))
+        grid_add(grid, TEXTS(name, reference ? format("vs %s", shortened(reference, 20)) : NULL,
+                             ratio, ratio_interval(term, 1), NULL, p_value));
+    else
+        grid_add(grid, TEXTS(name, format("+%s", as_number(deviation, 3)),
+                             as_ratio(number_in(term, "odds_ratio_per_deviation")),
+                             ratio_interval(term, deviation), ratio, p_value));
 }
 
 static const char *interval_kind(const odds_result *result) {
@@ -81,34 +113,34 @@ static const char *interval_kind(const odds_result *result) {
     return kind;
 }
 
-/* A spline's later terms are its column's name and primes. */
-static bool has_spline(const odds_result *result) {
-    FOR_EACH (term, result, TERMS) {
-        const char *column = text_in(term, "column"), *name = text_in(term, "term");
-        size_t length = column ? strlen(column) : 0;
-        if (column && strncmp(name, column, length) == 0 && equals(name + length, "'")) return true;
-    }
-    return false;
-}
-
-static void print_table(const odds_result *result, const Grid *grid, const char *heading) {
+static void print_table(const odds_result *result, const Grid *grid, const char *heading,
+                        const char *key) {
     const char *kind = interval_kind(result);
-    say(BOLD, heading);
+    say(BOLD, format("%s multiply the odds of %s", heading, hunted(result)));
     grid_print(grid);
-    say(FAINT,
-        joined(format("An odds ratio multiplies the odds of %s, for one more unit or against "
-                      "a level.",
-                      label_of(result, "positive")),
-               " ", kind ? format("Intervals: %s.", kind) : ""));
-    if (has_spline(result))
-        say(FAINT, "A spline's terms (x, x', ...) act only together: to read its curve, explain a "
-                   "case at several values.");
+    say(FAINT, joined(key, " ", kind ? format("Intervals: %s.", kind) : ""));
 }
 
 void show_all_terms(const odds_result *result) {
-    Grid grid = new_table(result, odds_result_length(result, TERMS));
-    FOR_EACH (term, result, TERMS) add_term(&grid, term, true);
-    print_table(result, &grid, "Terms");
+    Grid grid = grid_new("lxxrrrr",
+                         TEXTS("term", "estimate", "std error", "odds ratio",
+                               format("%s interval", level_of(result)), "per SD", "p-value"),
+                         odds_result_length(result, TERMS));
+    bool has_spline = false, has_deviation = false, has_reference = false;
+    FOR_EACH (term, result, TERMS) {
+        add_in_full(&grid, term);
+        has_spline |= is_of_spline(term);
+        has_reference |= is_reference(term);
+        has_deviation |= !isnan(number_in(term, "deviation"));
+    }
+    print_table(result, &grid, "How the terms",
+                has_deviation ? "A ratio is for one more unit; SD is one standard deviation."
+                              : "A ratio is for one more unit, or for having a level.");
+    if (has_reference)
+        say(FAINT, "Every level has its own estimate; only its ratio is against the reference.");
+    if (has_spline)
+        say(FAINT, "A spline's terms (x, x', ...) act only together: explain a case at several "
+                   "values to see its curve.");
 }
 
 /* A reference level has no odds ratio of its own, so its strength passes to the strongest of the
@@ -127,6 +159,18 @@ static void pass_strength_on(Entry reference, double *strengths, int64_t count) 
     strengths[reference.index] = 0;
 }
 
+/* A spline is listed once, as its first term, with the strength of its strongest. */
+static void merge_splines(const odds_result *result, double *strengths, int64_t count) {
+    for (Entry term = {result, TERMS, count - 1}; term.index > 0; term.index--) {
+        if (!is_of_spline(term) || equals(text_in(term, "term"), text_in(term, "column"))) continue;
+        if (!equals(odds_result_text_at(result, TERMS, term.index - 1, "column"),
+                    text_in(term, "column")))
+            continue;
+        strengths[term.index - 1] = fmax(strengths[term.index - 1], strengths[term.index]);
+        strengths[term.index] = 0;
+    }
+}
+
 void show_strongest_terms(const odds_result *result, int most) {
     int64_t count = odds_result_length(result, TERMS);
     double *strengths = allocate((size_t)count, sizeof *strengths), terms = 0, zeros = 0;
@@ -139,19 +183,29 @@ void show_strongest_terms(const odds_result *result, int most) {
     FOR_EACH (term, result, TERMS) {
         if (is_reference(term)) pass_strength_on(term, strengths, count);
     }
+    merge_splines(result, strengths, count);
 
-    Grid grid = new_table(result, most);
+    Grid grid = grid_new("llrrxr",
+                         TEXTS("term", "change", "odds ratio",
+                               format("%s interval", level_of(result)), "per unit", "p-value"),
+                         most);
+    bool has_number = false;
     while (grid.rows <= most) {
-        int64_t strongest = 0;
+        Entry strongest = {result, TERMS, 0};
         for (int64_t i = 1; i < count; i++)
-            if (strengths[i] > strengths[strongest]) strongest = i;
-        if (strengths[strongest] == 0) break;
-        add_term(&grid, (Entry){result, TERMS, strongest}, false);
-        strengths[strongest] = 0;
+            if (strengths[i] > strengths[strongest.index]) strongest.index = i;
+        if (strengths[strongest.index] == 0) break;
+        add_in_brief(&grid, strongest);
+        has_number |= !isnan(number_in(strongest, "deviation"));
+        strengths[strongest.index] = 0;
     }
-
+    if (grid.rows == 1) {
+        say(PLAIN, "No term moves the score: every row gets the same probability.");
+        return;
+    }
     const char *census = as_count(terms);
-    if (zeros > 0) census = format("%s, of which %s exactly 0", census, as_count(zeros));
-    if (grid.rows > 1) print_table(result, &grid, format("Strongest terms (of %s)", census));
-    else say(PLAIN, "No term moves the score: every row gets the same probability.");
+    if (zeros > 0) census = format("%s; %s exactly 0", census, as_count(zeros));
+    print_table(result, &grid, format("How the strongest terms (of %s)", census),
+                has_number ? "A number changes by one standard deviation."
+                           : "A ratio over 1 raises the odds.");
 }

@@ -6,6 +6,7 @@ import json
 import math
 import os
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -18,6 +19,11 @@ SECONDS_TO_A_HANG = 120
 
 def refuse_constant(name):
     raise ValueError(f"{name} is not JSON")
+
+
+def heed_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would every process that it starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def as_cell(value):
@@ -38,8 +44,9 @@ class Oddsmith:
 
     def start(self, line, env=None, **streams):
         command = [BINARY, *shlex.split(line)]
+        env = self.environment | (env or {})
         return subprocess.Popen(
-            command, cwd=self.folder, env=self.environment | (env or {}), **streams
+            command, cwd=self.folder, env=env, preexec_fn=heed_ctrl_c, **streams
         )
 
     def _finish(self, command, code, stdin, env):

@@ -1,6 +1,7 @@
 """Seeded tables, each a dict of columns with the outcome in y, and ways to read a result."""
 
 import numpy as np
+import pytest
 from scipy.special import expit
 
 CITIES = ["Athens", "Oslo", "Rome"]
@@ -78,3 +79,11 @@ def flattened(value, path=""):
         return {path: value}
     parts = value.items() if isinstance(value, dict) else enumerate(value)
     return {p: leaf for key, part in parts for p, leaf in flattened(part, f"{path}/{key}").items()}
+
+
+def nearly(leaves, **tolerance):
+    """Flattened JSON whose numbers compare within the tolerance, and whose other leaves exactly."""
+    return {
+        path: pytest.approx(leaf, **tolerance) if type(leaf) in (int, float) else leaf
+        for path, leaf in leaves.items()
+    }

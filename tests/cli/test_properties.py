@@ -2,7 +2,17 @@
 
 import numpy as np
 import pytest
-from samples import by_term, flattened, floats, numbers, people, take, with_folds, with_weights
+from samples import (
+    by_term,
+    flattened,
+    floats,
+    nearly,
+    numbers,
+    people,
+    take,
+    with_folds,
+    with_weights,
+)
 
 FITS = [
     "--penalty l2",
@@ -24,7 +34,7 @@ def figures(result):
 
 
 def assert_alike(a, b):
-    assert figures(a) == pytest.approx(figures(b), rel=1e-5, abs=1e-7)
+    assert figures(a) == nearly(figures(b), rel=1e-5, abs=1e-7)
 
 
 @pytest.mark.parametrize("flags", FITS)
@@ -68,7 +78,7 @@ def test_units(oddsmith, penalty, factor, shift):
     changed = oddsmith.fit(table | {"age": factor * table["age"] + shift}, f"--penalty {penalty}")
     assert by_term(changed)["age"] * factor == pytest.approx(by_term(plain)["age"], rel=1e-5)
     assert changed["objective"] == pytest.approx(plain["objective"]) or penalty == "firth"
-    assert flattened(changed["evaluation"]) == pytest.approx(
+    assert flattened(changed["evaluation"]) == nearly(
         flattened(plain["evaluation"]), rel=1e-5, abs=1e-7
     )
 

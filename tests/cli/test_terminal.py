@@ -10,6 +10,7 @@ import signal
 import struct
 import subprocess
 import termios
+import time
 
 import numpy as np
 import pytest
@@ -28,10 +29,12 @@ def start_on_terminal(oddsmith, line, env, columns=120):
 
 
 def read_screen(screen, until=None):
-    shown = b""
+    shown, deadline = b"", time.monotonic() + 60
     with contextlib.suppress(OSError):  # Linux's word for a terminal that was closed
-        while not (until and until in shown) and select.select([screen], [], [], 60)[0]:
-            shown += os.read(screen, 65536)
+        while not (until and until in shown):
+            assert time.monotonic() < deadline, "the command hangs"
+            if select.select([screen], [], [], 1)[0]:
+                shown += os.read(screen, 65536)
     return shown.decode().replace("\r\n", "\n")
 
 
@@ -65,8 +68,16 @@ def test_notices_stand_between_the_columns_and_the_boxes(oddsmith):
     assert shown.index("Left out") < shown.index("notice [constant]") < shown.index("really 1")
 
 
-def test_the_summary_fits_80_columns(oddsmith):
-    shown = on_terminal(oddsmith, "fit examples/wdbc.csv -t diagnosis -p M", columns=80)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit examples/wdbc.csv -t diagnosis -p M",
+        "fit examples/patients.csv -t event --ignore clinic --penalty none --spline age",
+        "fit examples/clicks.csv -t clicks --trials impressions",
+    ],
+)
+def test_the_summary_fits_80_columns(oddsmith, line):
+    shown = on_terminal(oddsmith, line, columns=80)
     assert max(map(len, without_styles(shown).splitlines())) <= 80
 
 
