@@ -21,7 +21,7 @@ from targets import (
 )
 
 
-@pytest.fixture(params=["sqlite", "duckdb", pytest.param("postgres", marks=pytest.mark.postgres)])
+@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
 def database(request):
     """A dialect, and a connection that speaks it."""
     if request.param == "postgres":
@@ -115,7 +115,6 @@ def test_sqlite_takes_as_many_columns_as_the_limit_says(oddsmith):
     assert_agreement(run_sqlite(oddsmith, case), predictions(oddsmith))
 
 
-@pytest.mark.postgres
 def test_postgres_reads_backslashes_alike_under_its_old_rule(oddsmith, postgres):
     oddsmith.run(r"""define --coef "path=a\\'b=1" -p 'yes\' -o model.json""")
     case = Case(saved_model(oddsmith), {"path": ["a\\'b", "a'b"]})

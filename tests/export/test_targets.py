@@ -95,7 +95,14 @@ def test_a_row_that_predict_refuses_gets_no_score(oddsmith, target):
 @plain_build
 @pytest.mark.parametrize(
     "terms",
-    ["x=0", "'x=[-inf,inf)=2'", "'x=(missing)=1'", "city=Rome=0", "'city=(missing)=1'", "x:x=1"],
+    [
+        "x=0",
+        "'x=[-inf,inf)=2'",
+        "x=0 --coef 'x=(missing)=1'",
+        "city=Rome=0",
+        "'city=(missing)=1'",
+        "x:x=1",
+    ],
 )
 def test_the_smallest_models(oddsmith, target, terms):
     rows = {"x": [1.0, None if "missing" in terms else 2.0], "city": ["Rome", None]}
