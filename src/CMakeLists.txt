@@ -39,4 +39,6 @@ target_sources(odds_page_objects PRIVATE assets.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(kernel/isa_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(kernel/isa_avx512.c PROPERTIES
+                              COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
 endif()

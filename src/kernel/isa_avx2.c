@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #define VECTOR_BYTES 32
+#define VECTOR_REGISTERS 16
 #include "kernel/vector.h"
 
 static inline Vec multiply_add(Vec a, Vec b, Vec c) {

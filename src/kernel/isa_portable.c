@@ -1,5 +1,6 @@
 /* The kernels for any processor: the compiler maps two-lane vectors to what there is. */
 #define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 16
 #include "kernel/vector.h"
 
 static inline Vec multiply_add(Vec a, Vec b, Vec c) {

@@ -4,12 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const Kernels KERNELS_PORTABLE, KERNELS_AVX2;
+extern const Kernels KERNELS_PORTABLE, KERNELS_AVX2, KERNELS_AVX512, KERNELS_NEON;
 
 const Kernels *kernels_at(int index) {
-#ifdef __x86_64__
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && index-- == 0)
+        return &KERNELS_AVX512;
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && index-- == 0)
         return &KERNELS_AVX2;
+#elif defined(__aarch64__)
+    if (index-- == 0) return &KERNELS_NEON;
 #endif
     return index == 0 ? &KERNELS_PORTABLE : NULL;
 }

@@ -1,9 +1,9 @@
-/* Gram matrices of packed rows. A block of 4 by two vectors of sums stays in registers while two
- * panels stream past it. */
+/* Gram matrices of packed rows. A block of sums, a few rows by three vectors, fills the registers
+ * while the panels stream past it. */
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
-enum { BLOCK_ROWS = 4 };
+enum { BLOCK_ROWS = VECTOR_REGISTERS / 4, BLOCK_VECTORS = 3 };
 
 static inline Vec packed(const double *x, const double *centre, const double *scale,
                          double factor) {
@@ -32,60 +32,72 @@ static void pack_single(const double *x, const double *centre, const double *sca
     for (; j < width; j++) *row++ = (float)((x[j] - centre[j]) * scale[j] * factor);
 }
 
-static inline void gram_block(const double *left, const double *right, int rows, double sign,
-                              double *out, int64_t stride) {
-    Vec sums[BLOCK_ROWS][2] = {{{0}}};
-    for (int i = 0; i < rows; i++, left += PANEL_DOUBLES, right += PANEL_DOUBLES) {
-        Vec low = load(right), high = load(right + LANES);
-        for (int j = 0; j < BLOCK_ROWS; j++) {
-            sums[j][0] = multiply_add(splat(left[j]), low, sums[j][0]);
-            sums[j][1] = multiply_add(splat(left[j]), high, sums[j][1]);
-        }
-    }
-    for (int j = 0; j < BLOCK_ROWS; j++, out += stride) {
-        store(out, multiply_add(splat(sign), sums[j][0], load(out)));
-        store(out + LANES, multiply_add(splat(sign), sums[j][1], load(out + LANES)));
+static inline const double *column_at(const double *a, int64_t panel_step, int j) {
+    return a + j / PANEL_DOUBLES * panel_step + j % PANEL_DOUBLES;
+}
+
+/* The block whose corner is at row j and column k. */
+UNROLLED void gram_block(const double *a, int rows, int64_t panel_step, int j, int k, int vectors,
+                         double sign, double *out, int64_t stride) {
+    const double *left = column_at(a, panel_step, j), *right[BLOCK_VECTORS];
+    for (int v = 0; v < vectors; v++) right[v] = column_at(a, panel_step, k + v * LANES);
+    Vec sums[BLOCK_ROWS][BLOCK_VECTORS] = {{{0}}};
+    for (int64_t at = 0; at < (int64_t)rows * PANEL_DOUBLES; at += PANEL_DOUBLES)
+        for (int r = 0; r < BLOCK_ROWS; r++)
+            for (int v = 0; v < vectors; v++)
+                sums[r][v] = multiply_add(splat(left[at + r]), load(right[v] + at), sums[r][v]);
+    for (int r = 0; r < BLOCK_ROWS; r++) {
+        double *to = out + (j + r) * stride + k;
+        for (int v = 0; v < vectors; v++, to += LANES)
+            store(to, multiply_add(splat(sign), sums[r][v], load(to)));
     }
 }
 
 static void gram(const double *a, int rows, int64_t panel_step, int first, int last, double sign,
                  double *out, int64_t stride) {
-    for (int panel = first; panel < last; panel += PANEL_DOUBLES) {
-        const double *left = a + panel / PANEL_DOUBLES * panel_step;
-        for (int k = 0; k < panel + PANEL_DOUBLES; k += 2 * LANES) {
-            const double *right = a + k / PANEL_DOUBLES * panel_step + k % PANEL_DOUBLES;
-            for (int j = 0; j < PANEL_DOUBLES && panel + j < last; j += BLOCK_ROWS)
-                gram_block(left + j, right, rows, sign, out + (panel + j) * stride + k, stride);
+    for (int j = first; j < last; j += BLOCK_ROWS) {
+        for (int k = 0; k < j + BLOCK_ROWS; k += BLOCK_VECTORS * LANES) {
+            int left = (j + BLOCK_ROWS - k - 1) / LANES + 1;
+            if (left == 1) gram_block(a, rows, panel_step, j, k, 1, sign, out, stride);
+            else if (left == 2) gram_block(a, rows, panel_step, j, k, 2, sign, out, stride);
+            else gram_block(a, rows, panel_step, j, k, BLOCK_VECTORS, sign, out, stride);
         }
     }
 }
 
-static inline void gram_block_single(const float *left, const float *right, int rows, double *out,
-                                     int64_t stride) {
-    Singles sums[BLOCK_ROWS][2] = {{{0}}};
-    for (int i = 0; i < rows; i++, left += PANEL_FLOATS, right += PANEL_FLOATS) {
-        Singles low = load_singles(right), high = load_singles(right + SINGLE_LANES);
-        for (int j = 0; j < BLOCK_ROWS; j++) {
-            Singles factor = left[j] - (Singles){0};
-            sums[j][0] = multiply_add_singles(factor, low, sums[j][0]);
-            sums[j][1] = multiply_add_singles(factor, high, sums[j][1]);
+static inline const float *single_column_at(const float *a, int64_t panel_step, int j) {
+    return a + j / PANEL_FLOATS * panel_step + j % PANEL_FLOATS;
+}
+
+UNROLLED void gram_block_single(const float *a, int rows, int64_t panel_step, int j, int k,
+                                int vectors, double *out, int64_t stride) {
+    const float *left = single_column_at(a, panel_step, j), *right[BLOCK_VECTORS];
+    for (int v = 0; v < vectors; v++)
+        right[v] = single_column_at(a, panel_step, k + v * SINGLE_LANES);
+    Singles sums[BLOCK_ROWS][BLOCK_VECTORS] = {{{0}}};
+    for (int64_t at = 0; at < (int64_t)rows * PANEL_FLOATS; at += PANEL_FLOATS)
+        for (int r = 0; r < BLOCK_ROWS; r++)
+            for (int v = 0; v < vectors; v++)
+                sums[r][v] = multiply_add_singles(left[at + r] - (Singles){0},
+                                                  load_singles(right[v] + at), sums[r][v]);
+    for (int r = 0; r < BLOCK_ROWS; r++) {
+        double *to = out + (j + r) * stride + k;
+        for (int v = 0; v < vectors; v++, to += SINGLE_LANES) {
+            Singles sum = sums[r][v];
+            store(to, load(to) + widened((const float *)&sum));
+            store(to + LANES, load(to + LANES) + widened((const float *)&sum + LANES));
         }
-    }
-    for (int j = 0; j < BLOCK_ROWS; j++, out += stride) {
-        Singles row[2] = {sums[j][0], sums[j][1]};
-        for (int k = 0; k < 2 * SINGLE_LANES; k += LANES)
-            store(out + k, load(out + k) + widened((const float *)row + k));
     }
 }
 
 static void gram_single(const float *a, int rows, int64_t panel_step, int width, double *out,
                         int64_t stride) {
-    for (int panel = 0; panel < width; panel += PANEL_FLOATS) {
-        const float *left = a + panel / PANEL_FLOATS * panel_step;
-        for (int k = 0; k < panel + PANEL_FLOATS; k += 2 * SINGLE_LANES) {
-            const float *right = a + k / PANEL_FLOATS * panel_step + k % PANEL_FLOATS;
-            for (int j = 0; j < PANEL_FLOATS && panel + j < width; j += BLOCK_ROWS)
-                gram_block_single(left + j, right, rows, out + (panel + j) * stride + k, stride);
+    for (int j = 0; j < width; j += BLOCK_ROWS) {
+        for (int k = 0; k < j + BLOCK_ROWS; k += BLOCK_VECTORS * SINGLE_LANES) {
+            int left = (j + BLOCK_ROWS - k - 1) / SINGLE_LANES + 1;
+            if (left == 1) gram_block_single(a, rows, panel_step, j, k, 1, out, stride);
+            else if (left == 2) gram_block_single(a, rows, panel_step, j, k, 2, out, stride);
+            else gram_block_single(a, rows, panel_step, j, k, BLOCK_VECTORS, out, stride);
         }
     }
 }

@@ -1,5 +1,6 @@
-/* Vector operations that every instruction set shares. The including file defines VECTOR_BYTES
- * first, and afterwards the few operations that are declared here without a body. */
+/* Vector operations that every instruction set shares. The including file first defines
+ * VECTOR_BYTES, VECTOR_REGISTERS and, if it has masked loads and stores, VECTOR_MASKS; and
+ * afterwards the few operations that are declared here without a body. */
 #ifndef ODDS_KERNEL_VECTOR_H
 #define ODDS_KERNEL_VECTOR_H
 
@@ -43,6 +44,10 @@ static inline void store(double *to, Vec vector) {
 }
 
 /* The first `count` lanes; the others are 0. */
+#ifdef VECTOR_MASKS
+UNROLLED Vec load_some(const double *from, int count);
+UNROLLED void store_some(double *to, Vec vector, int count);
+#else
 UNROLLED Vec load_some(const double *from, int count) {
     if (count == LANES) return load(from);
     Vec vector = {0};
@@ -59,6 +64,7 @@ UNROLLED void store_some(double *to, Vec vector, int count) {
     for (int lane = 0; lane < LANES; lane++)
         if (lane < count) to[lane] = vector[lane];
 }
+#endif
 
 /* `a` where `mask` is set, else 0. */
 static inline Vec only_where(Bits mask, Vec a) {

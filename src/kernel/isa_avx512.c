@@ -1,0 +1,43 @@
+/* The kernels for x86-64 with AVX-512 F and DQ. */
+#include "kernel/kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
+#define VECTOR_MASKS
+#include "kernel/vector.h"
+
+static inline Vec multiply_add(Vec a, Vec b, Vec c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
+
+static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+static inline Vec larger(Vec a, Vec b) {
+    return _mm512_max_pd(a, b);
+}
+
+static inline double lane_sum(Vec a) {
+    return _mm512_reduce_add_pd(a);
+}
+
+static inline Vec widened(const float *singles) {
+    return _mm512_cvtps_pd(_mm256_loadu_ps(singles));
+}
+
+UNROLLED Vec load_some(const double *from, int count) {
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+}
+
+UNROLLED void store_some(double *to, Vec vector, int count) {
+    _mm512_mask_storeu_pd(to, (__mmask8)((1U << count) - 1), vector);
+}
+
+#define KERNELS KERNELS_AVX512
+#define KERNELS_NAME "avx512"
+#include "kernel/loops.h"
+#endif
