@@ -204,8 +204,8 @@ static odds_status find_groups(Job *job, const Encoding *encoding, Design *desig
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         bool coded = has_a_level_factor(encoding, effect) && design->indicator[effect->first];
-        bool one_hot =
-            column_of(design, effect->input)->kind == COLUMN_SPARSE && !design->sparse.values;
+        bool one_hot = column_of(design, effect->input)->kind == COLUMN_SPARSE &&
+                       design->unit[effect->first] == 1;
         if (!one_hot) first = effect->first;
         share = one_hot ? share + design->mean[effect->first] : coded;
         int32_t end = effect->first + effect->width;

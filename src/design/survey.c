@@ -142,6 +142,13 @@ typedef struct {
     bool *dense;
 } Standard;
 
+/* Σx² = Σx, which marks a one-hot sparse column. A unit is only a choice of variables, so a chance
+ * match does no harm. */
+static bool squares_add_up_alike(const Survey *survey, int32_t place) {
+    return !survey->has_values || array_in(survey, survey->sums, SQUARES)[place] ==
+                                      array_in(survey, survey->sums, SUM)[place];
+}
+
 static void describe_term(const Survey *survey, int32_t place, const Standard *standard) {
     Design *design = survey->design;
     int32_t term = design->term_at[place];
@@ -151,7 +158,8 @@ static void describe_term(const Survey *survey, int32_t place, const Standard *s
     double mean = (dense ? survey->centre[place] : 0) + spread.mean * scale;
     bool constant = spread.variance <= (dense ? 0 : 1e-14 * spread.mean * spread.mean);
     double deviation = constant ? 0 : sqrt(spread.variance) * scale;
-    double unit = design->indicator[term] || deviation < 1e-300 ? 1 : deviation;
+    bool zero_or_one = design->indicator[term] || (!dense && squares_add_up_alike(survey, place));
+    double unit = zero_or_one || deviation < 1e-300 ? 1 : deviation;
     if (dense && design->cohort.has_intercept && fabs(mean) > FAR_MEAN * deviation && !constant) {
         design->dense[place].shift = design->shift[term] = mean;
         design->by_row = false;
