@@ -2,34 +2,46 @@
 
 import argparse
 import sys
+from pathlib import Path
 
-from bench.report import markdown
+from bench import chart, costs
+from bench.report import lead_of, markdown
 from bench.workloads import WORKLOADS, Outcome, Settings
+
+NAMES = [*WORKLOADS, "costs"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m bench",
         description=__doc__,
-        epilog="ODDSMITH names the command of another build folder. Every entrant uses all the "
-        "cores that it may: choose them with taskset.",
+        epilog="Every entrant uses all the cores that it may: choose them with taskset.",
     )
-    parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(WORKLOADS)}; default all")
+    parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(NAMES)}; default all")
     parser.add_argument("--scale", type=float, default=1, help="multiply the rows by this")
     parser.add_argument("--only-ours", action="store_true", help="time no peers")
+    parser.add_argument("--chart", type=Path, help="draw the ratios that have a bar, as SVG")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.workloads if name not in WORKLOADS]:
-        parser.error(f"{unknown[0]} is not one of {', '.join(WORKLOADS)}")
+    if unknown := [name for name in arguments.workloads if name not in NAMES]:
+        parser.error(f"{unknown[0]} is not one of {', '.join(NAMES)}")
     if not arguments.scale >= 0.001:
         parser.error("--scale must be 0.001 or more")
 
     settings = Settings(arguments.scale, arguments.only_ours)
     outcomes: dict[str, Outcome] = {}
-    for name in arguments.workloads or WORKLOADS:
+    measured: list[costs.Cost] = []
+    for name in arguments.workloads or NAMES:
         print(name, file=sys.stderr)
-        outcomes[name] = WORKLOADS[name].race(settings)
-    print(markdown(outcomes))
-    return 1 if any(outcome.ours.seconds is None for outcome in outcomes.values()) else 0
+        if name in WORKLOADS:
+            outcomes[name] = WORKLOADS[name].race(settings)
+        else:
+            measured = list(costs.measure(settings))
+    print(markdown(outcomes, measured))
+    leads = {name: lead_of(outcome) for name, outcome in outcomes.items() if WORKLOADS[name].bar}
+    if arguments.chart and any(leads.values()):
+        arguments.chart.write_text(chart.svg({name: x for name, x in leads.items() if x}))
+    timings = [outcome.ours for outcome in outcomes.values()] + [cost.timing for cost in measured]
+    return 1 if any(timing.seconds is None for timing in timings) else 0
 
 
 if __name__ == "__main__":

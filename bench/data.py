@@ -70,11 +70,11 @@ def unkind(rows: int, width: int) -> Ridge:
     return Ridge(np.ascontiguousarray(columns.T)[order], y[order].astype(float))
 
 
-def breast_lumps() -> Ridge:
+def breast_lumps(standardised: bool = True) -> Ridge:
     table = pd.read_csv(BREAST_LUMPS)
     y = (table.pop("diagnosis") == "M").to_numpy(float)
     x = np.ascontiguousarray(table.to_numpy(float))
-    return Ridge((x - x.mean(axis=0)) / x.std(axis=0), y)
+    return Ridge((x - x.mean(axis=0)) / x.std(axis=0) if standardised else x, y)
 
 
 def zipf(random: np.random.Generator, levels: int, count: int) -> Codes:
@@ -120,10 +120,6 @@ def clicks(rows: int, nested: bool = False) -> Ridge:
     return from_columns(random, [], codes)
 
 
-def as_matrix(problem: Ridge) -> Ridge:
-    return Ridge(problem.x, problem.y)
-
-
 def text(rows: int, words: int = 100_000, length: int = 80) -> Ridge:
     """Documents of Zipf words as TF-IDF rows of length 1."""
     random = np.random.default_rng(SEED)
@@ -136,12 +132,14 @@ def text(rows: int, words: int = 100_000, length: int = 80) -> Ridge:
     return Ridge(x, outcomes(random, x))
 
 
-def lasso(problem: Ridge) -> Lasso:
+def text_lasso(rows: int) -> Lasso:
+    problem = text(rows)
     return Lasso(problem.x, problem.y, np.ones(1))
 
 
-def path(problem: Ridge, count: int = 100) -> Lasso:
+def path(rows: int, width: int = 1000, count: int = 100) -> Lasso:
     """Down to 1% of the penalty at which every weight is 0."""
+    problem = kind(rows, width)
     largest = np.abs(problem.x.T @ (problem.y - problem.y.mean())).max()
     return Lasso(problem.x, problem.y, 1 / np.geomspace(largest, largest / 100, count))
 

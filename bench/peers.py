@@ -1,59 +1,187 @@
 """The peers. Each imports its package in the child process, so one that is missing or broken is
-named in the table and stops no other."""
+named in the table and stops no other. Converting the data to a peer's own form is not timed."""
+
+import importlib
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from bench.child import Answer, Solver
-from bench.problems import Dense, TableFile
+from bench.child import Solver
+from bench.ours import CORES
+from bench.problems import Array, Demo, Lasso, Ranking, Ridge, TableFile
 from bench.race import Entrant
 
-PACKAGES = ("numpy", "scipy", "scikit-learn", "glum", "polars")
+PACKAGES = (
+    *("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "glum", "snapml"),
+    *("liblinear-multicore", "skglm", "polars", "pandas"),
+)
+HERE = Path(__file__).parent
 NO_LIMIT = 100_000  # iterations
 
+# A peer that penalises the intercept gets a constant column so large that it hardly does.
+INTERCEPT_COLUMN = 100.0
 
-def scikit_learn(solver: str) -> Entrant[Dense]:
-    def prepare(problem: Dense) -> Solver:
-        from sklearn.linear_model import LogisticRegression
-
-        def solve(tolerance: float) -> Answer:
-            model = LogisticRegression(C=1, solver=solver, tol=tolerance, max_iter=NO_LIMIT)
-            model.fit(problem.x, problem.y)
-            return Answer(np.append(model.intercept_, model.coef_))
-
-        return solve
-
-    return Entrant(f"scikit-learn {solver}", prepare)
+Problem = Ridge | Lasso
 
 
-def prepare_glum(problem: Dense) -> Solver:
+def weights_of(model: Any) -> Array:
+    return np.append(model.intercept_, model.coef_).astype(float)
+
+
+def scikit_learn(solver: str, module: str = "sklearn") -> Entrant[Problem]:
+    def prepare(problem: Problem) -> Solver:
+        estimator = importlib.import_module(f"{module}.linear_model").LogisticRegression
+        fixed: dict[str, Any] = {"solver": solver, "max_iter": NO_LIMIT}
+        if isinstance(problem, Lasso):
+            fixed |= {"l1_ratio": 1, "warm_start": True}
+        if solver == "liblinear":
+            fixed |= {"intercept_scaling": INTERCEPT_COLUMN}
+
+        def solve(tolerance: float) -> Array:
+            model = estimator(tol=tolerance, **fixed)
+            fits = (model.set_params(C=c).fit(problem.x, problem.y) for c in problem.strengths)
+            return np.array([weights_of(fit) for fit in fits])
+
+        return Solver(solve)
+
+    return Entrant(f"{'scikit-learn' if module == 'sklearn' else 'oneDAL'} {solver}", prepare)
+
+
+def prepare_glum(problem: Problem) -> Solver:
     from glum import GeneralizedLinearRegressor
 
-    def solve(tolerance: float) -> Answer:
-        model = GeneralizedLinearRegressor(
-            family="binomial",
-            alpha=1 / len(problem.y),  # its loss is a mean
-            l1_ratio=0,
-            gradient_tol=tolerance,
-            max_iter=NO_LIMIT,
-        )
-        model.fit(problem.x, problem.y)
-        return Answer(np.append(model.intercept_, model.coef_))
+    x = problem.x if isinstance(problem, Lasso) or problem.table is None else problem.table
+    fixed = {"family": "binomial", "l1_ratio": isinstance(problem, Lasso), "warm_start": True}
 
-    return solve
+    def solve(tolerance: float) -> Array:
+        model = GeneralizedLinearRegressor(gradient_tol=tolerance, max_iter=NO_LIMIT, **fixed)
+        fits = (model.set_params(alpha=a).fit(x, problem.y) for a in mean_penalties(problem))
+        return np.array([weights_of(fit) for fit in fits])
+
+    return Solver(solve)
+
+
+def mean_penalties(problem: Problem) -> Array:
+    """For the peers whose loss is a mean."""
+    return np.asarray(1 / problem.strengths / len(problem.y))
+
+
+def prepare_snapml(problem: Problem) -> Solver:
+    from snapml import LogisticRegression
+
+    fixed = {"fit_intercept": True, "intercept_scaling": INTERCEPT_COLUMN, "n_jobs": CORES}
+    fixed |= {"dual": False, "max_iter": NO_LIMIT}
+
+    def solve(tolerance: float) -> Array:
+        model = LogisticRegression(regularizer=1, tol=tolerance, **fixed)
+        return weights_of(model.fit(problem.x, problem.y))
+
+    return Solver(solve)
+
+
+def prepare_liblinear(problem: Problem) -> Solver:
+    from liblinear import liblinearutil
+
+    rows = liblinearutil.problem(problem.y, sparse.csr_matrix(problem.x), bias=1)
+    flags = f"-s {6 if isinstance(problem, Lasso) else 0} -B 1 -R -m {CORES} -q"
+
+    def fit(c: float, tolerance: float) -> Array:
+        model = liblinearutil.train(rows, f"{flags} -c {c} -e {tolerance}")
+        weights = np.ctypeslib.as_array(model.w, (problem.x.shape[1] + 1,))
+        return np.roll(weights, 1) * (1.0 if model.label[0] == 1 else -1.0)
+
+    return Solver(lambda tol: np.array([fit(c, tol) for c in problem.strengths]))
+
+
+def prepare_skglm(problem: Problem) -> Solver:
+    from skglm import GeneralizedLinearEstimator, datafits, penalties, solvers
+
+    x = problem.x.tocsc() if sparse.issparse(problem.x) else np.asfortranarray(problem.x)
+    lasso = isinstance(problem, Lasso)
+
+    def fit(tolerance: float, max_iter: int = NO_LIMIT) -> Array:
+        method = solvers.ProxNewton if lasso else solvers.LBFGS
+        model = GeneralizedLinearEstimator(datafits.Logistic(), None, method(tol=tolerance))
+        model.solver.max_iter, model.solver.warm_start = max_iter, True
+        answers = []
+        for alpha in mean_penalties(problem):
+            model.penalty = (penalties.L1 if lasso else penalties.L2)(alpha)
+            answers.append(weights_of(model.fit(x, problem.y)))
+        return np.array(answers)
+
+    fit(1e-3, max_iter=1)  # compiles it
+    return Solver(fit)
+
+
+def prepare_glmnet(problem: Problem) -> Solver:
+    """Feeds one R process, which glmnet.R describes."""
+    x = problem.x.tocsc() if sparse.issparse(problem.x) else np.asfortranarray(problem.x)
+    penalties, lasso = mean_penalties(problem), isinstance(problem, Lasso)
+    sizes = [*x.shape, x.nnz if sparse.issparse(x) else 0, len(penalties), lasso]
+    cells = [x.indices, x.indptr, x.data] if sparse.issparse(x) else [x.ravel(order="F")]
+    with tempfile.NamedTemporaryFile() as file:
+        for part in (sizes, penalties, problem.y, *cells):
+            np.asarray(part, float).tofile(file.file)
+        file.flush()
+        pipe = subprocess.PIPE
+        r = subprocess.Popen(["Rscript", HERE / "glmnet.R", file.name], stdin=pipe, stdout=pipe)
+        assert r.stdin and r.stdout
+        requests, answers = r.stdin, r.stdout
+        if not answers.readline():
+            raise RuntimeError("R could not load glmnet or the data")
+
+    def solve(tolerance: float) -> Array:
+        requests.write(f"{tolerance}\n".encode())
+        requests.flush()
+        count = int(answers.readline())
+        return np.frombuffer(answers.read(8 * count)).reshape(-1, x.shape[1] + 1)
+
+    return Solver(solve)
 
 
 def prepare_polars(problem: TableFile) -> Solver:
     import polars
 
-    def solve(_: float) -> Answer:
+    def solve(_: float) -> Array:
         table = polars.read_csv(problem.path)
-        return Answer(np.array([table.height, *table.row(-1)]))
+        return np.array([table.height, *table.row(-1)])
 
-    return solve
+    return Solver(solve)
 
 
-LBFGS = scikit_learn("lbfgs")
-NEWTON_CHOLESKY = scikit_learn("newton-cholesky")
-NEWTON_CG = scikit_learn("newton-cg")
-GLUM = Entrant("glum", prepare_glum)
+def prepare_auc(problem: Ranking) -> Solver:
+    from sklearn.metrics import roc_auc_score
+
+    return Solver(lambda _: np.array([roc_auc_score(problem.y, problem.scores)]))
+
+
+def prepare_script(problem: Demo) -> Solver:
+    command = [sys.executable, str(HERE / "usual_script.py"), str(problem.path)]
+    return Solver(lambda _: np.array(json.loads(subprocess.check_output(command))["fit"]))
+
+
+LBFGS, NEWTON_CHOLESKY, NEWTON_CG, SK_LIBLINEAR, SAG, SAGA = map(
+    scikit_learn, ("lbfgs", "newton-cholesky", "newton-cg", "liblinear", "sag", "saga")
+)
+ONEDAL, ONEDAL_NEWTON_CG = (scikit_learn(solver, "sklearnex") for solver in ("lbfgs", "newton-cg"))
+GLUM: Entrant[Problem] = Entrant("glum", prepare_glum)
+SNAPML: Entrant[Problem] = Entrant("Snap ML", prepare_snapml)
+LIBLINEAR: Entrant[Problem] = Entrant("multi-core LIBLINEAR", prepare_liblinear)
+SKGLM: Entrant[Problem] = Entrant("skglm", prepare_skglm)
+GLMNET: Entrant[Problem] = Entrant("glmnet", prepare_glmnet)
 POLARS = Entrant("polars read_csv", prepare_polars)
+AUC = Entrant("scikit-learn", prepare_auc)
+SCRIPT = Entrant("a pandas and scikit-learn script", prepare_script)
+
+# These form a matrix of terms by terms.
+BY_HESSIAN = (NEWTON_CHOLESKY, GLUM)
+WITHOUT_HESSIAN = (
+    *(NEWTON_CG, LIBLINEAR, LBFGS, ONEDAL, ONEDAL_NEWTON_CG, SNAPML, GLMNET, SKGLM),
+    *(SK_LIBLINEAR, SAG, SAGA),
+)

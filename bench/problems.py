@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,7 @@ class Ridge:
     y: Array
     table: Any = None
     least_objective: float | None = field(default=None, init=False)
+    strengths: ClassVar[Array] = np.ones(1)
 
     def __str__(self) -> str:
         return f"{self.x.shape[0]:,} × {self.x.shape[1]:,}"
@@ -48,7 +49,8 @@ class Ridge:
 
     def error(self, answer: Array) -> float:
         """How far the objective is above the optimum's, relatively."""
-        if not np.isfinite(answer).all():
+        answer = answer.ravel()
+        if len(answer) != self.x.shape[1] + 1 or not np.isfinite(answer).all():
             return np.inf
         if self.least_objective is None:
             self.least_objective = self.minimise(answer)
@@ -153,3 +155,21 @@ class TableFile:
         """A reader answers with the number of rows, and the last one."""
         x, y = self.numbers.x, self.numbers.y
         return float(np.max(np.abs(answer - np.r_[len(y), x[-1], y[-1]])))
+
+
+@dataclass
+class Demo:
+    """The default, scaled fit of a file. An answer is in the file's own units."""
+
+    path: Path
+    folder: Path  # for what is written
+    numbers: Ridge
+
+    def __str__(self) -> str:
+        return f"{self.numbers}, five folds"
+
+    def error(self, answer: Array) -> float:
+        x = self.numbers.x
+        mean, deviation = x.mean(axis=0), x.std(axis=0)
+        scaled = np.r_[answer[0] + answer[1:] @ mean, answer[1:] * deviation]
+        return Ridge((x - mean) / deviation, self.numbers.y).error(scaled)

@@ -21,7 +21,7 @@ TOLERANCES = [10.0**-k for k in range(1, 15)]
 OUR_RUNS, PEER_RUNS = 7, 3
 
 # A peer this many times slower than the best so far is timed once, or is stopped.
-TIMED_ONCE, STOPPED = 1.3, 1.5
+TIMED_ONCE, STOPPED = 1.2, 1.3
 WARM_UP_SECONDS = 0.5
 
 
@@ -37,6 +37,7 @@ class Timing:
     seconds: float | None  # None when there is no time that counts
     note: str
     facts: dict[str, float] = field(default_factory=dict)
+    answer: Array | None = None
 
 
 class Trial:
@@ -46,16 +47,16 @@ class Trial:
         self.name, self.child, self.judge = name, child, judge
         self.seconds, self.error = 0.0, math.inf
         self.facts: dict[str, float] = {}
+        self.answer: Array | None = None
 
     def passes(self, tolerance: float, limit: float = LIMIT_SECONDS) -> bool:
-        reply = self.child.run(tolerance, limit)
-        if reply is None:
+        run = self.child.run(tolerance, limit)
+        if run is None:
             raise TimeoutError
-        self.seconds, answer = reply
-        self.error = self.judge(answer.values)
-        self.facts = answer.facts | self.facts  # only the first run shows the memory that it adds
+        self.seconds, self.answer, self.error = run.seconds, run.answer, self.judge(run.answer)
+        self.facts = run.facts | self.facts  # only the first run shows the memory that it adds
         at = f" at {tolerance:.0e}" if tolerance else ""
-        print(f"  {self.name}{at}: {self.seconds:.3f} s, off by {self.error:.1e}", file=sys.stderr)
+        print(f"  {self.name}{at}: {self.seconds:.3g} s, off by {self.error:.1e}", file=sys.stderr)
         return self.error <= GOOD_ENOUGH
 
     def median(self, tolerance: float, runs: int, earlier: Sequence[float] = ()) -> float:
@@ -70,8 +71,8 @@ class Trial:
         """Tightens by tens until the answer is good enough, then tries the half-way mark too."""
         tolerance = next((t for t in TOLERANCES if self.passes(t, limit)), None)
         if tolerance is None:
-            note = f"still off by {self.error:.0e} at its tightest; counts with the time used"
-            return Timing(self.name, self.seconds, note)
+            note = f"stops {self.error:.0e} short at its tightest, after {self.seconds:.3g} s"
+            return Timing(self.name, None, note)
         seconds = self.seconds
         if self.passes(3 * tolerance):
             tolerance, seconds = 3 * tolerance, self.seconds
@@ -88,7 +89,8 @@ def time_at_defaults(
         with Child(partial(entrant.prepare, problem)) as child:
             trial = Trial(entrant.name, child, judge)
             seconds = trial.median(0, runs)
-            return Timing(entrant.name, seconds, f"defaults; median of {runs}", trial.facts)
+            note = f"defaults; median of {runs}"
+            return Timing(entrant.name, seconds, note, trial.facts, trial.answer)
     except EntrantError as error:
         return Timing(entrant.name, None, f"failed: {error}")
     except TimeoutError:
@@ -113,11 +115,12 @@ def fastest_of(timings: Sequence[Timing]) -> Timing | None:
     return min(counted, key=lambda timing: timing.seconds or 0, default=None)
 
 
-def time_peers(peers: Sequence[Entrant[Problem]], problem: Problem, judge: Judge) -> list[Timing]:
+def time_peers(
+    peers: Sequence[Entrant[Problem]], problem: Problem, judge: Judge, timed: Sequence[Timing] = ()
+) -> list[Timing]:
     """The race is shortest with the likely winner first."""
-    timings: list[Timing] = []
-    fastest = math.inf
+    timings = list(timed)
     for peer in peers:
+        fastest = min((timing.seconds or math.inf for timing in timings), default=math.inf)
         timings.append(time_peer(peer, problem, judge, fastest))
-        fastest = min(fastest, timings[-1].seconds or math.inf)
     return timings

@@ -2,17 +2,18 @@
 
 import platform
 import re
+import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
 from bench import ours, peers
-from bench.library import Library
+from bench.costs import Cost
 from bench.race import Timing, fastest_of
 from bench.workloads import WORKLOADS, Outcome
 
 SUMMARY = ("workload", "data", "oddsmith", "fastest peer", "ratio", "bar")
-COSTS = ("passes", "plain reads", "memory")
+EFFORT = ("passes", "plain reads", "memory")
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -32,36 +33,56 @@ def version(package: str) -> str:
 def setting() -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = int(re.findall(r"MemTotal:\s*(\d+)", Path("/proc/meminfo").read_text())[0]) / 2**20
-    kernels = Library(ours.LIBRARY).c.odds_instruction_set().decode()
+    release = subprocess.check_output([ours.BUILD / "oddsmith", "--version"], text=True).strip()
     packages = ", ".join(f"{package} {version(package)}" for package in peers.PACKAGES)
+    status, glmnet = subprocess.getstatusoutput(
+        "Rscript -e 'cat(format(packageVersion(\"glmnet\")))'"
+    )
     return (
         f"{models[0] if models else platform.machine()}, {ours.CORES} cores for every entrant, "
-        f"{memory:.0f} GiB, {kernels} kernels.\nPython {platform.python_version()}, {packages}."
+        f"{memory:.0f} GiB. {release}.\nPython {platform.python_version()}, {packages}, "
+        f"glmnet {'(not installed)' if status else glmnet}."
     )
 
 
 def seconds(timing: Timing) -> str:
-    return "" if timing.seconds is None else f"{timing.seconds:#.3g} s"
+    if timing.seconds is None:
+        return ""
+    return f"{timing.seconds:.3g} s" if timing.seconds >= 1 else f"{timing.seconds * 1e3:.3g} ms"
 
 
 def ratio(one: Timing | None, other: Timing | None) -> float | None:
     return one.seconds / other.seconds if one and other and one.seconds and other.seconds else None
 
 
+def lead_of(outcome: Outcome) -> float | None:
+    return ratio(fastest_of(outcome.peers), outcome.ours)
+
+
+def memory(timing: Timing, numbers_bytes: int = 0) -> str:
+    if "bytes" not in timing.facts:
+        return ""
+    size = timing.facts["bytes"]
+    return f"{size / 1e6:.0f} MB" + (f" ({size / numbers_bytes:.2f})" if numbers_bytes > 1e7 else "")
+
+
+def passes(timing: Timing) -> str:
+    return f"{timing.facts['passes']:g}" if "passes" in timing.facts else ""
+
+
 def summary_row(name: str, outcome: Outcome) -> list[str]:
-    peer, facts, bar = fastest_of(outcome.peers), outcome.ours.facts, WORKLOADS[name].bar
-    lead, reads = ratio(peer, outcome.ours), ratio(outcome.ours, outcome.plain_read)
-    memory = facts.get("bytes", 0)
+    peer, bar = fastest_of(outcome.peers), WORKLOADS[name].bar
+    lead, reads = lead_of(outcome), ratio(outcome.ours, outcome.plain_read)
     return [
         name,
         outcome.data,
         seconds(outcome.ours) or "failed",
         f"{peer.name} {seconds(peer)}" if peer else "",
         f"{lead:.1f}×" if lead else "",
-        f"{bar:g}×" + (", missed" if lead and lead < bar else ""),
-        f"{facts['passes']:g}" if facts else "",
-        f"{reads:.1f}" if reads else "",
-        f"{memory / 1e6:.0f} MB ({memory / outcome.numbers_bytes:.2f})" if facts else "",
+        f"{bar:g}×" + (", missed" if lead and lead < bar else "") if bar else "",
+        passes(outcome.ours),
+        f"{reads:.1f}" if reads and outcome.numbers_bytes > 1e7 else "",
+        memory(outcome.ours, outcome.numbers_bytes),
     ]
 
 
@@ -71,12 +92,27 @@ def detail_rows(outcomes: dict[str, Outcome]) -> Iterator[list[str]]:
             yield [name, timing.name, seconds(timing), timing.note]
 
 
-def markdown(outcomes: dict[str, Outcome]) -> str:
-    parts = [
-        setting(),
-        table(SUMMARY + COSTS, (summary_row(*item) for item in outcomes.items())),
-        "Memory is what a fit adds to its arrays, or the whole process's peak for a file, and in\n"
-        "brackets that over the size of the numbers as doubles.",
-        table(("workload", "entrant", "time", "how it was timed"), detail_rows(outcomes)),
+def cost_row(cost: Cost) -> list[str]:
+    times = ratio(cost.timing, cost.base)
+    limit = f"{cost.limit:g}" + (", missed" if times and times > cost.limit else "") if cost.limit else ""
+    return [
+        cost.case,
+        seconds(cost.timing) or cost.timing.note,
+        f"{times:.2f} × {cost.against}" if times else "",
+        limit,
+        passes(cost.timing),
+        memory(cost.timing),
     ]
+
+
+def markdown(outcomes: dict[str, Outcome], costs: Sequence[Cost]) -> str:
+    parts = [setting()]
+    if outcomes:
+        parts.append(table(SUMMARY + EFFORT, (summary_row(*item) for item in outcomes.items())))
+    if costs:
+        heads = ("on the tall data", "time", "which is", "limit", "passes", "memory")
+        parts.append(table(heads, map(cost_row, costs)))
+    if outcomes:
+        heads = ("workload", "entrant", "time", "how it was timed")
+        parts.append(table(heads, detail_rows(outcomes)))
     return "\n\n".join(parts)

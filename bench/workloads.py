@@ -2,18 +2,29 @@
 
 import multiprocessing
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from scipy import sparse
 
-from bench import ours, peers, problems
-from bench.problems import Dense, TableFile
-from bench.race import PEER_RUNS, Entrant, Timing, fastest_of, time_at_defaults, time_peers
+from bench import data, ours, peers, public_data
+from bench.problems import Demo, Lasso, Ridge, TableFile, size_in_bytes
+from bench.race import (
+    GOOD_ENOUGH,
+    PEER_RUNS,
+    Entrant,
+    Timing,
+    fastest_of,
+    time_at_defaults,
+    time_peers,
+)
+
+Peers = tuple[Entrant[Any], ...]
 
 
 @dataclass(frozen=True)
@@ -21,34 +32,38 @@ class Settings:
     scale: float  # of the rows
     only_ours: bool
 
+    def rows(self, count: int) -> int:
+        return round(count * self.scale)
+
 
 @dataclass
 class Outcome:
     data: str
     ours: Timing
-    numbers_bytes: int  # what our memory is compared with
-    plain_read: Timing | None = None
     peers: list[Timing] = field(default_factory=list)
+    numbers_bytes: int = 0  # what our memory is compared with
+    plain_read: Timing | None = None
 
 
 class Workload(Protocol):
     @property
-    def bar(self) -> float:
+    def bar(self) -> float | None:
         """The least ratio of the fastest peer's time to ours that the project accepts."""
 
     def race(self, settings: Settings) -> Outcome: ...
 
 
+def time_plain_read(problem: Ridge) -> Timing:
+    total, size = problem.x.sum(), problem.x.size
+    return time_at_defaults(ours.PLAIN_READ, problem, lambda sums: abs(sums.sum() - total) / size)
+
+
 @dataclass(frozen=True)
 class InMemory:
-    generate: Callable[[int, int], Dense]
+    generate: Callable[[int], Ridge]
     rows: int
-    width: int
-    bar: float
-    peers: tuple[Entrant[Dense], ...]
-
-    def problem(self, settings: Settings) -> Dense:
-        return self.generate(round(self.rows * settings.scale), self.width)
+    bar: float | None
+    peers: Peers
 
     def race(self, settings: Settings) -> Outcome:
         return race_in_memory(self, settings)
@@ -56,20 +71,63 @@ class InMemory:
 
 @cache
 def race_in_memory(workload: InMemory, settings: Settings) -> Outcome:
-    problem = workload.problem(settings)
-    total, size = problem.x.sum(), problem.x.size
-    return Outcome(
-        data=str(problem),
-        ours=time_at_defaults(ours.FIT, problem, problem.error),
-        numbers_bytes=problem.x.nbytes,
-        plain_read=time_at_defaults(
-            ours.PLAIN_READ, problem, lambda sums: abs(sums.sum() - total) / size
-        ),
-        peers=[] if settings.only_ours else time_peers(workload.peers, problem, problem.error),
-    )
+    problem = workload.generate(settings.rows(workload.rows))
+    outcome = Outcome(str(problem), time_at_defaults(ours.FIT, problem, problem.error))
+    if not sparse.issparse(problem.x):
+        outcome.plain_read = time_plain_read(problem)
+        outcome.numbers_bytes = size_in_bytes(problem.x)
+    if not settings.only_ours:
+        outcome.peers = time_peers(workload.peers, problem, problem.error)
+    return outcome
 
 
-def write_table(problem: Dense, path: Path, decimals: int | None) -> None:
+@dataclass(frozen=True)
+class OneHot:
+    """A table of levels as the CSR matrix that most of its peers were given."""
+
+    source: InMemory
+
+    @property
+    def bar(self) -> float | None:
+        return self.source.bar
+
+    def race(self, settings: Settings) -> Outcome:
+        table = self.source.generate(settings.rows(self.source.rows))
+        problem = Ridge(table.x, table.y)
+        timing = time_at_defaults(ours.FIT, problem, problem.error)
+        rivals = [] if settings.only_ours else self.source.race(settings).peers
+        return Outcome(f"{problem}, CSR", timing, rivals)
+
+
+@dataclass(frozen=True)
+class LassoRace:
+    generate: Callable[[int], Lasso]
+    rows: int
+    bar: float | None
+    peers: Peers
+    pacer: Entrant[Any] | None = None  # runs at its defaults; the other peers need only match it
+
+    def race(self, settings: Settings) -> Outcome:
+        problem = self.generate(settings.rows(self.rows))
+        outcome = Outcome(str(problem), time_at_defaults(ours.LASSO, problem, problem.error))
+        if settings.only_ours:
+            return outcome
+        slack = 0.0
+        if self.pacer:
+            pace = time_at_defaults(self.pacer, problem, lambda _: 0, PEER_RUNS)
+            if pace.answer is not None:
+                slack = max(problem.error(pace.answer) - GOOD_ENOUGH, 0)
+                pace.note += f"; off by {problem.error(pace.answer):.0e}"
+            outcome.peers.append(pace)
+        outcome.peers = time_peers(
+            self.peers, problem, lambda answer: problem.error(answer) - slack, outcome.peers
+        )
+        if outcome.ours.answer is not None and problem.error(outcome.ours.answer) > GOOD_ENOUGH:
+            outcome.ours = Timing(outcome.ours.name, None, "failed: a peer's objective is lower")
+        return outcome
+
+
+def write_table(problem: Ridge, path: Path, decimals: int | None) -> None:
     import polars
 
     names = [f"x{j}" for j in range(problem.x.shape[1])]
@@ -86,7 +144,7 @@ class FromFile:
     bar: float
 
     def race(self, settings: Settings) -> Outcome:
-        numbers = self.source.problem(settings)
+        numbers = self.source.generate(settings.rows(self.source.rows))
         if self.decimals is not None:
             numbers.x.round(self.decimals, out=numbers.x)
         with tempfile.TemporaryDirectory() as folder:
@@ -95,10 +153,8 @@ class FromFile:
             with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as writer:
                 writer.submit(write_table, numbers, problem.path, self.decimals).result()
             timing = time_at_defaults(ours.WHOLE_PROCESS, problem, problem.error)
-            outcome = Outcome(str(problem), timing, numbers.x.nbytes + numbers.y.nbytes)
-            if not settings.only_ours:
-                outcome.peers = [self.read_and_fit(problem, settings)]
-        return outcome
+            rivals = [] if settings.only_ours else [self.read_and_fit(problem, settings)]
+            return Outcome(str(problem), timing, rivals, numbers.x.nbytes + numbers.y.nbytes)
 
     def read_and_fit(self, problem: TableFile, settings: Settings) -> Timing:
         reading = time_at_defaults(peers.POLARS, problem, problem.reading_error, PEER_RUNS)
@@ -111,15 +167,62 @@ class FromFile:
         return Timing(f"polars + {fit.name}", reading.seconds + fit.seconds, note)
 
 
-NEWTON_FIRST = (peers.NEWTON_CHOLESKY, peers.GLUM, peers.LBFGS, peers.NEWTON_CG)
-LBFGS_FIRST = (peers.LBFGS, peers.NEWTON_CHOLESKY, peers.GLUM, peers.NEWTON_CG)
-TALL = InMemory(problems.kind, 1_000_000, 50, bar=10, peers=NEWTON_FIRST)
+def duel(problem: Any, we: Entrant[Any], peer: Entrant[Any], settings: Settings) -> Outcome:
+    outcome = Outcome(str(problem), time_at_defaults(we, problem, problem.error))
+    if not settings.only_ours:
+        outcome.peers = [time_at_defaults(peer, problem, problem.error, PEER_RUNS)]
+    return outcome
+
+
+@dataclass(frozen=True)
+class Auc:
+    rows: int
+    bar: float
+
+    def race(self, settings: Settings) -> Outcome:
+        return duel(data.ranking(settings.rows(self.rows)), ours.AUC, peers.AUC, settings)
+
+
+@dataclass(frozen=True)
+class WholeJob:
+    bar: float
+
+    def race(self, settings: Settings) -> Outcome:
+        with tempfile.TemporaryDirectory() as folder:
+            problem = Demo(data.BREAST_LUMPS, Path(folder), data.breast_lumps(standardised=False))
+            return duel(problem, ours.DEMO, peers.SCRIPT, settings)
+
+
+def led_by(favourite: Entrant[Any], others: Sequence[Entrant[Any]]) -> Peers:
+    return (favourite, *(peer for peer in others if peer is not favourite))
+
+
+EVERY_PEER: Peers = (*peers.BY_HESSIAN, *peers.WITHOUT_HESSIAN)
+WIDE_PEERS = led_by(peers.LBFGS, EVERY_PEER)
+LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
+
+TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
+LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
+CLICKS = InMemory(data.clicks, 500_000, 4, peers.WITHOUT_HESSIAN)
+NESTED = InMemory(partial(data.clicks, nested=True), 500_000, 4, peers.WITHOUT_HESSIAN)
 
 WORKLOADS: dict[str, Workload] = {
     "tall": TALL,
-    "tall-unkind": InMemory(problems.unkind, 1_000_000, 50, bar=10, peers=NEWTON_FIRST),
-    "wide": InMemory(problems.kind, 100_000, 500, bar=5, peers=LBFGS_FIRST),
-    "wide-unkind": InMemory(problems.unkind, 100_000, 500, bar=5, peers=NEWTON_FIRST),
+    "tall-unkind": InMemory(partial(data.unkind, width=50), 1_000_000, 10, EVERY_PEER),
+    "wide": InMemory(partial(data.kind, width=500), 100_000, 5, WIDE_PEERS),
+    "wide-unkind": InMemory(partial(data.unkind, width=500), 100_000, 5, EVERY_PEER),
+    "small": InMemory(lambda _: data.breast_lumps(), 0, 5, EVERY_PEER),
+    "levels": LEVELS,
+    "levels-csr": OneHot(LEVELS),
+    "clicks": CLICKS,
+    "clicks-csr": OneHot(CLICKS),
+    "nested": NESTED,
+    "nested-csr": OneHot(NESTED),
+    "text": InMemory(data.text, 100_000, None, peers.WITHOUT_HESSIAN),
+    "text-lasso": LassoRace(data.text_lasso, 100_000, None, (*LASSO_PEERS, peers.GLMNET)),
+    "path": LassoRace(data.path, 20_000, 3, (peers.GLUM, *LASSO_PEERS), pacer=peers.GLMNET),
     "csv": FromFile(TALL, decimals=5, bar=4),
     "csv-17-digits": FromFile(TALL, decimals=None, bar=4),
-}
+    "auc": Auc(10_000_000, 8),
+    "demo": WholeJob(50),
+} | {name: InMemory(load, 0, None, EVERY_PEER) for name, load in public_data.found().items()}
