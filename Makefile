@@ -54,9 +54,10 @@ format:
 # ARGS name workloads and flags: make bench ARGS="tall --only-ours", or ARGS=--help.
 bench:
 	scripts/packages build python bench
-	$(MAKE) bench/.venv/installed all
-	$(BUILD) --target plain_read
-	bench/.venv/bin/python -m bench $(ARGS)
+	$(MAKE) bench/.venv/installed
+	$(CONFIGURE) -DODDSMITH_PYTHON=ON
+	$(BUILD) --target all plain_read
+	PYTHONPATH=build/python bench/.venv/bin/python -m bench $(ARGS)
 
 fuzz:
 	scripts/packages build fuzz

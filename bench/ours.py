@@ -71,9 +71,7 @@ def prepare_lasso(problem: Lasso) -> Solver:
 
 
 def prepare_auc(problem: Ranking) -> Solver:
-    return Solver(
-        lambda _: np.array([oddsmith.metrics.roc_auc_score(problem.y, problem.scores)])
-    )
+    return Solver(lambda _: np.array([oddsmith.metrics.roc_auc_score(problem.y, problem.scores)]))
 
 
 def prepare_scoring(problem: Ridge) -> Solver:

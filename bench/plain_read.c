@@ -2,7 +2,7 @@
 #include <stdint.h>
 
 #ifdef __x86_64__
-#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define WIDEST_VECTORS
 #endif

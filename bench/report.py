@@ -63,7 +63,9 @@ def memory(timing: Timing, numbers_bytes: int = 0) -> str:
     if "bytes" not in timing.facts:
         return ""
     size = timing.facts["bytes"]
-    return f"{size / 1e6:.0f} MB" + (f" ({size / numbers_bytes:.2f})" if numbers_bytes > 1e7 else "")
+    return f"{size / 1e6:.0f} MB" + (
+        f" ({size / numbers_bytes:.2f})" if numbers_bytes > 1e7 else ""
+    )
 
 
 def passes(timing: Timing) -> str:
@@ -94,7 +96,11 @@ def detail_rows(outcomes: dict[str, Outcome]) -> Iterator[list[str]]:
 
 def cost_row(cost: Cost) -> list[str]:
     times = ratio(cost.timing, cost.base)
-    limit = f"{cost.limit:g}" + (", missed" if times and times > cost.limit else "") if cost.limit else ""
+    limit = (
+        f"{cost.limit:g}" + (", missed" if times and times > cost.limit else "")
+        if cost.limit
+        else ""
+    )
     return [
         cost.case,
         seconds(cost.timing) or cost.timing.note,

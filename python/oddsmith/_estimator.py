@@ -187,6 +187,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.intercept_ = self._model.estimates[:1].copy()
         self.coef_: Any = self._model.estimates[None, 1:].copy()
         self.n_iter_ = np.array([_core.result_number(result, "iterations")], dtype=np.int32)
+        self.n_passes_ = int(_core.result_number(result, "passes"))
         self.n_features_in_ = features
         self._inferred = self.inference
         if data.names:
