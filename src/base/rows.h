@@ -62,6 +62,7 @@ struct Rows {
 
     double dense_count, entries; /* of a row: its dense terms, and others that are not 0 */
     int64_t passes;              /* made so far */
+    bool remote;                 /* a pass is a round trip, dearer than any Hessian that it takes */
 
     odds_status (*sum)(Job *job, Rows *rows, Sums *sums);
     odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,

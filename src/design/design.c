@@ -233,7 +233,8 @@ static odds_status read_offsets(Job *job, const Encoding *encoding, Design *desi
     return ODDS_OK;
 }
 
-odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design) {
+odds_status design_lay_out(Job *job, const Cohort *cohort, const Encoding *encoding,
+                           Design *design) {
     *design = (Design){.rows = {.terms = encoding->terms,
                                 .sum = design_sum,
                                 .margins = design_margins,
@@ -254,8 +255,11 @@ odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Des
     design->rows.dense_count = design->dense_count;
     design->rows.entries = design->slot_count;
     TRY(forget_values_of_one(job, design));
-    TRY(read_offsets(job, encoding, design));
+    return read_offsets(job, encoding, design);
+}
 
+odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design) {
+    TRY(design_lay_out(job, cohort, encoding, design));
     int32_t overflow;
     TRY(design_survey(job, design, &overflow));
     if (overflow != NONE) {

@@ -66,6 +66,10 @@ typedef struct {
  * job->scratch. */
 odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design);
 
+/* Its first half, which reads no row of a plain column: the statistics and units are left unset. */
+odds_status design_lay_out(Job *job, const Cohort *cohort, const Encoding *encoding,
+                           Design *design);
+
 /* Gives both classes the same total weight in the loss. */
 odds_status design_balance(Job *job, Design *design);
 

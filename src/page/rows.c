@@ -134,7 +134,7 @@ static void show_map(Job *job, View *view, const Subject *subject, const Scatter
 
 void show_rows(Job *job, View *page, const Subject *subject) {
     int32_t inputs = subject->model->encoding.input_count;
-    if (inputs < 1 || inputs > MOST_DRAWN_INPUTS) return;
+    if (inputs < 1 || inputs > MOST_DRAWN_INPUTS || !subject->table->rows) return;
     View *view = view_group(page, "drawn");
     Scatter sample = scatter_take(job, view, subject);
     if (job->scratch.failed) return;

@@ -10,12 +10,14 @@ enum {
     FEWEST_SAMPLED_ROWS = 4000,
     BLOCK_TERMS = 1000
 };
-static const double CHEAP_CYCLES = 2e7; /* a few milliseconds */
+static const double CHEAP_CYCLES = 2e7;       /* a few milliseconds */
+static const double ROUND_TRIP_CYCLES = 1e12; /* past any Hessian's price */
 static const double STALE_DRIFT = 0.3, FRESH_DRIFT = 0.02;
 
 static double pass_cycles(const Solver *solver) {
     const Rows *rows = solver->problem.rows;
-    return (double)rows->count * row_pass_cost(rows) + 50.0 * solver->terms;
+    return (double)rows->count * row_pass_cost(rows) + 50.0 * solver->terms +
+           rows->remote * ROUND_TRIP_CYCLES;
 }
 
 static double hessian_cycles(const Rows *rows, double size, double sample_rows, bool single) {
@@ -55,6 +57,9 @@ void effort_plan(Solver *solver) {
     solver->cheap = cheap && curvature_is_whole(curvature);
     if (solver->cheap) curvature->sample_rows = 0;
     if (solver->cheap && (problem->lasso || problem->may_separate)) effort_make_exact(solver);
+    if (rows->remote) solver->precise = false;
+    if (rows->remote && (curvature_is_whole(curvature) || (problem->lasso && !solver->by_orthants)))
+        effort_make_exact(solver);
     update_cost(solver);
 }
 

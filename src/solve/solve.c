@@ -114,25 +114,41 @@ static odds_status fit_sample(Solver *solver, double count) {
     return ODDS_OK;
 }
 
-static odds_status start_on_a_sample(Solver *solver) {
+/* Goes back to the model of the intercept alone, unless a start was `fitted` and is about as good.
+ */
+static void forget_a_poor_start(Solver *solver, bool fitted) {
     const Rows *rows = solver->problem.rows;
-    double count = (double)rows->count / SAMPLE_FRACTION, null_intercept = solver->here.theta[0];
+    double rate = solver->problem.held[0] ? 0.5 : rows->positive_weight / rows->weight;
+    double null_loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
+    if (fitted && solver->here.objective < 1.1 * null_loss) return;
+    memset(solver->here.theta, 0, (size_t)solver->terms * sizeof(double));
+    solver->here.theta[0] = log(rate / (1 - rate));
+    solver->has_curvature = solver->evaluated = false;
+}
+
+/* Remote rows guess their own start. The pass that checks it is the method's first anyway. */
+static odds_status check_a_guess(Solver *solver) {
+    if (!solver->problem.rows->remote || !solver->warm || solver->evaluated) return ODDS_OK;
+    if (solver->problem.lasso) TRY(point_evaluate(solver, &solver->here, false));
+    else TRY(newton_measure(solver));
+    solver->evaluated = true;
+    forget_a_poor_start(solver, true);
+    return ODDS_OK;
+}
+
+static odds_status start_on_a_sample(Solver *solver) {
+    double count = (double)solver->problem.rows->count / SAMPLE_FRACTION;
     if (!sample_pays(solver, count)) return ODDS_OK;
     TRY(fit_sample(solver, count));
     bool fitted = solver->has_curvature;
     if (fitted && solver->hessian_cost < 0.5) TRY(newton_measure(solver));
     else if (fitted) TRY(point_evaluate(solver, &solver->here, false));
-
-    double rate = solver->problem.held[0] ? 0.5 : rows->positive_weight / rows->weight;
-    double null_loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
-    if (fitted && solver->here.objective < 1.1 * null_loss) return ODDS_OK;
-    memset(solver->here.theta, 0, (size_t)solver->terms * sizeof(double));
-    solver->here.theta[0] = null_intercept;
-    solver->has_curvature = false;
+    forget_a_poor_start(solver, fitted);
     return ODDS_OK;
 }
 
 odds_status solver_run(Solver *solver, Solution *solution) {
+    TRY(check_a_guess(solver));
     TRY(start_on_a_sample(solver));
     solver->warm = true;
     solver->solution = (Solution){0};

@@ -146,27 +146,33 @@ static odds_status screen_numbers(Job *job, const Rows *rows, Looks *looks) {
     return ODDS_OK;
 }
 
+Looks levels_screen(const Column *column, const int64_t *cells, int64_t counted) {
+    int64_t filled = 0, distinct = 0, undated = 0;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        filled += cells[k];
+        distinct += cells[k] > 0;
+    }
+    for (int32_t k = 0; k < column->level_count && 10 * undated <= filled; k++)
+        if (cells[k] && !is_date(column->levels[k])) undated += cells[k];
+    if (!distinct || (distinct == 1 && filled == counted)) return LOOKS_CONSTANT;
+    if (10 * undated <= filled) return LOOKS_LIKE_DATES;
+    return counted >= IDENTIFIER_ROWS && 2 * distinct > filled ? LOOKS_LIKE_IDENTIFIER
+                                                               : LOOKS_USEFUL;
+}
+
 static odds_status screen_text(Job *job, const Rows *rows, Looks *looks) {
     const Column *column = rows->column;
     Arena mark = job->scratch;
     int64_t *cells = NEW(&job->scratch, int64_t, column->level_count);
     CHECK_MEMORY(job, &job->scratch);
-    int64_t counted = 0, filled = 0, distinct = 0, undated = 0;
+    int64_t counted = 0;
     for (int64_t row = 0; row < rows->rows; row++) {
         if (!counts(rows, row)) continue;
         counted++;
-        if (column->codes[row] < 0) continue;
-        filled++;
-        if (cells[column->codes[row]]++ == 0) distinct++;
+        if (column->codes[row] >= 0) cells[column->codes[row]]++;
     }
-    for (int32_t k = 0; k < column->level_count && 10 * undated <= filled; k++)
-        if (cells[k] && !is_date(column->levels[k])) undated += cells[k];
+    *looks = levels_screen(column, cells, counted);
     arena_release(&job->scratch, mark);
-
-    if (!distinct || (distinct == 1 && filled == counted)) *looks = LOOKS_CONSTANT;
-    else if (10 * undated <= filled) *looks = LOOKS_LIKE_DATES;
-    else if (counted >= IDENTIFIER_ROWS && 2 * distinct > filled) *looks = LOOKS_LIKE_IDENTIFIER;
-    else *looks = LOOKS_USEFUL;
     return ODDS_OK;
 }
 

@@ -18,6 +18,9 @@ typedef enum {
 odds_status column_screen(Job *job, const Table *table, int32_t column, const double *weights,
                           Looks *looks);
 
+/* The same for text, from the cells of each level among `counted` rows. */
+Looks levels_screen(const Column *column, const int64_t *cells, int64_t counted);
+
 /* Raises the notice "similar-levels" if two of a text column's levels differ only in case. */
 odds_status column_notice_similar_levels(Job *job, const Column *column);
 

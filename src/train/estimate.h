@@ -36,6 +36,9 @@ typedef struct {
 odds_status estimate_prepare(Job *job, const Study *study, const double *weights, bool is_final,
                              Estimate *estimate);
 
+/* Its second half, for an estimate that has its study, penalty, encoding and design. */
+odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate);
+
 /* Called again with another C, it goes on from its last solution. */
 odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start);
 

@@ -140,6 +140,16 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     return ODDS_OK;
 }
 
+odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fit *fit) {
+    TRY(solve_whole(job, estimate, c, start));
+    TRY(describe_solution(job, estimate, fit));
+    TRY(describe_columns(job, estimate, fit));
+    TRY(notice_aliases(job, estimate));
+    TRY(notice_weaknesses(job, estimate));
+    TRY(publish_model(job, estimate, &fit->model));
+    return infer_fit(job, estimate, fit);
+}
+
 odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit) {
     Study study;
     Estimate estimate;
@@ -150,14 +160,8 @@ odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *star
     TRY(choose_c(job, &study, study.outcome.weights, fit, &c));
     job_stage(job, "fitting", -1);
     bool warm = start && start->encoding.terms == estimate.encoding.terms;
-    TRY(solve_whole(job, &estimate, c,
-                    warm ? (Start){&start->encoding, start->terms.estimate} : (Start){0}));
-    TRY(describe_solution(job, &estimate, fit));
-    TRY(describe_columns(job, &estimate, fit));
-    TRY(notice_aliases(job, &estimate));
-    TRY(notice_weaknesses(job, &estimate));
-    TRY(publish_model(job, &estimate, &fit->model));
-    TRY(infer_fit(job, &estimate, fit));
+    TRY(fit_estimate(job, &estimate, c,
+                     warm ? (Start){&start->encoding, start->terms.estimate} : (Start){0}, fit));
     TRY(measure_unseen(job, &estimate, fit));
     CHECK_MEMORY(job, &job->kept);
     return ODDS_OK;

@@ -266,7 +266,7 @@ odds_status notice_leaks(Job *job, const Estimate *estimate) {
         if (effect->kind == EFFECT_PRODUCT || effect->kind == EFFECT_GAP) continue;
         Arena mark = job->scratch;
         if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
-        if (column->kind == COLUMN_NUMBERS)
+        if (column->kind == COLUMN_NUMBERS && search.rows)
             TRY(check_numbers(&search, column, encoding->inputs[effect->input].fill,
                               search.repeats[effect->input]));
         arena_release(&job->scratch, mark);

@@ -111,20 +111,25 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
 
 odds_status estimate_prepare(Job *job, const Study *study, const double *weights, bool is_final,
                              Estimate *estimate) {
-    Arena *arena = &job->scratch;
     *estimate = (Estimate){.study = study, .penalty = job->options->penalty};
     Encoding *encoding = &estimate->encoding;
-    Design *design = &estimate->design;
     Cohort cohort = study->cohort;
     cohort.weights = weights;
     TRY(encoding_learn(job, &cohort, &study->plan, encoding));
     if (is_final) TRY(notice_ties(job, estimate));
-    TRY(design_build(job, &cohort, encoding, design));
+    TRY(design_build(job, &cohort, encoding, &estimate->design));
+    return estimate_pose(job, is_final, estimate);
+}
+
+odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
+    Arena *arena = &job->scratch;
+    Encoding *encoding = &estimate->encoding;
+    Design *design = &estimate->design;
     if (!(design->positive_weight > 0 && design->positive_weight < design->weight))
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
                     "choose them another way, or skip measuring with --cv 0",
-                    study->table->layout.file);
+                    estimate->study->table->layout.file);
     if (job->options->class_weight == CLASS_WEIGHT_BALANCED) TRY(design_balance(job, design));
 
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};

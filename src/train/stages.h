@@ -8,6 +8,9 @@
  * the path. */
 odds_status choose_c(Job *job, const Study *study, const double *weights, Fit *fit, double *c);
 
+/* fit.c: solves a prepared estimate, and gives `fit` its model and all but the measuring. */
+odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fit *fit);
+
 /* separation.c: the error for an estimate that has no optimum. */
 odds_status refuse_separation(Job *job, const Estimate *estimate);
 
@@ -20,7 +23,7 @@ odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model);
 /* inference.c: errors, intervals, likelihoods and tests. */
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit);
 
-/* leaks.c */
+/* leaks.c: in a table without its rows, only the columns of levels are searched. */
 odds_status notice_leaks(Job *job, const Estimate *estimate);
 
 /* unseen.c: sets the model's threshold, and measures on unseen rows. */

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "table/screen.h"
 
 static bool is_feature(const Study *study, int32_t column) {
     return !study->requests[column].role;
@@ -36,17 +35,23 @@ static odds_status screen_columns(Job *job, Study *study) {
     const Table *table = study->table;
     Looks *looks = NEW(&job->scratch, Looks, table->column_count);
     CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < table->column_count; j++)
+        if (is_feature(study, j) && table->columns[j].kind != COLUMN_SPARSE)
+            TRY(column_screen(job, table, j, study->outcome.weights, &looks[j]));
+    return study_screen(job, study, looks, table->rows);
+}
+
+odds_status study_screen(Job *job, Study *study, Looks *looks, int64_t rows) {
+    const Table *table = study->table;
     int32_t candidates = 0;
     for (int32_t j = 0; j < table->column_count; j++) {
         if (!is_feature(study, j)) continue;
         const Column *column = &table->columns[j];
-        if (column->kind != COLUMN_SPARSE)
-            TRY(column_screen(job, table, j, study->outcome.weights, &looks[j]));
         if (study->requests[j].named && looks[j] != LOOKS_CONSTANT &&
             (looks[j] != LOOKS_LIKE_CODES || study->requests[j].shape_flag))
             looks[j] = LOOKS_USEFUL;
         bool flagged =
-            job->options->missing == MISSING_FLAG && column->gaps > 0 && column->gaps < table->rows;
+            job->options->missing == MISSING_FLAG && column->gaps > 0 && column->gaps < rows;
         if (flagged && looks[j] == LOOKS_CONSTANT) looks[j] = LOOKS_USEFUL;
         candidates += looks[j] != LOOKS_CONSTANT && looks[j] != LOOKS_LIKE_DATES;
     }
@@ -76,8 +81,13 @@ static odds_status refuse_gaps(Job *job, const Study *study, int32_t index, cons
     return ODDS_OK;
 }
 
-static odds_status notice_gaps(Job *job, const Column *column, double gaps, const char *what) {
+odds_status notice_gaps(Job *job, const Column *column, double gaps) {
     if (gaps == 0) return ODDS_OK;
+    Missing policy = job->options->missing;
+    const char *what = policy == MISSING_DROP        ? "those rows are dropped"
+                       : column->kind == COLUMN_TEXT ? "a gap is the level " MISSING_LEVEL
+                       : policy == MISSING_FLAG      ? "a gap gets the mean, and a term of its own"
+                                                     : "a gap gets the mean (see --missing)";
     return job_notice(job, "missing", column->name, "%s has %s missing cell%s (%s); %s",
                       EXCERPT(column->name), number_exact(gaps).text, plural(gaps),
                       column->gap_spellings ? column->gap_spellings : "NaN", what);
@@ -102,7 +112,7 @@ static odds_status drop_rows_with_gaps(Job *job, Study *study) {
     for (int32_t j = 0; j < table->column_count; j++) {
         const Column *column = &table->columns[j];
         if (column->gaps <= 0 || (!is_feature(study, j) && j != study->offset)) continue;
-        TRY(notice_gaps(job, column, (double)count_gaps(study, column), "those rows are dropped"));
+        TRY(notice_gaps(job, column, (double)count_gaps(study, column)));
         for (int64_t row = 0; row < table->rows; row++) {
             if (weights[row] == 0 || !is_gap_at(column, row)) continue;
             weights[row] = 0;
@@ -133,10 +143,7 @@ static odds_status settle_gaps(Job *job, Study *study) {
             TRY(refuse_gaps(job, study, j, "fill it in, or use --missing impute, flag or drop"));
         double gaps = (double)count_gaps(study, column);
         study->requests[j].gaps = gaps;
-        TRY(notice_gaps(job, column, gaps,
-                        column->kind == COLUMN_TEXT ? "a gap is the level " MISSING_LEVEL
-                        : policy == MISSING_FLAG    ? "a gap gets the mean, and a term of its own"
-                                                    : "a gap gets the mean (see --missing)"));
+        TRY(notice_gaps(job, column, gaps));
     }
     TRY(refuse_gaps(job, study, study->offset, "every row needs its --offset"));
     TRY(refuse_gaps(job, study, study->cluster, "every row needs its --cluster"));
@@ -144,7 +151,7 @@ static odds_status settle_gaps(Job *job, Study *study) {
     return refuse_gaps(job, study, study->fold_column, "every row needs its fold");
 }
 
-static odds_status require_both_classes(Job *job, const Study *study) {
+odds_status require_both_classes(Job *job, const Study *study) {
     const Outcome *outcome = &study->outcome;
     if (outcome->positives > 0 && outcome->positives < outcome->rows) return ODDS_OK;
     const char *label = outcome->positives > 0 ? outcome->positive : outcome->negative;

@@ -3,6 +3,7 @@
 #define ODDS_TRAIN_STUDY_H
 
 #include "design/design.h"
+#include "table/screen.h"
 #include "train/fit.h"
 
 /* What the options ask of one column. */
@@ -42,6 +43,12 @@ odds_status study_open(Job *job, const odds_data *data, Reader **reader, Study *
 
 /* Fails with the cell's place, if study_open left the search for gaps to a fit that then failed. */
 odds_status study_find_bad_cell(Job *job, Study *study);
+
+/* Three parts of study_open. The first leaves out each feature that `looks`, by column, speak
+ * against; the table has `rows` in all. */
+odds_status study_screen(Job *job, Study *study, Looks *looks, int64_t rows);
+odds_status notice_gaps(Job *job, const Column *column, double gaps);
+odds_status require_both_classes(Job *job, const Study *study);
 
 /* Makes the plan and the cohort from the columns that have no other role. */
 odds_status study_plan(Job *job, Study *study);
