@@ -8,6 +8,9 @@
 
 enum { STEPS = 6, MOST_TICKS = 16, LONGEST_LEVEL = 18, SHORT_LABEL = 6, LETTERS_ACROSS = 44 };
 
+/* The width of a digit, as a share of a frame on a phone. */
+static const double PHONE_DIGIT = 0.029;
+
 void axis_include(Axis *axis, double value) {
     if (!isfinite(value)) return;
     axis->low = fmin(axis->low, value);
@@ -39,18 +42,29 @@ NumberText axis_place(const Axis *axis, double value) {
 typedef struct {
     View *view;
     const Axis *axis;
-    double low, high; /* in rising order */
-    double taken[MOST_TICKS];
+    double low, high;                            /* in rising order */
+    double taken[MOST_TICKS], reach[MOST_TICKS]; /* each label's middle and half width, in shares */
     int count;
     size_t longest; /* of the labels */
 } Ticks;
 
-static void add_tick(Ticks *ticks, double value, const char *label) {
+static View *add_tick(Ticks *ticks, double value, const char *label) {
     View *tick = view_group(ticks->view, "tick");
     view_figure(tick, "at", axis_place(ticks->axis, value));
     view_quote(tick, "text", label, ticks->axis->levels ? LONGEST_LEVEL : LONGEST_NAME);
     if (strlen(label) > ticks->longest) ticks->longest = strlen(label);
     ticks->count++;
+    return tick;
+}
+
+/* Whether the next label would lie on an earlier one on a phone. It then takes no room there. */
+static bool is_tight(Ticks *ticks, double share, const char *label) {
+    double reach = PHONE_DIGIT * (double)strlen(label) / 2;
+    for (int k = 0; k < ticks->count; k++)
+        if (ticks->reach[k] > 0 && fabs(share - ticks->taken[k]) < reach + ticks->reach[k])
+            return true;
+    ticks->reach[ticks->count] = reach;
+    return false;
 }
 
 /* Adds a tick, if it is on the axis and at least the share `room` from each earlier one. */
@@ -60,7 +74,8 @@ static void offer(Ticks *ticks, double value, double room, NumberText label) {
     for (int k = 0; k < ticks->count; k++)
         if (fabs(share - ticks->taken[k]) < room) return;
     ticks->taken[ticks->count] = share;
-    add_tick(ticks, value, label.text);
+    bool tight = ticks->axis->kind == AXIS_LOGIT && is_tight(ticks, share, label.text);
+    view_flag(add_tick(ticks, value, label.text), "tight", tight);
 }
 
 static NumberText tick_label(AxisKind kind, double value) {

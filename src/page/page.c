@@ -13,7 +13,7 @@ static void show_class(View *page, const char *role, const char *label) {
 static void show_heading(Job *job, View *page, const Subject *subject) {
     const Outcome *outcome = subject->outcome;
     view_text(page, "version", ODDS_VERSION);
-    view_quote(page, "command", job->options->command_line, LONGEST_COMMAND);
+    view_quote_flags(page, "command", job->options->command_line, LONGEST_COMMAND);
     view_figure(page, "level", in_percent(figure(100 * job->options->level, 6)));
     show_class(page, "positive", outcome ? outcome->positive : NULL);
     show_class(page, "negative", outcome ? outcome->negative : NULL);

@@ -102,7 +102,7 @@ static void show_map_scales(View *map, double centre) {
     for (int k = 0; k < 2 * SHADES; k++) {
         double distance = k < SHADES ? -exp2(SHADES - 1 - k) : exp2(k - SHADES);
         double edge = logistic(centre + log(3) * distance);
-        view_figure(view_group(map, "edge"), "at", figure_probability(edge, 2));
+        view_figure(view_group(map, "edge"), "at", figure_probability(edge, edge < 0.1 ? 1 : 2));
     }
 }
 

@@ -87,9 +87,10 @@ static void show_ratio(Job *job, View *forest, const odds_model *model, const Ax
                   effect_level_name(&job->scratch, encoding, effect, effect->reference));
     if (!effect_is_indicator(encoding, effect)) {
         view_figure(row, "step", figure(ratio.step, 3));
+        double per_unit = ratio.estimate / ratio.step;
         /* Past this, one unit is far more than the column ever varies by. */
-        if (fabs(ratio.estimate / ratio.step) < log(1000))
-            view_figure(row, "per_unit", figure_ratio(ratio.estimate / ratio.step));
+        if (fabs(per_unit) < log(1000)) view_figure(row, "per_unit", figure_ratio(per_unit));
+        else view_text(row, "per_unit", per_unit > 0 ? ">1,000" : "<0.001");
     }
     view_text(row, "style", ratio.estimate > 0 ? "positive" : "negative");
     view_figure(row, "ratio", figure_ratio(ratio.estimate));

@@ -29,7 +29,7 @@ static void show_notices(const Job *job, View *page) {
             if (is_warning(&job->notices[k]) != warnings) continue;
             View *notice = view_group(list, "notice");
             view_text(notice, "code", job->notices[k].code);
-            view_quote(notice, "message", job->notices[k].message, LONGEST_NOTICE);
+            view_quote_flags(notice, "message", job->notices[k].message, LONGEST_NOTICE);
             view_flag(notice, "warning", warnings);
             shown++;
         }

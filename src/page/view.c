@@ -31,13 +31,31 @@ void view_text(View *parent, const char *name, const char *text) {
     if (text) add_child(parent, name, arena_text(parent->arena, text));
 }
 
-void view_quote(View *parent, const char *name, const char *text, size_t most) {
-    if (!text) return;
+/* NULL when out of memory. */
+static const char *printable(Arena *arena, const char *text, size_t most) {
     size_t length = strlen(text), spelt_out = 4 * length + 8;
     size_t capacity = spelt_out < most ? spelt_out : most;
-    char *quoted = NEW(parent->arena, char, (int64_t)capacity);
+    char *quoted = NEW(arena, char, (int64_t)capacity);
     if (quoted) text_printable(text, length, quoted, capacity);
-    add_child(parent, name, quoted);
+    return quoted;
+}
+
+void view_quote(View *parent, const char *name, const char *text, size_t most) {
+    if (text) add_child(parent, name, printable(parent->arena, text, most));
+}
+
+void view_quote_flags(View *parent, const char *name, const char *text, size_t most) {
+    const char *rest = text ? printable(parent->arena, text, most) : NULL;
+    if (!rest) return;
+    View *parts = view_group(parent, name);
+    while (*rest) {
+        const char *space = strstr(rest, " --"), *flag = space ? space + 1 : strchr(rest, 0);
+        size_t length = strcspn(flag, " ,;");
+        View *part = view_group(parts, "part");
+        add_child(part, "text", arena_span(parent->arena, rest, (size_t)(flag - rest)));
+        if (length) add_child(part, "flag", arena_span(parent->arena, flag, length));
+        rest = flag + length;
+    }
 }
 
 void view_name(View *parent, const char *name, const char *text) {

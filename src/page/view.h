@@ -30,6 +30,10 @@ void view_text(View *parent, const char *name, const char *text);
 void view_quote(View *parent, const char *name, const char *text, size_t most);
 void view_name(View *parent, const char *name, const char *text);
 
+/* The same for a message or a command line, as a group of `part`s. Each is a `text` and then maybe
+ * a `flag`, which the page keeps from breaking at its hyphens. */
+void view_quote_flags(View *parent, const char *name, const char *text, size_t most);
+
 enum { LONGEST_NAME = 100 };
 
 /* A text that is added to piece by piece. */

@@ -45,7 +45,7 @@ def test_the_command_on_the_page_makes_the_page(oddsmith):
 def test_a_page_is_the_same_on_any_number_of_threads(oddsmith):
     oddsmith.write("data.csv", mixed(40000))
     one, three = (report(oddsmith, f"{FIT} --features age,pay --threads {n}") for n in (1, 3))
-    assert one.replace("--threads 1", "--threads 3") == three
+    assert one.replace("--threads</kbd> 1", "--threads</kbd> 3") == three
     assert one.count("<use href") == 1000 + 2
     assert "Drawn: 500 of the" in words(one)
 

@@ -13,7 +13,8 @@ PHONE = {"width": 360, "height": 700}
 # The text of each chart that is cut off, or that lies on other text.
 UNREADABLE = """() => [...document.querySelectorAll(".plot")].flatMap((plot) => {
     const frame = plot.getBoundingClientRect();
-    const texts = [...plot.querySelectorAll(":not(.crowded *) > text")];
+    const texts = [...plot.querySelectorAll(":not(.crowded *) > text")]
+        .filter((text) => getComputedStyle(text).display !== "none");
     const boxes = texts.map((text) => text.getBoundingClientRect());
     const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right &&
                            a.top + 2 < b.bottom && b.top + 2 < a.bottom;
@@ -56,7 +57,7 @@ def test_the_verdict_is_the_evaluations(visit):
 
 def test_without_scripts_the_page_is_drawn_as_it_starts_with_them(visit):
     def drawing(page):
-        marks = page.locator(".marker, .fence").all()
+        marks = page.locator("svg.marker, svg.fence").all()
         return (
             [mark.locator("circle").bounding_box()["x"] for mark in marks],
             page.locator("#map .shade:visible").count(),
@@ -64,7 +65,7 @@ def test_without_scripts_the_page_is_drawn_as_it_starts_with_them(visit):
         )
 
     line = f"{CRESCENTS} --threshold cost=3:1"
-    still, _ = visit(line, java_script_enabled=False)
+    still, _ = visit(line, scripts=False)
     assert drawing(still) == drawing(visit(line)[0])
     assert still.get_by_label("Threshold", exact=True).is_disabled()
     assert still.locator("button:visible, #calculator input:visible").count() == 0
@@ -111,8 +112,9 @@ def test_names_full_of_markup_stay_text(oddsmith, visit, columns):
         kinds = "[...new Set([...document.querySelectorAll('*')].map((e) => e.tagName))].sort()"
         return page, page.evaluate(kinds), page.locator("script, b, option, bdi").count()
 
+    _, *plain = report("plain.csv", "c", "a", "b", "d")
     page, *structure = report("<i>&.csv", *MARKUP)
-    assert structure == list(report("plain.csv", "c", "a", "b", "d")[1:])
+    assert structure == plain
     assert page.text_content("h1") == f"Predicting {MARKUP[3]} = {MARKUP[1]}"
     assert page.title().startswith(f"Predicting {MARKUP[3]} = {MARKUP[1]}")
     assert page.locator("#calculator label bdi").all_text_contents() == MARKUP[:columns]

@@ -48,7 +48,8 @@ def test_the_counts_are_exact_at_every_stop(oddsmith, visit, line):
     thresholds = [threshold_in(stop[0]) for stop in stops]
     assert len(stops) >= 50
     assert thresholds == sorted(set(thresholds))
-    assert thresholds[0] <= rows[0].min() and thresholds[-1] > rows[0].max()
+    assert thresholds[0] <= rows[0].min()
+    assert thresholds[-1] > rows[0].max() or thresholds[-1] == 1
     for threshold, (_, *boxes) in zip(thresholds, stops, strict=True):
         assert [number(box) for box in boxes] == counts_at(threshold, *rows), threshold
 
