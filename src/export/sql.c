@@ -96,44 +96,63 @@ static bool adds_nothing(const Summand *summand, int key, const int32_t *places)
     return true;
 }
 
-/* A CASE for each key from `key` on, given the places of those before it. */
-// NOLINTNEXTLINE(misc-no-recursion): there are two keys at most
-static void put_weight(Query *query, const Summand *summand, int key, int32_t *places) {
+/* Writes what follows a THEN, for the places that the CASEs around it have chosen. */
+typedef void PutBranch(Query *query, const Summand *summand, int32_t *places);
+
+static void put_weight(Query *query, const Summand *summand, int32_t *places) {
+    double weight = summand_weight(summand, places[0], places[1]);
+    put(&query->script, "%s", sql_number(query->job, weight));
+}
+
+static void put_bins_case(Query *query, const Summand *summand, int key, int32_t *places,
+                          PutBranch *put_branch) {
+    Script *script = &query->script;
+    const Effect *effect = summand->keys[key];
+    const char *x = filled(query, effect->input);
+    put(script, "CASE");
+    for (int32_t bin = 0; bin < effect->width; bin++) {
+        places[key] = bin;
+        put(script, "\n%*s", 8 + 2 * key, "");
+        if (bin == effect->point_count) put(script, "ELSE ");
+        else put(script, "WHEN %s < %s THEN ", x, sql_number(query->job, effect->points[bin]));
+        put_branch(query, summand, places);
+    }
+    put(script, " END");
+}
+
+static void put_levels_case(Query *query, const Summand *summand, int key, int32_t *places,
+                            PutBranch *put_branch) {
     Script *script = &query->script;
     Job *job = query->job;
-    if (key == summand->key_count || key == 2) {
-        put(script, "%s", sql_number(job, summand_weight(summand, places[0], places[1])));
-        return;
-    }
-    const Effect *effect = summand->keys[key];
+    int32_t input = summand->keys[key]->input;
+    const Matches *matches = &query->formula->matches[input];
     int indent = 8 + 2 * key;
-    if (effect->kind == EFFECT_BINS) {
-        const char *x = filled(query, effect->input);
-        put(script, "CASE");
-        for (places[key] = 0; places[key] < effect->width; places[key]++) {
-            put(script, "\n%*s", indent, "");
-            if (places[key] == effect->point_count) put(script, "ELSE ");
-            else put(script, "WHEN %s < %s THEN ", x, sql_number(job, effect->points[places[key]]));
-            put_weight(query, summand, key + 1, places);
-        }
-        put(script, " END");
-        return;
-    }
-    const Matches *matches = &query->formula->matches[effect->input];
-    put(script, "CASE coalesce(CAST(%s AS %s), '')", column(query, effect->input),
+    put(script, "CASE coalesce(CAST(%s AS %s), '')", column(query, input),
         query->dialect->text_type);
     for (int32_t k = 0; k < matches->count; k++) {
         places[key] = matches->items[k].level;
         if (k && adds_nothing(summand, key, places)) continue; /* a CASE needs one WHEN */
         put(script, "\n%*sWHEN %s THEN ", indent, "", sql_text(job, matches->items[k].text));
         if (adds_nothing(summand, key, places)) put(script, "%s", sql_number(job, 0));
-        else put_weight(query, summand, key + 1, places);
+        else put_branch(query, summand, places);
     }
     put(script, "\n%*sELSE %s END", indent, "", sql_number(job, 0));
 }
 
+static void put_case(Query *query, const Summand *summand, int key, int32_t *places,
+                     PutBranch *put_branch) {
+    bool bins = summand->keys[key]->kind == EFFECT_BINS;
+    (bins ? put_bins_case : put_levels_case)(query, summand, key, places, put_branch);
+}
+
+static void put_inner_case(Query *query, const Summand *summand, int32_t *places) {
+    put_case(query, summand, 1, places, put_weight);
+}
+
 static void put_summand(Query *query, const Summand *summand) {
-    put_weight(query, summand, 0, (int32_t[2]){0});
+    int32_t places[2] = {0};
+    if (!summand->key_count) put_weight(query, summand, places);
+    else put_case(query, summand, 0, places, summand->key_count == 1 ? put_weight : put_inner_case);
     if (summand->factor_count == 1)
         put(&query->script, " * %s", factor_text(query, &summand->factors[0]));
     if (summand->factor_count == 2)
