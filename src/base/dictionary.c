@@ -1,5 +1,6 @@
 #include "base/dictionary.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,14 +92,46 @@ static bool note_place(Dictionary *dictionary, int32_t **places, const char *nam
     return true;
 }
 
-bool name_index_add(NameIndex *index, const char *name) {
+static bool store_name(NameIndex *index, const char *name, int32_t place) {
     index->folded.ignore_case = true;
-    int32_t place = index->count++;
     return note_place(&index->exact, &index->exact_place, name, place) &&
            note_place(&index->folded, &index->folded_place, name, place);
 }
 
+/* 7 for c7 or C7; 0 for a name of any other form. */
+static int32_t number_in(const char *name, size_t length) {
+    if (length < 2 || length > 10 || (name[0] != 'c' && name[0] != 'C') || name[1] == '0') return 0;
+    int32_t number = 0;
+    for (size_t k = 1; k < length; k++) {
+        if (name[k] < '0' || name[k] > '9') return 0;
+        number = 10 * number + (name[k] - '0');
+    }
+    return number;
+}
+
+static bool store_numbered(NameIndex *index) {
+    for (; index->numbered; index->numbered--) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "c%d", index->numbered);
+        if (!store_name(index, name, index->numbered - 1)) return false;
+    }
+    return true;
+}
+
+/* A sparse matrix may have millions of numbered columns, which are hashed only after a clash. */
+bool name_index_add(NameIndex *index, const char *name) {
+    int32_t place = index->count++, number = number_in(name, strlen(name));
+    if (place == index->numbered && number == place + 1 && name[0] == 'c') {
+        index->numbered++;
+        return true;
+    }
+    if (number && number <= index->numbered && !store_numbered(index)) return false;
+    return store_name(index, name, place);
+}
+
 int32_t name_index_find(const NameIndex *index, const char *name, size_t length) {
+    int32_t number = number_in(name, length);
+    if (number && number <= index->numbered) return number - 1;
     int32_t word = dictionary_find(&index->exact, name, length);
     if (word >= 0) return index->exact_place[word];
     word = dictionary_find(&index->folded, name, length);

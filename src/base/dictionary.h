@@ -33,6 +33,7 @@ typedef struct {
     Dictionary exact, folded;
     int32_t *exact_place, *folded_place; /* by word number: where the name stood */
     int32_t count;
+    int32_t numbered; /* the first so many names are c1, c2, ..., and are in neither dictionary */
 } NameIndex;
 
 enum { NAME_ABSENT = -1, NAME_AMBIGUOUS = -2 };

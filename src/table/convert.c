@@ -18,10 +18,10 @@ const char *numbered_name(Arena *arena, char letter, int64_t number) {
 odds_status table_choose(Job *job, Table *table, const ReadPlan *plan) {
     TRY(plan->choose(job, table, plan->context));
     const Dictionary *names = &table->names.exact;
-    if (names->count == table->column_count) return ODDS_OK;
+    if (table->names.numbered + names->count == table->column_count) return ODDS_OK;
     int32_t *first_with = NEW(&job->scratch, int32_t, names->count);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < table->column_count; j++) {
+    for (int32_t j = table->names.numbered; j < table->column_count; j++) {
         const char *name = table->columns[j].name;
         if (!table->columns[j].want || !*name) continue;
         int32_t *first = &first_with[dictionary_find(names, name, strlen(name))];
