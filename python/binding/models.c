@@ -55,6 +55,27 @@ FUNCTION(model_write) {
     return write_out(write_model, model, path);
 }
 
+typedef struct {
+    odds_model *model;
+    odds_options *options;
+} Export;
+
+static odds_status write_export(const void *source, const odds_output *output, odds_error *error) {
+    const Export *export = source;
+    return odds_export(export->model, export->options, output, error);
+}
+
+FUNCTION(model_export) {
+    Export export;
+    const char *path = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&O&|y", as_model, &export.model, as_options, &export.options,
+                          &path))
+        return NULL;
+    PyObject *written = write_out(write_export, &export, path);
+    odds_options_free(export.options);
+    return written;
+}
+
 FUNCTION(model_column_names) {
     odds_model *model;
     if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
@@ -89,7 +110,13 @@ FUNCTION(model_estimates) {
                                      odds_model_term_count(model) * (Py_ssize_t)sizeof(double));
 }
 
-PyMethodDef MODEL_METHODS[] = {
-    METHOD(model_load),       METHOD(model_parse),          METHOD(define),
-    METHOD(model_write),      METHOD(model_with_estimates), METHOD(model_column_names),
-    METHOD(model_term_names), METHOD(model_estimates),      {0}};
+PyMethodDef MODEL_METHODS[] = {METHOD(model_load),
+                               METHOD(model_parse),
+                               METHOD(define),
+                               METHOD(model_write),
+                               METHOD(model_with_estimates),
+                               METHOD(model_column_names),
+                               METHOD(model_term_names),
+                               METHOD(model_estimates),
+                               METHOD(model_export),
+                               {0}};

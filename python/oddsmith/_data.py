@@ -34,6 +34,10 @@ def is_frame(source: object) -> bool:
     return _is_a(source, "pandas", "DataFrame")
 
 
+def is_series(source: object) -> bool:
+    return _is_a(source, "pandas", "Series")
+
+
 def is_sparse(source: object) -> bool:
     return any(_is_a(source, "scipy.sparse", kind) for kind in ("spmatrix", "sparray"))
 
@@ -61,6 +65,11 @@ def as_column(name: str | None, values: Any) -> Array:
 
 def is_gap(cell: object) -> bool:
     return cell is None or cell is getattr(sys.modules.get("pandas"), "NA", None) or cell != cell
+
+
+def _is_one_array(frame: Any) -> bool:
+    """Whether to_numpy would give a view, as it then does of the first row too."""
+    return np.may_share_memory(frame.iloc[:1].to_numpy(), frame.iloc[:, 0].to_numpy())
 
 
 class Data:
@@ -117,7 +126,7 @@ class Data:
 
     def add_column(self, name: str | None, values: Any) -> None:
         """Numbers, or anything else as levels."""
-        if _is_a(values, "pandas", "Series"):
+        if is_series(values):
             return self._add_series(name, values)
         column = as_column(name, values)
         if column.dtype.kind == "b" and not self._numeric_booleans:
@@ -146,8 +155,8 @@ class Data:
         return self._add_levels(name, codes, levels.tolist())
 
     def add_frame(self, names: Names, frame: Any) -> None:
-        few = frame.size <= _FEW_CELLS
-        if few and all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes):
+        numeric = all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in {*frame.dtypes})
+        if numeric and (frame.size <= _FEW_CELLS or _is_one_array(frame)):
             return self.add_matrix(names, frame.to_numpy())
         for j, (_, series) in enumerate(frame.items()):
             self._add_series(names[j] if names else None, series)
@@ -161,12 +170,12 @@ class Data:
 
 def read_matrix(source: Any, names: Names = None, numeric_booleans: bool = False) -> Data:
     """Columns by position, under `names` or else as c1, c2, ..."""
-    if not is_frame(source) and (type(source) is np.ndarray or not is_sparse(source)):
+    kind = type(source)
+    if kind is not np.ndarray and not is_frame(source) and not is_sparse(source):
         source = as_array(source)
     if source.ndim != 2:
-        raise DataError(
-            f"the data must be a table or a matrix of rows, not of the shape {source.shape}"
-        )
+        given = kind.__name__ + (f" of the shape {source.shape}" if source.ndim else "")
+        raise DataError(f"the data must be a table or a matrix of rows, not this {given}")
     if names is not None and len(names) != source.shape[1]:
         raise DataError(f"the matrix has {source.shape[1]} columns, but the model {len(names)}")
     data = Data(_core.data_new(source.shape[0]), numeric_booleans)
@@ -190,6 +199,8 @@ def read_table(source: Any, settings: Settings) -> Data:
         data = read_matrix(source, names, numeric_booleans)
     elif isinstance(source, Mapping):
         names = [str(name) for name in source]
+        if all(np.isscalar(cell) or cell is None for cell in source.values()):
+            source = {name: [cell] for name, cell in source.items()}
         data = Data(_core.data_new(len(next(iter(source.values()), ()))), numeric_booleans)
         for name, values in zip(names, source.values(), strict=True):
             data.add_column(name, values)

@@ -45,7 +45,8 @@ _FLAG = re.compile(r"(?<![\w'-])--(no-)?(\w[\w-]*)( [\w=:.]*\w)?")
 def _as_keyword(flag: re.Match[str]) -> str:
     negated, name, rest = flag.groups("")
     if name not in _TAKES:
-        return flag[0]
+        refused = flag.string.startswith(f"there is no option {flag[0]}")
+        return f"`{flag[0][2:].replace('-', '_')}`" if refused else flag[0]
     keyword, takes, value = name.replace("-", "_"), _TAKES[name], rest.strip()
     if takes is None:
         return f"{keyword}={not negated}{rest}"

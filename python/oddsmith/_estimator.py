@@ -5,13 +5,24 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse
 from numpy.typing import ArrayLike
+from scipy.special import log_expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.utils.validation import check_array, column_or_1d
 
 from . import _core
 from ._commands import define
-from ._data import FLOAT_TYPES, Array, Data, Floats, as_array, is_frame, is_table, read_matrix
+from ._data import (
+    FLOAT_TYPES,
+    Array,
+    Data,
+    Floats,
+    as_array,
+    is_frame,
+    is_series,
+    is_table,
+    read_matrix,
+)
 from ._errors import DataError, NoFitError, UsageError, notices_of, warn
 from ._matrices import (
     READING,
@@ -176,7 +187,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise UsageError("LogisticRegression requires y to be passed, but the target y is None")
         data = read_features(_checked(X), self.n_jobs)
         features = data.columns
-        labels = as_array(y)
+        labels: Any = y if is_series(y) else as_array(y)
         if labels.ndim != 1:
             labels = column_or_1d(labels, warn=True)
         classes, roles = add_outcome(data, labels, sample_weight, self.class_weight)
@@ -278,8 +289,9 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return both_classes(self._scores(X, logits=False))
 
     def predict_log_proba(self, X: Any) -> Floats:
-        """The logarithms of predict_proba."""
-        return np.log(self.predict_proba(X))
+        """The logarithms of predict_proba, which stay finite where that rounds to 0."""
+        logits = self.decision_function(X)
+        return np.stack([log_expit(-logits), log_expit(logits)], axis=1)
 
     def sparsify(self) -> Self:
         """Makes `coef_` a sparse matrix."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._data import Array, is_gap
+from ._data import Array, as_column, is_gap, is_series
 from ._errors import DataError
 
 
@@ -28,8 +28,13 @@ def _is_label(cell: Any) -> bool:
     return cell.is_integer() if isinstance(cell, float) else cell is not None
 
 
-def split_classes(labels: Array, name: str) -> tuple[Array, Array]:
+def split_classes(values: Any, name: str) -> tuple[Array, Array]:
     """The one or two classes in sort order, and which rows have the last. It sorts no rows."""
+    if is_series(values) and values.dtype.kind == "O":  # quicker than comparing objects
+        codes, distinct = values.factorize(use_na_sentinel=False)
+        classes, in_last = split_classes(distinct, name)
+        return classes, in_last.take(codes)
+    labels = as_column(name, values)
     if not len(labels):
         raise DataError(f"{name} is empty")
     try:
@@ -44,3 +49,9 @@ def split_classes(labels: Array, name: str) -> tuple[Array, Array]:
     except TypeError:  # labels that cannot be compared
         pass
     raise _refuse(labels, name)
+
+
+def as_outcome(values: Any, classes: Array, in_last: Array) -> Array:
+    """`in_last` or, where the library can read them as they lie, the labels themselves."""
+    ready = type(values) is np.ndarray and values.ndim == 1 and values.dtype == np.float64
+    return values if ready and classes.tolist() == [0, 1] else in_last

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._data import Array, Data, Floats, as_column, is_frame, is_table, read_matrix, read_table
+from ._data import Array, Data, Floats, is_frame, is_table, read_matrix, read_table
 from ._errors import DataError, UsageError
-from ._labels import split_classes
+from ._labels import as_outcome, split_classes
 from ._options import Settings
 
 ClassWeight = Mapping[Any, float] | str | None
@@ -102,20 +102,23 @@ def _class_factors(class_weight: Mapping[Any, float], classes: Array) -> Floats:
     strangers = [label for label in class_weight if label not in labels]
     if strangers and not all(label in class_weight for label in labels):
         raise UsageError(f"class_weight names {strangers}, but the classes are {labels}")
-    return np.array([class_weight.get(label, 1) for label in labels], dtype=np.float64)
+    factors = [class_weight.get(label, 1) for label in labels]
+    sound = all(is_number(factor) and 0 < factor < np.inf for factor in factors)
+    require(sound, "class_weight", class_weight, "above 0 for each class")
+    return np.array(factors, dtype=np.float64)
 
 
 def add_outcome(
-    data: Data, labels: Array, sample_weight: Any, class_weight: ClassWeight
+    data: Data, labels: Any, sample_weight: Any, class_weight: ClassWeight
 ) -> tuple[Array, Settings]:
     """Returns the two classes, and the settings that name what was added."""
-    if len(labels) != data.rows:
-        raise DataError(f"y has {len(labels)} values, but X has {data.rows} rows")
     classes, positive = split_classes(labels, "y")
+    if len(positive) != data.rows:
+        raise DataError(f"y has {len(positive)} values, but X has {data.rows} rows")
     if len(classes) < 2:
         raise DataError(f"y has only one class, {classes.tolist()[0]!r}; a fit needs rows of two")
     target = data.spare_name("y")
-    data.add_numbers(target, positive)
+    data.add_numbers(target, as_outcome(labels, classes, positive))
     settings: Settings = [("target", target)]
 
     weights = None if sample_weight is None else _row_weights(sample_weight, data.rows)
@@ -183,7 +186,7 @@ def path(
     settings += solver_settings(fit_intercept, scale, tol, max_iter, n_jobs)
     strengths = _strengths(Cs)
     data = read_features(X, n_jobs)
-    settings += add_outcome(data, as_column("y", y), sample_weight, class_weight)[1]
+    settings += add_outcome(data, y, sample_weight, class_weight)[1]
 
     order = np.argsort(strengths, kind="stable")
     rising = strengths[order]

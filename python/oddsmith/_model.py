@@ -2,9 +2,10 @@
 
 import io
 import os
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -15,16 +16,28 @@ from ._options import FilePath, Settings, settings_for, spell
 from ._result import Result
 from ._summary import Summary, summarise_terms
 
+_TextTarget = Literal["c", "sql", "scorecard"]
+
 
 def both_classes(probabilities: Floats) -> Floats:
     return np.stack([1 - probabilities, probabilities], axis=1)
 
 
+def _as_values(negative: str, positive: str) -> tuple[Any, Any]:
+    """A model holds its labels as text, and "1" would equal no cell of a column of numbers."""
+    if {negative.lower(), positive.lower()} == {"false", "true"}:
+        return negative.lower() == "true", positive.lower() == "true"
+    for kind, form in (int, r"[+-]?[0-9]+"), (float, r"[+-]?[0-9]+(\.[0-9]+)?"):
+        if re.fullmatch(form, negative) and re.fullmatch(form, positive):
+            return kind(negative), kind(positive)
+    return negative, positive
+
+
 class Model:
     """What oddsmith.fit, oddsmith.load and oddsmith.define make. It never changes.
 
-    `data` is a path, a table, a dict of columns, or a matrix in the order of `columns`.
-    `options` are the flags of the command of the same name.
+    `data` is a path, a table, a dict of columns or of one row, or a matrix in the order of
+    `columns`. `options` are the flags of the command of the same name.
     """
 
     def __init__(self, handle: "_core.Model") -> None:
@@ -33,6 +46,22 @@ class Model:
     def save(self, path: FilePath) -> None:
         """Writes the command's model file, whole or not at all."""
         _core.model_write(self._handle, os.fsencode(path))
+
+    @overload
+    def export(self, to: str, path: FilePath, **options: Any) -> None: ...
+    @overload
+    def export(self, to: Literal["onnx"], path: None = None, **options: Any) -> bytes: ...
+    @overload
+    def export(self, to: _TextTarget, path: None = None, **options: Any) -> str: ...
+
+    def export(self, to: str, path: FilePath | None = None, **options: Any) -> str | bytes | None:
+        """The model as "c", "sql", "onnx" or "scorecard": written to `path`, or else returned."""
+        settings = settings_for("export", {"to": to} | options)
+        if path is not None:
+            _core.model_export(self._handle, settings, os.fsencode(path))
+            return None
+        exported: bytes = _core.model_export(self._handle, settings)
+        return exported if to.lower() == "onnx" else exported.decode()
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
         return _parse, (_core.model_write(self._handle),)
@@ -64,9 +93,9 @@ class Model:
         return self._text("target")
 
     @property
-    def classes(self) -> tuple[str, str]:
-        """The negative label and the positive one."""
-        return self._text("negative"), self._text("positive")
+    def classes(self) -> tuple[Any, Any]:
+        """The negative label and the positive one: numbers or booleans if both spell such."""
+        return _as_values(self._text("negative"), self._text("positive"))
 
     @property
     def threshold(self) -> float:
@@ -74,7 +103,8 @@ class Model:
 
     def summary(self) -> Summary:
         """The coefficients, with whatever intervals the fit gave."""
-        return summarise_terms(self._description.to_dict(), f"{self.target} = {self.classes[1]}")
+        positive = self._text("positive")
+        return summarise_terms(self._description.to_dict(), f"{self.target} = {positive}")
 
     def __repr__(self) -> str:
         return repr(self.summary())
@@ -110,7 +140,9 @@ class Model:
     def predict(self, data: Any, **options: Any) -> Array:
         """Each row's label: the positive one where its probability reaches the threshold."""
         _, probabilities, threshold = self._score(data, options)
-        return np.array(self.classes, dtype=object).take(probabilities >= threshold)
+        classes = self.classes
+        labels = np.array(classes, dtype=object if isinstance(classes[0], str) else None)
+        return labels.take(probabilities >= threshold)
 
     def predict_csv(self, data: Any, path: FilePath, **options: Any) -> None:
         """Writes what the command predict prints. A file is scored in constant memory."""
@@ -136,9 +168,9 @@ class Model:
 
     def explain(self, case: Mapping[str, Any], **options: Any) -> Result:
         """One case, as a value by column: its score, its probability and the reasons."""
-        values = ["" if is_gap(value) else spell(value) for value in case.values()]
+        cells = {str(column): "" if is_gap(cell) else spell(cell) for column, cell in case.items()}
         settings = settings_for("explain", options)
-        result = _core.explain(self._handle, [str(column) for column in case], values, settings)
+        result = _core.explain(self._handle, [*cells], [*cells.values()], settings)
         warn_of_notices(result)
         return Result(result)
 

@@ -15,6 +15,11 @@ FilePath = str | os.PathLike[str]
 _COMMANDS = {name: commands.split() for name, _, commands, _ in _core.OPTIONS}
 _LISTS = {name for name, _, _, repeatable in _core.OPTIONS if repeatable}
 _FILES = {name for name, value, _, _ in _core.OPTIONS if value == "FILE"}
+_METHODS = {
+    "output": "model.save(path)",
+    "report": "result.report(path)",
+    "json": "result.to_dict()",
+}
 
 
 def spell(value: object) -> str:
@@ -59,6 +64,8 @@ def settings_for(command: str, keywords: Mapping[str, Any]) -> Settings:
     for keyword, value in keywords.items():
         name = keyword.removesuffix("_").replace("_", "-")
         takers = _COMMANDS.get(name.removeprefix("no-"))
+        if name in _METHODS:
+            raise UsageError(f"in place of `{keyword}`, call {_METHODS[name]}")
         if takers and command not in takers:
             raise UsageError(f"`{keyword}` belongs to {', '.join(takers)}, not to {command}")
         if value is not None:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._data import Array, Data, Floats, as_array, as_column
 from ._errors import DataError, Notice, UsageError, warn
-from ._labels import split_classes
+from ._labels import as_outcome, split_classes
 from ._options import Settings
 
 __all__ = [
@@ -65,7 +65,7 @@ def _which(classes: list[Any], pos_label: object) -> object:
 
 
 def _positives(y_true: ArrayLike, pos_label: object, or_last: bool = False) -> Array:
-    classes, in_last = split_classes(as_column("y_true", y_true), "y_true")
+    classes, in_last = split_classes(y_true, "y_true")
     known = classes.tolist()
     if or_last and pos_label is None and len(known) == 2 and not isinstance(known[1], str):
         return in_last
@@ -89,8 +89,8 @@ def roc_auc_score(
 
     `average`, `multi_class` and `labels` have no effect on two classes.
     """
-    _, positive = split_classes(as_column("y_true", y_true), "y_true")
-    data, settings = _rows(positive, y_score, sample_weight)
+    outcome = as_outcome(y_true, *split_classes(y_true, "y_true"))
+    data, settings = _rows(outcome, y_score, sample_weight)
     auc = _core.evaluate_auc(None, data.handle, settings, 1 if max_fpr is None else max_fpr)
     if math.isnan(auc):
         _undefined("y_true has only one class, so there is no AUC")
@@ -177,7 +177,7 @@ def _probabilities(y_proba: ArrayLike) -> Array:
 
 
 def _in_greater(y_true: ArrayLike, labels: ArrayLike | None) -> Array:
-    classes, in_last = split_classes(as_column("y_true", y_true), "y_true")
+    classes, in_last = split_classes(y_true, "y_true")
     known = classes.tolist() if labels is None else sorted(np.asarray(labels).tolist())
     if len(known) != 2 or not {*classes.tolist()} <= {*known}:
         raise DataError(f"y_true has the labels {classes.tolist()}; give both classes as `labels`")
@@ -295,6 +295,7 @@ def _of_class(key: str, meaning: str) -> Callable[..., float]:
         y_true: ArrayLike,
         y_pred: ArrayLike,
         *,
+        labels: ArrayLike | None = None,
         pos_label: object = 1,
         average: Literal["binary"] = "binary",
         sample_weight: _Weights = None,

@@ -98,6 +98,52 @@ def test_the_estimators_model_runs_under_the_command(command, table):
     assert_array_equal(printed, estimator.predict_proba(features)[:, 1])
 
 
+@QUIET
+@pytest.mark.parametrize(
+    ("to", "flags", "keywords"),
+    [
+        ("c", "--prefix risk", {"prefix": "risk"}),
+        ("sql", "--dialect duckdb --table people", {"dialect": "duckdb", "table": "people"}),
+        ("onnx", "--threshold 0.3", {"threshold": 0.3}),
+        ("scorecard", "--base-points 500", {"base_points": 500}),
+    ],
+)
+def test_an_export_is_the_commands(command, table, to, flags, keywords):
+    command.run("fit data.csv -t left --bin age --bin spend --cv 0 -o model.json")
+    command.run(f"export -m model.json --to {to} {flags} -o theirs")
+    model, theirs = oddsmith.load("model.json"), command.read("theirs")
+    assert model.export(to, **keywords) == (theirs if to == "onnx" else theirs.decode())
+    assert model.export(to, command.folder / "ours", **keywords) is None
+    assert command.read("ours") == theirs
+
+
+def test_a_refused_export_leaves_the_file_as_it_was(tmp_path):
+    (card := tmp_path / "card.csv").write_text("old")
+    with pytest.raises(oddsmith.DataError, match="'age' is a number"):
+        oddsmith.define({"age": 1}).export("scorecard", card)
+    with pytest.raises(oddsmith.UsageError, match="`to` takes one of"):
+        oddsmith.define({"age": 1}).export("pdf", card)
+    assert card.read_text() == "old"
+
+
+@QUIET
+@pytest.mark.parametrize(
+    "labels", [(0, 1), (-1, 1), (2.5, 1.0), (False, True), (True, False), ("a", "1")], ids=str
+)
+def test_predicted_labels_equal_the_cells_of_the_outcome(labels):
+    frame = pd.DataFrame({"x": [-9, -8, 8, 9], "y": [labels[k] for k in (0, 0, 1, 1)]})
+    model = oddsmith.fit(frame, "y", labels[1], cv=0).model
+    assert model.classes == labels
+    assert_array_equal(model.predict(frame), frame.y.to_numpy(), strict=True)
+
+
+def test_one_row_may_be_a_dict_of_cells(table):
+    model, row = oddsmith.fit(table, "left").model, table.iloc[7]
+    expected = model.predict_proba(table)[[7]]
+    assert_array_equal(model.predict_proba(row.to_dict()), expected)
+    assert_allclose(model.explain(row[model.columns]).probability, expected[0, 1])
+
+
 def test_a_defined_model_takes_a_matrix_in_the_order_of_its_columns():
     model = oddsmith.define({"heat": 0.5, "load": -1}, intercept=2)
     assert (model.columns, model.estimates.tolist()) == (["heat", "load"], [2, 0.5, -1])
@@ -121,7 +167,9 @@ def test_a_notice_is_a_warning_at_the_callers_line():
     [
         ({"target": "lfet"}, oddsmith.UsageError, "did you mean 'left'"),
         ({"target": None}, oddsmith.UsageError, "with target=COL"),
-        ({"penality": "l1"}, oddsmith.UsageError, "penality; did you mean `penalty`"),
+        ({"penality": "l1"}, oddsmith.UsageError, "`penality`; did you mean `penalty`"),
+        ({"pos_label": "yes"}, oddsmith.UsageError, "no option `pos_label`"),
+        ({"report": "a.html"}, oddsmith.UsageError, r"call result.report\(path\)"),
         ({"keep": "age"}, oddsmith.UsageError, "`keep` belongs to predict, not to fit"),
         ({"cv": [3, 5]}, oddsmith.UsageError, "`cv` takes one value"),
         ({"l1_ratio": 7}, oddsmith.UsageError, "`l1_ratio` takes a number from 0 to 1"),

@@ -4,6 +4,7 @@ import inspect
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
@@ -83,12 +84,16 @@ def test_older_spellings_mean_the_same(old, new):
     assert_array_equal(*fits)
 
 
-@pytest.mark.parametrize("labels", [("no", "yes"), (False, True), (-1, 1), (2.0, 7.0), ("A", "a")])
+@pytest.mark.parametrize(
+    "labels", [("no", "yes"), (False, True), (-1, 1), (0.0, 1.0), (1.0, 7.0), ("A", "a")], ids=str
+)
 @pytest.mark.parametrize("first", [0, 1])
-def test_the_greater_label_is_the_positive_one(labels, first):
+@pytest.mark.parametrize("kind", [None, "category", object])
+def test_the_greater_label_is_the_positive_one(labels, first, kind):
     x, y = numbers(6)
     y[0] = first
-    model = LogisticRegression().fit(x, [labels[k] for k in y])
+    cells = [labels[k] for k in y]
+    model = LogisticRegression().fit(x, pd.Series(cells, dtype=kind) if kind else cells)
     assert model.classes_.tolist() == list(labels)
     assert_array_equal(model.coef_, LogisticRegression().fit(x, y).coef_)
     assert_array_equal(model.predict(x), np.take(labels, model.decision_function(x) > 0))
@@ -132,6 +137,12 @@ def test_predictions_follow_coefficients_that_were_set_by_hand():
     unfitted.coef_, unfitted.intercept_, unfitted.classes_ = edited.coef_, edited.intercept_, [0, 1]
     for model in edited, unfitted:
         assert_allclose(model.decision_function(x), x @ edited.coef_[0] + edited.intercept_)
+
+
+def test_a_log_probability_stays_finite_where_the_probability_rounds_to_0():
+    model = LogisticRegression()
+    model.coef_, model.intercept_ = np.ones((1, 1)), np.zeros(1)
+    assert_allclose(model.predict_log_proba([[50], [-900]]), [[-50, -np.exp(-50)], [0, -900]])
 
 
 def test_separated_classes_warn_or_with_inference_fail():
@@ -204,6 +215,7 @@ def test_a_repeated_column_is_dropped_without_a_penalty_and_keeps_its_place():
         {"fit_intercept": "no"},
         {"class_weight": "even"},
         {"class_weight": {"yes": 2}},
+        {"class_weight": {1: -2}},
         {"level": 95, "inference": True},
     ],
     ids=str,
@@ -221,6 +233,8 @@ def test_an_impossible_parameter_is_named(wrong):
         ([0.5, 1.5, 0.5, 1.5], "continuous"),
         ([0, 1, np.nan, 1], "missing label"),
         (["a", None, "a", None], "missing label"),
+        (pd.Series(["a", None, "a", None]), "missing label"),
+        (pd.Series([0, 1, None, 1], dtype="category"), "missing label"),
         (np.array(["a", 1, "a", 1], dtype=object), "mixes text and numbers"),
         ([0, 1, 1], "3 values, but X has 4 rows"),
     ],

@@ -49,6 +49,7 @@ MATRICES = {
     "coo float32": lambda x: scipy.sparse.coo_array(x, dtype=np.float32),
     "untidy csr": untidy_csr,
     "frame without names": pd.DataFrame,
+    "frame of separate columns": lambda x: pd.DataFrame(dict(enumerate(x.T.copy())), copy=False),
 }
 
 
@@ -71,7 +72,15 @@ def test_an_untidy_sparse_matrix_is_left_as_it_was():
 
 
 @pytest.mark.parametrize(
-    "kind", ["fortran", "float32", "every other", "csr", "frame without names"]
+    "kind",
+    [
+        "fortran",
+        "float32",
+        "every other",
+        "csr",
+        "frame without names",
+        "frame of separate columns",
+    ],
 )
 def test_python_copies_no_large_input(kind):
     x, y = numbers(1, rows=5000, columns=100)
@@ -247,7 +256,8 @@ def failing_stream():
         (lambda: pa.table({"y": [0, 1], "x": [1, 2]})[:0], "no rows"),
         (lambda: {"y": [0, 1], "x": [1, 2, 3]}, "x has 3 values, but there are 2 rows"),
         (lambda: pd.DataFrame({"y": [0, 1], "x": [1j, 2j]}), "no real numbers"),
-        (lambda: 7, "must be a table or a matrix"),
+        (lambda: 7, "must be a table or a matrix of rows, not this int"),
+        (lambda: pl.LazyFrame({"y": [0, 1]}), "not this LazyFrame"),
     ],
 )
 def test_what_is_no_table_is_refused(make, message):

@@ -97,6 +97,8 @@ def test_labels_of_text_and_scores_of_any_kind():
     for scores in p.astype(np.float32), 40 * p - 9, (p * 9).astype(int), p[::-1], p > 0.5, [*p]:
         check("roc_auc_score", labels, scores)
         check("average_precision_score", labels, scores, pos_label="ham")
+    for outcomes in y * 1.0, y + 1.0, 2.0 * y - 1:
+        check("roc_auc_score", outcomes, p)
     check("log_loss", labels, np.c_[1 - p, p])
     check("f1_score", labels, verdicts, pos_label="spam")
     check("confusion_matrix", labels, verdicts, labels=["spam", "eggs", "ham"])
