@@ -4,13 +4,14 @@
 #include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8 };
+enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8, WAIT_MILLISECONDS = 50 };
 
 typedef odds_status (*Fill)(Job *job, Source *source, Space *space);
 
@@ -43,8 +44,20 @@ static odds_status refuse_file(Job *job, const Source *source, const char *actio
     return FAIL(job, ODDS_BAD_FILE, "cannot %s %s: %s", action, source->name, strerror(errno));
 }
 
+/* A silent pipe would otherwise hold a read past a request to stop that came just before it. */
+static odds_status wait_for_bytes(Job *job, const Source *source) {
+    struct pollfd file = {.fd = source->file, .events = POLLIN};
+    for (;;) {
+        int ready = poll(&file, 1, WAIT_MILLISECONDS);
+        if (ready > 0) return ODDS_OK;
+        if (ready < 0 && errno != EINTR) return refuse_file(job, source, "read");
+        TRY(job_poll(job, true));
+    }
+}
+
 static odds_status read_file(Job *job, Source *source, Space *space) {
     while (space->room) {
+        TRY(wait_for_bytes(job, source));
         ssize_t got = read(source->file, space->at, space->room);
         if (got == 0) break;
         if (got < 0 && errno != EINTR) return refuse_file(job, source, "read");
