@@ -36,6 +36,19 @@ static void draw_edge(Line *line, const Region *region, GridEdge edge, bool clos
     else line_lift(line);
 }
 
+int contour_crossings(const Surface *surface, double sign, double level) {
+    Region region = {surface, sign, level};
+    int crossings = 0;
+    for (int i = -1; i < surface->x.count; i++) {
+        for (int j = -1; j < surface->y.count; j++) {
+            bool inside = excess(&region, i, j) >= 0;
+            crossings += inside != (excess(&region, i + 1, j) >= 0);
+            crossings += inside != (excess(&region, i, j + 1) >= 0);
+        }
+    }
+    return crossings;
+}
+
 /* Every loop crosses some edge that points down the y axis, so those are where loops are sought. */
 void contour_draw(Line *line, const Surface *surface, double sign, double level, bool closed) {
     Region region = {surface, sign, level};

@@ -20,4 +20,7 @@ typedef struct {
  * else only as the curves that part it from the rest of the surface. */
 void contour_draw(Line *line, const Surface *surface, double sign, double level, bool closed);
 
+/* The edges of the grid that the outline crosses. It has about a point for each. */
+int contour_crossings(const Surface *surface, double sign, double level);
+
 #endif

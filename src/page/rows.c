@@ -10,9 +10,17 @@ enum { S_CURVE_STEPS = 400, MOST_TURNS_NAMED = 3 };
  * Steepness moves in half powers of 2, so one ladder of outlines serves all its stops. Both count
  * in such half powers. */
 enum { FLATTEST = -4, STEEPEST = 6, SHADES = 3 };
+enum { FIRST_RUNG = -STEEPEST, LAST_RUNG = 2 * (SHADES - 1) - FLATTEST };
+
+/* A point of an outline takes about ten bytes of the page. */
+enum { MOST_OUTLINE_POINTS = 20000, FEWEST_NODES = 12 };
 
 static double half_power(int halves) {
     return exp2(halves / 2.0);
+}
+
+static double rung_level(int rung) {
+    return log(3) * half_power(rung);
 }
 
 static void draw_row(const Plot *plot, const DrawnRow *row, double y) {
@@ -66,12 +74,12 @@ static void show_s_curve(View *view, const Subject *subject, const Scatter *samp
 }
 
 /* A level has a node at each of its edges, so that the map changes sharply between levels. */
-static Nodes nodes_of(const Axis *axis) {
-    Nodes nodes = {.count = axis->kind == AXIS_LEVELS ? 2 * (int)axis->high : MOST_NODES};
+static Nodes nodes_of(const Axis *axis, int count) {
+    Nodes nodes = {.count = axis->kind == AXIS_LEVELS ? 2 * (int)axis->high : count};
     for (int k = 0; k < nodes.count; k++) {
         int level = k / 2;
         if (axis->kind == AXIS_LEVELS) nodes.at[k] = level + (k % 2 ? 1 - 1e-6 : 0);
-        else nodes.at[k] = axis_value(axis, (double)k / (MOST_NODES - 1));
+        else nodes.at[k] = axis_value(axis, (double)k / (count - 1));
     }
     return nodes;
 }
@@ -82,9 +90,9 @@ static bool is_shown(int rung, int steepness) {
 }
 
 static void draw_shades(const Plot *plot, const Surface *surface, double sign) {
-    for (int rung = -STEEPEST; rung <= 2 * (SHADES - 1) - FLATTEST; rung++) {
+    for (int rung = FIRST_RUNG; rung <= LAST_RUNG; rung++) {
         Line shade = line_new(plot, sign > 0 ? "shade positive" : "shade negative");
-        contour_draw(&shade, surface, sign, log(3) * half_power(rung), true);
+        contour_draw(&shade, surface, sign, rung_level(rung), true);
         view_flag(shade.view, "hidden", !is_shown(rung, 0));
         Series shown = view_series(shade.view, "shown");
         for (int steepness = FLATTEST; steepness <= STEEPEST; steepness++)
@@ -106,22 +114,42 @@ static void show_map_scales(View *map, double centre) {
     }
 }
 
-static void show_map(Job *job, View *view, const Subject *subject, const Scatter *sample) {
-    Surface *surface = NEW(&job->scratch, Surface, 1);
-    if (!surface) return;
-    double fence = logit(subject->threshold), centre = isfinite(fence) ? fence : 0;
-    surface->x = nodes_of(&sample->axes[0]);
-    surface->y = nodes_of(&sample->axes[1]);
+static void survey(Surface *surface, const Subject *subject, const Scatter *sample, double centre,
+                   int nodes) {
+    surface->x = nodes_of(&sample->axes[0], nodes);
+    surface->y = nodes_of(&sample->axes[1], nodes);
     for (int i = 0; i < surface->x.count; i++)
         for (int j = 0; j < surface->y.count; j++)
             surface->height[i][j] =
                 score_at(subject, sample, surface->x.at[i], surface->y.at[j]) - centre;
+}
+
+static bool is_too_rough(const Surface *surface) {
+    int points = 0;
+    for (int rung = FIRST_RUNG; rung <= LAST_RUNG; rung++)
+        points += contour_crossings(surface, 1, rung_level(rung)) +
+                  contour_crossings(surface, -1, rung_level(rung));
+    return points > MOST_OUTLINE_POINTS;
+}
+
+static void show_map(Job *job, View *view, const Subject *subject, const Scatter *sample) {
+    Surface *surface = NEW(&job->scratch, Surface, 1);
+    if (!surface) return;
+    double fence = logit(subject->threshold), centre = isfinite(fence) ? fence : 0;
+    int nodes = MOST_NODES;
+    survey(surface, subject, sample, centre, nodes);
+    while (nodes > FEWEST_NODES && is_too_rough(surface)) {
+        nodes -= 4;
+        survey(surface, subject, sample, centre, nodes);
+    }
 
     Plot plot = plot_new(view, "map", sample->axes[0], sample->axes[1]);
+    view_flag(plot.view, "coarse", nodes < MOST_NODES);
     draw_shades(&plot, surface, 1);
     draw_shades(&plot, surface, -1);
     Line boundary = line_new(&plot, "boundary");
     contour_draw(&boundary, surface, 1, fence - centre, false);
+    view_flag(plot.view, "has_boundary", boundary.path.length);
     int wrong = 0;
     for (const DrawnRow *row = sample->rows; row < sample->rows + sample->count; row++) {
         draw_row(&plot, row, row->at[1]);

@@ -103,6 +103,13 @@ static void show_ratio(Job *job, View *forest, const odds_model *model, const Ax
     view_figure(interval, "to", axis_place(axis, ratio.high));
 }
 
+static bool has_steps(const Encoding *encoding, const Shortlist *list) {
+    for (int32_t k = 0; k < list->count; k++)
+        if (!effect_is_indicator(encoding, effect_of_term(encoding, list->items[k].index)))
+            return true;
+    return false;
+}
+
 static void show_interval_kind(View *forest, const Training *training) {
     static const char *const KINDS[][2] = {
         {"wald", "Wald"},
@@ -129,6 +136,7 @@ void show_odds_ratios(Job *job, View *page, const odds_model *model) {
     View *forest = view_group(page, "forest");
     Axis axis = ratio_axis(model, &list);
     axis_show(forest, "across", &axis);
+    view_flag(forest, "has_steps", has_steps(encoding, &list));
     view_figure(forest, "even", axis_place(&axis, 0));
     view_flag(forest, "has_deviations", model->terms.deviation);
     view_count_if_any(forest, "left_out", list.left_out);

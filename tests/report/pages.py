@@ -19,7 +19,15 @@ def mixed(rows=400, seed=0):
     y = (random.random(rows) < expit(logit)).astype(int)
     dose[random.random(rows) < 0.1] = np.nan
     count = random.integers(0, 4, rows)
-    return dict(age=age, pay=pay, dose=dose, city=city, shift=shift, count=count, y=y)
+    return {
+        "age": age,
+        "pay": pay,
+        "dose": dose,
+        "city": city,
+        "shift": shift,
+        "count": count,
+        "y": y,
+    }
 
 
 def write_sparse(oddsmith, name, rows, features):

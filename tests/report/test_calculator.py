@@ -9,10 +9,10 @@ from pages import FIT, mixed, write_sparse
 pytestmark = pytest.mark.plain_build
 
 CASES = [
-    dict(age="33.3", pay="12", dose="0.7", city="Rome", shift="0.2", count="1"),
-    dict(age="50", pay="-0.5", dose="", city="(missing)", shift="-1", count="3"),
-    dict(age="140", pay="1e4", dose="-999", city="Paris", shift="0", count="0"),
-    dict(age="", pay="", dose="-2", city="Oslo", shift="3", count="2"),
+    {"age": "33.3", "pay": "12", "dose": "0.7", "city": "Rome", "shift": "0.2", "count": "1"},
+    {"age": "50", "pay": "-0.5", "dose": "", "city": "(missing)", "shift": "-1", "count": "3"},
+    {"age": "140", "pay": "1e4", "dose": "-999", "city": "Paris", "shift": "0", "count": "0"},
+    {"age": "", "pay": "", "dose": "-2", "city": "Oslo", "shift": "3", "count": "2"},
 ]
 
 
@@ -40,7 +40,8 @@ def explained(oddsmith, case):
     [
         "--threshold 0.2",
         "--spline age:5 --log pay --missing flag --offset shift --na -999",
-        "--bin age:30,50 --interact age:city --interact dose:pay --categorical count --penalty firth",
+        "--bin age:30,50 --interact age:city --interact dose:pay "
+        "--categorical count --penalty firth",
         "--spline age --spline pay:3 --interact age:pay --interact city:age",
     ],
 )

@@ -157,6 +157,13 @@ def test_the_rows_called_wrongly_are_the_ones_ringed(oddsmith, visit):
         assert sorted(axis(page, "#map", name)(shares)) == pytest.approx(expected, abs=0.002)
 
 
+def test_a_map_without_a_boundary_says_so(oddsmith, visit):
+    oddsmith.write("data.csv", mixed())
+    for threshold, words in ((0.999, "Nowhere on this map"), (0.5, "On the line it is 0.5")):
+        page, _ = visit(f"{FIT} --features pay,dose --threshold {threshold}")
+        assert words in page.inner_text("#map figcaption")
+
+
 def test_the_equation_has_every_term(oddsmith, visit):
     oddsmith.write("data.csv", mixed())
     page, result = visit(f"{FIT} --offset shift --spline age --interact dose:city")

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from pages import FIT, KINDS, LUMPS, PARTS, mixed, prepare, write_sparse
+from pages import CRESCENTS, FIT, KINDS, LUMPS, PARTS, mixed, prepare, write_sparse
 
 
 def report(oddsmith, line):
@@ -100,6 +100,16 @@ def test_long_names_that_all_need_escaping_still_fit_a_megabyte(oddsmith):
     page = report(oddsmith, f"{FIT} --cv 2")
     assert "Rarer levels left out" in page
     assert len(page.encode()) < 1e6
+
+
+def test_a_map_as_rough_as_a_chessboard_is_drawn_coarsely(oddsmith):
+    a, b = np.indices((64, 64)).reshape(2, -1)
+    oddsmith.write("data.csv", {"a": a, "b": b, "y": (a + b) % 2})
+    cuts = ",".join(map(str, range(1, 64)))
+    page = report(oddsmith, f"{FIT} --bin a:{cuts} --bin b:{cuts} --interact a:b --C 100 --cv 0")
+    assert "the map is coarse" in page
+    assert len(page) < 1e6
+    assert "the map is coarse" not in report(oddsmith, f"{CRESCENTS} --spline x:5 --C 1000")
 
 
 def test_a_model_with_too_many_products_says_that_it_has_no_calculator(oddsmith):
