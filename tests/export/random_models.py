@@ -105,7 +105,7 @@ def add_number(builder, chance, name, kind, count):
     ]
 
 
-def random_case(seed, kinds=("number", "log1p", "spline", "bins", "levels"), count=120):
+def random_case(seed, kinds=("number", "log1p", "spline", "bins", "levels"), count=120, products=8):
     """The first column, or else the offset, takes some scores past ±1000."""
     chance = random.Random(seed)
     positive, negative = chance.sample([v for v in LEVELS if v != "rome"], 2)
@@ -120,7 +120,7 @@ def random_case(seed, kinds=("number", "log1p", "spline", "bins", "levels"), cou
         else:
             rows[name] = add_number(builder, chance, name, kind, count)
     plain = range(len(builder.widths))
-    for _ in range(8):
+    for _ in range(products):
         builder.effect("product", chance.choices(plain, k=2))
     if "number" in kinds:
         column = builder.column(last, fill=0.0)

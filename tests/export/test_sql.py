@@ -40,15 +40,15 @@ def scores(connection, sql):
 def test_columns_of_other_types_score_as_their_text_would(oddsmith, database):
     dialect, connection = database
     oddsmith.run(
-        "define --intercept -1 --coef n=1 --coef n:n=-1e-19 --coef price=0.1 --coef 'price=(missing)=3'"
-        " --coef code=7=0.5 --coef grade=2=0.25 --coef vip=True=2 -o model.json"
+        "define --intercept -1 --coef n=1 --coef n:n=-1e-19 --coef price=0.1 --coef code=7=0.5 "
+        "--coef 'price=(missing)=3' --coef grade=2=0.25 --coef vip=True=2 -o model.json"
     )
     oddsmith.write(
         "rows.csv", "n,price,code,grade,vip\n1,2.5,7,2.0,true\n-2000000000,,8,3.0,false\n"
     )
     vip = "text" if dialect == "sqlite" else "boolean"
     connection.execute(
-        f"CREATE TEMPORARY TABLE data (n int, price numeric(5, 2), code int, grade float8, vip {vip})"
+        f"CREATE TEMP TABLE data (n int, price numeric(5, 2), code int, grade float8, vip {vip})"
     )
     connection.execute(
         "INSERT INTO data VALUES (1, 2.5, 7, 2, 'true'), (-2000000000, NULL, 8, 3, 'false')"
