@@ -76,6 +76,13 @@ void say(Style style, const char *text) {
     put_wrapped(stdout, style, 0, 0, text);
 }
 
+void say_both(Style style, const char *first, const char *second) {
+    const char *whole = printable(joined(first, " ", second));
+    bool fits = width_of(whole, strlen(whole)) <= line_width(stdout);
+    say(style, fits ? whole : first);
+    if (!fits) say(style, second);
+}
+
 void say_labelled(const char *label, const char *text) {
     put(stdout, BOLD, label);
     put_spaces(stdout, LABEL_WIDTH - (int)strlen(label));

@@ -27,6 +27,9 @@ void put_wrapped(FILE *stream, Style style, int column, int indent, const char *
 
 /* A paragraph on standard output, and one that hangs beside a label. */
 void say(Style style, const char *text);
+
+/* On one line if they fit, and else on two. */
+void say_both(Style style, const char *first, const char *second);
 void say_labelled(const char *label, const char *text);
 
 /* Items with commas beside a label; lines break between them. */

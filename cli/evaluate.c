@@ -48,15 +48,17 @@ static void show_verdict(const Run *run) {
     double rows = odds_result_number(result, "evaluation.rows");
     double threshold = odds_result_number(result, "evaluation.threshold");
     const char *heading = format("Measured on %s", counted(rows, "row"));
-    if (!isnan(threshold))
-        heading = format("%s, at threshold %s", heading, as_threshold(threshold));
 
     if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
     show_file(result);
     show_notices(result);
     if (run->data) end_line(stdout);
-    show_evaluation(result, heading);
-    show_other_thresholds(result);
+    bool has_boxes = !given(run, "score") || given(run, "threshold") ||
+                     !isnan(odds_result_number(result, "evaluation.brier"));
+    if (has_boxes)
+        show_evaluation(result, heading, isnan(threshold) ? NULL : as_threshold(threshold));
+    else show_ranking_alone(result);
+    show_other_thresholds(result, has_boxes);
     show_calibration_bins(result);
     if (given(run, "report")) end_line(stdout);
     show_report_path(run);

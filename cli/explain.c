@@ -56,7 +56,7 @@ static void show_contributions(const odds_result *result) {
         double logit = number_in(part, "logit");
         if (!value && fabs(logit) < 0.0005) silent++;
         else
-            grid_add(&grid, TEXTS(text_in(part, "column"), value ? value : "(not given)",
+            grid_add(&grid, TEXTS(name_in(part, "column"), value ? value : "(not given)",
                                   as_push(logit), as_ratio(exp(logit))));
     }
     if (silent > 0)
@@ -66,7 +66,8 @@ static void show_contributions(const odds_result *result) {
         grid_add(&grid, TEXTS("(sum)", "", as_fixed(odds_result_number(result, "logit"), 3)));
     sum[2].style = BOLD;
     grid_print(&grid);
-    say(FAINT, "The baseline is the average training row's score, or a defined model's intercept.");
+    say(FAINT, "Each column is set against the baseline: the average training row, or a defined "
+               "model's zeros.");
 }
 
 static void show_case(const odds_result *result) {
@@ -78,7 +79,7 @@ static void show_case(const odds_result *result) {
     show_outcome(result, 0, 0);
     if (solved)
         say_labelled("Solved",
-                     format("the probability is %s at %s = %s", as_share(probability), solved,
+                     format("the probability is %s at %s = %s", as_threshold(probability), solved,
                             as_number(odds_result_number(result, "solved.value"), 6)));
     show_notices(result);
     end_line(stdout);
@@ -87,10 +88,11 @@ static void show_case(const odds_result *result) {
     say_labelled("Score", format("z = %s", as_number(odds_result_number(result, "logit"), 4)));
     say_labelled("Odds", format("e^z = %s, or %s", as_number(odds, 4), as_odds(odds)));
     say_labelled("Probability", format("odds / (1 + odds) = %s", as_share(probability)));
-    say_labelled("Verdict", format("%s, since the probability %s the threshold %s",
-                                   odds_result_text(result, "prediction"),
-                                   probability >= threshold ? "reaches" : "is under",
-                                   as_threshold(threshold)));
+    say_labelled("Verdict",
+                 format("%s, since the probability %s %s the threshold %s",
+                        odds_result_text(result, "prediction"), as_threshold(probability),
+                        probability >= threshold ? "reaches" : "is under",
+                        as_threshold(threshold)));
 }
 
 static void show_explanation(const Run *run) {

@@ -52,6 +52,7 @@ const char *as_percent(double value) {
 }
 
 const char *as_ratio(double value) {
+    if (value >= 1e4 && isfinite(value)) return format("%.3g", value);
     if (value == 1 || !(value >= 0.1 && value < 10)) return as_number(value, 3);
     return as_fixed(value, decimals_for(fabs(value - 1), 2, value < 1 ? 3 : 2));
 }

@@ -48,10 +48,11 @@ static void show_measurement(const odds_result *result) {
         return;
     }
     show_evaluation(result,
-                    format("Measured on %s by %s, at threshold %s",
+                    format("Measured on %s by %s",
                            counted(odds_result_number(result, "evaluation.rows"), "unseen row"),
-                           odds_result_text(result, "evaluation.method"), threshold));
-    show_other_thresholds(result);
+                           odds_result_text(result, "evaluation.method")),
+                    threshold);
+    show_other_thresholds(result, true);
 }
 
 static void show_descent(const odds_result *result) {
@@ -69,7 +70,7 @@ static void show_joint_tests(const odds_result *result) {
     FOR_EACH (test, result, "tests") {
         if (test.index == MOST_JOINT_TESTS) break;
         grid_add(&grid,
-                 TEXTS(text_in(test, "column"), text_in(test, "method"),
+                 TEXTS(name_in(test, "column"), text_in(test, "method"),
                        as_fixed(number_in(test, "statistic"), 2), as_count(number_in(test, "df")),
                        as_p_value(number_in(test, "p_value"))));
     }
@@ -88,10 +89,12 @@ static void show_likelihood(const odds_result *result) {
     end_line(stdout);
     say_labelled("Likelihood", isnan(aic) ? text : format("%s; AIC %s", text, as_fixed(aic, 2)));
     if (!(odds_result_number(result, "lr_df") > 0)) return;
-    say_labelled("Null test", format("likelihood ratio %s on %s df, p-value %s",
-                                     as_fixed(odds_result_number(result, "lr_statistic"), 2),
-                                     as_count(odds_result_number(result, "lr_df")),
-                                     as_p_value(odds_result_number(result, "lr_p_value"))));
+    bool firth = equals(odds_result_text(result, "penalty"), "firth");
+    say_labelled("Null test",
+                 format("%slikelihood ratio %s on %s df, p-value %s", firth ? "penalised " : "",
+                        as_fixed(odds_result_number(result, "lr_statistic"), 2),
+                        as_count(odds_result_number(result, "lr_df")),
+                        as_p_value(odds_result_number(result, "lr_p_value"))));
 }
 
 static void show_summary(const Run *run) {

@@ -26,6 +26,12 @@ static inline const char *text_in(Entry entry, const char *key) {
     return odds_result_text_at(entry.result, entry.list, entry.index, key);
 }
 
+/* The entry's "term" or "column", with a word in place of a column's empty name. */
+static inline const char *name_in(Entry entry, const char *key) {
+    const char *name = text_in(entry, key);
+    return equals(text_in(entry, "column"), "") ? format("(unnamed)%s", name) : name;
+}
+
 /* The label "positive" or "negative" as the file spells it; that word itself where there is none.
  */
 static inline const char *label_of(const odds_result *result, const char *side) {
@@ -53,10 +59,10 @@ void show_columns(const odds_result *result);
 /* show_notices.c: on standard error. */
 void show_notices(const odds_result *result);
 
-/* show_evaluation.c */
-void show_evaluation(const odds_result *result, const char *heading);
+/* show_evaluation.c. `rows` and `threshold`, which may be NULL, make the heading. */
+void show_evaluation(const odds_result *result, const char *rows, const char *threshold);
 void show_ranking_alone(const odds_result *result);
-void show_other_thresholds(const odds_result *result);
+void show_other_thresholds(const odds_result *result, bool with_own);
 void show_calibration_bins(const odds_result *result);
 
 /* show_terms.c */

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "grid.h"
 #include "show.h"
 
@@ -35,7 +33,6 @@ static void show_boxes(const odds_result *result) {
     grid_print(&grid);
 }
 
-/* On one line, or broken at its semicolon. */
 static void show_sentence(const odds_result *result) {
     double tp = figure(result, "tp"), fn = figure(result, "fn"), fp = figure(result, "fp");
     const char *commoner = tp + fn > fp + figure(result, "tn") ? "positive" : "negative";
@@ -44,10 +41,7 @@ static void show_sentence(const odds_result *result) {
     const char *accuracy = format(
         "accuracy %s against %s for always answering %s.", as_percent(figure(result, "accuracy")),
         as_percent(figure(result, "baseline_accuracy")), label_of(result, commoner));
-    const char *whole = joined(counts, " ", accuracy);
-    bool fits = width_of(whole, strlen(whole)) <= line_width(stdout);
-    say(BOLD, fits ? whole : counts);
-    if (!fits) say(BOLD, accuracy);
+    say_both(BOLD, counts, accuracy);
 }
 
 static void show_auc(const odds_result *result) {
@@ -88,9 +82,10 @@ static void show_other_figures(const odds_result *result, bool of_boxes, bool of
              of_boxes * OF_BOXES + of_ranking * OF_RANKING);
 }
 
-void show_evaluation(const odds_result *result, const char *heading) {
+void show_evaluation(const odds_result *result, const char *rows, const char *threshold) {
     bool had_scores = odds_result_text(result, "input.file");
-    say(BOLD, heading);
+    if (threshold) say_both(BOLD, format("%s,", rows), format("at threshold %s", threshold));
+    else say(BOLD, rows);
     show_boxes(result);
     show_sentence(result);
     if (had_scores) show_auc(result);
@@ -107,20 +102,21 @@ void show_ranking_alone(const odds_result *result) {
 }
 
 /* A column for each threshold; the one in use is bold. */
-void show_other_thresholds(const odds_result *result) {
+void show_other_thresholds(const odds_result *result, bool with_own) {
     enum { LINES = 4 };
     static const char *const keys[LINES] = {"threshold", "tp", "fn", "fp"};
     const char *texts[LINES][MAX_GRID_COLUMNS] = {
         {"with --threshold"}, {"caught"}, {"missed"}, {"false alarms"}};
-    int64_t in_use = 0;
+    int in_use = 0, column = 0;
     FOR_EACH (choice, result, "evaluation.thresholds") {
-        int64_t column = choice.index + 1;
-        if (column == MAX_GRID_COLUMNS) break;
-        if (number_in(choice, "threshold") == figure(result, "threshold")) in_use = column;
+        bool own = number_in(choice, "threshold") == figure(result, "threshold");
+        if (own && !with_own) continue;
+        if (++column == MAX_GRID_COLUMNS) break;
+        if (own) in_use = column;
         for (int line = 0; line < LINES; line++)
             texts[line][column] = (line ? as_count : as_threshold)(number_in(choice, keys[line]));
     }
-    if (!texts[0][2]) return;
+    if (column <= with_own) return;
     Grid grid = grid_new("lrrrrrrr", texts[0], LINES - 1);
     for (int line = 1; line < LINES; line++) grid_add(&grid, texts[line])[in_use].style = BOLD;
     end_line(stdout);

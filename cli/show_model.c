@@ -7,7 +7,7 @@ enum { MOST_TERMS_IN_EQUATION = 60, EQUATION_INDENT = 6 };
 /* "+ 0.5 * age" or "- 2 * [city=Rome]"; the first has no "+". */
 static const char *summand(Entry term, bool first) {
     double estimate = number_in(term, "estimate");
-    const char *name = printable(text_in(term, "term"));
+    const char *name = printable(name_in(term, "term"));
     const char *sign = first ? (estimate < 0 ? "-" : "") : (estimate < 0 ? "- " : "+ ");
     const char *number = format("%s%s", sign, as_number(fabs(estimate), 6));
     if (!text_in(term, "column")) return number;
@@ -50,7 +50,7 @@ static void show_boundary(const odds_result *result) {
                as_threshold(odds_result_number(result, "threshold")));
     if (isfinite(logit)) text = format("%s, which is z >= %s", text, as_number(logit, 6));
     if (column)
-        text = format("%s; the verdict turns at %s = %s", text, column,
+        text = format("%s; the verdict turns at %s = %s", text, *column ? column : "(unnamed)",
                       as_number(odds_result_number(result, "boundary.value"), 6));
     say_labelled("Boundary", text);
 }

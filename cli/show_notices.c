@@ -58,8 +58,7 @@ static void show_notices_coded(const odds_result *result, const char *code) {
             show_notice(code, text_in(notice, "message"));
     }
     if (total > spelt_out)
-        show_notice(code, format("likewise %s (--json lists every notice)",
-                                 columns_coded(result, code, spelt_out)));
+        show_notice(code, format("likewise %s", columns_coded(result, code, spelt_out)));
 }
 
 void show_notices(const odds_result *result) {

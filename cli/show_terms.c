@@ -19,8 +19,8 @@ void show_penalty(const odds_result *result) {
         penalty = format("elasticnet (l1 ratio %g)", odds_result_number(result, "l1_ratio"));
     if (odds_result_number(result, "scaled") == 0)
         penalty = format("%s on raw coefficients", penalty);
-    const char *tuning = odds_result_length(result, "path") ? ", chosen by cross-validation" : "";
-    say_labelled("Penalty", format("%s with C = %s, lambda = %s%s (a smaller C is stronger)",
+    const char *tuning = odds_result_length(result, "path") ? "tuned; " : "";
+    say_labelled("Penalty", format("%s with C = %s, lambda = %s (%sa smaller C is stronger)",
                                    penalty, as_number(c, 4),
                                    as_number(odds_result_number(result, "lambda"), 4), tuning));
 }
@@ -32,7 +32,7 @@ static bool is_reference(Entry term) {
 
 /* "age", or "city=Rome vs Athens". */
 static const char *name_of(Entry term) {
-    const char *name = text_in(term, "term"), *reference = text_in(term, "reference");
+    const char *name = name_in(term, "term"), *reference = text_in(term, "reference");
     if (!reference || is_reference(term)) return name;
     return format("%s vs %s", name, reference);
 }
@@ -81,18 +81,29 @@ static void add_in_full(Grid *grid, Entry term) {
                          optional(as_p_value, term, "p_value")));
 }
 
+/* A column of 0s and 1s with the mean m has the variance m(1 - m). */
+static bool is_flag(Entry term) {
+    double mean = number_in(term, "mean"), deviation = number_in(term, "deviation");
+    return fabs(deviation * deviation - mean * (1 - mean)) < 1e-9 * deviation * deviation;
+}
+
+static bool moves_by_deviation(Entry term) {
+    return !isnan(number_in(term, "deviation")) && !is_flag(term) && !is_of_spline(term);
+}
+
 /* A number is shown for a change of one deviation, which is of a like size in any units. */
 static void add_in_brief(Grid *grid, Entry term) {
-    const char *name = shortened(text_in(term, "term"), TERM_WIDTH);
+    const char *name = shortened(name_in(term, "term"), TERM_WIDTH);
     const char *reference = text_in(term, "reference");
     const char *ratio = as_ratio(number_in(term, "odds_ratio"));
     const char *p_value = optional(as_p_value, term, "p_value");
+    const char *change = is_flag(term) ? "0 to 1" : NULL;
+    if (reference) change = format("vs %s", shortened(reference, 20));
     double deviation = number_in(term, "deviation");
     if (is_of_spline(term))
-        grid_add(grid, TEXTS(shortened(text_in(term, "column"), TERM_WIDTH), "(a curve)"));
-    else if (isnan(deviation))
-        grid_add(grid, TEXTS(name, reference ? format("vs %s", shortened(reference, 20)) : NULL,
-                             ratio, ratio_interval(term, 1), NULL, p_value));
+        grid_add(grid, TEXTS(shortened(name_in(term, "column"), TERM_WIDTH), "(a curve)"));
+    else if (!moves_by_deviation(term))
+        grid_add(grid, TEXTS(name, change, ratio, ratio_interval(term, 1), NULL, p_value));
     else
         grid_add(grid, TEXTS(name, format("+%s", as_number(deviation, 3)),
                              as_ratio(number_in(term, "odds_ratio_per_deviation")),
@@ -155,7 +166,7 @@ static void pass_strength_on(Entry reference, double *strengths, int64_t count) 
             if (heir < 0 || strengths[level.index] > strengths[heir]) heir = level.index;
         }
     }
-    if (heir >= 0) strengths[heir] = fmax(strengths[heir], strengths[reference.index]);
+    if (heir >= 0) strengths[heir] += strengths[reference.index];
     strengths[reference.index] = 0;
 }
 
@@ -196,7 +207,7 @@ void show_strongest_terms(const odds_result *result, int most) {
             if (strengths[i] > strengths[strongest.index]) strongest.index = i;
         if (strengths[strongest.index] == 0) break;
         add_in_brief(&grid, strongest);
-        has_number |= !isnan(number_in(strongest, "deviation"));
+        has_number |= moves_by_deviation(strongest);
         strengths[strongest.index] = 0;
     }
     if (grid.rows == 1) {
@@ -206,6 +217,6 @@ void show_strongest_terms(const odds_result *result, int most) {
     const char *census = as_count(terms);
     if (zeros > 0) census = format("%s; %s exactly 0", census, as_count(zeros));
     print_table(result, &grid, format("How the strongest terms (of %s)", census),
-                has_number ? "A number changes by one standard deviation."
+                has_number ? "A change marked + is one standard deviation."
                            : "A ratio over 1 raises the odds.");
 }

@@ -21,6 +21,7 @@ static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) 
     double deviation = term ? figure_at(terms->deviation, term) : NAN;
     row.strength = fabs(row.estimate) * deviation;
     row.standardized = indicator ? row.estimate : row.estimate * deviation;
+    row.mean = indicator ? NAN : figure_at(terms->mean, term);
     row.deviation = indicator ? NAN : deviation;
     row.odds_ratio_per_deviation = indicator ? NAN : exp(log_ratio * deviation);
     return row;
@@ -48,7 +49,7 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
         row.column = column;
         row.reference = reference_name;
         if (index == reference) row.odds_ratio = 1, row.odds_ratio_low = row.odds_ratio_high = NAN;
-        if (!indicator) centring += row.estimate * figure_at(terms->mean, term);
+        if (!indicator) centring += row.estimate * row.mean;
         rows[(*count)++] = row;
     }
     return centring;

@@ -9,7 +9,7 @@ typedef struct {
     const char *term, *column, *reference;
     double estimate, standardized, std_error, p_value, ci_low, ci_high;
     double odds_ratio, odds_ratio_low, odds_ratio_high;
-    double deviation, odds_ratio_per_deviation, strength;
+    double mean, deviation, odds_ratio_per_deviation, strength;
 } Coefficient;
 
 /* One for each listed term. They and their text are in `arena`, which may fail. */

@@ -115,8 +115,9 @@ static odds_status review(Job *job, const Row *row) {
     for (int32_t i = 0; i < encoding->input_count; i++) {
         TRY(review_cell(job, row, i));
         if (row->typed[i] || i == row->solved || absent++ > MOST_NAMED) continue;
+        const char *name = *encoding->inputs[i].name ? encoding->inputs[i].name : "unnamed";
         list = arena_format(&job->scratch, "%s%s%s", list, *list ? ", " : "",
-                            absent > MOST_NAMED ? "..." : EXCERPT(encoding->inputs[i].name));
+                            absent > MOST_NAMED ? "..." : EXCERPT(name));
         CHECK_MEMORY(job, &job->scratch);
     }
     if (!absent) return ODDS_OK;

@@ -30,8 +30,8 @@ SHAPE(COEFFICIENT, Coefficient, FIELD(Coefficient, term), FIELD(Coefficient, col
       FIELD(Coefficient, std_error), FIELD(Coefficient, p_value), FIELD(Coefficient, ci_low),
       FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
       FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high),
-      FIELD(Coefficient, deviation), FIELD(Coefficient, odds_ratio_per_deviation),
-      FIELD(Coefficient, strength));
+      FIELD(Coefficient, mean), FIELD(Coefficient, deviation),
+      FIELD(Coefficient, odds_ratio_per_deviation), FIELD(Coefficient, strength));
 
 SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, compression),
       FIELD(Layout, delimiter), FIELD(Layout, decimal), FIELD(Layout, header),

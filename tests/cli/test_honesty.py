@@ -125,9 +125,11 @@ def test_a_test_file_is_scored_by_the_saved_model(oddsmith):
 
 def test_tuning_on_noise_finds_no_skill(oddsmith):
     table = numbers(120, 60)
-    table["y"] = np.random.default_rng(9).permutation(table["y"])
-    result = oddsmith.fit(table, "--penalty l1 --C auto --threshold youden")
-    assert result["evaluation"]["auc_ci_low"] < 0.5
+    random, aucs = np.random.default_rng(0), []
+    for _ in range(10):
+        table["y"] = random.permutation(table["y"])
+        aucs.append(oddsmith.fit(table, "--penalty l1 --C auto")["evaluation"]["auc"])
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.05)  # one AUC has a deviation of about 0.05
 
 
 def test_auto_takes_the_lowest_loss_and_1se_the_strongest_near_it(oddsmith):

@@ -33,7 +33,7 @@ def test_the_main_job_in_about_one_screen(oddsmith):
         "Calibration",
         "--threshold",
         "C = 1, lambda = 1",
-        "Strongest terms",
+        "strongest terms",
         "Gaussian approximation",
     ]
     places = [text.index(part) for part in parts]
@@ -73,7 +73,43 @@ def test_a_level_is_listed_whichever_side_the_lasso_keeps(oddsmith, reference):
     table = numbers(400, 1)
     table["x0"] = np.where(table["x0"] > 0, "male", "female")
     text = summary(oddsmith, table, f"--penalty l1 --reference x0={reference}")
-    assert len(re.findall(rf"^  x0=\w+ vs {reference} ", text, re.MULTILINE)) == 1
+    assert len(re.findall(rf"^  x0=\w+ +vs {reference} ", text, re.MULTILINE)) == 1
+
+
+def test_a_flag_changes_from_0_to_1(oddsmith):
+    table = numbers(400, 2)
+    table["x0"] = (table["x0"] > 1).astype(int)
+    ratio = by_term(oddsmith.fit(table), "odds_ratio")["x0"]
+    text = summary(oddsmith, table)
+    assert cells(text, "x0")[1] == "0 to 1"
+    assert float(cells(text, "x0")[2]) == pytest.approx(ratio, rel=0.01)
+    assert cells(text, "x1")[1] == f"+{table['x1'].std():.3g}"
+
+
+def test_two_levels_rank_as_the_flag_that_they_are(oddsmith):
+    random = np.random.default_rng(0)
+    x, male = random.normal(size=3000), random.random(3000) < 0.5
+    y = (random.logistic(size=3000) < 0.7 * x + 2 * male).astype(int)  # strengths 0.7 and 1
+    text = summary(oddsmith, {"x": x, "sex": np.where(male, "m", "f"), "y": y})
+    assert text.index("  sex=m ") < text.index("\n  x ")
+
+
+def test_an_unnamed_column_is_called_so(oddsmith):
+    table = numbers(200, 2)
+    table[""] = table.pop("x0")
+    assert cells(summary(oddsmith, table, "-o m.json"), "(unnamed)")
+    assert " * (unnamed)" in oddsmith.run("explain -m m.json").stdout
+    assert cells(oddsmith.run("explain -m m.json =2").stdout, "(unnamed)")[1] == "2"
+
+
+def test_scores_that_are_no_probabilities_have_boxes_only_at_a_given_threshold(oddsmith):
+    oddsmith.write("data.csv", people())
+    line = "evaluate data.csv -t y --score age"
+    ranking = oddsmith.run(line).stdout
+    assert "AUC" in ranking
+    assert "really 1" not in ranking
+    assert min(map(float, cells(ranking, "with --threshold")[1:])) >= 20
+    assert "really 1" in oddsmith.run(f"{line} --threshold 60").stdout
 
 
 def test_a_classical_fit_shows_its_whole_table_and_tests(oddsmith):
@@ -100,7 +136,7 @@ def test_a_near_miss_is_not_rounded_to_perfection(oddsmith):
 
 def test_columns_line_up_whatever_the_script(oddsmith):
     oddsmith.run("define --coef 年齢=1 --coef größe=2 --coef plain=3 --coef q\u0323=4 -o m.json")
-    lines = oddsmith.run("explain -m m.json").stdout.partition("Terms\n")[2].splitlines()[:6]
+    lines = oddsmith.run("explain -m m.json").stdout.partition("(intercept)")[2].splitlines()[1:5]
 
     def width(character):
         wide = unicodedata.east_asian_width(character) == "W"
