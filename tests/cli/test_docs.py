@@ -1,6 +1,7 @@
 """What the pages, the help and the examples say is so."""
 
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -38,25 +39,12 @@ def test_the_examples_in_the_help_run(oddsmith):
         oddsmith.shell(examples.partition("\n\n")[0])
 
 
-def flag_rows(oddsmith):
-    """The rows that the reference must hold, from every command's help."""
-    takers = {}
-    for command in commands(oddsmith):
-        flags = oddsmith.run(f"{command} --help").stdout.partition("General:\n")[2]
-        for entry in re.findall(r"^  (?:-\w,|   ) --.*(?:\n {28}.*)*", flags, re.MULTILINE):
-            flag, *lines = re.split(r"\s{2,}", entry.strip())
-            takers.setdefault((flag, " ".join(lines)), []).append(command)
-    return {
-        "| "
-        + " | ".join(c.replace("|", "\\|") for c in (f"`{flag}`", ", ".join(names), help))
-        + " |"
-        for (flag, help), names in takers.items()
-    }
-
-
 def test_the_reference_lists_the_flags_of_the_help(oddsmith):
-    listed = {line for line in REFERENCE.read_text().splitlines() if line.startswith("| `-")}
-    assert listed == flag_rows(oddsmith)
+    script = ROOT / "scripts" / "flag_tables.py"
+    oddsmith.write("commands.md", REFERENCE.read_text())
+    oddsmith.shell(f"python3 {shlex.quote(str(script))} oddsmith commands.md")
+    advice = "run: scripts/flag_tables.py build/oddsmith docs/commands.md"
+    assert oddsmith.read("commands.md").decode() == REFERENCE.read_text(), advice
 
 
 def test_the_shipped_tables_are_the_generators(oddsmith):
@@ -80,4 +68,4 @@ def test_a_line_gets_the_crescents_tips_wrong_and_splines_get_them_right(oddsmit
 
     assert inner_tips.sum() > 30
     assert right_at_the_tips("") < 0.2
-    assert right_at_the_tips("--spline x:5 --C 1000") > 0.95
+    assert right_at_the_tips("--spline x:7 --C auto") > 0.95
