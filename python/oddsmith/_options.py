@@ -14,7 +14,7 @@ FilePath = str | os.PathLike[str]
 
 _COMMANDS = {name: commands.split() for name, _, commands, _ in _core.OPTIONS}
 _LISTS = {name for name, _, _, repeatable in _core.OPTIONS if repeatable}
-_FILES = {name for name, value, _, _ in _core.OPTIONS if value == "FILE"}
+_FILES = {name for name, value, _, _ in _core.OPTIONS if value in ("FILE", "FOLDER")}
 _METHODS = {
     "output": "model.save(path)",
     "report": "result.report(path)",

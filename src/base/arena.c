@@ -9,13 +9,14 @@ enum { CACHE_LINE = 64, PAGE = 4096, SHARED_BLOCK = 16384, HUGE_BLOCK = 4 << 20 
 
 /* AddressSanitizer sees an overrun only at the edge of a block, so under it nothing is shared. */
 #ifdef __SANITIZE_ADDRESS__
-enum { LARGEST_SHARED = 0 };
+enum { LARGEST_SHARED = 0, ALIGNMENT = _Alignof(max_align_t) };
 #else
-enum { LARGEST_SHARED = 1024 };
+enum { LARGEST_SHARED = 1024, ALIGNMENT = CACHE_LINE };
 #endif
 
 struct ArenaBlock {
     ArenaBlock *older;
+    void (*end)(void *bytes);
 };
 
 static char *aligned_up(char *address, size_t alignment) {
@@ -27,13 +28,16 @@ static void *refuse(Arena *arena) {
     return NULL;
 }
 
+static char *start_of(ArenaBlock *block) {
+    return aligned_up((char *)(block + 1), ALIGNMENT);
+}
+
 static char *new_block(Arena *arena, size_t bytes) {
-    size_t alignment = LARGEST_SHARED ? CACHE_LINE : _Alignof(max_align_t);
-    ArenaBlock *block = calloc(1, alignment + bytes);
+    ArenaBlock *block = calloc(1, ALIGNMENT + bytes);
     if (!block) return refuse(arena);
     block->older = arena->newest;
     arena->newest = block;
-    char *start = aligned_up((char *)(block + 1), alignment);
+    char *start = start_of(block);
 #ifdef MADV_HUGEPAGE
     /* One page fault for 2 MB instead of 512. */
     if (bytes >= HUGE_BLOCK) (void)madvise(aligned_up(start, PAGE), bytes - PAGE, MADV_HUGEPAGE);
@@ -100,9 +104,16 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+void *arena_defer(Arena *arena, void (*end)(void *bytes), size_t size) {
+    char *start = new_block(arena, size);
+    if (start) arena->newest->end = end;
+    return start;
+}
+
 void arena_release(Arena *arena, Arena mark) {
     while (arena->newest != mark.newest) {
         ArenaBlock *older = arena->newest->older;
+        if (arena->newest->end) arena->newest->end(start_of(arena->newest));
         free(arena->newest);
         arena->newest = older;
     }

@@ -37,6 +37,9 @@ char *arena_span(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
+/* Zeroed room for `size` bytes, which are handed to `end` just before they are freed. */
+void *arena_defer(Arena *arena, void (*end)(void *bytes), size_t size);
+
 /* Frees what was allocated since `mark`, an earlier copy of the arena. */
 void arena_release(Arena *arena, Arena mark);
 void arena_free(Arena *arena);

@@ -6,6 +6,7 @@
 
 #include "base/options.h"
 #include "base/parallel.h"
+#include "base/spool.h"
 #include "base/text.h"
 
 static const double SECONDS_BETWEEN_REPORTS = 0.05;
@@ -16,6 +17,8 @@ void job_begin(Job *job, const Options *options) {
 }
 
 odds_status job_end(Job *job, odds_status status, odds_error *error) {
+    if (status == ODDS_NO_MEMORY && job->spool.problem)
+        status = spool_refuse(job, job->spool.problem);
     pool_stop(job->pool);
     dictionary_free(&job->noticed);
     arena_free(&job->scratch);
@@ -59,6 +62,7 @@ void job_stage(Job *job, const char *stage, double done) {
 
 odds_status job_poll(Job *job, bool now) {
     const Options *options = job->options;
+    spool_shed(job);
     if (options->progress && !job->cancelled) {
         struct timespec time;
         clock_gettime(CLOCK_MONOTONIC, &time);

@@ -10,12 +10,28 @@
 
 typedef struct odds_options Options;
 typedef struct Pool Pool;
+typedef struct Mapping Mapping;
 
 typedef struct {
     const char *code;
     const char *column; /* NULL when it concerns no one column */
     const char *message;
 } Notice;
+
+/* In bytes; see budget.h. */
+typedef struct {
+    int64_t limit; /* 0 for none */
+    int64_t row_bytes, promised, earlier_peak;
+} Budget;
+
+/* See spool.h. */
+typedef struct {
+    Mapping *mappings;
+    int64_t arrays;
+    atomic_llong pieces; /* mapped since the last drop */
+    int64_t most_pieces;
+    int problem; /* the errno value behind a failure of `scratch` */
+} Spool;
 
 typedef struct {
     const Options *options;
@@ -32,6 +48,8 @@ typedef struct {
 
     int threads;
     Pool *pool;
+    Budget budget;
+    Spool spool;
 
     const char *stage;
     double done;

@@ -221,6 +221,12 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("threads", 0, "N", NULL, READERS, RUNNING,
          "threads to use; else every core that the process may use"),
          INTO(TAKES_WHOLE, threads), RANGE(1, MAX_THREADS)},
+    {OPTION("memory", 0, "SIZE", NULL, "fit", RUNNING,
+         "the memory to use, such as 500M or 8G, past which a file's columns go to a temporary "
+         "file; else 80% of what the machine or its cgroup has"),
+         INTO(TAKES_SIZE, memory), RANGE(0x1p20, 0x1p50)},
+    {OPTION("temp-dir", 0, "FOLDER", NULL, "fit evaluate calibrate", RUNNING,
+         "the place for temporary files; else $TMPDIR, or /tmp"), INTO(TAKES_PATH, temp_dir)},
 };
 // clang-format on
 

@@ -13,6 +13,7 @@ typedef enum {
     TAKES_WHOLE,  /* an int64_t from low to high */
     TAKES_NUMBER, /* a double from low to high */
     TAKES_INNER,  /* a double strictly between low and high */
+    TAKES_SIZE,   /* an int64_t of bytes, from low to high */
     TAKES_STRENGTH,
     TAKES_RULE,
     TAKES_DELIMITER

@@ -134,6 +134,19 @@ static bool parse_ranged(const OptionEntry *entry, const char *value, void *memb
     return true;
 }
 
+static bool parse_size(const OptionEntry *entry, const char *value, int64_t *bytes) {
+    double number = 0;
+    const char *unit = number_scan(value, value + strlen(value), &number);
+    if (!unit) return false;
+    unit += *unit == ' ';
+    unsigned choice = 0;
+    if (*unit && !parse_choice("k|kb|kib|m|mb|mib|g|gb|gib|t|tb|tib", unit, &choice)) return false;
+    if (*unit) number = ldexp(number, 10 * (1 + (int)choice / 3));
+    if (!(number >= entry->low && number <= entry->high)) return false;
+    *bytes = (int64_t)number;
+    return true;
+}
+
 static bool append(Arena *arena, const char *value, TextList *list) {
     const char **items = arena_grow(arena, list->items, list->count, sizeof *items);
     if (!items) return false;
@@ -150,6 +163,7 @@ static bool store(Options *options, const OptionEntry *entry, const char *value,
     case TAKES_PATH: *(const char **)member = value; return true;
     case TAKES_LIST: return append(&options->arena, value, member);
     case TAKES_CHOICE: return parse_choice(entry->info.value, value, member);
+    case TAKES_SIZE: return parse_size(entry, value, member);
     case TAKES_STRENGTH: return parse_strength(value, member);
     case TAKES_RULE: return parse_rule(value, member);
     case TAKES_DELIMITER: return parse_delimiter(value, member);
@@ -165,6 +179,7 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
     case TAKES_WHOLE:
         return arena_format(arena, "a whole number from %s to %s", low.text, high.text);
     case TAKES_NUMBER: return arena_format(arena, "a number from %s to %s", low.text, high.text);
+    case TAKES_SIZE: return "a size from 1M to 1024T, such as 500M or 8G";
     case TAKES_STRENGTH: return "a number above 0, auto or 1se (--penalty none is no penalty)";
     case TAKES_RULE:
         return "a number, recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F, with "

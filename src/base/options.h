@@ -115,7 +115,8 @@ struct odds_options {
     TextList na;
     Switch numeric_booleans;
 
-    int64_t threads; /* 0 when not given */
+    int64_t threads, memory; /* 0 when not given */
+    const char *temp_dir;
 };
 
 const Options *options_default(void);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/spool.h"
+
 /* Loops follow each other closely, and waking a sleeping thread costs more than a short spin. */
 enum { SPINS_BEFORE_SLEEP = 200 };
 
@@ -41,7 +43,9 @@ int usable_cores(void) {
 }
 
 bool job_interrupted(Job *job, int worker) {
-    return worker == 0 ? job_poll(job, false) != ODDS_OK : job->cancelled;
+    if (worker == 0) return job_poll(job, false) != ODDS_OK;
+    spool_shed(job);
+    return job->cancelled;
 }
 
 static void wait_until(Pool *pool, const atomic_llong *counter, int64_t value) {
@@ -62,7 +66,7 @@ static void advance(Pool *pool, atomic_llong *counter) {
 }
 
 static void take_tasks(Pool *pool, int worker) {
-    while (!job_interrupted(pool->job, worker)) {
+    while (worker < pool->job->threads && !job_interrupted(pool->job, worker)) {
         int64_t index = pool->next++;
         if (index >= pool->count) return;
         pool->task(pool->context, index, worker);

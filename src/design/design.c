@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/spool.h"
 #include "design/parts.h"
 
 enum { ROWS_PER_TASK = 16384, VALUES_PER_TASK = 1 << 18 };
@@ -74,9 +75,9 @@ static odds_status derive(Job *job, Derived *derived) {
     int64_t length = derived->design->length;
     bool coded = has_a_level_factor(encoding, derived->effect);
     derived->count = entries_of(encoding, derived->effect);
-    if (coded) derived->codes = NEW(&job->scratch, int32_t, derived->count * length);
+    if (coded) derived->codes = NEW_ARRAYS(job, int32_t, derived->count, length);
     if (!coded || !effect_is_indicator(encoding, derived->effect))
-        derived->values = NEW(&job->scratch, double, derived->count *length);
+        derived->values = NEW_ARRAYS(job, double, derived->count, length);
     CHECK_MEMORY(job, &job->scratch);
     return parallel_for(job, (length - 1) / ROWS_PER_TASK + 1, derive_rows, derived);
 }

@@ -116,6 +116,7 @@ odds_status encoding_learn(Job *job, const Cohort *cohort, const Encoding *plan,
         if (isnan(input->fill) && (effect->kind != EFFECT_NUMBER || column->gaps > 0))
             input->fill = mean_of(cohort, column);
         if (effect->point_count && !effect->points) TRY(learn_points(job, cohort, column, effect));
+        TRY(job_poll(job, false));
     }
     if (!encoding_lay_out(encoding))
         return FAIL(job, ODDS_BAD_DATA,

@@ -143,52 +143,69 @@ odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Fram
     return ODDS_OK;
 }
 
-/* Chains each cluster's rows: the first is heads[cluster] - 1, and next[row] - 1 follows a row. */
-static void chain_clusters(const Design *design, int64_t *heads, int64_t *next) {
-    for (int64_t row = design->length - 1; row >= 0; row--) {
-        if (!(weight_at(design->weights, row) > 0)) continue;
-        next[row] = heads[design->cohort.clusters[row]];
-        heads[design->cohort.clusters[row]] = row + 1;
+/* The gradients of as many clusters as have room. Rows are read in order, as a spool needs. */
+typedef struct {
+    const double *w;
+    View view;
+    Tile tile;
+    ViewRow row;
+    int64_t first, count;
+    double *gradients;
+    bool *seen; /* by cluster */
+} ClusterPass;
+
+static odds_status sum_clusters(Job *job, ClusterPass *pass) {
+    const View *view = &pass->view;
+    const Design *design = view->design;
+    Tile *tile = &pass->tile;
+    ViewRow *row = &pass->row;
+    memset(pass->gradients, 0, (size_t)(pass->count * view->size) * sizeof(double));
+    for (int64_t at = 0; at < design->length; at++) {
+        if (at % 1024 == 0) TRY(job_poll(job, false));
+        int64_t place = design->cohort.clusters[at] - pass->first;
+        if (place < 0 || place >= pass->count || !(weight_at(design->weights, at) > 0)) continue;
+        pass->seen[pass->first + place] = true;
+        tile_load(tile, at, 1);
+        tile_link(tile, pass->w);
+        view_row_load(view, tile, 0, row);
+        view_row_standardise(view, row);
+        double *gradient = pass->gradients + place * view->size;
+        tile->kernel->add_scaled(view->width, tile->residual[0], row->run, gradient);
+        for (int k = 0; k < row->count; k++)
+            gradient[row->positions[k]] += tile->residual[0] * row->values[k];
     }
+    return ODDS_OK;
 }
 
 odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, Frame frame,
                                     Matrix *meat, double *clusters) {
     const Design *design = (const Design *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    View view;
-    TRY(view_open(job, design, frame, &view));
-    const double *w = weights_by_place(arena, design, theta);
-    int64_t *heads = NEW(arena, int64_t, design->cohort.cluster_count);
-    int64_t *next = NEW(arena, int64_t, design->length);
-    double *gradient = NEW(arena, double, view.size);
-    Matrix viewed = matrix_new(arena, view.size);
-    ViewRow row = view_row_new(arena, &view);
-    Tile tile;
-    tile_open(arena, design, &tile);
+    ClusterPass pass = {.w = weights_by_place(arena, design, theta)};
+    TRY(view_open(job, design, frame, &pass.view));
+    int size = pass.view.size;
+    int64_t total = design->cohort.cluster_count, most = design->length / size + size;
+    pass.gradients = NEW(arena, double, (most < total ? most : total) * size);
+    pass.seen = NEW(arena, bool, total);
+    pass.row = view_row_new(arena, &pass.view);
+    tile_open(arena, design, &pass.tile);
+    Matrix viewed = matrix_new(arena, size);
     CHECK_MEMORY(job, arena);
-    chain_clusters(design, heads, next);
 
     *clusters = 0;
-    for (int32_t cluster = 0; cluster < design->cohort.cluster_count; cluster++) {
-        *clusters += heads[cluster] != 0;
-        memset(gradient, 0, (size_t)view.size * sizeof *gradient);
-        for (int64_t link = heads[cluster]; link; link = next[link - 1]) {
-            tile_load(&tile, link - 1, 1);
-            tile_link(&tile, w);
-            view_row_load(&view, &tile, 0, &row);
-            view_row_standardise(&view, &row);
-            tile.kernel->add_scaled(view.width, tile.residual[0], row.run, gradient);
-            for (int k = 0; k < row.count; k++)
-                gradient[row.positions[k]] += tile.residual[0] * row.values[k];
-            if (link % 1024 == 0) TRY(job_poll(job, false));
+    for (; pass.first < total; pass.first += most) {
+        pass.count = total - pass.first < most ? total - pass.first : most;
+        TRY(sum_clusters(job, &pass));
+        for (int64_t k = 0; k < pass.count; k++) {
+            const double *gradient = pass.gradients + k * size;
+            *clusters += pass.seen[pass.first + k];
+            for (int j = 0; j < size; j++)
+                if (gradient[j] != 0)
+                    kernels()->add_scaled(j + 1, gradient[j], gradient, matrix_row(&viewed, j));
         }
-        for (int j = 0; j < view.size; j++)
-            if (gradient[j] != 0)
-                tile.kernel->add_scaled(j + 1, gradient[j], gradient, matrix_row(&viewed, j));
     }
     rows->passes++;
-    view_to_frame(&view, &viewed, meat);
+    view_to_frame(&pass.view, &viewed, meat);
     arena_release(arena, mark);
     return ODDS_OK;
 }

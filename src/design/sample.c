@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/spool.h"
 #include "design/parts.h"
 
 enum { ROWS_PER_TASK = 256, FETCHED_AHEAD = 4 };
@@ -86,14 +87,15 @@ static void copy_rows(void *context, int64_t task, int worker) {
     }
 }
 
-static void make_room_for_entries(Arena *arena, Copy *copy, Design *sample) {
+static void make_room_for_entries(Job *job, Copy *copy, Design *sample) {
+    Arena *arena = &job->scratch;
     const Design *from = copy->from;
     copy->codes = NEW(arena, int32_t *, from->slot_count);
     copy->values = NEW(arena, double *, from->slot_count);
     sample->slots = NEW(arena, Slot, from->slot_count);
     for (int k = 0; k < from->slot_count && !arena->failed; k++) {
-        copy->codes[k] = NEW(arena, int32_t, copy->count);
-        if (from->slots[k].values) copy->values[k] = NEW(arena, double, copy->count);
+        copy->codes[k] = NEW_ARRAYS(job, int32_t, 1, copy->count);
+        if (from->slots[k].values) copy->values[k] = NEW_ARRAYS(job, double, 1, copy->count);
         sample->slots[k] = (Slot){copy->codes[k], copy->values[k], from->slots[k].place};
     }
     if (from->sparse.column_count) copy->starts = NEW(arena, int64_t, copy->count + 1);
@@ -103,9 +105,10 @@ static void make_room_for_entries(Arena *arena, Copy *copy, Design *sample) {
         copy->starts[i + 1] = copy->starts[i] + start[1] - start[0];
     }
     sample->sparse.starts = copy->starts;
-    sample->sparse.indices = copy->indices = NEW(arena, int32_t, copy->starts[copy->count]);
+    sample->sparse.indices = copy->indices = NEW_ARRAYS(job, int32_t, 1, copy->starts[copy->count]);
     if (from->sparse.values)
-        sample->sparse.values = copy->entries = NEW(arena, double, copy->starts[copy->count]);
+        sample->sparse.values = copy->entries =
+            NEW_ARRAYS(job, double, 1, copy->starts[copy->count]);
 }
 
 odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows) {
@@ -125,9 +128,9 @@ odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows
     sample->shares = copy.shares = NEW(arena, double, copy.count);
     if (from->offsets) sample->offsets = copy.offsets = NEW(arena, double, copy.count);
     if (from->reach) sample->reach = copy.reach = NEW(arena, float, copy.count);
-    copy.cells = NEW(arena, double, copy.count *width);
+    copy.cells = NEW_ARRAYS(job, double, 1, copy.count *width);
     sample->dense = NEW(arena, DenseColumn, width);
-    make_room_for_entries(arena, &copy, sample);
+    make_room_for_entries(job, &copy, sample);
     CHECK_MEMORY(job, arena);
     for (int j = 0; j < width; j++)
         sample->dense[j] = (DenseColumn){.values = copy.cells + j, .stride = width};

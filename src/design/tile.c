@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/spool.h"
 
 enum {
     ROW_MAJOR_CELLS = 2048,     /* a tile that stays in the first cache */
     COLUMN_MAJOR_CELLS = 16384, /* longer runs, which memory delivers faster, in the second */
     MAX_LANES = 64,
-    TURNS = 8, /* runs of rows for each lane, so that sorted rows load them evenly */
+    TURNS = 8,        /* runs of rows for each lane, so that sorted rows load them evenly */
+    RUN_ROWS = 32768, /* fewer turns, where runs would be much shorter than a spool maps */
     MAX_LANE_CELLS = 8 << 20
 };
 static const double CYCLES_WORTH_A_LANE = 4e5;
@@ -124,6 +126,7 @@ static void run_lane(void *context, int64_t lane, int worker) {
         tile->ends_lane = next >= pass->tile_count;
         tile_load(tile, first, left < pass->rows ? (int)left : pass->rows);
         pass->sweep.visit(pass->sweep.context, tile);
+        spool_shed(pass->job);
         if (++visited % 64 == 0 && job_interrupted(pass->job, worker)) return;
     }
 }
@@ -137,7 +140,9 @@ odds_status design_sweep(Job *job, const Design *design, Sweep sweep) {
     CHECK_MEMORY(job, &job->scratch);
     if (sweep.pilot_rows) pass.spacing += design->length / sweep.pilot_rows;
     pass.tile_count = (design->length - 1) / (pass.spacing * pass.rows) + 1;
-    pass.tiles_per_turn = (pass.tile_count - 1) / ((int64_t)sweep.lanes * TURNS) + 1;
+    int64_t runs = design->length / RUN_ROWS > MAX_LANES ? design->length / RUN_ROWS : MAX_LANES;
+    int64_t turns = runs / sweep.lanes < TURNS ? runs / sweep.lanes : TURNS;
+    pass.tiles_per_turn = (pass.tile_count - 1) / (sweep.lanes * turns) + 1;
     if (sweep.lanes > 1) TRY(parallel_for(job, sweep.lanes, run_lane, &pass));
     else run_lane(&pass, 0, 0);
     arena_release(&job->scratch, mark);

@@ -60,20 +60,18 @@ static void plan_slabs(Csv *csv) {
         csv->codes.arrays += column->kind == COLUMN_TEXT;
         csv->typed.arrays += column->keep_typed;
     }
+    csv->footprint =
+        (Footprint){csv->table.layout.file, .arrays = csv->numbers.arrays + csv->codes.arrays};
 }
 
-static odds_status make_room(Job *job, Csv *csv, int64_t needed, int64_t expected) {
-    int64_t kept = csv->table.rows, numbers = 0, codes = 0, typed = 0;
-    if (!slab_reserve(&csv->numbers, kept, needed, expected) ||
-        !slab_reserve(&csv->codes, kept, needed, expected) ||
-        !slab_reserve(&csv->typed, kept, needed, expected))
-        return OUT_OF_MEMORY(job);
+static void point_at_row(Csv *csv, int64_t row) {
+    int64_t numbers = 0, codes = 0, typed = 0;
     for (int32_t j = 0; j < csv->table.column_count; j++) {
         Column *column = &csv->table.columns[j];
         Slot slot = {0};
-        if (column->kind == COLUMN_NUMBERS) slot.numbers = slab_array(&csv->numbers, numbers++);
-        if (column->kind == COLUMN_TEXT) slot.codes = slab_array(&csv->codes, codes++);
-        if (column->keep_typed) slot.typed = slab_array(&csv->typed, typed++);
+        if (column->kind == COLUMN_NUMBERS) slot.numbers = slab_item(&csv->numbers, numbers++, row);
+        if (column->kind == COLUMN_TEXT) slot.codes = slab_item(&csv->codes, codes++, row);
+        if (column->keep_typed) slot.typed = slab_item(&csv->typed, typed++, row);
         csv->slots[j] = slot;
         csv->plain[j] = slot.typed || csv->gaps->number_count ? NULL : slot.numbers;
         column->values = slot.numbers;
@@ -81,6 +79,29 @@ static odds_status make_room(Job *job, Csv *csv, int64_t needed, int64_t expecte
         column->codes = slot.codes;
         column->typed = slot.typed;
     }
+}
+
+static odds_status make_room(Job *job, Csv *csv, const Window *window, bool whole) {
+    int64_t rows = csv->table.rows + window->row_count;
+    Growth growth = {csv->table.rows, rows, whole ? rows_expected(rows, window) : rows};
+    Footprint *footprint = &csv->footprint;
+    footprint->rows = rows;
+    footprint->bytes = slab_size(&csv->numbers, rows) + slab_size(&csv->codes, rows);
+    footprint->texts = 0;
+    for (int i = 0; i < csv->worker_count; i++) footprint->texts += csv->workers[i].spellings.count;
+    footprint->progress = window->progress;
+    if (whole) TRY(budget_place(job, footprint));
+    TRY(slab_reserve(job, &csv->numbers, growth, footprint->spooled));
+    TRY(slab_reserve(job, &csv->codes, growth, footprint->spooled));
+    TRY(slab_reserve(job, &csv->typed, growth, false));
+    point_at_row(csv, csv->table.rows);
+    return ODDS_OK;
+}
+
+static odds_status seal(Job *job, Csv *csv) {
+    TRY(slab_seal(job, &csv->numbers, csv->table.rows));
+    TRY(slab_seal(job, &csv->codes, csv->table.rows));
+    point_at_row(csv, 0);
     return ODDS_OK;
 }
 
@@ -159,7 +180,7 @@ static odds_status read_window(Job *job, Csv *csv, bool whole) {
     const Window *window = csv->ahead;
     int64_t first = csv->table.rows, end = first + window->row_count;
     job_stage(job, whole ? "reading" : "scoring", window->progress);
-    TRY(make_room(job, csv, end, whole ? rows_expected(end, window) : end));
+    TRY(make_room(job, csv, window, whole));
     line_map_add(&csv->pass, &csv->lines, first, window);
 
     int64_t task_rows = window_task_rows(window), tasks = 0;
@@ -187,19 +208,23 @@ static odds_status notice_repeated_header(Job *job, const Csv *csv) {
 }
 
 odds_status csv_read_all(Job *job, Csv *csv) {
-    stream_mark(csv->stream);
+    stream_mark(job, csv->stream);
     TRY(stream_next(job, csv->stream, &csv->ahead));
     TRY(csv_guess(job, csv, csv->ahead));
     for (;;) {
         plan_slabs(csv);
         TRY(begin_pass(job, csv));
         while (csv->ahead->row_count) TRY(read_window(job, csv, true));
+        if (!csv->table.rows) break;
         bool again = false;
-        if (csv->table.rows) TRY(csv_settle(job, csv, true, &again));
-        if (!again) return notice_repeated_header(job, csv);
+        TRY(seal(job, csv));
+        TRY(csv_settle(job, csv, true, &again));
+        if (!again) break;
         TRY(stream_rewind(job, csv->stream));
         TRY(stream_next(job, csv->stream, &csv->ahead));
     }
+    budget_commit(job, &csv->footprint);
+    return notice_repeated_header(job, csv);
 }
 
 odds_status csv_read_batch(Job *job, Csv *csv) {

@@ -11,7 +11,7 @@
 #include "table/reader.h"
 #include "table/slab.h"
 
-/* Where a column's cells go; NULL where they do not. */
+/* Where a column's cells go, from the window's first row on; NULL where they do not. */
 typedef struct {
     double *numbers;
     int32_t *codes; /* a worker's own numbers for the spellings, until they are settled */
@@ -76,6 +76,7 @@ typedef struct {
     const Window *ahead; /* read, but not yet in the table */
 
     Slab numbers, codes, typed;
+    Footprint footprint;
     Slot *slots;
     double **plain; /* by column and one more: its numbers, if they are all that is asked of it */
 

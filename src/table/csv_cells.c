@@ -49,7 +49,7 @@ static Numeral read_numeral(const Csv *csv, Span text) {
 /* False when out of memory. */
 static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t row, Span text,
                         int mark) {
-    double *value = &csv->slots[column].numbers[row];
+    double *value = &csv->slots[column].numbers[row - csv->table.rows];
     const char *end = text.text + text.length;
     if (text.length && decimal_scan(text.text, end, mark, ' ', value) == end &&
         !is_gap_number(csv->gaps, *value))
@@ -88,15 +88,16 @@ static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t ro
         worker->totals++;
         worker->last_total = row;
     }
+    int64_t place = row - csv->table.rows;
     bool stored = true;
     if (slot->typed) {
         char *copy = NEW(&worker->arena, char, (int64_t)cell.text.length);
-        if (copy) slot->typed[row] = cell_unescape(cell, copy);
+        if (copy) slot->typed[place] = cell_unescape(cell, copy);
         stored = copy;
     }
     if (slot->codes) {
-        slot->codes[row] = spelling_code(worker, column, cell);
-        stored &= slot->codes[row] >= 0;
+        slot->codes[place] = spelling_code(worker, column, cell);
+        stored &= slot->codes[place] >= 0;
     } else if (slot->numbers) {
         /* An odd cell is kept as a C string, which a zero byte would cut short. */
         if (memchr(cell.text.text, 0, cell.text.length))
@@ -109,12 +110,12 @@ static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t ro
 /* Reads cells from `column` on for as long as they are plain numbers, and returns the next column.
  * Apart from its caller, the loop has the registers to itself. */
 __attribute__((noinline)) static int32_t read_plain_numbers(double *const *plain, int32_t column,
-                                                            int64_t row, int mark,
+                                                            int64_t place, int mark,
                                                             CellScanner *cells) {
     const char *at = cells->at, *end = cells->end;
     const char delimiter = cells->delimiter;
     for (; plain[column] && at < end; column++) {
-        const char *stop = decimal_scan(at, end, mark, delimiter, &plain[column][row]);
+        const char *stop = decimal_scan(at, end, mark, delimiter, &plain[column][place]);
         if (!stop || (*stop != delimiter && stop != end)) break;
         at = stop + 1;
     }
@@ -142,7 +143,8 @@ void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t coun
         int32_t column = 0;
         for (Cell cell;; column++) {
             if (csv->plain[column])
-                column = read_plain_numbers(csv->plain, column, row, unquoted_mark, &cells);
+                column = read_plain_numbers(csv->plain, column, row - csv->table.rows,
+                                            unquoted_mark, &cells);
             if (column == width || !cells_next(&cells, &cell)) break;
             if (!read_cell(csv, worker, column, row, cell, mark)) return;
         }

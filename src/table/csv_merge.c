@@ -5,6 +5,7 @@
 #include "table/csv.h"
 
 typedef struct {
+    Job *job;
     Csv *csv;
     int32_t **recoded;   /* by worker: the final code for each of its spellings */
     Spelling *spellings; /* by column, each with one spare place */
@@ -81,6 +82,7 @@ static void recode_rows(const Merge *merge, int32_t *codes, Column *column) {
             codes[row] = recoded[codes[row]];
             gaps += codes[row] == CODE_GAP;
         }
+        spool_shed(merge->job);
     }
     column->gaps = gaps;
 }
@@ -122,7 +124,7 @@ static void merge_column(void *context, int64_t index, int worker) {
 
 odds_status csv_merge_spellings(Job *job, Csv *csv) {
     Arena mark = job->scratch;
-    Merge merge = {.csv = csv};
+    Merge merge = {.job = job, .csv = csv};
     TRY(gather(job, &merge));
     int32_t columns = csv->table.column_count;
     if (job->pool) TRY(parallel_for(job, columns, merge_column, &merge));

@@ -6,11 +6,12 @@ enum { LEAST_SUMMED_ROWS = 3, FEW_LEVELS = 5 };
 static const double SUM_TOLERANCE = 0.005; /* a spreadsheet rounds what it shows */
 
 /* Whether most of the last row's numbers are the sums of those above them. */
-static bool ends_with_sums(const Table *table) {
+static bool ends_with_sums(Job *job, const Table *table) {
     int64_t last = table->rows - 1, sums = 0, others = 0;
     for (int32_t j = 0; j < table->column_count; j++) {
         const Column *column = &table->columns[j];
         if (column->kind != COLUMN_NUMBERS || isnan(column_number(column, last))) continue;
+        spool_shed(job);
         double sum = 0, size = 0;
         for (int64_t row = 0; row < last; row++) {
             double value = column_number(column, row);
@@ -33,7 +34,7 @@ static odds_status find_totals(Job *job, Csv *csv, bool *again) {
     if (labelled != 1 || csv->stream->left_out_line) return ODDS_OK;
     Table above = *table;
     above.rows = last + 1;
-    if (!ends_with_sums(&above)) return ODDS_OK;
+    if (!ends_with_sums(job, &above)) return ODDS_OK;
     *again = true;
     csv->stream->left_out_line = table_line(table, last);
     return job_notice(job, "totals", NULL, "%s holds the totals of the rows above and is left out",
@@ -65,6 +66,7 @@ static odds_status check_encoding(Job *job, const Table *table) {
             if (column->codes[row] == CODE_NOT_UTF8) end = row, faulty = j;
         for (int64_t row = 0; column->typed && row < end; row++)
             if (!span_is_utf8(column->typed[row])) end = row, faulty = j;
+        spool_shed(job);
     }
     return faulty < 0 ? ODDS_OK : refuse_not_utf8(job, table, end, faulty);
 }
@@ -87,6 +89,7 @@ static odds_status check_text(Job *job, const Table *table, int32_t index, First
         words++;
         odd = (OddCell){row, column->levels[code], NUMERAL_WORD};
     }
+    spool_shed(job);
     if (mostly_numbers(table->rows - column->gaps - words, words)) offer(first, index, odd);
     arena_release(&job->scratch, mark);
     if (!odd.text || numerals <= FEW_LEVELS || column->level_count - numerals > FEW_LEVELS)

@@ -139,9 +139,8 @@ typedef struct {
 
 static Outcome read_row(const Part *part, int64_t row) {
     int64_t start = part->starts[row];
-    return read_entries(part->window.rows[row].text,
-                        (int32_t *)slab_array(&part->libsvm->indices, 0) + start,
-                        (double *)slab_array(&part->libsvm->values, 0) + start);
+    return read_entries(part->window.rows[row].text, slab_item(&part->libsvm->indices, 0, start),
+                        slab_item(&part->libsvm->values, 0, start));
 }
 
 static void read_rows(void *context, int64_t task, int worker) {
@@ -180,7 +179,7 @@ static int64_t count_colons(Span text) {
 /* Takes the labels, and leaves the rows' entries and where each row's will go. */
 static odds_status take_labels(Job *job, const Window *window, Part *part) {
     Libsvm *libsvm = part->libsvm;
-    int32_t *codes = (int32_t *)slab_array(&libsvm->codes, 0) + libsvm->table.rows;
+    int32_t *codes = slab_item(&libsvm->codes, 0, libsvm->table.rows);
     for (int64_t i = 0; i < window->row_count; i++) {
         Row row = window->rows[i];
         Span label = take_label(&row.text);
@@ -201,50 +200,76 @@ static odds_status take_labels(Job *job, const Window *window, Part *part) {
     return ODDS_OK;
 }
 
+static odds_status reserve(Job *job, const Libsvm *libsvm, Slab *slab, Growth growth) {
+    return slab_reserve(job, slab, growth, libsvm->footprint.spooled);
+}
+
+static void measure_footprint(Libsvm *libsvm, double progress) {
+    int64_t rows = libsvm->table.rows;
+    int64_t entries = *(int64_t *)slab_item(&libsvm->starts, 0, rows);
+    libsvm->footprint.rows = rows;
+    libsvm->footprint.bytes = slab_size(&libsvm->codes, rows) + slab_size(&libsvm->starts, rows) +
+                              slab_size(&libsvm->indices, entries) +
+                              slab_size(&libsvm->values, entries);
+    libsvm->footprint.progress = progress;
+}
+
 static odds_status read_window(Job *job, const Window *window, bool whole, Libsvm *libsvm) {
     int64_t first = libsvm->table.rows, most = first + window->row_count;
     int64_t expected = whole ? rows_expected(most, window) : most;
     Arena mark = job->scratch;
     Part part = {.libsvm = libsvm, .task_rows = window_task_rows(window)};
     part.window.rows = NEW(&job->scratch, Row, window->row_count);
-    if (!part.window.rows || !slab_reserve(&libsvm->codes, first, most, expected) ||
-        !slab_reserve(&libsvm->starts, first + 1, most + 1, expected))
-        return OUT_OF_MEMORY(job);
-    part.starts = (int64_t *)slab_array(&libsvm->starts, 0) + first;
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(reserve(job, libsvm, &libsvm->codes, (Growth){first, most, expected}));
+    TRY(reserve(job, libsvm, &libsvm->starts, (Growth){first + 1, most + 1, expected}));
+    part.starts = slab_item(&libsvm->starts, 0, first);
     TRY(take_labels(job, window, &part));
     line_map_add(&libsvm->arena, &libsvm->lines, first, &part.window);
 
     int64_t rows = part.window.row_count, entries = part.starts[rows];
-    expected = whole ? rows_expected(entries, window) : entries;
-    if (!slab_reserve(&libsvm->indices, part.starts[0], entries + 1, expected) ||
-        !slab_reserve(&libsvm->values, part.starts[0], entries + 1, expected))
-        return OUT_OF_MEMORY(job);
+    Growth growth = {part.starts[0], entries + 1, whole ? rows_expected(entries, window) : entries};
+    TRY(reserve(job, libsvm, &libsvm->indices, growth));
+    TRY(reserve(job, libsvm, &libsvm->values, growth));
     TRY(parallel_for(job, (rows + part.task_rows - 1) / part.task_rows, read_rows, &part));
     if (part.faulty) return refuse_first_fault(job, &part, first);
     libsvm->table.rows += rows;
     arena_release(&job->scratch, mark);
+    measure_footprint(libsvm, window->progress);
+    return whole ? budget_place(job, &libsvm->footprint) : ODDS_OK;
+}
+
+static odds_status seal(Job *job, Libsvm *libsvm) {
+    int64_t rows = libsvm->table.rows;
+    int64_t entries = *(int64_t *)slab_item(&libsvm->starts, 0, rows);
+    Slab *slabs[] = {&libsvm->codes, &libsvm->starts, &libsvm->indices, &libsvm->values};
+    const int64_t counts[] = {rows, rows + 1, entries, entries};
+    for (int i = 0; i < 4; i++) {
+        TRY(reserve(job, libsvm, slabs[i], (Growth){counts[i], counts[i], 0}));
+        TRY(slab_seal(job, slabs[i], counts[i]));
+    }
     return ODDS_OK;
 }
 
 static odds_status make_columns(Job *job, Libsvm *libsvm) {
     Table *table = &libsvm->table;
     Arena *arena = &libsvm->arena;
-    const int64_t *starts = slab_array(&libsvm->starts, 0);
-    int32_t *indices = slab_array(&libsvm->indices, 0);
+    const int64_t *starts = slab_item(&libsvm->starts, 0, 0);
+    int32_t *indices = slab_item(&libsvm->indices, 0, 0);
     Features features;
     TRY(features_compact(job, arena, indices, starts[table->rows], &features));
     if (features.count > MAX_FEATURES)
         return FAIL(job, ODDS_BAD_DATA, "%s has %d features, more than the limit of %d",
                     table->layout.file, features.count, MAX_FEATURES);
     table->sparse =
-        (SparseRows){1, features.count, starts, indices, slab_array(&libsvm->values, 0)};
+        (SparseRows){1, features.count, starts, indices, slab_item(&libsvm->values, 0, 0)};
 
     table->columns = NEW(arena, Column, features.count + 1);
     const char **labels = NEW(arena, const char *, libsvm->labels.count);
     CHECK_MEMORY(job, arena);
     for (int32_t k = 0; k < libsvm->labels.count; k++) labels[k] = libsvm->labels.words[k].text;
     table->columns[0] = (Column){.name = "label",
-                                 .codes = slab_array(&libsvm->codes, 0),
+                                 .codes = slab_item(&libsvm->codes, 0, 0),
                                  .levels = labels,
                                  .level_count = libsvm->labels.count};
     column_tidy_levels(arena, table->rows, &(GapList){0}, &table->columns[0]);
@@ -270,11 +295,11 @@ odds_status libsvm_read(Job *job, Stream *stream, bool whole, Libsvm *libsvm) {
                        .starts = {.item_size = sizeof(int64_t), .arrays = 1},
                        .indices = {.item_size = sizeof(int32_t), .arrays = 1},
                        .values = {.item_size = sizeof(double), .arrays = 1},
+                       .footprint = {layout.file, .arrays = 4},
                        .table = {.layout = layout, .libsvm = true, .lines = &libsvm->lines}};
     Slab *slabs[] = {&libsvm->codes, &libsvm->starts, &libsvm->indices, &libsvm->values};
-    for (int i = 0; i < 4; i++)
-        if (!slab_reserve(slabs[i], 0, 1, 1)) return OUT_OF_MEMORY(job);
-    *(int64_t *)slab_array(&libsvm->starts, 0) = 0;
+    for (int i = 0; i < 4; i++) TRY(reserve(job, libsvm, slabs[i], (Growth){0, 1, 1}));
+    *(int64_t *)slab_item(&libsvm->starts, 0, 0) = 0;
     while (whole || !libsvm->table.rows) {
         const Window *window;
         TRY(stream_next(job, stream, &window));
@@ -282,6 +307,8 @@ odds_status libsvm_read(Job *job, Stream *stream, bool whole, Libsvm *libsvm) {
         job_stage(job, whole ? "reading" : "scoring", window->progress);
         TRY(read_window(job, window, whole, libsvm));
     }
+    TRY(seal(job, libsvm));
+    if (whole) budget_commit(job, &libsvm->footprint);
     return make_columns(job, libsvm);
 }
 

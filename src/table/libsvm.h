@@ -11,6 +11,7 @@ typedef struct {
     LineMap lines;
     Dictionary labels;
     Slab codes, starts, indices, values;
+    Footprint footprint;
     Table table;
 } Libsvm;
 

@@ -179,7 +179,8 @@ static odds_status screen_text(Job *job, const Rows *rows, Looks *looks) {
 odds_status column_screen(Job *job, const Table *table, int32_t column, const double *weights,
                           Looks *looks) {
     Rows rows = {&table->columns[column], table->rows, weights};
-    return (rows.column->kind == COLUMN_TEXT ? screen_text : screen_numbers)(job, &rows, looks);
+    TRY((rows.column->kind == COLUMN_TEXT ? screen_text : screen_numbers)(job, &rows, looks));
+    return job_poll(job, false);
 }
 
 odds_status column_notice_similar_levels(Job *job, const Column *column) {

@@ -1,11 +1,13 @@
 #include "table/slab.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { HUGE_BLOCK = 4 << 20, LONG_ARRAY = 1024 };
+static const int64_t LARGEST_FILE = INT64_C(1) << 43;
 
 /* One page fault for 2 MB instead of 512. The advice covers the block's first and last page too:
  * realloc can move a mapping without copying only while it is all of one kind. */
@@ -16,36 +18,113 @@ static void ask_for_huge_pages(char *bytes, size_t size) {
 #endif
 }
 
-static bool resize(Slab *slab, int64_t kept, int64_t capacity) {
-    /* An odd number of cache lines apart, so that the arrays do not crowd into one cache set. */
-    if (capacity >= LONG_ARRAY) capacity = (capacity | 15) + 9;
+/* An odd number of cache lines apart, so that the arrays do not crowd into one cache set. */
+static int64_t staggered(int64_t capacity) {
+    return capacity < LONG_ARRAY ? capacity : (capacity | 15) + 9;
+}
+
+/* The arrays only ever move apart. */
+static bool resize(Slab *slab, int64_t held, int64_t capacity) {
+    capacity = staggered(capacity);
     size_t item = slab->item_size, size;
     if (__builtin_mul_overflow((size_t)capacity, item * (size_t)slab->arrays, &size)) return false;
     char *bytes = realloc(slab->bytes, size);
     if (!bytes) return false;
     ask_for_huge_pages(bytes, size);
-    for (int64_t i = slab->arrays - 1; kept && i > 0; i--)
+    for (int64_t i = slab->arrays - 1; held && i > 0; i--)
         memmove(bytes + (size_t)(i * capacity) * item, bytes + (size_t)(i * slab->capacity) * item,
-                (size_t)kept * item);
+                (size_t)held * item);
     slab->bytes = bytes;
     slab->capacity = capacity;
     return true;
 }
 
 /* Growing by an eighth moves each item about eight times, and leaves little memory unused. */
-bool slab_reserve(Slab *slab, int64_t kept, int64_t needed, int64_t expected) {
-    if (needed <= slab->capacity || !slab->arrays) return true;
-    int64_t least = needed + kept / 8;
-    return (expected > least && resize(slab, kept, expected)) || resize(slab, kept, least);
+static bool grow(Slab *slab, Growth growth) {
+    int64_t least = growth.needed + growth.kept / 8;
+    return (growth.expected > least && resize(slab, growth.kept, growth.expected)) ||
+           resize(slab, growth.kept, least);
+}
+
+/* The file has holes, so each array gets room for the longest that it may become and never moves.
+ */
+static odds_status open_file(Job *job, Slab *slab) {
+    slab->file = spool_create(job);
+    if (slab->file < 0) return spool_refuse(job, errno);
+    slab->spooling = true;
+    slab->stride = LARGEST_FILE / slab->arrays / (int64_t)slab->item_size;
+    if (slab->arrays > 1 && budget_most_rows(job) < slab->stride)
+        slab->stride = staggered(budget_most_rows(job));
+    return ODDS_OK;
+}
+
+/* Writes on up to item `end`. Unless that is the last, each array stops at the edge of a piece. */
+static odds_status save(Job *job, Slab *slab, int64_t end, bool last) {
+    if (end > slab->stride) return spool_refuse(job, EFBIG);
+    int64_t item = (int64_t)slab->item_size;
+    for (int64_t i = 0; i < slab->arrays && end > 0; i++) {
+        int64_t origin = i * slab->stride * item;
+        int64_t from = (origin + slab->saved * item) / SPOOL_PIECE * SPOOL_PIECE;
+        int64_t to = origin + end * item;
+        if (from < origin) from = origin;
+        if (!last) to -= to % SPOOL_PIECE;
+        int problem =
+            spool_write(slab->file, from, slab_item(slab, i, (from - origin) / item), to - from);
+        if (problem) return spool_refuse(job, problem);
+        TRY(job_poll(job, false));
+    }
+    slab->saved = end;
+    return ODDS_OK;
+}
+
+/* Saves the items so far, and keeps in memory those of a piece that may be unfinished. */
+static odds_status spill(Job *job, Slab *slab, Growth growth) {
+    bool fresh = !slab->spooling;
+    if (fresh) TRY(open_file(job, slab));
+    TRY(save(job, slab, growth.kept, false));
+    int64_t piece = SPOOL_PIECE / (int64_t)slab->item_size;
+    int64_t held = growth.kept < piece ? growth.kept : piece;
+    int64_t apart = fresh ? held : slab->capacity;
+    for (int64_t i = 0; held && i < slab->arrays; i++)
+        memmove(slab->bytes + (size_t)(i * apart) * slab->item_size,
+                slab_item(slab, i, growth.kept - held), (size_t)held * slab->item_size);
+    slab->first = growth.kept - held;
+    slab->capacity = apart;
+    int64_t added = growth.needed - growth.kept;
+    if (held + added <= slab->capacity) return ODDS_OK;
+    return resize(slab, held, 2 * piece + added) ? ODDS_OK : OUT_OF_MEMORY(job);
+}
+
+odds_status slab_reserve(Job *job, Slab *slab, Growth growth, bool spooled) {
+    bool has_room = growth.needed <= slab->first + slab->capacity;
+    if (!slab->arrays || (has_room && spooled == slab->spooling)) return ODDS_OK;
+    if (spooled) return spill(job, slab, growth);
+    return grow(slab, growth) ? ODDS_OK : OUT_OF_MEMORY(job);
+}
+
+odds_status slab_seal(Job *job, Slab *slab, int64_t count) {
+    if (!slab->spooling) return ODDS_OK;
+    TRY(save(job, slab, count, true));
+    int64_t size = ((slab->arrays - 1) * slab->stride + count + 1) * (int64_t)slab->item_size;
+    int problem = spool_map(job, slab->file, size, slab->arrays, &slab->mapping);
+    if (problem) return spool_refuse(job, problem);
+    close(slab->file);
+    free(slab->bytes);
+    slab->spooling = false;
+    slab->bytes = slab->mapping.bytes;
+    slab->first = 0;
+    slab->capacity = slab->stride;
+    return ODDS_OK;
 }
 
 void slab_touch(const Slab *slab, int64_t item, int64_t first, int64_t step) {
-    for (int64_t i = first; item < slab->capacity && i < slab->arrays; i += step)
-        ((char *)slab_array(slab, i))[(size_t)item * slab->item_size] = 0;
+    for (int64_t i = first; !slab->spooling && item < slab->capacity && i < slab->arrays; i += step)
+        *(char *)slab_item(slab, i, item) = 0;
 }
 
 void slab_free(Slab *slab) {
-    free(slab->bytes);
-    slab->bytes = NULL;
-    slab->capacity = 0;
+    if (slab->spooling) close(slab->file);
+    if (slab->mapping.bytes) spool_unmap(&slab->mapping);
+    else free(slab->bytes);
+    *slab = (Slab){.item_size = slab->item_size, .arrays = slab->arrays};
 }

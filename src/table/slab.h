@@ -1,25 +1,41 @@
-/* Arrays of one length in one block, which grows in place. */
+/* Arrays of one length in one block, which grows in place or, past the budget, in the spool. */
 #ifndef ODDS_TABLE_SLAB_H
 #define ODDS_TABLE_SLAB_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/budget.h"
+#include "base/spool.h"
 
 /* Starts zeroed, but for the first two members. */
 typedef struct {
     size_t item_size;
     int64_t arrays;
-    int64_t capacity; /* of each array */
+    int64_t first, capacity; /* `bytes` has room for these items of each array */
     char *bytes;
+
+    /* While it is spooled and not yet sealed, `bytes` holds only the latest items. */
+    bool spooling;
+    int file;
+    int64_t stride, saved; /* the items from one array to the next in the file; those sent there */
+    Mapping mapping;
 } Slab;
 
-/* Makes room for `needed` items in each array and keeps the first `kept`. If it must grow, it takes
- * room for the `expected` final length. False when out of memory. */
-bool slab_reserve(Slab *slab, int64_t kept, int64_t needed, int64_t expected);
+/* Makes room for the items from `kept` up to `needed` in each array. If it must grow in memory, it
+ * takes room for the `expected` final length. */
+typedef struct {
+    int64_t kept, needed, expected;
+} Growth;
 
-static inline void *slab_array(const Slab *slab, int64_t index) {
-    return slab->bytes + (size_t)(index * slab->capacity) * slab->item_size;
+odds_status slab_reserve(Job *job, Slab *slab, Growth growth, bool spooled);
+
+/* Ends the growth at `count` items, of which all can then be reached. */
+odds_status slab_seal(Job *job, Slab *slab, int64_t count);
+
+static inline void *slab_item(const Slab *slab, int64_t array, int64_t item) {
+    return slab->bytes + (size_t)(array * slab->capacity + item - slab->first) * slab->item_size;
+}
+
+static inline int64_t slab_size(const Slab *slab, int64_t count) {
+    return count * slab->arrays * (int64_t)slab->item_size;
 }
 
 /* Brings in the page of an unused `item` in the arrays first, first + step, ... Threads that come

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <limits.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/spool.h"
 
 enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8, WAIT_MILLISECONDS = 50 };
 
@@ -35,8 +35,8 @@ struct Source {
     Buffer packed, foreign, converted;
 
     int64_t mark;
-    int spool, spool_errno;
-    bool from_spool; /* the file is the copy of a pipe, so it holds finished text */
+    int copy, copy_errno;
+    bool from_copy; /* the file is the copy of a pipe, so it holds finished text */
     char storage[];
 };
 
@@ -134,19 +134,22 @@ static odds_status read_converted(Job *job, Source *source, Space *space) {
     }
 }
 
-static void spool_text(Source *source, Span text) {
-    while (text.length && source->spool >= 0 && !source->spool_errno) {
-        ssize_t put = write(source->spool, text.text, text.length);
+static void copy_text(Source *source, Span text) {
+    while (text.length && source->copy >= 0 && !source->copy_errno) {
+        ssize_t put = write(source->copy, text.text, text.length);
         if (put >= 0) text = (Span){text.text + put, text.length - (size_t)put};
-        else if (errno != EINTR) source->spool_errno = errno;
+        else if (errno != EINTR) source->copy_errno = errno;
     }
+    if (!source->copy_errno || source->copy < 0) return;
+    close(source->copy); /* the table may need the room */
+    source->copy = -1;
 }
 
 odds_status source_read(Job *job, Source *source, Space *space) {
     const char *start = space->at;
     TRY((source->converts ? read_converted : read_unpacked)(job, source, space));
     source->text_bytes += space->at - start;
-    spool_text(source, (Span){start, (size_t)(space->at - start)});
+    copy_text(source, (Span){start, (size_t)(space->at - start)});
     return ODDS_OK;
 }
 
@@ -162,7 +165,7 @@ static odds_status begin(Job *job, Source *source) {
     source->codec = NULL;
     if (source->converts) iconv_close(source->converter);
     source->converts = false;
-    if (source->from_spool) return ODDS_OK;
+    if (source->from_copy) return ODDS_OK;
 
     const char *encoding = job->options->encoding;
     if (encoding && !text_alike(encoding, "utf-8") && !text_alike(encoding, "utf8")) {
@@ -185,7 +188,7 @@ odds_status source_open(Job *job, const char *path, Source **opened) {
     Source *source = *opened = malloc(sizeof *source + 3 * (size_t)BUFFER_BYTES);
     if (!source) return OUT_OF_MEMORY(job);
     bool named = strcmp(path, "-") != 0;
-    *source = (Source){.name = named ? path : "standard input", .file = STDIN_FILENO, .spool = -1};
+    *source = (Source){.name = named ? path : "standard input", .file = STDIN_FILENO, .copy = -1};
     while (named && !source->owns_file) {
         source->file = open(path, O_RDONLY | O_CLOEXEC);
         source->owns_file = source->file >= 0;
@@ -212,35 +215,31 @@ double source_progress(const Source *source) {
     return source->size > 0 && used <= source->size ? (double)used / (double)source->size : -1;
 }
 
-void source_mark(Source *source, Span held) {
+void source_mark(const Job *job, Source *source, Span held) {
     source->mark = source->text_bytes - (int64_t)held.length;
     if (source->size >= 0) return;
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/oddsmith-XXXXXX", folder && *folder ? folder : "/tmp");
-    source->spool = mkostemp(path, O_CLOEXEC);
-    if (source->spool < 0) source->spool_errno = errno;
-    else unlink(path);
-    spool_text(source, held);
+    source->copy = spool_create(job);
+    if (source->copy < 0) source->copy_errno = errno;
+    copy_text(source, held);
 }
 
-static odds_status switch_to_spool(Job *job, Source *source) {
-    if (source->spool_errno)
+static odds_status switch_to_copy(Job *job, Source *source) {
+    if (source->copy_errno)
         return FAIL(job, ODDS_BAD_FILE,
-                    "%s must be read twice, and a temporary copy could not be kept: %s; set TMPDIR "
-                    "or give a file",
-                    source->name, strerror(source->spool_errno));
+                    "%s must be read twice, and a temporary copy could not be kept in %s: %s; give "
+                    "another --temp-dir, or a file",
+                    source->name, spool_folder(job), strerror(source->copy_errno));
     if (source->owns_file) close(source->file);
-    source->file = source->spool;
-    source->owns_file = source->from_spool = true;
-    source->spool = -1;
+    source->file = source->copy;
+    source->owns_file = source->from_copy = true;
+    source->copy = -1;
     source->size = source->text_bytes - source->mark;
     source->origin = source->mark = 0;
     return ODDS_OK;
 }
 
 odds_status source_rewind(Job *job, Source *source) {
-    if (source->size < 0) TRY(switch_to_spool(job, source));
+    if (source->size < 0) TRY(switch_to_copy(job, source));
     if (lseek(source->file, source->origin, SEEK_SET) < 0)
         return refuse_file(job, source, "reread");
     TRY(begin(job, source));
@@ -256,7 +255,7 @@ odds_status source_rewind(Job *job, Source *source) {
 void source_close(Source *source) {
     if (!source) return;
     if (source->owns_file) close(source->file);
-    if (source->spool >= 0) close(source->spool);
+    if (source->copy >= 0) close(source->copy);
     if (source->converts) iconv_close(source->converter);
     codec_free(source->codec);
     free(source);

@@ -21,7 +21,7 @@ double source_progress(const Source *source);
 
 /* Marks the start of `held`, which is the text read last. From here on a pipe is copied to an
  * unlinked temporary file; if that fails, only source_rewind does. */
-void source_mark(Source *source, Span held);
+void source_mark(const Job *job, Source *source, Span held);
 
 /* After the end of the text, goes back to the mark. */
 odds_status source_rewind(Job *job, Source *source);

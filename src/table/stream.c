@@ -164,9 +164,9 @@ odds_status stream_next(Job *job, Stream *stream, const Window **next) {
     return ODDS_OK;
 }
 
-void stream_mark(Stream *stream) {
+void stream_mark(const Job *job, Stream *stream) {
     if (stream->ended) stream->marked = stream->rest;
-    else source_mark(stream->source, stream->rest);
+    else source_mark(job, stream->source, stream->rest);
     stream->marked_line = stream->line;
 }
 

@@ -50,7 +50,7 @@ void stream_skip_to(Stream *stream, const char *start, int64_t line);
 odds_status stream_next(Job *job, Stream *stream, const Window **next);
 
 /* Lets stream_rewind come back to the start of `rest`. */
-void stream_mark(Stream *stream);
+void stream_mark(const Job *job, Stream *stream);
 odds_status stream_rewind(Job *job, Stream *stream);
 
 /* How many neighbouring rows make one thread's task. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/budget.h"
 #include "base/number.h"
 #include "train/stages.h"
 
@@ -164,7 +165,7 @@ odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *star
                      warm ? (Start){&start->encoding, start->terms.estimate} : (Start){0}, fit));
     TRY(measure_unseen(job, &estimate, fit));
     CHECK_MEMORY(job, &job->kept);
-    return ODDS_OK;
+    return budget_notice_excess(job);
 }
 
 odds_status fit_run(Job *job, const odds_data *data, Fit *fit) {

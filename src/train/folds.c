@@ -10,9 +10,13 @@ enum { USUAL_FOLDS = 5, MOST_CHOOSING_FOLDS = 10, MOST_SORTED_UNITS = 100000 };
 /* What goes into a fold whole: a row, or a group. */
 typedef struct {
     double positive, negative;
-    int64_t key;  /* the row, or the group's code */
-    int64_t turn; /* its place after shuffling */
+    int64_t key; /* the row, or the group's code */
 } Unit;
+
+typedef struct {
+    Unit unit;
+    int64_t turn; /* its place after shuffling */
+} HeavyUnit;
 
 typedef struct {
     Unit *items; /* in the order that they first appear */
@@ -37,7 +41,7 @@ static odds_status gather_units(Job *job, const Study *study, const double *weig
         Unit *unit = &units->items[group ? place[key] - 1 : units->count++];
         units->with_positives += (positive > 0) & (unit->positive == 0);
         units->with_negatives += (positive < weight) & (unit->negative == 0);
-        *unit = (Unit){unit->positive + positive, unit->negative + (weight - positive), key, 0};
+        *unit = (Unit){unit->positive + positive, unit->negative + (weight - positive), key};
         units->positive += positive;
         units->negative += weight - positive;
     }
@@ -45,15 +49,15 @@ static odds_status gather_units(Job *job, const Study *study, const double *weig
 }
 
 static int heaviest_first(const void *left, const void *right) {
-    const Unit *a = left, *b = right;
-    double x = a->positive + a->negative, y = b->positive + b->negative;
+    const HeavyUnit *a = left, *b = right;
+    double x = a->unit.positive + a->unit.negative, y = b->unit.positive + b->unit.negative;
     return x != y ? (x < y) - (x > y) : (a->turn > b->turn) - (a->turn < b->turn);
 }
 
 /* The few largest groups must be placed first, while small ones are left to even the folds out.
  * Units within a factor of two of the mean keep their shuffled order. */
-static void shuffle(Units *units, uint64_t seed) {
-    Random random = {random_mix(seed), 0};
+static odds_status shuffle(Job *job, Units *units) {
+    Random random = {random_mix((uint64_t)job->options->seed), 0};
     for (int64_t k = units->count - 1; k > 0; k--) {
         int64_t other = random_below(&random, k + 1);
         Unit kept = units->items[k];
@@ -61,15 +65,19 @@ static void shuffle(Units *units, uint64_t seed) {
         units->items[other] = kept;
     }
     double heavy = 2 * (units->positive + units->negative) / (double)units->count;
+    HeavyUnit *heavies = NULL;
     int64_t count = 0;
     for (int64_t k = 0; k < units->count && count < MOST_SORTED_UNITS; k++) {
         Unit unit = units->items[k];
         if (unit.positive + unit.negative <= heavy) continue;
-        unit.turn = k;
+        heavies = arena_grow(&job->scratch, heavies, count, sizeof *heavies);
+        CHECK_MEMORY(job, &job->scratch);
         units->items[k] = units->items[count];
-        units->items[count++] = unit;
+        heavies[count++] = (HeavyUnit){unit, k};
     }
-    qsort(units->items, (size_t)count, sizeof(Unit), heaviest_first);
+    if (count) qsort(heavies, (size_t)count, sizeof *heavies, heaviest_first);
+    for (int64_t k = 0; k < count; k++) units->items[k] = heavies[k].unit;
+    return ODDS_OK;
 }
 
 typedef struct {
@@ -102,7 +110,7 @@ static odds_status deal(Job *job, const Study *study, const double *weights, Uni
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t k = 0; k < count; k++)
         piles[k].inverse_share = first_share == 0 ? 1 : 1 / (k ? 1 - first_share : first_share);
-    shuffle(units, (uint64_t)job->options->seed);
+    TRY(shuffle(job, units));
     double per_positive = 1 / units->positive, per_negative = 1 / units->negative;
     for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
         double positive = unit->positive * per_positive, negative = unit->negative * per_negative;
@@ -157,10 +165,13 @@ odds_status folds_make(Job *job, const Study *study, const double *weights, int6
     return ODDS_OK;
 }
 
+int64_t choosing_fold_count(const Options *options) {
+    int64_t wanted = options->cv ? options->cv : USUAL_FOLDS;
+    return wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS;
+}
+
 odds_status folds_for_choosing(Job *job, const Study *study, const double *weights, Folds *folds) {
-    int64_t wanted = job->options->cv ? job->options->cv : USUAL_FOLDS;
-    return folds_make(job, study, weights,
-                      wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS, folds);
+    return folds_make(job, study, weights, choosing_fold_count(job->options), folds);
 }
 
 /* The last units to appear, up to the nearest whole one. */

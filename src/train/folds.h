@@ -21,6 +21,7 @@ odds_status folds_hold_out(Job *job, const Study *study, Folds *folds);
 
 /* The folds within which a C or a threshold is chosen. */
 odds_status folds_for_choosing(Job *job, const Study *study, const double *weights, Folds *folds);
+int64_t choosing_fold_count(const Options *options);
 
 /* `weights` with 0 for the rows of one fold, in job->scratch; NULL when out of memory. */
 double *weights_without_fold(Job *job, const Study *study, const double *weights,

@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/spool.h"
 #include "train/stages.h"
 
 enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, MOST_SPARSE_SUSPECTS = 20 };
@@ -87,6 +88,7 @@ static bool fill_buckets(const Search *search, const Column *column, uint8_t *bu
     memset(buckets, 0, (size_t)1 << (64 - search->bucket_shift));
     bool full = false;
     for (int64_t k = 0; k < search->rare_count; k++) {
+        spool_shed_at(search->job, k);
         int64_t row = search->rare[k];
         uint8_t *bucket = bucket_of(search, buckets, bits_of(column, row));
         int count =
@@ -182,6 +184,7 @@ static odds_status check_sparse_column(const Search *search, const Table *table,
     double *values = NEW(&search->job->scratch, double, search->rows);
     CHECK_MEMORY(search->job, &search->job->scratch);
     for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
         const int32_t *found = bsearch(&index, sparse->indices + sparse->starts[row],
                                        (size_t)(sparse->starts[row + 1] - sparse->starts[row]),
                                        sizeof index, by_index);
@@ -200,6 +203,7 @@ static odds_status check_sparse(const Search *search) {
     double(*filled_in)[2] = arena_alloc(arena, sparse->column_count, sizeof *filled_in);
     CHECK_MEMORY(search->job, arena);
     for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
         double weight = weight_at(search->weights, row), positive = weight * search->shares[row];
         for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++) {
             filled_in[sparse->indices[k]][0] += weight - positive;
@@ -270,6 +274,7 @@ odds_status notice_leaks(Job *job, const Estimate *estimate) {
             TRY(check_numbers(&search, column, encoding->inputs[effect->input].fill,
                               search.repeats[effect->input]));
         arena_release(&job->scratch, mark);
+        spool_shed(job);
     }
     if (estimate->design.sparse.column_count) TRY(check_sparse(&search));
     arena_release(&job->scratch, start);

@@ -47,6 +47,7 @@ odds_status outcome_ask_for_target(Job *job, const Table *table) {
     for (int32_t j = 0; j < table->column_count && found <= MOST_SUGGESTED; j++) {
         Labels labels;
         TRY(labels_count(job, table, j, &labels));
+        TRY(job_poll(job, false));
         if (labels.count != 2) continue;
         const char *name = ++found > MOST_SUGGESTED ? "..." : table->columns[j].name;
         list = arena_format(&job->scratch, "%s%s%s", list, *list ? ", " : "", EXCERPT(name));

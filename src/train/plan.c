@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/spool.h"
 #include "train/study.h"
 
 /* Forgets the levels that only dropped rows have. */
@@ -19,7 +20,7 @@ static odds_status keep_used_levels(Job *job, const Study *study, Column *column
         renumbered[k + 1] = renumbered[k + 1] ? used++ : NONE;
     }
     if (used == column->level_count) return ODDS_OK;
-    int32_t *codes = NEW(&job->scratch, int32_t, rows);
+    int32_t *codes = NEW_ARRAYS(job, int32_t, 1, rows);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < rows; row++) codes[row] = renumbered[column->codes[row] + 1];
     column->codes = codes;
@@ -36,6 +37,7 @@ static odds_status make_input(Job *job, const Study *study, int32_t index, Input
                      .fill = NAN};
     if (!input->text) return ODDS_OK;
     TRY(keep_used_levels(job, study, column));
+    spool_shed(job);
     input->level_count = column->level_count + input->had_gaps;
     const char **levels = NEW(&job->scratch, const char *, input->level_count);
     CHECK_MEMORY(job, &job->scratch);

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
+#include "base/budget.h"
 #include "base/number.h"
+#include "base/spool.h"
 
 static bool is_feature(const Study *study, int32_t column) {
     return !study->requests[column].role;
@@ -118,6 +120,7 @@ static odds_status drop_rows_with_gaps(Job *job, Study *study) {
             weights[row] = 0;
             study->rows_with_gaps++;
         }
+        spool_shed(job);
     }
     if (study->rows_with_gaps == 0) return ODDS_OK;
     outcome->weights = weights;
@@ -143,6 +146,7 @@ static odds_status settle_gaps(Job *job, Study *study) {
             TRY(refuse_gaps(job, study, j, "fill it in, or use --missing impute, flag or drop"));
         double gaps = (double)count_gaps(study, column);
         study->requests[j].gaps = gaps;
+        spool_shed(job);
         TRY(notice_gaps(job, column, gaps));
     }
     TRY(refuse_gaps(job, study, study->offset, "every row needs its --offset"));
@@ -167,6 +171,7 @@ odds_status study_open(Job *job, const odds_data *data, Reader **reader, Study *
     TRY(check_fit_options(job));
     const char *target = options->target;
     ReadPlan plan = {study_choose, study, {&target, target != NULL}, {0}};
+    if (data && data_path(data)) budget_begin(job, fit_row_bytes(options));
     TRY(reader_open(job, data, &plan, reader));
     TRY(reader_read_all(job, *reader, &study->table));
     TRY(outcome_read(job, study->table, study->outcome_columns, &study->outcome));

@@ -35,6 +35,9 @@ typedef struct {
 /* Refuses options that contradict each other. */
 odds_status check_fit_options(Job *job);
 
+/* The most that a fit keeps in memory for each row, beside the table. */
+int64_t fit_row_bytes(const Options *options);
+
 /* The ChooseColumns of a fit; its context is the Study. */
 odds_status study_choose(Job *job, Table *table, void *context);
 

@@ -6,6 +6,7 @@
 #include "base/distribution.h"
 #include "base/number.h"
 #include "base/sink.h"
+#include "base/spool.h"
 #include "model/csv_text.h"
 #include "train/evaluate.h"
 #include "train/folds.h"
@@ -20,10 +21,11 @@ static odds_status score_fold(Job *job, const Estimate *whole, const double *res
     Estimate estimate;
     TRY(estimate_prepare(job, whole->study, rest, false, &estimate));
     TRY(estimate_solve_fold(job, &estimate, c, start_from(whole)));
-    double *all = NEW(&job->scratch, double, table->rows);
+    double *all = NEW_ARRAYS(job, double, 1, table->rows);
     CHECK_MEMORY(job, &job->scratch);
     TRY(estimate_scores(job, &estimate, all));
     for (int64_t row = 0; row < table->rows; row++) {
+        spool_shed_at(job, row);
         if (folds->of_row[row] != fold) continue;
         z[row] = all[row];
         if (!isfinite(z[row]))

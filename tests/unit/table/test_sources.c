@@ -155,7 +155,8 @@ TEST(only_a_long_pipe_that_is_read_twice_needs_a_temporary_file) {
     assert_int_equal(setenv("TMPDIR", "/dev/null/none", 1), 0);
     Reading twice = {0}, once = {.wants = "tn"}, brief = {0};
     assert_int_equal(read_piped(&twice, buffer_span(&text), "encoding=latin1"), ODDS_BAD_FILE);
-    assert_message(&twice, "TMPDIR");
+    assert_message(&twice, "/dev/null/none");
+    assert_message(&twice, "--temp-dir");
     assert_ok(&once.job, read_piped(&once, buffer_span(&text), "encoding=latin1"));
     assert_long_table(once.table);
     assert_ok(&brief.job, read_piped(&brief, span_of("k,x\na,1\nb,2\nc,4\nSum,7\n"), NULL));

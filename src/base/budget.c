@@ -1,0 +1,169 @@
+#include "base/budget.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/options.h"
+#include "base/spool.h"
+
+enum {
+    MEGABYTE = 1 << 20,
+    FIXED_BYTES = 8 * MEGABYTE, /* the program, and two windows of text */
+    TEXT_BYTES = 128,           /* a level, its place in a dictionary and in the sort */
+    LEAST_PIECES = 3            /* of each array for each thread: its own, and two behind it */
+};
+static const double DEFAULT_SHARE = 0.8, TOLERATED_EXCESS = 1.25;
+static const double GROWING_SLAB = 1.125;
+
+/* Empty if it cannot be read. */
+static void read_short_file(const char *path, char *text, size_t size) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
+    text[length > 0 ? length : 0] = 0;
+    if (file >= 0) close(file);
+}
+
+/* A container mounts only its own part of the tree, so deeper folders may be absent. */
+static int64_t lowest_limit(const char *root, const char *tree, char *group, const char *file) {
+    int64_t lowest = INT64_MAX;
+    for (;;) {
+        char path[PATH_MAX], text[32];
+        (void)snprintf(path, sizeof path, "%s%s%s/%s", root, tree, group, file);
+        read_short_file(path, text, sizeof text);
+        int64_t limit = strtoll(text, NULL, 10); /* 0 for "max" */
+        if (limit > 0 && limit < lowest) lowest = limit;
+        char *slash = strrchr(group, '/');
+        if (!slash) return lowest;
+        *slash = 0;
+    }
+}
+
+int64_t cgroup_memory_limit(const char *membership, const char *root) {
+    char text[PATH_MAX], *rest = text;
+    read_short_file(membership, text, sizeof text);
+    int64_t lowest = INT64_MAX;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        char *group = strchr(line, '/');
+        int64_t limit = INT64_MAX;
+        if (group && strncmp(line, "0::", 3) == 0)
+            limit = lowest_limit(root, "", group, "memory.max");
+        else if (group && strstr(line, ":memory:"))
+            limit = lowest_limit(root, "/memory", group, "memory.limit_in_bytes");
+        if (limit < lowest) lowest = limit;
+    }
+    return lowest;
+}
+
+static int64_t default_limit(void) {
+    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double group = (double)cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+    return (int64_t)(DEFAULT_SHARE * fmin(machine, group));
+}
+
+static int64_t peak_resident_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024 * (int64_t)usage.ru_maxrss;
+}
+
+void budget_begin(Job *job, int64_t row_bytes) {
+    Budget *budget = &job->budget;
+    budget->limit = job->options->memory ? job->options->memory : default_limit();
+    budget->row_bytes = row_bytes;
+    budget->earlier_peak = peak_resident_bytes();
+}
+
+static int64_t bytes_of_a_thread(const Footprint *table) {
+    return table->arrays * LEAST_PIECES * SPOOL_PIECE;
+}
+
+static int64_t bytes_kept(const Budget *budget, const Footprint *table) {
+    return table->rows * budget->row_bytes + table->texts * TEXT_BYTES;
+}
+
+/* Each need is that of `scale` times the rows so far. */
+static double need_in_memory(const Budget *budget, const Footprint *table, double scale) {
+    double growing = GROWING_SLAB * (double)table->bytes + (double)bytes_kept(budget, table);
+    return FIXED_BYTES + (double)budget->promised + scale * growing;
+}
+
+static double need_spooled(const Budget *budget, const Footprint *table, double scale) {
+    return FIXED_BYTES + (double)bytes_of_a_thread(table) +
+           scale * (double)bytes_kept(budget, table);
+}
+
+static long long megabytes(double bytes) {
+    return (long long)ceil(bytes / MEGABYTE);
+}
+
+static odds_status refuse(Job *job, const Footprint *table, double scale) {
+    const Budget *budget = &job->budget;
+    double need = fmin(need_in_memory(budget, table, scale), need_spooled(budget, table, scale));
+    if (table->texts * TEXT_BYTES > table->rows * budget->row_bytes)
+        return FAIL(
+            job, ODDS_NO_MEMORY,
+            "%s needs more than --memory %lldM: its first %lld rows hold so many distinct "
+            "texts, which all stay in memory. Give more, or --ignore columns of identifiers",
+            table->name, megabytes((double)budget->limit), (long long)table->rows);
+    return FAIL(job, ODDS_NO_MEMORY,
+                "%s needs %s --memory %lldM, and there is %lldM: even with its %lld columns in a "
+                "temporary file, this fit keeps %lld bytes in memory for each of %s %.0f rows, and "
+                "%d KB for each column. Give more --memory, or keep less with --cv 0, a fixed --C "
+                "or fewer --features",
+                table->name, table->progress > 0 ? "about" : "at least", megabytes(1.02 * need),
+                megabytes((double)budget->limit), (long long)table->arrays,
+                (long long)budget->row_bytes, table->progress > 0 ? "about" : "at least",
+                scale * (double)table->rows, LEAST_PIECES * SPOOL_PIECE / 1024);
+}
+
+odds_status budget_place(Job *job, Footprint *table) {
+    const Budget *budget = &job->budget;
+    if (!budget->limit) return ODDS_OK;
+    double limit = (double)budget->limit, scale = table->progress > 0 ? 1 / table->progress : 1;
+    if (!table->spooled && need_in_memory(budget, table, scale) <= limit) return ODDS_OK;
+    if (need_spooled(budget, table, 1) <= limit) table->spooled = true;
+    else if (table->spooled || need_in_memory(budget, table, 1) > limit)
+        return refuse(job, table, scale);
+    return ODDS_OK;
+}
+
+int64_t budget_most_rows(const Job *job) {
+    return job->budget.limit / job->budget.row_bytes;
+}
+
+void budget_commit(Job *job, const Footprint *table) {
+    Budget *budget = &job->budget;
+    if (!budget->limit) return;
+    budget->promised += FIXED_BYTES + bytes_kept(budget, table);
+    if (!table->spooled) {
+        budget->promised += (int64_t)(GROWING_SLAB * (double)table->bytes);
+        return;
+    }
+    int64_t spare = budget->limit - budget->promised, each = bytes_of_a_thread(table);
+    if (spare < job->threads * each) job->threads = spare < each ? 1 : (int)(spare / each);
+
+    /* Each drop takes the pieces in use too, so it pays to let a good many pile up. */
+    int64_t least = job->threads * each, room = spare < 4 * least ? spare : 4 * least;
+    if (room < spare / 4) room = spare / 4;
+    if (room < least) room = least;
+    budget->promised += room;
+    job->spool.most_pieces = (room - least / LEAST_PIECES) / SPOOL_PIECE;
+}
+
+odds_status budget_notice_excess(Job *job) {
+    const Budget *budget = &job->budget;
+    if (!budget->limit) return ODDS_OK;
+    double peak = (double)peak_resident_bytes();
+    if (peak - (double)budget->earlier_peak <= TOLERATED_EXCESS * (double)budget->limit)
+        return ODDS_OK;
+    return job_notice(job, "over-budget", NULL,
+                      "the fit took %lldM, more than --memory %lldM: the names of levels and the "
+                      "sums for each term are never spooled; give more, or fewer --features",
+                      megabytes(peak), megabytes((double)budget->limit));
+}

@@ -1,0 +1,58 @@
+/* Arrays that have no room in memory, in temporary files without a name.
+ *
+ * They are read through mappings, so the code that reads them is the code that reads memory. The
+ * pages behind it are dropped as it goes, and come back from the kernel's cache or from the disk.
+ */
+#ifndef ODDS_BASE_SPOOL_H
+#define ODDS_BASE_SPOOL_H
+
+#include "base/job.h"
+
+/* What one page fault maps. Files are written in such pieces, and the kernel then caches and maps
+ * each as one: smaller ones are slower to map, and larger ones bring in more than is wanted. */
+enum { SPOOL_PIECE = 1 << 16 };
+
+/* A new file in spool_folder. Returns -1 and sets errno on a failure. */
+int spool_create(const Job *job);
+const char *spool_folder(const Job *job);
+
+/* Returns 0, or an errno value. What is written has its place on the disk, so a full disk is an
+ * error here and not a signal later. */
+int spool_write(int file, int64_t offset, const char *bytes, int64_t count);
+
+/* Fails with the text of an errno value. */
+odds_status spool_refuse(Job *job, int problem);
+
+/* Starts zeroed, and must not move while it is mapped. */
+struct Mapping {
+    Spool *spool;
+    Mapping *older;
+    char *bytes;
+    size_t size;
+    int64_t arrays; /* that a pass reads side by side */
+};
+
+/* Returns 0, or an errno value. The file can then be closed. */
+int spool_map(Job *job, int file, int64_t size, int64_t arrays, Mapping *mapping);
+void spool_unmap(Mapping *mapping);
+
+/* Zeroed room for `arrays` arrays of `length` items, which are only ever walked through. It is in
+ * job->scratch, or past the budget in a file that lasts as long. A failure is the arena's. */
+void *spool_alloc(Job *job, int64_t arrays, int64_t length, size_t size);
+#define NEW_ARRAYS(job, type, arrays, length)                                                      \
+    ((type *)spool_alloc(job, arrays, length, sizeof(type)))
+
+void spool_count_faults(Spool *spool, int threads);
+
+/* Drops the mapped pages once enough have piled up. Any thread may call it, and whatever walks a
+ * table should, now and then; job_poll and job_interrupted do. */
+static inline void spool_shed(Job *job) {
+    if (job->spool.mappings) spool_count_faults(&job->spool, job->threads);
+}
+
+/* The same for each step of a loop. */
+static inline void spool_shed_at(Job *job, int64_t step) {
+    if (step % 1024 == 0) spool_shed(job);
+}
+
+#endif

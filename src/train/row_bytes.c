@@ -1,0 +1,35 @@
+/* What a fit keeps for each row: the arrays that are read out of order, or too often to spool. */
+#include "train/folds.h"
+
+enum {
+    NUMBER = 8,
+    REACH = 4,
+    FOLD = 4,
+    SORTING = 32,  /* a value and its weight, twice */
+    CHECKING = 16, /* one column, and a copy of it */
+};
+
+static int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+int64_t fit_row_bytes(const Options *options) {
+    bool weighted = options->weights || options->trials || options->missing == MISSING_DROP;
+    int64_t outcome = weighted ? 2 * NUMBER : NUMBER;
+    int64_t design = REACH + (options->offset ? NUMBER : 0) +
+                     (options->class_weight == CLASS_WEIGHT_BALANCED ? 2 * NUMBER : 0);
+
+    /* Folds are fitted one at a time, but those that tune C are all open at once. */
+    int64_t folds = FOLD + NUMBER, mask = NUMBER, choosing = 0;
+    if (options->threshold.kind != RULE_FIXED) choosing = folds + mask + design;
+    if (options->strength.choice != C_FIXED)
+        choosing = folds + choosing_fold_count(options) * (mask + design);
+    int64_t nested = choosing;
+    if (options_given(options, "holdout"))
+        nested = NUMBER + folds + mask + larger(choosing, design);
+    else if (options->cv && !options->test) nested = folds + mask + larger(choosing, design);
+
+    if (options->spline.count || options->bin.count) nested += SORTING;
+    return outcome + design +
+           larger(nested, switch_value(options->checks, true) ? CHECKING : NUMBER);
+}
