@@ -7,12 +7,12 @@
 
 /* SQLite's 2,000 columns include the two results. */
 static const SqlDialect DIALECTS[] = {
-    [DIALECT_SQLITE] = {"SQLite", '"', "REAL", "TEXT", NULL, "min", "max", 1998, 0},
-    [DIALECT_POSTGRES] = {"PostgreSQL", '"', "float8", "text", "'NaN'::float8", "least", "greatest",
+    [DIALECT_SQLITE] = {"SQLite", "REAL", "TEXT", NULL, "min", "max", '"', 1998, 0},
+    [DIALECT_POSTGRES] = {"PostgreSQL", "float8", "text", "'NaN'::float8", "least", "greatest", '"',
                           1600, 63},
-    [DIALECT_DUCKDB] = {"DuckDB", '"', "DOUBLE", "VARCHAR", "'NaN'::DOUBLE", "least", "greatest", 0,
+    [DIALECT_DUCKDB] = {"DuckDB", "DOUBLE", "VARCHAR", "'NaN'::DOUBLE", "least", "greatest", '"', 0,
                         0},
-    [DIALECT_SPARK] = {"Spark", '`', "DOUBLE", "STRING", "double('NaN')", "least", "greatest", 0,
+    [DIALECT_SPARK] = {"Spark", "DOUBLE", "STRING", "double('NaN')", "least", "greatest", '`', 0,
                        0},
 };
 

@@ -9,10 +9,10 @@
 
 typedef struct {
     const char *name;
-    char quote; /* round a name */
     const char *double_type, *text_type;
     const char *not_a_number;     /* NULL where a column cannot hold one */
     const char *least, *greatest; /* of two numbers */
+    char quote;                   /* round a name */
     int32_t most_columns;         /* that a query can read; 0 for no limit */
     size_t name_bytes;            /* past which a name is cut; 0 where case is ignored instead */
 } SqlDialect;

@@ -102,16 +102,17 @@ static void log_ticks(Ticks *ticks) {
         even_ticks(ticks, exp(ticks->low), exp(ticks->high));
         return;
     }
-    static const double FINE[] = {1, 2, 5, 0}, COARSE[] = {1, 3, 0}, POWERS[] = {1, 0};
-    const double *leads = decades < 1.8 ? FINE : decades < 3 ? COARSE : POWERS;
+    static const double LEADS[3][3] = {{1}, {1, 3}, {1, 2, 5}};
+    int per_decade = decades < 1.8 ? 3 : decades < 3 ? 2 : 1;
     double stride = ceil(decades / 5), first = floor(ticks->low / decade / stride);
     for (int k = 0; k <= STEPS; k++) {
-        for (const double *lead = leads; *lead > 0; lead++) {
+        for (int j = 0; j < per_decade; j++) {
+            double lead = LEADS[per_decade - 1][j];
             int power = (int)((first + k) * stride);
-            NumberText label = figure(*lead * pow(10, power), 1);
+            NumberText label = figure(lead * pow(10, power), 1);
             if (abs(power) > 4)
-                (void)snprintf(label.text, sizeof label.text, "%de%d", (int)*lead, power);
-            offer(ticks, log(*lead) + power * decade, 0.05, label);
+                (void)snprintf(label.text, sizeof label.text, "%de%d", (int)lead, power);
+            offer(ticks, log(lead) + power * decade, 0.05, label);
         }
     }
 }

@@ -138,13 +138,13 @@ static void show_effect(View *view, const Calculator *calculator, const Effect *
     View *shown = view_group(view, "effect");
     view_figure(shown, "average", number_exact(average_part(&model->terms, effect)));
     show_factor(shown, calculator, left);
-    if (right) show_factor(shown, calculator, right);
+    if (product) show_factor(shown, calculator, right);
 
     Series weights = view_series(shown, "weights");
     for (int32_t a = 0; a < kept_width(calculator, left); a++) {
-        for (int32_t b = 0; b < (right ? kept_width(calculator, right) : 1); b++) {
+        for (int32_t b = 0; b < (product ? kept_width(calculator, right) : 1); b++) {
             int32_t index = kept_index(calculator, left, a);
-            if (right) index = index * right->width + kept_index(calculator, right, b);
+            if (product) index = index * right->width + kept_index(calculator, right, b);
             series_add(&weights, number_exact(model->terms.estimate[effect->first + index]).text);
         }
     }

@@ -33,9 +33,11 @@ void shortlist_by_index(Shortlist *list) {
 }
 
 void shortlist_offer(Shortlist *list, int32_t index, double strength) {
-    if (list->items && strength > list->to_beat)
-        list->items[list->count++] = (Candidate){index, strength};
-    else list->left_out++;
+    if (!list->items || !(strength > list->to_beat)) {
+        list->left_out++;
+        return;
+    }
+    list->items[list->count++] = (Candidate){index, strength};
     if (list->count == 2 * list->most) shortlist_by_strength(list);
 }
 
