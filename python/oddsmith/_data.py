@@ -205,7 +205,8 @@ def read_table(source: Any, settings: Settings) -> Data:
         for name, values in zip(names, source.values(), strict=True):
             data.add_column(name, values)
     else:
-        data = Data(_core.data_from_arrow(source.__arrow_c_stream__(), settings), numeric_booleans)
+        stream = source.__arrow_c_stream__(None)
+        data = Data(_core.data_from_arrow(stream, settings), numeric_booleans)
         names = _core.data_column_names(data.handle)
         data.columns = len(names)
     data.names = names

@@ -43,7 +43,8 @@ from ._options import Settings
 from ._summary import Summary, summarise_terms
 
 _PENALTIES = ("deprecated", "l2", "l1", "elasticnet", "firth", "none", None)
-_SOLVERS = ("lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga", "auto")
+_NEWTONS = ("newton-cd", "newton-cd-gram", "newton-cg", "newton-cholesky")
+_SOLVERS = ("auto", "lbfgs", "liblinear", "sag", "saga", *_NEWTONS)
 _FAINT_PENALTY: Settings = [("penalty", "l2"), ("C", "1e6"), ("scale", "true")]
 
 
@@ -71,6 +72,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         By default `l1_ratio` and `C` decide. Firth's fit exists even when classes are separated.
     C : float
         A smaller C is a stronger penalty, and `np.inf` is none.
+    alpha : float
+        1 / C, as scikit-learn spells it from 1.10. Set one of the two.
     l1_ratio : float
         The share of L1 in the penalty.
     tol : float
@@ -107,6 +110,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         penalty: str | None = "deprecated",
         *,
         C: float = 1.0,
+        alpha: float = 1.0,
         l1_ratio: float | None = 0.0,
         dual: bool = False,
         tol: float = 1e-4,
@@ -127,6 +131,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.penalty = penalty
         self.C = C
+        self.alpha = alpha
         self.l1_ratio = l1_ratio
         self.dual = dual
         self.tol = tol
@@ -151,13 +156,21 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         return tags
 
-    def _objective(self) -> Settings:
-        penalty, C, l1_ratio = self.penalty, self.C, self.l1_ratio
-        require(penalty in _PENALTIES, "penalty", penalty, "l2, l1, elasticnet, firth or None")
+    def _inverse_strength(self) -> float:
+        C, alpha = self.C, self.alpha
         require(is_number(C) and C > 0, "C", C, "a number above 0")
+        require(is_number(alpha) and 0 <= alpha < np.inf, "alpha", alpha, "a number, 0 or more")
+        if alpha == 1:
+            return C
+        require(C == 1, "alpha", alpha, "left at 1 when C is set, as it is 1 / C")
+        return 1 / float(alpha) if alpha else np.inf
+
+    def _objective(self) -> Settings:
+        penalty, C, l1_ratio = self.penalty, self._inverse_strength(), self.l1_ratio
+        require(penalty in _PENALTIES, "penalty", penalty, "l2, l1, elasticnet, firth or None")
         if penalty in ("firth", "none", None):
             if C not in (1, np.inf):
-                warn(UserWarning(f"C has no effect under penalty={penalty!r}"))
+                warn(UserWarning(f"C and alpha have no effect under penalty={penalty!r}"))
             return [("penalty", penalty or "none")]
         if penalty in ("l1", "l2"):
             if l1_ratio and l1_ratio != (penalty == "l1"):

@@ -22,9 +22,8 @@ SEPARATED = np.arange(8.0)[:, None], np.arange(8) > 3
 
 
 def theirs(x, y, sample_weight=None, **parameters):
-    """scikit-learn's fit, taken to the optimum, in a spelling that each version reads."""
-    lasso = parameters.get("l1_ratio", 0) > 0
-    exact = {"solver": "saga", "penalty": "elasticnet"} if lasso else {"solver": "newton-cholesky"}
+    """scikit-learn's fit, taken to the optimum."""
+    exact = {"solver": "saga" if parameters.get("l1_ratio") else "newton-cholesky"}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         model = linear_model.LogisticRegression(tol=1e-12, max_iter=10**5, **exact, **parameters)
@@ -75,6 +74,8 @@ def test_every_parameter_of_scikit_learns_is_there_with_its_default():
         ({"penalty": "elasticnet", "l1_ratio": 0.5}, {"l1_ratio": 0.5}),
         ({"penalty": None}, {"C": np.inf}),
         ({"l1_ratio": None, "tol": 0.5}, {}),
+        ({"C": 0.25}, {"alpha": 4, "solver": "newton-cd"}),
+        ({"C": np.inf}, {"alpha": 0}),
     ],
     ids=str,
 )
@@ -206,6 +207,8 @@ def test_a_repeated_column_is_dropped_without_a_penalty_and_keeps_its_place():
         {"C": 0},
         {"C": "1"},
         {"C": np.nan},
+        {"alpha": -1},
+        {"alpha": 2, "C": 2},
         {"l1_ratio": 2},
         {"penalty": "ridge"},
         {"solver": "adam"},

@@ -137,7 +137,7 @@ TABLES = {
     "pyarrow": pa.table,
     "batches": in_batches,
     "parquet": through_parquet,
-    "duckdb": lambda frame: duckdb.connect().from_arrow(pa.table(frame)),
+    "duckdb": lambda frame: duckdb.from_arrow(pa.table(frame)),
 }
 
 
