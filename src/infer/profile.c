@@ -38,63 +38,107 @@ odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Soluti
     return ODDS_OK;
 }
 
+/* An optimum with the contrast held at `value`. */
+typedef struct {
+    double value, *theta;
+    double *tangent; /* how the optimum moves for each unit of the contrast */
+} Place;
+
 /* A walk along one contrast's profile. */
 typedef struct {
     Job *job;
     Problem problem;
     const Solution *best;
-    double *tangent; /* how the optimum moves for each unit of the contrast, at first */
-    double *theta, value;
-    double root, slope; /* there: √(twice the rise), and the objective's slope */
+    Place top, inside, here; /* the estimate; the furthest place within the interval; the last */
+    double root, slope;      /* here: √(twice the rise), and the objective's slope */
 } Walk;
 
+static Place place_new(Arena *arena, int32_t terms) {
+    return (Place){0, NEW(arena, double, terms), NEW(arena, double, terms)};
+}
+
+static void place_copy(const Walk *walk, Place *to, const Place *from) {
+    size_t size = (size_t)walk->problem.rows->terms * sizeof(double);
+    to->value = from->value;
+    memcpy(to->theta, from->theta, size);
+    memcpy(to->tangent, from->tangent, size);
+}
+
+/* The refit starts along the tangent, which then becomes the chord of this move. */
 static odds_status walk_to(Walk *walk, double value) {
     Arena mark = walk->job->scratch;
+    Place *here = &walk->here;
     int32_t terms = walk->problem.rows->terms;
-    kernels()->add_scaled(terms, value - walk->value, walk->tangent, walk->theta);
+    double move = value - here->value;
+    kernels()->add_scaled(terms, move, here->tangent, here->theta);
     Solution refit;
-    TRY(solve(walk->job, &walk->problem, walk->theta, &refit));
-    memcpy(walk->theta, refit.theta, (size_t)terms * sizeof(double));
-    walk->value = value;
+    TRY(solve(walk->job, &walk->problem, here->theta, &refit));
+    for (int32_t j = 0; j < terms; j++) {
+        if (move != 0) here->tangent[j] += (refit.theta[j] - here->theta[j]) / move;
+        here->theta[j] = refit.theta[j];
+    }
+    here->value = value;
     walk->root = sqrt(twice_the_rise(walk->best, &refit));
     walk->slope = refit.multiplier;
     arena_release(&walk->job->scratch, mark);
     return ODDS_OK;
 }
 
-static void walk_from_best(Walk *walk, double estimate) {
-    memcpy(walk->theta, walk->best->theta, (size_t)walk->problem.rows->terms * sizeof(double));
-    walk->value = estimate;
-}
-
-/* Newton's method on the root, which is nearly linear in the contrast, kept inside a bracket. The
- * distances are in units of `stride`, a signed standard error. */
-static odds_status find_bound(Walk *walk, double estimate, double stride, double critical,
-                              double *bound) {
-    double near = 0, far = INFINITY, distance = critical;
-    walk_from_best(walk, estimate);
+/* Newton's method on the root, which is nearly linear in the contrast, kept inside a bracket. It
+ * starts `here`, within the interval. The distances are in units of `stride`, a signed standard
+ * error.
+ *
+ * Firth's objective is not convex, so a refit after a long move may fail or find a worse optimum.
+ * A step that falls outside the bracket therefore goes on from inside, and the far end is given up
+ * when a step from just inside still points past it. */
+static odds_status find_bound(Walk *walk, double stride, double critical, double *bound) {
+    double estimate = walk->top.value, near = (walk->here.value - estimate) / stride;
+    double far = INFINITY, distance = fmax(critical, 1.1 * near);
+    place_copy(walk, &walk->inside, &walk->here);
     *bound = NAN;
     for (int refits = 0; refits < MOST_REFITS && isnan(*bound); refits++) {
         TRY(walk_to(walk, estimate + distance * stride));
-        if (walk->root < critical) near = distance;
-        else far = distance;
-        if (isnan(walk->root)) walk_from_best(walk, estimate);
         double change = (critical - walk->root) * walk->root / (walk->slope * stride);
         if (fabs(change) < 1e-5 * distance) *bound = estimate + (distance + change) * stride;
+        if (walk->root < critical) {
+            near = distance;
+            place_copy(walk, &walk->inside, &walk->here);
+            if (far < 1.1 * near && !(change > 0 && near + change < far)) far = INFINITY;
+        } else {
+            far = distance;
+        }
         double limit = fmin(far, 2 * distance);
         distance += change;
-        if (!(distance > near && distance < limit))
-            distance = isinf(far) ? limit : (near + far) / 2;
+        if (distance > near && distance < limit) continue;
+        distance = isinf(far) ? limit : (near + far) / 2;
+        place_copy(walk, &walk->here, &walk->inside);
     }
     return ODDS_OK;
 }
 
 /* A far target is reached in stages, so that each refit starts near its optimum. */
-static odds_status test_zero(Walk *walk, double estimate, double error, double *p_value) {
-    int stages = (int)fmin(1 + fabs(estimate / error) / 4, 10);
-    walk_from_best(walk, estimate);
-    for (int stage = stages - 1; stage >= 0; stage--) TRY(walk_to(walk, estimate * stage / stages));
-    *p_value = normal_two_tails(walk->root);
+static odds_status walk_to_zero(Walk *walk, double error) {
+    double start = walk->here.value;
+    int stages = (int)fmin(1 + fabs(start / error) / 4, 10);
+    for (int stage = stages - 1; stage >= 0; stage--) TRY(walk_to(walk, start * stage / stages));
+    return ODDS_OK;
+}
+
+/* The test of 0 and the bound on its side. Each goes on from a better optimum that the other has
+ * found, so that they agree. */
+static odds_status face_zero(Walk *walk, double stride, double critical, double *bound,
+                             double *p_value) {
+    place_copy(walk, &walk->here, &walk->top);
+    TRY(walk_to_zero(walk, stride));
+    double root = walk->root;
+    if (!(root < critical)) place_copy(walk, &walk->here, &walk->top);
+    TRY(find_bound(walk, stride, critical, bound));
+    if (isnan(root) || (root >= critical && *bound * stride > 0)) {
+        place_copy(walk, &walk->here, &walk->inside);
+        TRY(walk_to_zero(walk, stride));
+        root = fmin(root, walk->root);
+    }
+    *p_value = normal_two_tails(root);
     return ODDS_OK;
 }
 
@@ -107,21 +151,26 @@ odds_status profile_contrast(Job *job, const Problem *problem, const Solution *s
     Walk walk = {.job = job,
                  .problem = narrowed(problem),
                  .best = solution,
-                 .tangent = NEW(arena, double, terms),
-                 .theta = NEW(arena, double, terms)};
+                 .top = place_new(arena, terms),
+                 .inside = place_new(arena, terms),
+                 .here = place_new(arena, terms)};
     CHECK_MEMORY(job, arena);
     double variance = contrast_variance(covariance, contrast), error = sqrt(variance);
     for (int32_t k = 0; k < contrast.count; k++) {
         constraint[contrast.terms[k]] = contrast.weights[k];
-        walk.tangent[contrast.terms[k]] = contrast.weights[k] / variance;
+        walk.top.tangent[contrast.terms[k]] = contrast.weights[k] / variance;
     }
-    curvature_solve(solution->curvature, terms, walk.tangent);
+    curvature_solve(solution->curvature, terms, walk.top.tangent);
     walk.problem.constraint = constraint;
 
-    double estimate = contrast_value(contrast, solution->theta);
-    TRY(find_bound(&walk, estimate, -error, critical, &profile->low));
-    TRY(find_bound(&walk, estimate, error, critical, &profile->high));
-    TRY(test_zero(&walk, estimate, error, &profile->p_value));
+    walk.top.value = contrast_value(contrast, solution->theta);
+    memcpy(walk.top.theta, solution->theta, (size_t)terms * sizeof(double));
+    bool positive = walk.top.value > 0;
+    double outward = positive ? error : -error;
+    TRY(face_zero(&walk, -outward, critical, positive ? &profile->low : &profile->high,
+                  &profile->p_value));
+    place_copy(&walk, &walk.here, &walk.top);
+    TRY(find_bound(&walk, outward, critical, positive ? &profile->high : &profile->low));
     arena_release(arena, mark);
     return ODDS_OK;
 }
