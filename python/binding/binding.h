@@ -14,15 +14,15 @@
 #include <string.h>
 
 /* Each takes over its handle, even when it fails. */
-PyObject *wrap_data(odds_data *data);
-PyObject *wrap_model(odds_model *model);
-PyObject *wrap_result(odds_result *result);
+PyObject *wrap_data(odds_data *handle);
+PyObject *wrap_model(odds_model *handle);
+PyObject *wrap_result(odds_result *handle);
 
 /* Converters for "O&". What the last two make is the caller's to free. */
-int as_data(PyObject *capsule, void *data);
-int as_model(PyObject *capsule, void *model);
+int as_data(PyObject *capsule, void *handle);
+int as_model(PyObject *capsule, void *handle);
 int as_model_or_none(PyObject *capsule, void *model);
-int as_result(PyObject *capsule, void *result);
+int as_result(PyObject *capsule, void *handle);
 int as_options(PyObject *settings, void *options);
 int as_texts(PyObject *list_or_none, void *texts);
 

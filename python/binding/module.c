@@ -10,8 +10,8 @@
         if (!capsule) odds_##kind##_free(handle);                                                  \
         return capsule;                                                                            \
     }                                                                                              \
-    int as_##kind(PyObject *capsule, void *kind) {                                                 \
-        return (*(odds_##kind **)(kind) = PyCapsule_GetPointer(capsule, "oddsmith." #kind)) != 0;  \
+    int as_##kind(PyObject *capsule, void *handle) {                                               \
+        return (*(odds_##kind **)handle = PyCapsule_GetPointer(capsule, "oddsmith." #kind)) != 0;  \
     }
 
 HANDLE(data)
