@@ -14,7 +14,7 @@ from scipy import sparse
 
 from bench.child import Solver
 from bench.ours import CORES
-from bench.problems import Array, Demo, Lasso, Ranking, Ridge, TableFile
+from bench.problems import Array, Demo, Lasso, Matrix, Ranking, Ridge, TableFile
 from bench.race import Entrant
 
 PACKAGES = (
@@ -28,6 +28,10 @@ NO_LIMIT = 100_000  # iterations
 INTERCEPT_COLUMN = 100.0
 
 Problem = Ridge | Lasso
+
+
+def by_column(x: Matrix) -> Matrix:
+    return x.tocsc() if sparse.issparse(x) else np.asfortranarray(x)
 
 
 def weights_of(model: Any) -> Array:
@@ -57,7 +61,7 @@ def prepare_glum(problem: Problem) -> Solver:
     from glum import GeneralizedLinearRegressor
 
     x = problem.x if isinstance(problem, Lasso) or problem.table is None else problem.table
-    fixed = {"family": "binomial", "l1_ratio": isinstance(problem, Lasso), "warm_start": True}
+    fixed = {"family": "binomial", "l1_ratio": int(isinstance(problem, Lasso)), "warm_start": True}
 
     def solve(tolerance: float) -> Array:
         model = GeneralizedLinearRegressor(gradient_tol=tolerance, max_iter=NO_LIMIT, **fixed)
@@ -94,7 +98,7 @@ def prepare_liblinear(problem: Problem) -> Solver:
     def fit(c: float, tolerance: float) -> Array:
         model = liblinearutil.train(rows, f"{flags} -c {c} -e {tolerance}")
         weights = np.ctypeslib.as_array(model.w, (problem.x.shape[1] + 1,))
-        return np.roll(weights, 1) * (1.0 if model.label[0] == 1 else -1.0)
+        return np.asarray(np.roll(weights, 1) * (1.0 if model.label[0] == 1 else -1.0))
 
     return Solver(lambda tol: np.array([fit(c, tol) for c in problem.strengths]))
 
@@ -102,16 +106,15 @@ def prepare_liblinear(problem: Problem) -> Solver:
 def prepare_skglm(problem: Problem) -> Solver:
     from skglm import GeneralizedLinearEstimator, datafits, penalties, solvers
 
-    x = problem.x.tocsc() if sparse.issparse(problem.x) else np.asfortranarray(problem.x)
+    x = by_column(problem.x)
     lasso = isinstance(problem, Lasso)
 
     def fit(tolerance: float, max_iter: int = NO_LIMIT) -> Array:
-        method = solvers.ProxNewton if lasso else solvers.LBFGS
-        model = GeneralizedLinearEstimator(datafits.Logistic(), None, method(tol=tolerance))
-        model.solver.max_iter, model.solver.warm_start = max_iter, True
+        solver = solvers.ProxNewton(tol=tolerance, max_iter=max_iter, warm_start=True)
+        model = GeneralizedLinearEstimator(datafits.Logistic(), None, solver)
         answers = []
         for alpha in mean_penalties(problem):
-            model.penalty = (penalties.L1 if lasso else penalties.L2)(alpha)
+            model.penalty = penalties.L1(alpha) if lasso else penalties.L1_plus_L2(alpha, 0.0)
             answers.append(weights_of(model.fit(x, problem.y)))
         return np.array(answers)
 
@@ -121,7 +124,7 @@ def prepare_skglm(problem: Problem) -> Solver:
 
 def prepare_glmnet(problem: Problem) -> Solver:
     """Feeds one R process, which glmnet.R describes."""
-    x = problem.x.tocsc() if sparse.issparse(problem.x) else np.asfortranarray(problem.x)
+    x = by_column(problem.x)
     penalties, lasso = mean_penalties(problem), isinstance(problem, Lasso)
     sizes = [*x.shape, x.nnz if sparse.issparse(x) else 0, len(penalties), lasso]
     cells = [x.indices, x.indptr, x.data] if sparse.issparse(x) else [x.ravel(order="F")]

@@ -119,6 +119,7 @@ def markdown(outcomes: dict[str, Outcome], costs: Sequence[Cost]) -> str:
         heads = ("on the tall data", "time", "which is", "limit", "passes", "memory")
         parts.append(table(heads, map(cost_row, costs)))
     if outcomes:
-        heads = ("workload", "entrant", "time", "how it was timed")
-        parts.append(table(heads, detail_rows(outcomes)))
+        parts.append(
+            table(("workload", "entrant", "time", "how it was timed"), detail_rows(outcomes))
+        )
     return "\n\n".join(parts)

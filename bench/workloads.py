@@ -225,4 +225,5 @@ WORKLOADS: dict[str, Workload] = {
     "csv-17-digits": FromFile(TALL, decimals=None, bar=4),
     "auc": Auc(10_000_000, 8),
     "demo": WholeJob(50),
-} | {name: InMemory(load, 0, None, EVERY_PEER) for name, load in public_data.found().items()}
+    **{name: InMemory(load, 0, None, EVERY_PEER) for name, load in public_data.found().items()},
+}

@@ -97,6 +97,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     coef_, intercept_, classes_, n_iter_, n_features_in_, feature_names_in_
         As in scikit-learn. The predictions follow an assignment to `coef_` or `intercept_`.
+    n_passes_
+        How many times the solver read every row.
     term_names_
         The name of each column of `coef_`.
     std_errors_, p_values_, conf_int_
