@@ -40,7 +40,7 @@ typedef struct {
     double least_raised; /* among all rows */
 } Margins;
 
-/* Indicators of which every row has exactly one, so that they add up to the intercept's term. */
+/* Indicators of which no row has two, so that they add up to nearly the intercept's term. */
 typedef struct {
     int32_t first, count;
 } TermGroup;

@@ -197,33 +197,6 @@ static odds_status forget_values_of_one(Job *job, Design *design) {
     return ODDS_OK;
 }
 
-/* Runs of 0/1 terms whose means add up to 1: a column of levels, or its one-hot sparse columns. */
-static odds_status find_groups(Job *job, const Encoding *encoding, Design *design) {
-    TermGroup *groups = NULL;
-    int32_t count = 0, first = 1;
-    double share = 0;
-    for (int32_t e = 0; e < encoding->effect_count; e++) {
-        const Effect *effect = &encoding->effects[e];
-        bool coded = has_a_level_factor(encoding, effect) && design->indicator[effect->first];
-        bool one_hot = column_of(design, effect->input)->kind == COLUMN_SPARSE &&
-                       design->unit[effect->first] == 1;
-        if (!one_hot) first = effect->first;
-        share = one_hot ? share + design->mean[effect->first] : coded;
-        int32_t end = effect->first + effect->width;
-        if (fabs(share - 1) < 1e-9) {
-            groups = arena_grow(&job->scratch, groups, count, sizeof *groups);
-            CHECK_MEMORY(job, &job->scratch);
-            groups[count++] = (TermGroup){first, end - first};
-        }
-        if (one_hot && share <= 1 - 1e-9) continue;
-        first = end;
-        share = 0;
-    }
-    design->rows.groups = groups;
-    design->rows.group_count = count;
-    return ODDS_OK;
-}
-
 static odds_status read_offsets(Job *job, const Encoding *encoding, Design *design) {
     if (encoding->offset == NONE) return ODDS_OK;
     double *offsets = NEW(&job->scratch, double, design->length);
@@ -277,7 +250,7 @@ odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Des
         if (effect->kind == EFFECT_NUMBER && isnan(input->fill))
             input->fill = design->mean[effect->first];
     }
-    return find_groups(job, encoding, design);
+    return design_find_groups(job, encoding, design);
 }
 
 odds_status design_balance(Job *job, Design *design) {

@@ -8,6 +8,9 @@
  * term whose values are not finite, or NONE. */
 odds_status design_survey(Job *job, Design *design, int32_t *overflow);
 
+/* Sets the groups of its `rows`, after the survey. */
+odds_status design_find_groups(Job *job, const Encoding *encoding, Design *design);
+
 /* The reductions of Rows. */
 odds_status design_sum(Job *job, Rows *rows, Sums *sums);
 odds_status design_margins(Job *job, Rows *rows, const double *theta, const double *step,

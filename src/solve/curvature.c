@@ -8,6 +8,7 @@
 #include "linalg/cholesky.h"
 
 enum { MOST_RECENTRINGS = 2 };
+static const double LEAST_SLACK = 1e-11;
 
 odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int capacity,
                            Curvature *curvature) {
@@ -25,6 +26,7 @@ odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int cap
                              .work = NEW(arena, double, capacity),
                              .mean = NEW(arena, double, terms),
                              .spread = NEW(arena, double, terms),
+                             .lift = NEW(arena, double, rows->group_count ? terms : 0),
                              .along = NEW(arena, double, rows->group_count)};
     CHECK_MEMORY(job, arena);
     int count = 0;
@@ -123,6 +125,15 @@ static void factor_diagonal(Curvature *curvature, const Rows *rows) {
         curvature->mean[j] = mean;
         curvature->spread[j] = curvature->held[j] || !(diagonal > 0) ? 0 : 1 / diagonal;
     }
+    for (int32_t g = 0; g < curvature->group_count; g++) {
+        TermGroup group = curvature->groups[g];
+        for (int32_t j = group.first; j < group.first + group.count; j++) {
+            double own = total * curvature->mean[j], diagonal = own + curvature->ridge[j];
+            if (curvature->spread[j] == 0) continue;
+            curvature->spread[j] = 1 / diagonal;
+            curvature->lift[j] = own / diagonal;
+        }
+    }
     for (int k = 0; k < curvature->frame.count; k++) curvature->spread[curvature->terms[k]] = 0;
 }
 
@@ -140,59 +151,50 @@ odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, c
     return ODDS_OK;
 }
 
-/* In centred variables the intercept stands for θ₀ + Σ centreⱼ·θⱼ. */
-static void solve_centred(const Curvature *curvature, int32_t terms, double *vector) {
-    const Frame *frame = &curvature->frame;
-    double intercept_slope = vector[0], moved = 0;
-    for (int k = 0; k < frame->count; k++)
-        curvature->work[k] =
-            vector[frame->terms[k]] - frame->centre[frame->terms[k]] * intercept_slope;
-    cholesky_solve(&curvature->matrix, curvature->work);
-    if (curvature_is_whole(curvature)) {
-        memset(vector, 0, (size_t)terms * sizeof *vector);
-    } else {
-        for (int32_t j = 0; j < terms; j++)
-            vector[j] = (vector[j] - curvature->mean[j] * intercept_slope) * curvature->spread[j];
-        moved = kernels()->dot(terms, curvature->mean, vector);
+/* Within a group the centred Hessian is A - d·dᵀ/total, where dⱼ = Σ hᵢ over term j's rows and A is
+ * d plus the ridge on a diagonal. Its inverse is A⁻¹ + w·wᵀ/slack, with w = A⁻¹·d and
+ * slack = total - d·w (Sherman and Morrison). The second part is large: raising all of a group and
+ * lowering the intercept changes few scores or none. This gives the multiple of w to add to a step,
+ * less what the frame's own factor adds. */
+static double along_group(const Curvature *curvature, TermGroup group, const double *gradient) {
+    double slope = 0, taken = 0, taken_in_frame = 0;
+    for (int32_t j = group.first; j < group.first + group.count; j++) {
+        double share = curvature->mean[j] * curvature->lift[j];
+        slope += curvature->lift[j] * (gradient[j] - curvature->mean[j] * gradient[0]);
+        taken += share;
+        taken_in_frame += curvature->spread[j] == 0 ? share : 0;
     }
+    if (!(taken < 1 - LEAST_SLACK)) return 0;
+    return slope / fmax(curvature->total, 1e-300) * (1 / (1 - taken) - 1 / (1 - taken_in_frame));
+}
+
+/* Returns Σ centreⱼ·stepⱼ over what it adds. */
+static double solve_outside_frame(const Curvature *curvature, int32_t terms, double *vector) {
+    for (int32_t g = 0; g < curvature->group_count; g++)
+        curvature->along[g] = along_group(curvature, curvature->groups[g], vector);
+    double intercept_slope = vector[0];
+    for (int32_t j = 0; j < terms; j++)
+        vector[j] = (vector[j] - curvature->mean[j] * intercept_slope) * curvature->spread[j];
+    for (int32_t g = 0; g < curvature->group_count; g++) {
+        TermGroup group = curvature->groups[g];
+        kernels()->add_scaled(group.count, curvature->along[g], curvature->lift + group.first,
+                              vector + group.first);
+    }
+    return kernels()->dot(terms, curvature->mean, vector);
+}
+
+/* In centred variables the intercept stands for θ₀ + Σ centreⱼ·θⱼ. */
+void curvature_solve(const Curvature *curvature, int32_t terms, double *vector) {
+    const Frame *frame = &curvature->frame;
+    double moved = 0;
+    for (int k = 0; k < frame->count; k++)
+        curvature->work[k] = vector[frame->terms[k]] - frame->centre[frame->terms[k]] * vector[0];
+    cholesky_solve(&curvature->matrix, curvature->work);
+    if (curvature_is_whole(curvature)) memset(vector, 0, (size_t)terms * sizeof *vector);
+    else moved = solve_outside_frame(curvature, terms, vector);
     for (int k = 0; k < frame->count; k++) {
-        vector[frame->terms[k]] = curvature->work[k];
+        vector[frame->terms[k]] += curvature->work[k];
         moved += frame->centre[frame->terms[k]] * curvature->work[k];
     }
     vector[0] -= moved;
-}
-
-/* Σ over a group's free terms of a·b, where a NULL `a` is all 1. */
-static double group_sum(const Curvature *curvature, TermGroup group, const double *a,
-                        const double *b) {
-    double sum = 0;
-    for (int32_t j = group.first; j < group.first + group.count; j++)
-        if (!curvature->held[j]) sum += (a ? a[j] : 1) * (b ? b[j] : 1);
-    return sum;
-}
-
-/* Raising a group's terms and lowering the intercept by as much changes no score, so along that
- * direction v the Hessian is the ridge R alone. A diagonal cannot know that. This solves along each
- * v exactly, and keeps the rest of the step R-orthogonal to it. */
-void curvature_solve(const Curvature *curvature, int32_t terms, double *vector) {
-    int32_t groups = curvature_is_whole(curvature) ? 0 : curvature->group_count;
-    const double *ridge = curvature->ridge;
-    for (int32_t g = 0; g < groups; g++) {
-        TermGroup group = curvature->groups[g];
-        double stiffness = group_sum(curvature, group, ridge, NULL);
-        if (!(stiffness > 0)) continue;
-        double along = (group_sum(curvature, group, NULL, vector) - vector[0]) / stiffness;
-        curvature->along[g] = along;
-        kernels()->add_scaled(group.count, -along, ridge + group.first, vector + group.first);
-    }
-    solve_centred(curvature, terms, vector);
-    for (int32_t g = 0; g < groups; g++) {
-        TermGroup group = curvature->groups[g];
-        double stiffness = group_sum(curvature, group, ridge, NULL);
-        if (!(stiffness > 0)) continue;
-        double shift = curvature->along[g] - group_sum(curvature, group, ridge, vector) / stiffness;
-        for (int32_t j = group.first; j < group.first + group.count; j++)
-            if (!curvature->held[j]) vector[j] += shift;
-        vector[0] -= shift;
-    }
 }

@@ -19,7 +19,7 @@ typedef struct {
     const double *ridge;
     const TermGroup *groups;
     int32_t group_count;
-    double *along; /* by group */
+    double *lift, *along; /* by term and by group: see along_group */
 
     double sample_rows; /* for the next Hessian; 0 takes every row */
     bool single;        /* single precision has been enough so far */

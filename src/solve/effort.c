@@ -105,7 +105,7 @@ odds_status effort_wants_hessian(Solver *solver, bool *wanted) {
     bool whole = curvature_is_whole(curvature);
     double drift = solver->drift + sqrt(solver->decrement / solver->here.curvature);
     bool slow = solver->decrement > 0.1 * solver->last_decrement;
-    bool eager = solver->cheap || (whole && solver->hessian_cost < 0.5);
+    bool eager = solver->cheap || ((whole || solver->by_orthants) && solver->hessian_cost < 0.5);
     bool due =
         !(drift < STALE_DRIFT) && (eager || 3 * (solver->reuses + 1) >= solver->hessian_cost);
     *wanted = solver->exact_only || due || (eager && drift > FRESH_DRIFT);

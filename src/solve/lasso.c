@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "solve/gram.h"
 #include "solve/quadratic.h"
 #include "solve/solver.h"
 
@@ -14,15 +15,17 @@ static odds_status choose_working_set(Solver *solver) {
     const Point *here = &solver->here;
     const double *lasso = solver->problem.lasso;
     Curvature *curvature = &solver->curvature;
-    int32_t needed = 0;
+    int32_t needed = 0, leaving = 0;
     for (int32_t j = 0; j < solver->terms; j++) {
         bool in_use = here->theta[j] != 0 || solver->step[j] != 0 || lasso[j] == 0;
         solver->work[j] = in_use ? (double)INFINITY : fabs(here->gradient[j]) / lasso[j];
         needed += in_use && !solver->problem.held[j];
+        leaving += solver->work[j] > 1;
     }
     int32_t size = needed + (needed > FEWEST_CANDIDATES ? needed : FEWEST_CANDIDATES);
     if (size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
     solver->by_orthants = curvature->free_count > size && needed + FEWEST_CANDIDATES > size;
+    solver->by_orthants |= solver->problem.rows->entries > 0 && leaving > 2 * MOST_DENSE_TERMS;
     if (solver->by_orthants) size = !solver->problem.held[0];
     int before = curvature->frame.count;
     if (size < before && solver->has_curvature && !solver->by_orthants) size = before;
@@ -31,18 +34,8 @@ static odds_status choose_working_set(Solver *solver) {
     return ODDS_OK;
 }
 
-/* Eliminates the intercept from the Hessian that the last pass took, and fills both triangles.
- * Column 0 is left with each term's mean under the Hessian's weights, less its centre. */
 static void prepare_gram(Solver *solver) {
-    Matrix *gram = &solver->curvature.matrix;
-    int first = !solver->problem.held[0];
-    double total = first ? fmax(gram->cells[0], 1e-300) : 1;
-    for (int j = first; j < gram->size; j++) {
-        double *row = matrix_row(gram, j), across = first ? row[0] : 0;
-        if (first) gram->cells[j] = row[0] = across / total;
-        for (int k = first; k <= j; k++)
-            matrix_row(gram, k)[j] = row[k] = row[k] - across * gram->cells[k];
-    }
+    gram_eliminate_intercept(&solver->curvature);
     solver->has_curvature = true;
 }
 
@@ -70,7 +63,7 @@ static odds_status find_step(Solver *solver, bool *finished) {
     CHECK_MEMORY(solver->job, arena);
     for (int k = first; k < size; k++) {
         int32_t j = curvature->terms[k];
-        means[k] = first ? curvature->centre[j] + gram->cells[k] : 0;
+        means[k] = gram_mean(curvature, k);
         ridge[k] = problem->ridge[j];
         lasso[k] = problem->lasso[j];
         q.value[k] = here->theta[j];
@@ -122,6 +115,8 @@ static odds_status advance(Solver *solver, bool *stuck) {
     if (solver->by_orthants) return ODDS_OK;
     TRY(line_search(solver, with_hessian, &moved));
     if (moved && with_hessian) prepare_gram(solver);
+    else if (moved && solver->last_decrement > solver->tol)
+        TRY(gram_learn_step(solver->job, &solver->curvature, &solver->trial, &solver->here));
     if (moved) return ODDS_OK;
     TRY(effort_raise(solver, &raised));
     *stuck = !raised && !stale;

@@ -23,7 +23,8 @@ static odds_status factor(Solver *solver) {
                              DEPENDENT_PIVOT));
     }
     solver->has_curvature = true;
-    if (!problem->firth) solver->secants.count = 0; /* they hold the curvature of Firth's term */
+    /* The secants still hold the curvature of Firth's term, or what a diagonal misses. */
+    if (!problem->firth && !solver->by_orthants) solver->secants.count = 0;
     return ODDS_OK;
 }
 
@@ -52,8 +53,6 @@ static void apply_inverse(Solver *solver, double *vector) {
 static double slope_of(const Solver *solver, int32_t j) {
     const Point *here = &solver->here;
     const Problem *problem = &solver->problem;
-    if (solver->by_orthants)
-        return lasso_slope(here->gradient[j], here->theta[j], problem->lasso[j]);
     if (problem->constraint)
         return here->gradient[j] - solver->solution.multiplier * problem->constraint[j];
     return here->gradient[j];
@@ -70,14 +69,7 @@ void newton_direction(Solver *solver) {
         kernels()->add_scaled(solver->terms, factor - 1, step, step);
     secants_rewind(&solver->secants, step);
     solver->decrement = 0;
-    for (int32_t j = 0; j < solver->terms; j++) {
-        double fall = -slope_of(solver, j) * step[j];
-        /* A term leaves 0 only downhill (Andrew and Gao, 2007). */
-        if (solver->by_orthants && solver->here.theta[j] == 0 && solver->problem.lasso[j] > 0 &&
-            fall <= 0)
-            step[j] = 0;
-        else solver->decrement += fall;
-    }
+    for (int32_t j = 0; j < solver->terms; j++) solver->decrement -= slope_of(solver, j) * step[j];
     if (solver->decrement < 0) solver->decrement = 0;
 }
 
@@ -159,7 +151,8 @@ odds_status newton_run(Solver *solver) {
     Ending ending = UNFINISHED;
     bool stuck = false;
     for (int tests = 0; !stuck;) {
-        newton_direction(solver);
+        if (solver->by_orthants) TRY(orthant_direction(solver));
+        else newton_direction(solver);
         if (is_near(solver) && needs_exact_hessian(solver) && !hessian_is_exact(solver)) {
             effort_make_exact(solver);
             TRY(newton_measure(solver));

@@ -42,12 +42,9 @@ odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
     return ODDS_OK;
 }
 
-/* Among orthants, a term that would change its sign stops at 0. */
 static void take_step(const Solver *solver, double length, double *theta) {
     const double *from = solver->here.theta;
     for (int32_t j = 0; j < solver->terms; j++) theta[j] = from[j] + length * solver->step[j];
-    for (int32_t j = 0; solver->by_orthants && j < solver->terms; j++)
-        if (theta[j] * from[j] < 0 && solver->problem.lasso[j] > 0) theta[j] = 0;
 }
 
 static odds_status record(Solver *solver, double objective) {

@@ -40,11 +40,11 @@ static odds_status open_curvature(Solver *solver) {
         solver->spare = matrix_new(&job->scratch, solver->information.frame.count);
         CHECK_MEMORY(job, &job->scratch);
     }
-    if (whole || problem->lasso) return ODDS_OK;
     if (!problem->held[0]) {
         curvature->groups = problem->rows->groups;
         curvature->group_count = problem->rows->group_count;
     }
+    if (whole || problem->lasso) return ODDS_OK;
     if (curvature_is_whole(curvature) &&
         (solver->cheap || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
         return ODDS_OK;

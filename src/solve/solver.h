@@ -87,14 +87,10 @@ void newton_direction(Solver *solver);
 
 odds_status lasso_run(Solver *solver);
 
+/* As newton_direction, for a solver that goes `by_orthants`. */
+odds_status orthant_direction(Solver *solver);
+
 /* Adds Firth's penalty to a point whose loss is known. */
 odds_status firth_add(Solver *solver, Point *point);
-
-/* The slope of the whole objective in term j, in the direction in which it falls; or 0. */
-static inline double lasso_slope(double gradient, double theta, double lasso) {
-    if (theta > 0 || (theta == 0 && gradient < -lasso)) return gradient + lasso;
-    if (theta < 0 || gradient > lasso) return gradient - lasso;
-    return 0;
-}
 
 #endif
