@@ -81,11 +81,17 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
     return record(solver, old.objective);
 }
 
+/* Rounding may keep the decrement this high. Firth's term loses digits as its pivots shrink. */
+static double rounding_floor(const Solver *solver) {
+    double noise = solver->problem.firth ? 1e-14 / solver->information.smallest_pivot : 0;
+    return fmax(1e-5 * solver->tol, fmin(noise, solver->tol));
+}
+
 bool is_near(const Solver *solver) {
     double decrement = solver->decrement, shrinkage = decrement / solver->last_decrement;
     if (solver->precise) /* or until rounding stops the progress */
         return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
-               (decrement <= 1e-5 * solver->tol && shrinkage > 0.5);
+               (decrement <= rounding_floor(solver) && shrinkage > 0.5);
     if (decrement <= solver->tol) return true;
     return !solver->problem.wants_hessian && isfinite(solver->last_decrement) &&
            decrement <= 1e4 * solver->tol && decrement * shrinkage <= solver->tol;

@@ -126,9 +126,10 @@ static void forget_a_poor_start(Solver *solver, bool fitted) {
     solver->has_curvature = solver->evaluated = false;
 }
 
-/* Remote rows guess their own start. The pass that checks it is the method's first anyway. */
+/* A start may come from other rows, or other knots. The pass that checks it is the method's first
+ * anyway. */
 static odds_status check_a_guess(Solver *solver) {
-    if (!solver->problem.rows->remote || !solver->warm || solver->evaluated) return ODDS_OK;
+    if (solver->problem.constraint || !solver->warm || solver->evaluated) return ODDS_OK;
     if (solver->problem.lasso) TRY(point_evaluate(solver, &solver->here, false));
     else TRY(newton_measure(solver));
     solver->evaluated = true;

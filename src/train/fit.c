@@ -19,15 +19,18 @@ static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start sta
     TRY(estimate_solve(job, estimate, c, start));
     if (has_no_optimum(estimate)) return refuse_separation(job, estimate);
     if (estimate->solution.ending == SOLVED) return ODDS_OK;
+    const char *steadier = estimate->penalty == PENALTY_FIRTH  ? "or --penalty l2"
+                           : estimate->penalty == PENALTY_NONE ? "or --penalty firth"
+                                                               : "a smaller --C or --penalty firth";
     if (job->options->solver == SOLVER_GD)
         return job_notice(job, "not-converged", NULL,
                           "gradient descent is short of the optimum after %lld steps; try more "
                           "--steps or another --learning-rate",
                           (long long)job->options->steps);
-    return job_notice(job, "not-converged", NULL,
-                      "the fit is short of its optimum after %lld steps; try a larger --max-iter, "
-                      "a smaller --C or --penalty firth",
-                      (long long)estimate->solution.iterations);
+    return job_notice(
+        job, "not-converged", NULL,
+        "the fit is short of its optimum after %lld steps; try a larger --max-iter, %s",
+        (long long)estimate->solution.iterations, steadier);
 }
 
 static odds_status notice_aliases(Job *job, const Estimate *estimate) {

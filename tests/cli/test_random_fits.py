@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from reference import assert_optimal, in_order, information, matrix, plain_terms
+from samples import notices
 from scipy.optimize import linprog
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
@@ -50,9 +51,9 @@ class Problem:
         return plain_terms(self.table, reference, self.weights, without=["shift"])
 
 
-def random_problem(seed):
+def random_problem(seed, sizes=(30, 80, 300, 2000)):
     random = np.random.default_rng(seed)
-    rows = int(random.choice([30, 80, 300, 2000]))
+    rows = int(random.choice(sizes))
     table, signal, values = {}, np.zeros(rows), random.normal(size=rows)
     for j in range(random.integers(1, 7)):
         values = random_number(random, rows, values / values.std())
@@ -161,3 +162,22 @@ def test_firths_fit_and_its_intervals_always_exist(oddsmith, seed):
     leverage = weights * expit(z) * expit(-z) * np.sum(x @ inverse * x, axis=1)
     score = x.T @ (weights * (y - expit(z)) + leverage * (0.5 - expit(z)))
     assert np.sqrt(score @ inverse @ score) < 1e-4  # in standard errors
+
+
+@pytest.mark.parametrize(
+    ("seed", "flags"),
+    [
+        # A fold's knots differ so much that the whole fit is a poor start.
+        (116, "--spline x0"),
+        (657, "--spline x0 --unpenalized x0"),
+        # Terms are so nearly aliased that rounding shows in Firth's objective.
+        (130, "--penalty firth --interact x1:g0"),
+        (150, "--penalty firth --spline x0"),
+        (868, "--penalty firth --spline x0"),
+    ],
+)
+def test_every_fold_converges(oddsmith, seed, flags):
+    problem, _ = random_problem(seed)
+    result = oddsmith.fit(problem.table, f"{problem.flags} {flags} --cv 5 --threshold f1")
+    assert result["converged"]
+    assert not notices(result, "fold-not-converged")
