@@ -207,43 +207,66 @@ static odds_status read_model(Job *job, const char *name, const json_t *json, od
     return model_finish(job, model);
 }
 
-/* Takes `json`, which is NULL when parsing failed. Jansson calls some failed allocations faults of
- * syntax, so `cause`, which is errno after parsing, tells the two apart. */
-static odds_status take_parsed(Job *job, const char *name, json_t *json,
-                               const json_error_t *problem, int cause, odds_model **model) {
-    if (json) {
-        odds_status status = read_model(job, name, json, model);
-        json_decref(json);
-        return status;
-    }
-    if (cause == ENOMEM) return OUT_OF_MEMORY(job);
-    return FAIL(job, ODDS_BAD_DATA,
-                "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
-                "and calibrate write one with -o",
-                name, problem->line, problem->text);
+/* The text of a model: that of `file`, or else `rest`. */
+typedef struct {
+    FILE *file;
+    Span rest;
+    bool begun;
+} Feed;
+
+static size_t take_bytes(Feed *feed, char *bytes, size_t count) {
+    if (feed->file) return fread(bytes, 1, count, feed->file);
+    if (count > feed->rest.length) count = feed->rest.length;
+    memcpy(bytes, feed->rest.text, count);
+    feed->rest = (Span){feed->rest.text + count, feed->rest.length - count};
+    return count;
 }
 
-static size_t read_more(void *buffer, size_t size, void *file) {
-    return fread(buffer, 1, size, file);
+/* Where Jansson 2.14 cannot enlarge its buffer for a token, it drops a character and reads on. So
+ * the model gets a first member with a long name, in which that would do no harm. */
+static size_t feed_more(void *buffer, size_t size, void *context) {
+    Feed *feed = context;
+    char *bytes = buffer;
+    if (feed->begun) return take_bytes(feed, bytes, size);
+    feed->begun = true;
+    size_t added = size / 2, count = take_bytes(feed, bytes, size - added);
+    if (!count || *bytes != '{' || !memchr(bytes, '"', count)) return count;
+    memmove(bytes + 1 + added, bytes + 1, count - 1);
+    memset(bytes + 1, ' ', added);
+    bytes[1] = '"';
+    memcpy(bytes + 1 + added - 4, (char[]){'"', ':', '0', ','}, 4);
+    return count + added;
+}
+
+/* Jansson calls some failed allocations faults of syntax; errno tells the two apart. */
+static odds_status parse(Job *job, const char *name, Feed feed, odds_model **model) {
+    json_error_t problem;
+    errno = 0;
+    json_t *json = json_load_callback(feed_more, &feed, PARSING, &problem);
+    odds_status status;
+    if (!json && errno == ENOMEM) status = OUT_OF_MEMORY(job);
+    else if (feed.file && ferror(feed.file))
+        status = FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", name, strerror(errno));
+    else if (json) status = read_model(job, name, json, model);
+    else
+        status = FAIL(
+            job, ODDS_BAD_DATA,
+            "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
+            "and calibrate write one with -o",
+            name, problem.line, problem.text);
+    json_decref(json);
+    return status;
 }
 
 odds_status model_load(Job *job, const char *path, odds_model **model) {
     FILE *file = fopen(path, "rbe");
+    if (!file && errno == ENOMEM) return OUT_OF_MEMORY(job);
     if (!file) return FAIL(job, ODDS_BAD_FILE, "cannot open %s: %s", path, strerror(errno));
-    json_error_t problem;
-    errno = 0;
-    json_t *json = json_load_callback(read_more, file, PARSING, &problem);
-    int cause = errno;
-    bool unread = ferror(file);
+    odds_status status = parse(job, path, (Feed){.file = file}, model);
     (void)fclose(file);
-    if (!unread) return take_parsed(job, path, json, &problem, cause, model);
-    json_decref(json);
-    return FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", path, strerror(cause));
+    return status;
 }
 
 odds_status model_parse(Job *job, const char *text, size_t length, odds_model **model) {
-    json_error_t problem;
-    errno = 0;
-    json_t *json = json_loadb(text, length, PARSING, &problem);
-    return take_parsed(job, "the model", json, &problem, errno, model);
+    return parse(job, "the model", (Feed){.rest = {text, length}}, model);
 }
