@@ -5,7 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, SHARED_BLOCK = 16384, HUGE_BLOCK = 4 << 20 };
+enum { CACHE_LINE = 64, PAGE = 4096, SHARED_BLOCK = 16384 };
+enum { LARGE_BLOCK = 1 << 20, HUGE_BLOCK = 4 << 20 };
 
 /* AddressSanitizer sees an overrun only at the edge of a block, so under it nothing is shared. */
 #ifdef __SANITIZE_ADDRESS__
@@ -15,8 +16,9 @@ enum { LARGEST_SHARED = 1024, ALIGNMENT = CACHE_LINE };
 #endif
 
 struct ArenaBlock {
-    ArenaBlock *older;
+    _Alignas(max_align_t) ArenaBlock *older;
     void (*end)(void *bytes);
+    size_t mapped; /* its size, unless it came from malloc */
 };
 
 static char *aligned_up(char *address, size_t alignment) {
@@ -32,8 +34,23 @@ static char *start_of(ArenaBlock *block) {
     return aligned_up((char *)(block + 1), ALIGNMENT);
 }
 
+static ArenaBlock *map_block(size_t size) {
+    ArenaBlock *block =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) return NULL;
+    block->mapped = size;
+    return block;
+}
+
+static void free_block(ArenaBlock *block) {
+    if (block->end) block->end(start_of(block));
+    if (block->mapped) munmap(block, block->mapped);
+    else free(block);
+}
+
 static char *new_block(Arena *arena, size_t bytes) {
-    ArenaBlock *block = calloc(1, ALIGNMENT + bytes);
+    size_t size = sizeof(ArenaBlock) + ALIGNMENT - _Alignof(max_align_t) + bytes;
+    ArenaBlock *block = arena->frugal && size >= LARGE_BLOCK ? map_block(size) : calloc(1, size);
     if (!block) return refuse(arena);
     block->older = arena->newest;
     arena->newest = block;
@@ -113,8 +130,7 @@ void *arena_defer(Arena *arena, void (*end)(void *bytes), size_t size) {
 void arena_release(Arena *arena, Arena mark) {
     while (arena->newest != mark.newest) {
         ArenaBlock *older = arena->newest->older;
-        if (arena->newest->end) arena->newest->end(start_of(arena->newest));
-        free(arena->newest);
+        free_block(arena->newest);
         arena->newest = older;
     }
     arena->spare = mark.spare;

@@ -18,6 +18,7 @@ typedef struct {
     char *spare; /* the unused end of a block that small allocations share */
     size_t spare_size;
     bool failed;
+    bool frugal; /* large blocks bypass malloc, which keeps hold of some that are freed */
 } Arena;
 
 /* Zeroed. Large arrays start on a cache line. */

@@ -9,12 +9,13 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/options.h"
 #include "base/spool.h"
 
 enum {
     MEGABYTE = 1 << 20,
-    FIXED_BYTES = 8 * MEGABYTE, /* the program, and two windows of text */
+    FIXED_BYTES = 8 * MEGABYTE, /* the program, and windows of text or the solver's sums */
     TEXT_BYTES = 128,           /* a level, its place in a dictionary and in the sort */
     LEAST_PIECES = 3            /* of each array for each thread: its own, and two behind it */
 };
@@ -77,6 +78,7 @@ void budget_begin(Job *job, int64_t row_bytes) {
     budget->limit = job->options->memory ? job->options->memory : default_limit();
     budget->row_bytes = row_bytes;
     budget->earlier_peak = peak_resident_bytes();
+    job->scratch.frugal = job->options->memory;
 }
 
 static int64_t bytes_of_a_thread(const Footprint *table) {
@@ -84,7 +86,7 @@ static int64_t bytes_of_a_thread(const Footprint *table) {
 }
 
 static int64_t bytes_kept(const Budget *budget, const Footprint *table) {
-    return table->rows * budget->row_bytes + table->texts * TEXT_BYTES;
+    return table->rows * (budget->row_bytes + table->copied) + table->texts * TEXT_BYTES;
 }
 
 /* Each need is that of `scale` times the rows so far. */
@@ -111,15 +113,16 @@ static odds_status refuse(Job *job, const Footprint *table, double scale) {
             "%s needs more than --memory %lldM: its first %lld rows hold so many distinct "
             "texts, which all stay in memory. Give more, or --ignore columns of identifiers",
             table->name, megabytes((double)budget->limit), (long long)table->rows);
-    return FAIL(job, ODDS_NO_MEMORY,
-                "%s needs %s --memory %lldM, and there is %lldM: even with its %lld columns in a "
-                "temporary file, this fit keeps %lld bytes in memory for each of %s %.0f rows, and "
-                "%d KB for each column. Give more --memory, or keep less with --cv 0, a fixed --C "
-                "or fewer --features",
-                table->name, table->progress > 0 ? "about" : "at least", megabytes(1.02 * need),
-                megabytes((double)budget->limit), (long long)table->arrays,
-                (long long)budget->row_bytes, table->progress > 0 ? "about" : "at least",
-                scale * (double)table->rows, LEAST_PIECES * SPOOL_PIECE / 1024);
+    return FAIL(
+        job, ODDS_NO_MEMORY,
+        "%s needs %s --memory %lldM, and there is %lldM: even with its %lld columns in a "
+        "temporary file, this fit keeps %lld bytes in memory for each of %s %s rows, and "
+        "%d KB for each column. Give more --memory, or keep less with --cv 0, a fixed --C "
+        "or fewer --features",
+        table->name, table->progress > 0 ? "about" : "at least", megabytes(1.02 * need),
+        megabytes((double)budget->limit), (long long)table->arrays,
+        (long long)(budget->row_bytes + table->copied), table->progress > 0 ? "about" : "at least",
+        number_rounded(scale * (double)table->rows, 3).text, LEAST_PIECES * SPOOL_PIECE / 1024);
 }
 
 odds_status budget_place(Job *job, Footprint *table) {
@@ -145,8 +148,12 @@ void budget_commit(Job *job, const Footprint *table) {
         budget->promised += (int64_t)(GROWING_SLAB * (double)table->bytes);
         return;
     }
+    job->scratch.frugal = true;
+
+    /* The threads seldom all reach their next pieces at once, so they may share a little more. */
     int64_t spare = budget->limit - budget->promised, each = bytes_of_a_thread(table);
-    if (spare < job->threads * each) job->threads = spare < each ? 1 : (int)(spare / each);
+    int64_t affordable = (spare + budget->limit / 8) / each;
+    if (affordable < job->threads) job->threads = affordable < 1 ? 1 : (int)affordable;
 
     /* Each drop takes the pieces in use too, so it pays to let a good many pile up. */
     int64_t least = job->threads * each, room = spare < 4 * least ? spare : 4 * least;
@@ -162,8 +169,9 @@ odds_status budget_notice_excess(Job *job) {
     double peak = (double)peak_resident_bytes();
     if (peak - (double)budget->earlier_peak <= TOLERATED_EXCESS * (double)budget->limit)
         return ODDS_OK;
-    return job_notice(job, "over-budget", NULL,
-                      "the fit took %lldM, more than --memory %lldM: the names of levels and the "
-                      "sums for each term are never spooled; give more, or fewer --features",
-                      megabytes(peak), megabytes((double)budget->limit));
+    return job_notice(
+        job, "over-budget", NULL,
+        "the fit took %lldM, more than --memory %lldM: levels, sums over terms and "
+        "the scores of a --test file cannot be spooled; give more, or fewer --features",
+        megabytes(peak), megabytes((double)budget->limit));
 }

@@ -13,6 +13,7 @@ typedef struct {
     const char *name;
     int64_t rows, bytes; /* so far */
     int64_t arrays;      /* that a pass reads side by side */
+    int64_t copied;      /* more bytes for each row, which stay in memory */
     int64_t texts;       /* distinct ones, which stay in memory */
     double progress;     /* the share of the file that they came from; negative if unknown */
     bool spooled;

@@ -106,21 +106,21 @@ static int map_zeros(Job *job, int64_t size, int64_t arrays, Mapping *mapping) {
     return problem;
 }
 
-void *spool_alloc(Job *job, int64_t arrays, int64_t length, size_t size) {
+void *spool_alloc(Job *job, Arena *arena, int64_t arrays, int64_t length, size_t size) {
     Budget *budget = &job->budget;
     int64_t bytes = arrays * length * (int64_t)size;
     if (!budget->limit || bytes <= arrays * SPOOL_PIECE)
-        return arena_alloc(&job->scratch, arrays * length, size);
-    Loan *loan = arena_defer(&job->scratch, end_loan, sizeof *loan);
+        return arena_alloc(arena, arrays * length, size);
+    Loan *loan = arena_defer(arena, end_loan, sizeof *loan);
     if (!loan) return NULL;
     loan->budget = budget;
     if (budget->promised + bytes <= budget->limit) {
         budget->promised += loan->promised = bytes;
-        return arena_alloc(&job->scratch, arrays * length, size);
+        return arena_alloc(arena, arrays * length, size);
     }
     int problem = map_zeros(job, bytes, arrays, &loan->mapping);
     if (!problem) return loan->mapping.bytes;
     job->spool.problem = problem;
-    job->scratch.failed = true;
+    arena->failed = true;
     return NULL;
 }

@@ -37,10 +37,10 @@ int spool_map(Job *job, int file, int64_t size, int64_t arrays, Mapping *mapping
 void spool_unmap(Mapping *mapping);
 
 /* Zeroed room for `arrays` arrays of `length` items, which are only ever walked through. It is in
- * job->scratch, or past the budget in a file that lasts as long. A failure is the arena's. */
-void *spool_alloc(Job *job, int64_t arrays, int64_t length, size_t size);
+ * `arena`, or past the budget in a file that lasts as long. A failure is the arena's. */
+void *spool_alloc(Job *job, Arena *arena, int64_t arrays, int64_t length, size_t size);
 #define NEW_ARRAYS(job, type, arrays, length)                                                      \
-    ((type *)spool_alloc(job, arrays, length, sizeof(type)))
+    ((type *)spool_alloc(job, &(job)->scratch, arrays, length, sizeof(type)))
 
 void spool_count_faults(Spool *spool, int threads);
 

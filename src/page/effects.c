@@ -1,6 +1,7 @@
 /* The curve of each column that is not a straight line: a spline, bins or a log. */
 #include <stdlib.h>
 
+#include "base/spool.h"
 #include "model/score.h"
 #include "page/sections.h"
 #include "page/shortlist.h"
@@ -164,6 +165,7 @@ void show_effects(Job *job, View *page, const Subject *subject) {
         Bend bend = bend_of(&job->scratch, model, effect);
         double middle = 0;
         Axis x = column_axis(subject, effect, &middle);
+        spool_shed(job);
         Plot plot = effect->kind == EFFECT_BINS ? draw_bins(job, effects, &bend, x)
                                                 : draw_smooth(effects, &bend, x, middle);
         view_flag(plot.view, "interacts", bend.count > 1);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/spool.h"
 #include "table/bounds.h"
 #include "table/numeral.h"
 
@@ -155,23 +156,34 @@ static bool stays_sparse(const Column *column) {
     return column->may_stay_sparse && column->want != WANT_TEXT && column->want != WANT_LABELS;
 }
 
+static bool needs_values(const Column *column) {
+    return column->keep_typed || (column->want && !stays_sparse(column));
+}
+
 /* Gives values to each sparse column that needs them, in one pass over the entries. */
 static odds_status spread_sparse(Job *job, Arena *arena, const Table *table) {
     const SparseRows *sparse = &table->sparse;
-    double **spread = NULL;
+    if (!sparse->column_count) return ODDS_OK;
+    Column *columns = table->columns + sparse->first_column;
+    int64_t count = 0;
+    for (int32_t k = 0; k < sparse->column_count; k++) count += needs_values(&columns[k]);
+    if (!count) return ODDS_OK;
+    double **spread = NEW(arena, double *, sparse->column_count);
+    double *values = spool_alloc(job, arena, count, table->rows, sizeof *values);
+    CHECK_MEMORY(job, arena);
     for (int32_t k = 0; k < sparse->column_count; k++) {
-        Column *column = &table->columns[sparse->first_column + k];
-        if (!column->keep_typed && (!column->want || stays_sparse(column))) continue;
-        if (!spread) spread = NEW(arena, double *, sparse->column_count);
-        CHECK_MEMORY(job, arena);
-        column->values = spread[k] = NEW(arena, double, table->rows);
+        Column *column = &columns[k];
+        if (!needs_values(column)) continue;
+        column->values = spread[k] = values;
         column->stride = 1;
         if (!stays_sparse(column)) column->kind = COLUMN_NUMBERS;
+        values += table->rows;
     }
-    CHECK_MEMORY(job, arena);
-    for (int64_t row = 0; spread && row < table->rows; row++)
+    for (int64_t row = 0; row < table->rows; row++) {
+        spool_shed_at(job, row);
         for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++)
             if (spread[sparse->indices[k]]) spread[sparse->indices[k]][row] = sparse->values[k];
+    }
     return ODDS_OK;
 }
 

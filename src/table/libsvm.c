@@ -211,6 +211,7 @@ static void measure_footprint(Libsvm *libsvm, double progress) {
     libsvm->footprint.bytes = slab_size(&libsvm->codes, rows) + slab_size(&libsvm->starts, rows) +
                               slab_size(&libsvm->indices, entries) +
                               slab_size(&libsvm->values, entries);
+    libsvm->footprint.arrays = 4 + entries / (rows + 1); /* full columns are made dense */
     libsvm->footprint.progress = progress;
 }
 
@@ -295,7 +296,7 @@ odds_status libsvm_read(Job *job, Stream *stream, bool whole, Libsvm *libsvm) {
                        .starts = {.item_size = sizeof(int64_t), .arrays = 1},
                        .indices = {.item_size = sizeof(int32_t), .arrays = 1},
                        .values = {.item_size = sizeof(double), .arrays = 1},
-                       .footprint = {layout.file, .arrays = 4},
+                       .footprint = {layout.file, .copied = sizeof(int32_t)},
                        .table = {.layout = layout, .libsvm = true, .lines = &libsvm->lines}};
     Slab *slabs[] = {&libsvm->codes, &libsvm->starts, &libsvm->indices, &libsvm->values};
     for (int i = 0; i < 4; i++) TRY(reserve(job, libsvm, slabs[i], (Growth){0, 1, 1}));

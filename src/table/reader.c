@@ -76,6 +76,7 @@ static odds_status read_rows(Job *job, Reader *reader, bool whole, Table **table
 
 odds_status reader_read_all(Job *job, Reader *reader, Table **table) {
     TRY(read_rows(job, reader, true, table));
+    stream_free_windows(&reader->stream);
     if ((*table)->rows) return ODDS_OK;
     const Layout *layout = &(*table)->layout;
     return FAIL(job, ODDS_BAD_DATA, "%s has %s", layout->file,

@@ -188,10 +188,15 @@ int64_t window_task_rows(const Window *window) {
     return window->row_count * TASK_BYTES / (bytes + 1) + 1;
 }
 
-void stream_close(Stream *stream) {
-    source_close(stream->source);
+void stream_free_windows(Stream *stream) {
     for (int i = 0; i < 2; i++) {
         free(stream->windows[i].bytes);
         free(stream->windows[i].rows);
+        stream->windows[i] = (Window){0};
     }
+}
+
+void stream_close(Stream *stream) {
+    source_close(stream->source);
+    stream_free_windows(stream);
 }

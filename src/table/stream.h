@@ -56,6 +56,9 @@ odds_status stream_rewind(Job *job, Stream *stream);
 /* How many neighbouring rows make one thread's task. */
 int64_t window_task_rows(const Window *window);
 
+/* Frees the text, after its last row. */
+void stream_free_windows(Stream *stream);
+
 void stream_close(Stream *stream);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/spool.h"
 #include "train/study.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
@@ -199,9 +200,11 @@ static odds_status spread_full_columns(Job *job, Table *table) {
     int64_t *filled = NEW(&job->scratch, int64_t, sparse->column_count);
     CHECK_MEMORY(job, &job->scratch);
     int64_t spacing = 1 + table->rows / 4096, seen = 0;
-    for (int64_t row = 0; row < table->rows; row += spacing, seen++)
+    for (int64_t row = 0; row < table->rows; row += spacing, seen++) {
+        spool_shed(job);
         for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++)
             filled[sparse->indices[k]]++;
+    }
     for (int32_t k = 0; k < sparse->column_count; k++)
         if (10 * filled[k] > 9 * seen)
             table->columns[sparse->first_column + k].may_stay_sparse = false;

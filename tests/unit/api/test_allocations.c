@@ -1,0 +1,202 @@
+/* Each allocation fails in turn, those of other libraries too: a clean error, and no leak. */
+#include <errno.h>
+
+#include "api/faults.h"
+
+/* This program's own allocator stands in front of the C library's, or of a sanitizer's. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define BEHIND(name) __interceptor_##name
+#else
+#define BEHIND(name) __libc_##name
+#endif
+#define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
+#define IN_FRONT __attribute__((visibility("default"))) UNCHECKED
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+void *BEHIND(malloc)(size_t size);
+void *BEHIND(calloc)(size_t count, size_t size);
+void *BEHIND(realloc)(void *block, size_t size);
+void BEHIND(free)(void *block);
+
+static atomic_llong blocks;
+
+UNCHECKED static bool refuses(void) {
+    if (!countdown || !fault_is_due()) return false;
+    errno = ENOMEM;
+    return true;
+}
+
+IN_FRONT void *malloc(size_t size) {
+    if (refuses()) return NULL;
+    blocks++;
+    return BEHIND(malloc)(size);
+}
+
+IN_FRONT void *calloc(size_t count, size_t size) {
+    if (refuses()) return NULL;
+    blocks++;
+    return BEHIND(calloc)(count, size);
+}
+
+IN_FRONT void *realloc(void *block, size_t size) {
+    if (refuses()) return NULL;
+    blocks += !block;
+    return BEHIND(realloc)(block, size);
+}
+
+IN_FRONT void free(void *block) {
+    blocks -= block != NULL;
+    BEHIND(free)(block);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+
+static void fail_each_allocation(odds_status (*run)(const void *, Product *), const void *subject) {
+    Scenario scenario = {run, subject, ODDS_NO_MEMORY, "out of memory", .held = &blocks};
+    assert_true(fail_each_step(scenario) >= 3);
+}
+
+static void fail_each_in_a_fit(const char *path, const char *const *words) {
+    fail_each_allocation(run_fit, &(Fitting){path, words, NULL});
+}
+
+TEST(a_fit_with_every_kind_of_term_and_a_report) {
+    fail_each_in_a_fit("short.csv",
+                       WORDS("charts", "1", "target", "y", "cv", "2", "spline", "a:3", "bin", "b",
+                             "interact", "a:g", "missing", "flag", "save-predictions", "seen.csv"));
+}
+
+TEST(a_fit_without_a_penalty) {
+    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "none", "cluster", "g", "log",
+                                          "b", "test", "short.csv"));
+}
+
+TEST(a_lasso_with_a_threshold_rule) {
+    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "l1", "weights", "b", "cv", "0",
+                                          "threshold", "f1"));
+}
+
+TEST(firths_fit_with_profile_intervals) {
+    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "firth", "ci", "profile",
+                                          "features", "b", "cv", "0"));
+}
+
+TEST(a_spooled_fit_on_two_threads) {
+    fail_each_in_a_fit(LONG_TABLE, WORDS(SPOOLING, "threads", "2"));
+}
+
+static odds_status run_reading(const void *path, Product *product) {
+    odds_options *options;
+    odds_model *model = NULL;
+    odds_data *data = NULL;
+    odds_error *error = &product->error;
+    odds_status status = set_options(WORDS("intercept", "1", "keep", "1"), &options, error);
+    if (!status) status = odds_define(options, &model, error);
+    if (!status) status = odds_data_from_file(path, &data, error);
+    if (!status) status = odds_predict_csv(model, data, options, INTO(product), NULL, error);
+    odds_data_free(data);
+    odds_model_free(model);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(reading_compressed_files_and_libsvm) {
+    fail_each_allocation(run_reading, FIXTURES "table.csv.gz");
+    fail_each_allocation(run_reading, FIXTURES "table.csv.zst");
+    fail_each_allocation(run_reading, FIXTURES "table.csv.xz");
+    FILE *file = fopen("rows.svm", "w");
+    assert_non_null(file);
+    for (int i = 0; i < 30; i++) (void)fprintf(file, "%d %d:1 1:%d\n", i % 2, 900000 + i % 5, i);
+    assert_int_equal(fclose(file), 0);
+    fail_each_in_a_fit("rows.svm", WORDS("cv", "0"));
+}
+
+static odds_status run_saving(const void *path, Product *product) {
+    odds_model *model = NULL;
+    odds_status status = odds_model_load(path, &model, &product->error);
+    if (!status) status = odds_model_save(model, "model.json", &product->error);
+    if (!status) status = odds_model_write(model, INTO(product), &product->error);
+    odds_model_free(model);
+    return status;
+}
+
+TEST(loading_and_saving) {
+    fail_each_allocation(run_saving, FIXTURES "model-1.json");
+
+    /* The parser's buffer has to grow for a long number or name. */
+    const char *const terms[] = {"x=0.12345678901234566", "a name of more than 32 bytes, by far=1"};
+    for (int k = 0; k < 2; k++) {
+        odds_model *model = defined(OPTIONS("coef", terms[k]));
+        MUST(odds_model_save(model, "long.json", &error));
+        odds_model_free(model);
+        fail_each_allocation(run_saving, "long.json");
+    }
+}
+
+static odds_status run_scoring(const void *model, Product *product) {
+    odds_options *options;
+    odds_data *data = NULL;
+    odds_result *result = NULL;
+    odds_error *error = &product->error;
+    odds_status status =
+        set_options(WORDS("keep", "city", "notes", "1", "reasons", "2"), &options, error);
+    if (!status) status = odds_data_from_file(FIXTURES "model-1-scores.csv", &data, error);
+    if (!status) status = odds_predict_csv(model, data, options, INTO(product), &result, error);
+    if (!status) status = odds_result_write_json(result, INTO(product), error);
+    odds_result_free(result);
+    odds_data_free(data);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(scoring_a_file) {
+    odds_model *model = NULL;
+    MUST(odds_model_load(FIXTURES "model-1.json", &model, &error));
+    fail_each_allocation(run_scoring, model);
+    odds_model_free(model);
+}
+
+static odds_status run_arrays(const void *options, Product *product) {
+    static const double X[] = {1, 2, 3, 4, NAN, 6, 7, 8}, Y[] = {0, 0, 1, 0, 1, 0, 1, 1};
+    static const int32_t CODES[] = {0, 1, -1, 1, 0, 1, 0, 1};
+    double scores[8] = {0};
+    odds_error *error = &product->error;
+    odds_data *data;
+    odds_model *model = NULL, *calibrated = NULL;
+    odds_result *result = NULL;
+    odds_status status = odds_data_new(8, &data, error);
+    if (!status) status = odds_data_add_numbers(data, "x", X, error);
+    if (!status) status = odds_data_add_numbers(data, "y", Y, error);
+    if (!status) status = odds_data_add_levels(data, "g", CODES, WORDS("é", "b"), 2, error);
+    if (!status) status = odds_fit(data, options, &model, NULL, error);
+    if (!status) status = odds_calibrate(model, data, options, &calibrated, NULL, error);
+    if (!status) status = odds_predict(calibrated, data, NULL, scores, NULL, NULL, error);
+    if (!status) status = odds_evaluate(model, data, NULL, &result, error);
+    if (!status) status = odds_result_write_json(result, INTO(product), error);
+    hash_bytes(product, (const char *)scores, sizeof scores);
+    odds_result_free(result);
+    odds_model_free(calibrated);
+    odds_model_free(model);
+    odds_data_free(data);
+    return status;
+}
+
+TEST(arrays_in_memory) {
+    odds_options *options = OPTIONS("target", "y", "cv", "0", "intercept-only", "1");
+    fail_each_allocation(run_arrays, options);
+    odds_options_free(options);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fit_with_every_kind_of_term_and_a_report),
+        cmocka_unit_test(a_fit_without_a_penalty),
+        cmocka_unit_test(a_lasso_with_a_threshold_rule),
+        cmocka_unit_test(firths_fit_with_profile_intervals),
+        cmocka_unit_test(a_spooled_fit_on_two_threads),
+        cmocka_unit_test(reading_compressed_files_and_libsvm),
+        cmocka_unit_test(loading_and_saving),
+        cmocka_unit_test(scoring_a_file),
+        cmocka_unit_test(arrays_in_memory),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+}
