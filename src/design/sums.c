@@ -63,18 +63,31 @@ static void add_entries(const Pass *pass, const Tile *tile, ViewRow *row, double
                               h, hessian, pass->stride);
 }
 
+/* Packs the dense cells, and then the intercept's 1. */
+static void pack_row(const Pass *pass, const Tile *tile, Batch *batch, const double *x,
+                     double factor) {
+    const View *view = &pass->view;
+    int dense = view->width - 1;
+    int64_t step = panel_step(pass->sums->single);
+    if (pass->sums->single) {
+        float *row = (float *)batch->panels + batch->rows * PANEL_FLOATS;
+        tile->kernel->pack_single(x, view->centre, view->scale, factor, dense, row, step);
+        row[dense / PANEL_FLOATS * step + dense % PANEL_FLOATS] = (float)factor;
+    } else {
+        double *row = (double *)batch->panels + batch->rows * PANEL_DOUBLES;
+        tile->kernel->pack(x, view->centre, view->scale, factor, dense, row, step);
+        row[dense / PANEL_DOUBLES * step + dense % PANEL_DOUBLES] = factor;
+    }
+}
+
 static void add_row(const Pass *pass, const Tile *tile, int i, double h) {
     const View *view = &pass->view;
+    const Cells *cells = &tile->cells;
     Batch *batch = &pass->batches[tile->worker];
-    view_row_load(view, tile, i, &batch->row);
-    if (pass->sums->single)
-        tile->kernel->pack_single(batch->row.run, view->centre, view->scale, sqrt(h), view->width,
-                                  (float *)batch->panels + batch->rows * PANEL_FLOATS,
-                                  panel_step(true));
-    else
-        tile->kernel->pack(batch->row.run, view->centre, view->scale, sqrt(h), view->width,
-                           (double *)batch->panels + batch->rows * PANEL_DOUBLES,
-                           panel_step(false));
+    bool in_place = cells->by_row && view->size == view->width && view->width > cells->width;
+    if (!in_place) view_row_load(view, tile, i, &batch->row);
+    pack_row(pass, tile, batch, in_place ? cells->by_row + i * cells->stride : batch->row.run,
+             sqrt(h));
     if (batch->row.count) add_entries(pass, tile, &batch->row, h);
     if (++batch->rows == BATCH_ROWS) flush(pass, tile, batch);
 }

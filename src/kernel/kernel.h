@@ -44,7 +44,7 @@ typedef struct {
     void (*moments)(const Cells *x, const double *s, const Moments *moments, double *norms);
 
     /* Packs factor·(x[j] - centre[j])·scale[j] as one row of panels that lie `panel_step` entries
-     * apart. */
+     * apart. The rest of the last panel's row may become 0. */
     void (*pack)(const double *x, const double *centre, const double *scale, double factor,
                  int width, double *row, int64_t panel_step);
     void (*pack_single)(const double *x, const double *centre, const double *scale, double factor,

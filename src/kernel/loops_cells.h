@@ -35,25 +35,35 @@ UNROLLED void fetch_next(const Bundle *bundle, int count, int at) {
     for (int k = 0; k < count / 2; k++) fetch(bundle->next[k] + at, bundle->ahead);
 }
 
+UNROLLED void dots_step(const Bundle *bundle, int count, int at, int lanes, const double *v,
+                        Vec *sums) {
+    Vec factor = load_some(v + at, lanes);
+    for (int k = 0; k < count; k++)
+        sums[k] = multiply_add(load_some(bundle->run[k] + at, lanes), factor, sums[k]);
+}
+
 /* out[k] += run[k] · v */
 UNROLLED void bundle_dots(Bundle bundle, int count, const double *v, double *out) {
-    Vec sums[BUNDLE][2] = {{{0}}};
+    Vec sums[2][BUNDLE] = {{{0}}};
     int at = 0;
     for (; at + LINE_DOUBLES <= bundle.length; at += LINE_DOUBLES) {
         fetch_next(&bundle, count, at);
-        for (int part = 0; part < LINE_DOUBLES / LANES; part++) {
-            int from = at + part * LANES;
-            Vec factor = load(v + from);
-            for (int k = 0; k < count; k++)
-                sums[k][part % 2] =
-                    multiply_add(load(bundle.run[k] + from), factor, sums[k][part % 2]);
-        }
+        for (int part = 0; part < LINE_DOUBLES / LANES; part++)
+            dots_step(&bundle, count, at + part * LANES, LANES, v, sums[part % 2]);
     }
-    double rest[BUNDLE] = {0};
     if (at < bundle.length) fetch_next(&bundle, count, at);
-    for (; at < bundle.length; at++)
-        for (int k = 0; k < count; k++) rest[k] += bundle.run[k][at] * v[at];
-    for (int k = 0; k < count; k++) out[k] += lane_sum(sums[k][0] + sums[k][1]) + rest[k];
+    for (; LANES < LINE_DOUBLES && at + LANES <= bundle.length; at += LANES)
+        dots_step(&bundle, count, at, LANES, v, sums[0]);
+    if (at < bundle.length) dots_step(&bundle, count, at, bundle.length - at, v, sums[1]);
+    for (int k = 0; k < count; k++) out[k] += lane_sum(sums[0][k] + sums[1][k]);
+}
+
+UNROLLED void combine_step(const Bundle *bundle, int count, int at, int lanes, const Vec *factors,
+                           double *restrict out) {
+    Vec sum = load_some(out + at, lanes);
+    for (int k = 0; k < count; k++)
+        sum = multiply_add(load_some(bundle->run[k] + at, lanes), factors[k], sum);
+    store_some(out + at, sum, lanes);
 }
 
 /* out += Σₖ v[k]·run[k] */
@@ -63,19 +73,13 @@ UNROLLED void bundle_combine(Bundle bundle, int count, const double *v, double *
     int at = 0;
     for (; at + LINE_DOUBLES <= bundle.length; at += LINE_DOUBLES) {
         fetch_next(&bundle, count, at);
-        for (int from = at; from < at + LINE_DOUBLES; from += LANES) {
-            Vec sum = load(out + from);
-            for (int k = 0; k < count; k++)
-                sum = multiply_add(load(bundle.run[k] + from), factors[k], sum);
-            store(out + from, sum);
-        }
+        for (int part = 0; part < LINE_DOUBLES / LANES; part++)
+            combine_step(&bundle, count, at + part * LANES, LANES, factors, out);
     }
     if (at < bundle.length) fetch_next(&bundle, count, at);
-    for (; at < bundle.length; at++) {
-        double sum = 0;
-        for (int k = 0; k < count; k++) sum += bundle.run[k][at] * factors[k][0];
-        out[at] += sum;
-    }
+    for (; LANES < LINE_DOUBLES && at + LANES <= bundle.length; at += LANES)
+        combine_step(&bundle, count, at, LANES, factors, out);
+    if (at < bundle.length) combine_step(&bundle, count, at, bundle.length - at, factors, out);
 }
 
 static void dot_runs(const Cells *x, int runs, int half, const double *v, double *out) {

@@ -5,9 +5,10 @@
 
 enum { BLOCK_ROWS = VECTOR_REGISTERS / 4, BLOCK_VECTORS = 3 };
 
-static inline Vec packed(const double *x, const double *centre, const double *scale,
-                         double factor) {
-    return (load(x) - load(centre)) * load(scale) * factor;
+UNROLLED Vec packed(const double *x, const double *centre, const double *scale, double factor,
+                    int j, int lanes) {
+    return (load_some(x + j, lanes) - load_some(centre + j, lanes)) * load_some(scale + j, lanes) *
+           factor;
 }
 
 static void pack(const double *x, const double *centre, const double *scale, double factor,
@@ -15,21 +16,26 @@ static void pack(const double *x, const double *centre, const double *scale, dou
     int j = 0;
     for (; j + PANEL_DOUBLES <= width; j += PANEL_DOUBLES, row += panel_step)
         for (int k = 0; k < PANEL_DOUBLES; k += LANES)
-            store(row + k, packed(x + j + k, centre + j + k, scale + j + k, factor));
-    for (; j < width; j++) *row++ = (x[j] - centre[j]) * scale[j] * factor;
+            store(row + k, packed(x, centre, scale, factor, j + k, LANES));
+    for (; j + LANES <= width; j += LANES, row += LANES)
+        store(row, packed(x, centre, scale, factor, j, LANES));
+    if (j < width) store(row, packed(x, centre, scale, factor, j, width - j));
+}
+
+static inline void store_narrowed(float *to, Vec wide) {
+    HalfSingles narrow = __builtin_convertvector(wide, HalfSingles);
+    memcpy(to, &narrow, sizeof narrow);
 }
 
 static void pack_single(const double *x, const double *centre, const double *scale, double factor,
                         int width, float *row, int64_t panel_step) {
     int j = 0;
-    for (; j + PANEL_FLOATS <= width; j += PANEL_FLOATS, row += panel_step) {
-        for (int k = 0; k < PANEL_FLOATS; k += LANES) {
-            Vec wide = packed(x + j + k, centre + j + k, scale + j + k, factor);
-            HalfSingles narrow = __builtin_convertvector(wide, HalfSingles);
-            memcpy(row + k, &narrow, sizeof narrow);
-        }
-    }
-    for (; j < width; j++) *row++ = (float)((x[j] - centre[j]) * scale[j] * factor);
+    for (; j + PANEL_FLOATS <= width; j += PANEL_FLOATS, row += panel_step)
+        for (int k = 0; k < PANEL_FLOATS; k += LANES)
+            store_narrowed(row + k, packed(x, centre, scale, factor, j + k, LANES));
+    for (; j + LANES <= width; j += LANES, row += LANES)
+        store_narrowed(row, packed(x, centre, scale, factor, j, LANES));
+    if (j < width) store_narrowed(row, packed(x, centre, scale, factor, j, width - j));
 }
 
 static inline const double *column_at(const double *a, int64_t panel_step, int j) {

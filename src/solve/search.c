@@ -5,6 +5,7 @@
 #include "solve/solver.h"
 
 enum { MOST_BACKTRACKS = 50 };
+static const double SPREADING = 0.25; /* a step's mean squared change of the scores */
 
 static double penalty_at(const Solver *solver, const double *theta) {
     const Problem *problem = &solver->problem;
@@ -55,9 +56,18 @@ static odds_status record(Solver *solver, double objective) {
     return ODDS_OK;
 }
 
+/* While the scores still spread fast, the curvature falls along each step, and Newton's length is
+ * too short by about as much as it was the last time. */
+static double first_length(const Solver *solver) {
+    bool spreading = solver->decrement > SPREADING * solver->here.curvature;
+    bool plain_newton = solver->drift == 0 && isfinite(solver->last_decrement) &&
+                        !solver->problem.lasso && !solver->problem.firth;
+    return spreading && plain_newton ? fmin(fmax(solver->best_length, 1), 2) : 1;
+}
+
 odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
     Point *here = &solver->here, *trial = &solver->trial;
-    double length = 1, rounding = 1e-12 * fabs(here->objective);
+    double length = first_length(solver), rounding = 1e-12 * fabs(here->objective);
     *moved = false;
     for (int tries = 0; tries < MOST_BACKTRACKS && !*moved; tries++) {
         take_step(solver, length, trial->theta);
@@ -69,6 +79,8 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         length *= rise < 1e6 * here->objective ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
     }
     if (!*moved) return ODDS_OK;
+    double slope_left = -kernels()->dot(solver->terms, trial->gradient, solver->step);
+    solver->best_length = length / fmax(1 - slope_left / solver->decrement, 0.1);
     if (!with_hessian) {
         solver->drift += length * sqrt(solver->decrement / here->curvature) + 1e-300;
         solver->reuses++;

@@ -24,6 +24,7 @@ struct Solver {
     double tol;
     bool precise; /* passes are so cheap that it goes on to full precision */
     double decrement, last_decrement;
+    double best_length; /* of the last step, in hindsight */
 
     Curvature curvature;
     bool has_curvature;
