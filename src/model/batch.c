@@ -204,22 +204,32 @@ static void note_failure(Work *work, long long row) {
     }
 }
 
-static void finish_block(Work *work, const Block *block) {
+/* Only a score close to the threshold's own needs its probability worked out. */
+static int64_t count_positives(const Block *block, double threshold) {
+    double low = logit(threshold * (1 - 1e-9)), high = logit(fmin(threshold * (1 + 1e-9), 1));
+    int64_t positives = 0;
+    for (int i = 0; i < block->count; i++) {
+        double z = block->z[i];
+        bool close = (z >= low) & (z <= high);
+        positives += close || threshold < 1e-300 ? logistic(z) >= threshold : z > high;
+    }
+    return positives;
+}
+
+static void finish_block(Work *work, Block *block) {
     const Batch *batch = work->batch;
     int32_t input = work->binding->model->encoding.offset;
     const Column *offsets = input == NONE ? NULL : work->binding->sources[input].column;
-    int64_t positives = 0;
     for (int i = 0; i < block->count; i++) {
         int64_t row = block->first + i;
-        double z = add_offset(block->z[i], offsets ? column_number(offsets, row) : 0);
+        double z = block->z[i] = add_offset(block->z[i], offsets ? column_number(offsets, row) : 0);
         if (!isfinite(z) && (!batch->weights || batch->weights[row] > 0)) note_failure(work, row);
-        if (batch->logits) batch->logits[row] = z;
-        if (!batch->probabilities && isnan(batch->threshold)) continue;
-        double probability = logistic(z);
-        positives += probability >= batch->threshold;
-        if (batch->probabilities) batch->probabilities[row] = probability;
     }
-    work->positives += positives;
+    if (batch->logits)
+        memcpy(batch->logits + block->first, block->z, (size_t)block->count * sizeof *block->z);
+    for (int i = 0; batch->probabilities && i < block->count; i++)
+        batch->probabilities[block->first + i] = logistic(block->z[i]);
+    if (!isnan(batch->threshold)) work->positives += count_positives(block, batch->threshold);
 }
 
 static void score_block(void *context, int64_t index, int worker) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "kernel/kernel.h"
 
 enum { MOST_LISTED = 12, INSPECTED_ROWS = 256, THREADED_CELLS = 1 << 18 };
 
@@ -113,6 +114,9 @@ static void inspect_block(void *context, int64_t block, int worker) {
     if (end > work->table->rows) end = work->table->rows;
     for (int32_t k = 0; k < work->count; k++) {
         const Column *column = &work->table->columns[work->columns[k]];
+        if (column->stride == 1 && !column->single &&
+            isfinite(kernels()->sum(end - first, (const double *)column->values + first)))
+            continue;
         int64_t gaps = 0;
         for (int64_t row = first; row < end; row++) {
             double value = column_number(column, row);
