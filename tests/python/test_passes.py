@@ -1,0 +1,91 @@
+"""Speed is guarded by counting passes over the benchmark's data, at a smaller size. Each answer is
+checked too, since a wrong one could come cheaply."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import oddsmith
+from bench import data
+from bench.problems import Ridge, logistic
+
+pytestmark = pytest.mark.plain_build
+
+CLOSE = 1e-9  # of the objective, relatively
+
+
+def passes_to_optimum(problem, x=None):
+    model = oddsmith.LogisticRegression().fit(problem.x if x is None else x, problem.y)
+    assert problem.error(np.append(model.intercept_, model.coef_)) < CLOSE
+    return model.n_passes_
+
+
+@pytest.mark.parametrize(
+    ("generate", "rows", "width", "most"),
+    [
+        (data.kind, 200_000, 20, 4),
+        (data.unkind, 200_000, 20, 5),
+        (data.kind, 30_000, 150, 8),
+        (data.unkind, 30_000, 150, 14),
+    ],
+)
+def test_numbers_take_few_passes_in_either_layout(generate, rows, width, most):
+    problem = generate(rows, width)
+    assert passes_to_optimum(problem) <= most
+    assert passes_to_optimum(problem, np.asfortranarray(problem.x)) <= most
+
+
+@pytest.fixture(scope="module")
+def clicks():
+    return data.clicks(20_000)
+
+
+@pytest.mark.parametrize(
+    ("generate", "most"),
+    [
+        (lambda: data.levels(50_000), 10),
+        (lambda: data.clicks(20_000), 24),
+        (lambda: data.clicks(20_000, nested=True), 46),
+    ],
+    ids=["levels", "clicks", "nested"],
+)
+def test_levels_take_few_passes_as_codes_and_as_one_hot_columns(generate, most):
+    problem = generate()
+    assert passes_to_optimum(problem, problem.table) <= most
+    assert passes_to_optimum(problem) <= most
+
+
+def test_one_hot_columns_take_few_passes_beside_numbers_and_without_their_first_level(clicks):
+    firsts = np.cumsum([0] + [len(column.cat.categories) for _, column in clicks.table.items()])
+    kept = np.setdiff1d(np.arange(clicks.x.shape[1]), firsts)
+    numbers = np.random.default_rng(0).standard_normal((len(clicks.y), 3))
+    x = sparse.hstack([clicks.x[:, kept], numbers], format="csr")
+    assert passes_to_optimum(Ridge(x, clicks.y)) <= 25
+
+
+def worst_violation(problem, model):
+    """Of the optimality conditions, in standard errors of the slope."""
+    x, weights, lasso = problem.x, model.coef_[0], model.l1_ratio / model.C
+    p = logistic(model.intercept_ + x @ weights)
+    slopes = x.T @ (p - problem.y) + (1 / model.C - lasso) * weights
+    excess = np.where(weights, np.abs(slopes + lasso * np.sign(weights)), np.abs(slopes) - lasso)
+    of_intercept = model.fit_intercept * abs(np.sum(p - problem.y)) / np.sqrt(p @ (1 - p))
+    return max(np.max(excess / np.sqrt(x.power(2).T @ (p * (1 - p)) + 1e-300)), of_intercept)
+
+
+@pytest.mark.parametrize(
+    ("kind", "l1_ratio", "C", "intercept", "most"),
+    [
+        ("clicks", 1, 1, True, 35),
+        ("clicks", 0.5, 1, True, 35),
+        ("clicks", 1, 1, False, 120),
+        ("text", 1, 10, True, 110),
+    ],
+)
+def test_a_lasso_too_large_for_a_hessian_is_solved(clicks, kind, l1_ratio, C, intercept, most):
+    problem = clicks if kind == "clicks" else data.text(8000)
+    settings = {"C": C, "l1_ratio": l1_ratio, "fit_intercept": intercept, "max_iter": 1000}
+    model = oddsmith.LogisticRegression(**settings).fit(problem.x, problem.y)
+    assert 2000 < np.count_nonzero(model.coef_) < problem.x.shape[1] / 2
+    assert worst_violation(problem, model) < 2e-3
+    assert model.n_passes_ <= most
