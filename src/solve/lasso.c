@@ -9,6 +9,7 @@
 #include "solve/solver.h"
 
 enum { FEWEST_CANDIDATES = 128 };
+static const double LONGEST_STEP = 1e9;
 
 /* Gives up the Hessian when the terms that are not 0 leave no room in it. */
 static odds_status choose_working_set(Solver *solver) {
@@ -64,7 +65,8 @@ static odds_status find_step(Solver *solver, bool *finished) {
     for (int k = first; k < size; k++) {
         int32_t j = curvature->terms[k];
         means[k] = gram_mean(curvature, k);
-        ridge[k] = problem->ridge[j];
+        /* The rows of a separating term give it no curvature, and so no bound on its step. */
+        ridge[k] = problem->ridge[j] + fabs(here->gradient[j]) / LONGEST_STEP;
         lasso[k] = problem->lasso[j];
         q.value[k] = here->theta[j];
         q.slope[k] = here->gradient[j] - means[k] * here->gradient[0];

@@ -181,3 +181,12 @@ def test_every_fold_converges(oddsmith, seed, flags):
     result = oddsmith.fit(problem.table, f"{problem.flags} {flags} --cv 5 --threshold f1")
     assert result["converged"]
     assert not notices(result, "fold-not-converged")
+
+
+def test_a_light_lasso_reaches_a_far_optimum(oddsmith):
+    """Levels all but separate these rows, so on the way some terms lose their curvature."""
+    problem, _ = random_problem(8, sizes=(20_000, 50_000))
+    lasso = oddsmith.fit(problem.table, f"{problem.flags} --penalty l1 --C 768")
+    ridge = oddsmith.json(f"fit data.csv -t y {problem.flags} --C 1e5")
+    ridge_as_lasso = sum(abs(term["standardized"]) for term in ridge["coefficients"][1:]) / 768
+    assert lasso["objective"] < ridge_as_lasso - ridge["log_likelihood"]
