@@ -290,6 +290,38 @@ ODDS_API odds_status odds_calibrate(const odds_model *model, const odds_data *da
 ODDS_API odds_status odds_export(const odds_model *model, const odds_options *options,
                                  const odds_output *output, odds_error *error);
 
+/* ---- Rows on other machines ------------------------------------------------------------------ */
+
+/* One pass over a table that lies in shards. Owned by the library, until the callback returns;
+ * later releases may add members at the end. */
+typedef struct odds_round {
+    const char *request; /* for odds_shard_answer, on every shard */
+    size_t request_length;
+    const int64_t *columns; /* those that it reads, rising; no later round reads another */
+    int64_t column_count;
+    odds_output answers; /* takes each shard's answer once, merged with others or not */
+} odds_round;
+
+/* Carries a round out. Any status but ODDS_OK ends the fit, with the message in `error`. */
+typedef odds_status (*odds_round_fn)(void *context, const odds_round *round, odds_error *error);
+
+/* odds_fit, on rows that it never sees. `columns` gives their names and kinds, and needs no rows.
+ * An option that shards cannot serve is refused before the first round. */
+ODDS_API odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round,
+                                     void *context, const odds_options *options, odds_model **model,
+                                     odds_result **result, odds_error *error);
+
+/* Answers a request on data in memory, and keeps nothing. The shard's rows are numbered from
+ * `first_row`, the same in every round; no two shards share a number. Of the options, only
+ * "threads" and the progress callback apply. */
+ODDS_API odds_status odds_shard_answer(const char *request, size_t length, const odds_data *shard,
+                                       int64_t first_row, const odds_options *options,
+                                       const odds_output *output, odds_error *error);
+
+/* Merges answers to one request, joined end to end in any order, into one. */
+ODDS_API odds_status odds_shard_merge(const char *answers, size_t length, const odds_output *output,
+                                      odds_error *error);
+
 #ifdef __cplusplus
 }
 #endif

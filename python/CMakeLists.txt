@@ -20,8 +20,9 @@ if(SKBUILD)
   install(TARGETS oddsmith RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
 else()
   # Links beside the extension make the package importable with PYTHONPATH=build/python.
-  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/oddsmith oddsmith/*.py)
-  file(MAKE_DIRECTORY ${package})
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/oddsmith
+       oddsmith/*.py)
+  file(MAKE_DIRECTORY ${package}/spark)
   foreach(module ${modules})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/oddsmith/${module} ${package}/${module} SYMBOLIC)
   endforeach()

@@ -63,6 +63,7 @@ void list_add(PyObject **list, PyObject *item);
 typedef odds_status (*Writer)(const void *source, const odds_output *output, odds_error *error);
 PyObject *write_out(Writer writer, const void *source, const char *path);
 
-extern PyMethodDef DATA_METHODS[], MODEL_METHODS[], COMMAND_METHODS[], RESULT_METHODS[];
+extern PyMethodDef DATA_METHODS[], MODEL_METHODS[], COMMAND_METHODS[], RESULT_METHODS[],
+    SHARD_METHODS[];
 
 #endif

@@ -142,7 +142,8 @@ PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = PyModule_Create(&definition), *options = module ? list_options() : NULL;
     bool failed = !options || PyModule_AddObjectRef(module, "OPTIONS", options) ||
                   PyModule_AddStringConstant(module, "VERSION", odds_version());
-    PyMethodDef *tables[] = {DATA_METHODS, MODEL_METHODS, COMMAND_METHODS, RESULT_METHODS, NULL};
+    PyMethodDef *tables[] = {DATA_METHODS,   MODEL_METHODS, COMMAND_METHODS,
+                             RESULT_METHODS, SHARD_METHODS, NULL};
     for (int k = 0; tables[k] && !failed; k++) failed = PyModule_AddFunctions(module, tables[k]);
     Py_XDECREF(options);
     if (failed) Py_CLEAR(module);

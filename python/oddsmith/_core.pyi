@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any, NewType
 
 from numpy.typing import NDArray
@@ -46,6 +47,11 @@ def fit(start: Model | None, data: Data, settings: _Settings, /) -> tuple[Model,
 def fit_path(
     no_model: None, data: Data, settings: _Settings, c: _Array, count: int, /
 ) -> tuple[list[Model], Result]: ...
+def fit_shards(
+    columns: Data, run_round: Callable[[bytes, list[int]], bytes], settings: _Settings, /
+) -> tuple[Model, Result]: ...
+def shard_answer(request: bytes, shard: Data, first_row: int, settings: _Settings, /) -> bytes: ...
+def shard_merge(answers: bytes, /) -> bytes: ...
 def calibrate(model: Model, data: Data, settings: _Settings, /) -> tuple[Model, Result]: ...
 def predict(
     model: Model,

@@ -70,7 +70,7 @@ def raise_error(status: int, message: str) -> NoReturn:
 def warn(warning: Warning) -> None:
     """Warns at the line that called into the package."""
     level, frame = 1, inspect.currentframe()
-    while frame and frame.f_globals.get("__package__") == __package__:
+    while frame and str(frame.f_globals.get("__package__")).split(".")[0] == __package__:
         level, frame = level + 1, frame.f_back
     warnings.warn(warning, stacklevel=level)
 

@@ -46,6 +46,7 @@ Evaluation measure_counts(odds_counts counts, double level) {
         .precision_ci_low = precision.low,
         .precision_ci_high = precision.high,
         .auc = NAN,
+        .auc_error = NAN,
         .auc_ci_low = NAN,
         .auc_ci_high = NAN,
         .average_precision = NAN,

@@ -67,6 +67,7 @@ void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation
     evaluation->average_precision = fmin(precisions / positives, 1);
     if (negatives == 0) return;
     evaluation->auc = auc;
+    evaluation->auc_error = 0;
     evaluation->ks = ks;
     if (positives <= 1 || negatives <= 1) return;
     double variance = positive_squares / (positives - 1) / positives +

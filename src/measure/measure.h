@@ -31,6 +31,7 @@ typedef struct {
     double recall, recall_ci_low, recall_ci_high;
     double precision, precision_ci_low, precision_ci_high;
     double auc, auc_ci_low, auc_ci_high, average_precision, ks;
+    double auc_error;                          /* the most that a histogram may have moved it */
     double log_loss, baseline_log_loss, brier; /* the baseline always answers the base rate */
     double calibration_slope, calibration_intercept;
 

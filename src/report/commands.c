@@ -47,8 +47,9 @@ SHAPE(EVALUATION, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows)
       FIELD(Evaluation, precision), FIELD(Evaluation, precision_ci_low),
       FIELD(Evaluation, precision_ci_high), FIELD(Evaluation, specificity), FIELD(Evaluation, f1),
       FIELD(Evaluation, mcc), FIELD(Evaluation, auc), FIELD(Evaluation, auc_ci_low),
-      FIELD(Evaluation, auc_ci_high), FIELD(Evaluation, average_precision), FIELD(Evaluation, ks),
-      FIELD(Evaluation, log_loss), FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
+      FIELD(Evaluation, auc_ci_high), FIELD(Evaluation, auc_error),
+      FIELD(Evaluation, average_precision), FIELD(Evaluation, ks), FIELD(Evaluation, log_loss),
+      FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
       FIELD(Evaluation, calibration_slope), FIELD(Evaluation, calibration_intercept));
 
 SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),

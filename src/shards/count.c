@@ -1,0 +1,104 @@
+/* The census of one shard. */
+#include "shards/shard.h"
+
+static inline void count_row(Tally *tally, double weight, double share) {
+    tally->rows++;
+    tally->weight += weight;
+    tally->positives += weight * share;
+}
+
+/* Leaves a place for each of the column's levels, used or not. */
+static odds_status count_levels(Job *job, const Cohort *cohort, const Column *column,
+                                ColumnCensus *census) {
+    census->levels = NEW(&job->scratch, LevelTally, column->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    census->level_count = column->level_count;
+    for (int64_t row = 0; row < cohort->table->rows; row++) {
+        double weight = weight_at(cohort->weights, row);
+        int32_t code = column->codes[row];
+        if (weight > 0)
+            count_row(code < 0 ? &census->gaps : &census->levels[code].tally, weight,
+                      cohort->shares[row]);
+    }
+    for (int32_t k = 0; k < column->level_count; k++) {
+        census->levels[k].text = column->levels[k];
+        tally_add(&census->filled, census->levels[k].tally);
+    }
+    return ODDS_OK;
+}
+
+static void forget_unused_levels(ColumnCensus *census) {
+    int32_t used = 0;
+    for (int32_t k = 0; k < census->level_count; k++)
+        if (census->levels[k].tally.rows > 0) census->levels[used++] = census->levels[k];
+    census->crowded = used > MOST_SHARED_LEVELS;
+    census->level_count = census->crowded ? 0 : used;
+}
+
+/* Two reads. The first takes the first cell out, so that a large common part costs no digits; the
+ * second measures in units of the range, so that no square overflows. */
+static void count_numbers(const Cohort *cohort, const Column *column, ColumnCensus *census) {
+    double origin = NAN, sum = 0, low = INFINITY, high = -INFINITY;
+    Tally filled = {0};
+    for (int64_t row = 0; row < cohort->table->rows; row++) {
+        double x = column_number(column, row), weight = weight_at(cohort->weights, row);
+        if (!(weight > 0)) continue;
+        if (isnan(x)) {
+            count_row(&census->gaps, weight, cohort->shares[row]);
+            continue;
+        }
+        if (isnan(origin)) origin = x;
+        count_row(&filled, weight, cohort->shares[row]);
+        sum += weight * (x - origin);
+        low = x < low ? x : low;
+        high = x > high ? x : high;
+    }
+    if (!filled.rows) return;
+    double mean = origin + sum / filled.weight, range = fmax(high - low, 1e-300), squares = 0;
+    double inverse = 1 / range;
+    for (int64_t row = 0; row < cohort->table->rows; row++) {
+        double away = (column_number(column, row) - mean) * inverse;
+        double weight = weight_at(cohort->weights, row);
+        if (weight > 0 && !isnan(away)) squares += weight * away * away;
+    }
+    census->filled = filled;
+    census->mean = mean;
+    census->deviation = sqrt(squares / filled.weight) * range;
+    census->low = low;
+    census->high = high;
+}
+
+static odds_status count_column(Job *job, const Shard *shard, int32_t index, ColumnCensus *census) {
+    const Column *column = &shard->table->columns[index];
+    census->every_gap = (double)column->gaps;
+    census->gap_spellings = column->gap_spellings;
+    if (!shard->has_rows) return ODDS_OK;
+    if (column->kind == COLUMN_TEXT) TRY(count_levels(job, &shard->cohort, column, census));
+    else count_numbers(&shard->cohort, column, census);
+    if (!shard->request->screens) return ODDS_OK;
+    Looks looks;
+    TRY(column_screen(job, shard->table, index, shard->cohort.weights, &looks));
+    census->votes[looks] = census->filled.rows;
+    return ODDS_OK;
+}
+
+odds_status shard_count(Job *job, const Shard *shard, Census *census) {
+    const ShardRequest *request = shard->request;
+    census->labels = shard->labels;
+    census->rows_without_outcome = (double)shard->table->rows;
+    for (int k = 0; k < shard->labels.count; k++)
+        census->rows_without_outcome -= (double)shard->labels.items[k].rows;
+    for (int64_t row = 0; shard->has_rows && row < shard->table->rows; row++) {
+        double weight = weight_at(shard->cohort.weights, row);
+        if (weight > 0) count_row(&census->all, weight, shard->cohort.shares[row]);
+    }
+    for (int32_t j = 0; j < request->column_count; j++) {
+        Use use = request->columns[j].use;
+        if (use == USE_FEATURE || use == USE_FOLDS)
+            TRY(count_column(job, shard, shard->columns[j], &census->columns[j]));
+        TRY(job_poll(job, false));
+    }
+    if (shard->has_rows && request->guess_ridge > 0) TRY(shard_guess(job, shard, census));
+    for (int32_t j = 0; j < request->column_count; j++) forget_unused_levels(&census->columns[j]);
+    return ODDS_OK;
+}

@@ -1,0 +1,21 @@
+/* Scores of unseen rows in cells that merge, from which an evaluation is read.
+ *
+ * A cell's width is at most 1/512 of its distance from the request's `centre`, so weak scores are
+ * told apart as finely as strong ones. No cell spans the threshold or the edge of a calibration
+ * bin, so what is counted by those is exact. */
+#ifndef ODDS_SHARDS_HISTOGRAM_H
+#define ODDS_SHARDS_HISTOGRAM_H
+
+#include "measure/measure.h"
+#include "shards/answer.h"
+
+void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *maximum_count);
+
+/* Adds logits, which must be finite, to an answer. */
+void histogram_add(const ShardRequest *request, const Scores *scores, Answer *answer);
+
+/* Measures as if each cell's rows had their mean score. `cells` become those, in job->scratch. */
+odds_status histogram_measure(Job *job, const ShardRequest *request, const Answer *answer,
+                              Scores *cells, Evaluation *evaluation);
+
+#endif

@@ -1,0 +1,108 @@
+/* The reductions of one shard, in the levels and units that were agreed. */
+#include <string.h>
+
+#include "shards/histogram.h"
+#include "shards/shard.h"
+
+/* A level that only uncounted rows have was never agreed, and becomes a gap. */
+static odds_status recode(Job *job, const Input *input, int64_t rows, Column *column) {
+    int32_t *agreed = NEW(&job->scratch, int32_t, column->level_count + 1);
+    int32_t *codes = NEW(&job->scratch, int32_t, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    Dictionary own = {0};
+    agreed[0] = NONE;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        agreed[k + 1] = NONE;
+        if (dictionary_add(&own, column->levels[k], strlen(column->levels[k])) >= 0) continue;
+        dictionary_free(&own);
+        return OUT_OF_MEMORY(job);
+    }
+    for (int32_t k = 0; k < input->level_count - input->had_gaps; k++) {
+        int32_t code = dictionary_find(&own, input->levels[k], strlen(input->levels[k]));
+        if (code >= 0) agreed[code + 1] = k;
+    }
+    dictionary_free(&own);
+    for (int64_t row = 0; row < rows; row++) codes[row] = agreed[column->codes[row] + 1];
+    column->codes = codes;
+    return ODDS_OK;
+}
+
+static odds_status open_design(Job *job, Shard *shard, Design *design) {
+    const ShardRequest *request = shard->request;
+    const Encoding *encoding = &request->encoding;
+    for (int32_t i = 0; i < encoding->input_count; i++)
+        if (encoding->inputs[i].text)
+            TRY(recode(job, &encoding->inputs[i], shard->table->rows,
+                       &shard->table->columns[shard->cohort.columns[i]]));
+    TRY(design_lay_out(job, &shard->cohort, encoding, design));
+    design->rows.count = design->length;
+    design->unit = COPY(&job->scratch, double, request->unit, encoding->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int j = 0; j < design->dense_count; j++) {
+        design->dense[j].shift = request->shift[design->term_at[j]];
+        design->by_row &= design->dense[j].shift == 0;
+    }
+    return ODDS_OK;
+}
+
+static odds_status take_sums(Job *job, const ShardRequest *request, Rows *rows, double *out) {
+    SumPlaces at = sum_places(request);
+    Matrix hessian = matrix_new(&job->scratch, request->frame.count);
+    CHECK_MEMORY(job, &job->scratch);
+    Sums sums = {.theta = request->theta,
+                 .gradient = out + at.gradient,
+                 .first_moment = request->moments ? out + at.first_moment : NULL,
+                 .second_moment = request->moments ? out + at.second_moment : NULL,
+                 .hessian = request->frame.count ? &hessian : NULL,
+                 .frame = request->frame,
+                 .sandwich = request->sandwich};
+    TRY(rows->sum(job, rows, &sums));
+    out[at.loss] = sums.loss;
+    out[at.curvature] = sums.curvature;
+    triangle_pack(&hessian, out + at.hessian);
+    return ODDS_OK;
+}
+
+static odds_status take_margins(Job *job, const ShardRequest *request, Rows *rows, double *maxima) {
+    Margins margins;
+    TRY(rows->margins(job, rows, request->theta, request->step, &margins));
+    maxima[NEGATED_LOWEST] = -margins.lowest;
+    maxima[MOST_RAISED] = margins.most_raised;
+    maxima[NEGATED_LEAST_RAISED] = -margins.least_raised;
+    return ODDS_OK;
+}
+
+static odds_status take_leverages(Job *job, const ShardRequest *request, Rows *rows, double *out) {
+    Matrix inverse = matrix_new(&job->scratch, request->frame.count);
+    CHECK_MEMORY(job, &job->scratch);
+    triangle_unpack(request->inverse, &inverse);
+    return rows->add_leverages(job, rows, request->theta, request->frame, &inverse,
+                               out + sum_places(request).gradient);
+}
+
+static odds_status take_scores(Job *job, const Shard *shard, Design *design, Answer *answer) {
+    double *z = NEW(&job->scratch, double, design->length);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_scores(job, design, shard->request->theta, z));
+    for (int64_t row = 0; row < design->length; row++)
+        if (!isfinite(z[row]) && weight_at(design->weights, row) > 0)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s: a number is so far from the other rows' that its score overflows",
+                        table_place(shard->table, row, NONE).text);
+    Scores scores = {design->length, z, true, design->shares, design->weights};
+    histogram_add(shard->request, &scores, answer);
+    return ODDS_OK;
+}
+
+odds_status shard_reduce(Job *job, Shard *shard, Answer *answer) {
+    const ShardRequest *request = shard->request;
+    if (!shard->has_rows) return ODDS_OK;
+    Design design;
+    TRY(open_design(job, shard, &design));
+    switch (request->task) {
+    case TASK_SUM: return take_sums(job, request, &design.rows, answer->sums);
+    case TASK_MARGINS: return take_margins(job, request, &design.rows, answer->maxima);
+    case TASK_LEVERAGES: return take_leverages(job, request, &design.rows, answer->sums);
+    default: return take_scores(job, shard, &design, answer);
+    }
+}

@@ -1,0 +1,84 @@
+/* The reductions of Rows, each as one round. A Hessian is always of every row, in double precision:
+ * that costs little beside the trip. */
+#include <string.h>
+
+#include "shards/driver.h"
+
+static Remote *remote_of(Rows *rows) {
+    return (Remote *)(void *)((char *)rows - offsetof(Remote, estimate.design.rows));
+}
+
+ShardRequest remote_request(const Remote *remote, Task task, const double *theta) {
+    ShardRequest request = remote->driver->reading;
+    request.task = task;
+    request.aside = remote->aside;
+    request.encoding = remote->estimate.encoding;
+    request.unit = remote->estimate.design.unit;
+    request.shift = remote->estimate.design.shift;
+    request.theta = theta;
+    return request;
+}
+
+static odds_status remote_sum(Job *job, Rows *rows, Sums *sums) {
+    Arena mark = job->scratch;
+    ShardRequest request = remote_request(remote_of(rows), TASK_SUM, sums->theta);
+    if (sums->hessian) request.frame = sums->frame;
+    request.moments = sums->first_moment != NULL;
+    request.sandwich = sums->sandwich;
+    Answer answer;
+    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+
+    SumPlaces at = sum_places(&request);
+    size_t size = (size_t)rows->terms * sizeof(double);
+    sums->loss = answer.sums[at.loss];
+    sums->curvature = answer.sums[at.curvature];
+    if (sums->gradient) memcpy(sums->gradient, answer.sums + at.gradient, size);
+    if (sums->first_moment) {
+        memcpy(sums->first_moment, answer.sums + at.first_moment, size);
+        memcpy(sums->second_moment, answer.sums + at.second_moment, size);
+    }
+    if (sums->hessian) triangle_unpack(answer.sums + at.hessian, sums->hessian);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status remote_margins(Job *job, Rows *rows, const double *theta, const double *step,
+                                  Margins *margins) {
+    Arena mark = job->scratch;
+    ShardRequest request = remote_request(remote_of(rows), TASK_MARGINS, theta);
+    request.step = step;
+    Answer answer;
+    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+    *margins = (Margins){-answer.maxima[NEGATED_LOWEST], answer.maxima[MOST_RAISED],
+                         -answer.maxima[NEGATED_LEAST_RAISED]};
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status remote_add_leverages(Job *job, Rows *rows, const double *theta, Frame frame,
+                                        const Matrix *inverse, double *gradient) {
+    Arena mark = job->scratch;
+    double *packed = NEW(&job->scratch, double, packed_size(frame.count));
+    CHECK_MEMORY(job, &job->scratch);
+    triangle_pack(inverse, packed);
+    ShardRequest request = remote_request(remote_of(rows), TASK_LEVERAGES, theta);
+    request.frame = frame;
+    request.inverse = packed;
+    Answer answer;
+    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+    const double *added = answer.sums + sum_places(&request).gradient;
+    for (int32_t j = 0; j < rows->terms; j++) gradient[j] += added[j];
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+/* Clusters are refused, and no sample is drawn from remote rows. */
+void remote_connect(Remote *remote) {
+    Rows *rows = &remote->estimate.design.rows;
+    rows->remote = true;
+    rows->sum = remote_sum;
+    rows->margins = remote_margins;
+    rows->add_leverages = remote_add_leverages;
+    rows->cluster_sandwich = NULL;
+    rows->sample = NULL;
+}

@@ -1,0 +1,37 @@
+/* A worker's own rows, read as a request says, and the parts of its answer. */
+#ifndef ODDS_SHARDS_SHARD_H
+#define ODDS_SHARDS_SHARD_H
+
+#include <math.h>
+
+#include "shards/answer.h"
+#include "table/reader.h"
+
+typedef struct {
+    const ShardRequest *request;
+    int64_t first_row;
+    Table *table;
+    int32_t *columns; /* the table's column for each of the request's, or NONE */
+
+    Labels labels;
+    Cohort cohort; /* of the features, and of the rows that the task takes */
+    bool has_rows; /* of positive weight */
+} Shard;
+
+/* reader_close follows, even after a failure. */
+odds_status shard_open(Job *job, const odds_data *data, Reader **reader, Shard *shard);
+
+/* count.c: fills the columns that `census` has room for. */
+odds_status shard_count(Job *job, const Shard *shard, Census *census);
+
+/* guess.c: adds to a census the coefficients of a rough fit to this shard alone. */
+odds_status shard_guess(Job *job, const Shard *shard, Census *census);
+
+/* reduce.c: any task but the census. */
+odds_status shard_reduce(Job *job, Shard *shard, Answer *answer);
+
+static inline bool is_gap_in(const Column *column, int64_t row) {
+    return column->kind == COLUMN_TEXT ? column->codes[row] < 0 : isnan(column_number(column, row));
+}
+
+#endif

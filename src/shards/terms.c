@@ -1,0 +1,139 @@
+/* From a census to what design_build learns from rows: each term's mean, unit and extent. */
+#include <math.h>
+
+#include "design/learn.h"
+#include "shards/driver.h"
+
+/* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
+static const double FAR_MEAN = 1e3;
+
+/* Statistics by term in the units of θ, before Rows has them as constants. */
+typedef struct {
+    Design *design;
+    double *mean, *variance, *extent;
+    bool *dense;
+} Standard;
+
+static const ColumnCensus *census_of(const Remote *remote, const Census *census,
+                                     const Effect *effect) {
+    return &census->columns[remote->driver->study.cohort.columns[effect->input]];
+}
+
+/* The rows in which term `k` of an effect is not 0 or filled in. */
+static Tally tally_of(const Encoding *encoding, const Effect *effect, int32_t k,
+                      const ColumnCensus *census) {
+    const Input *input = &encoding->inputs[effect->input];
+    if (effect->kind == EFFECT_NUMBER) return census->filled;
+    if (effect->kind == EFFECT_GAP || (input->had_gaps && k == effect->width - 1))
+        return census->gaps;
+    return census_level(census, input->levels[k]);
+}
+
+static void describe_term(const Standard *standard, int32_t term, double mean, double deviation,
+                          double extent) {
+    Design *design = standard->design;
+    double unit = design->indicator[term] || deviation < 1e-300 ? 1 : deviation;
+    bool far = standard->dense[term] && design->cohort.has_intercept && deviation > 0 &&
+               fabs(mean) > FAR_MEAN * deviation;
+    design->mean[term] = mean;
+    design->deviation[term] = deviation;
+    design->unit[term] = unit;
+    design->shift[term] = far ? mean : 0;
+    standard->mean[term] = (mean - design->shift[term]) / unit;
+    standard->variance[term] = deviation / unit * (deviation / unit);
+    standard->extent[term] = extent / unit;
+}
+
+static void describe_effect(const Standard *standard, Encoding *encoding, const Effect *effect,
+                            const ColumnCensus *census, Tally all) {
+    standard->dense[effect->first] = effect->kind != EFFECT_LEVELS;
+    if (effect->kind == EFFECT_NUMBER) { /* a gap lies at the mean */
+        encoding->inputs[effect->input].fill = census->mean;
+        describe_term(standard, effect->first, census->mean,
+                      census->deviation * sqrt(census->filled.weight / all.weight),
+                      fmax(census->high - census->mean, census->mean - census->low));
+        return;
+    }
+    for (int32_t k = 0; k < effect->width; k++) {
+        Tally tally = tally_of(encoding, effect, k, census);
+        double share = tally.rows == all.rows ? 1 : fmin(tally.weight / all.weight, 1);
+        describe_term(standard, effect->first + k, share, sqrt(share * (1 - share)), 1);
+        standard->design->positives[effect->first + k] = tally.positives;
+    }
+}
+
+static odds_status describe_terms(Job *job, const Census *census, Remote *remote) {
+    Encoding *encoding = &remote->estimate.encoding;
+    Design *design = &remote->estimate.design;
+    Rows *rows = &design->rows;
+    Standard standard = {design, .dense = NEW(&job->scratch, bool, rows->terms)};
+    double **arrays[] = {&design->unit,      &design->shift, &design->mean,      &design->deviation,
+                         &design->positives, &standard.mean, &standard.variance, &standard.extent};
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
+        *arrays[k] = NEW(&job->scratch, double, rows->terms);
+    TermGroup *groups = NEW(&job->scratch, TermGroup, encoding->effect_count);
+    CHECK_MEMORY(job, &job->scratch);
+
+    describe_term(&standard, 0, 1, 0, 0);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        describe_effect(&standard, encoding, effect, census_of(remote, census, effect),
+                        census->all);
+        if (effect->kind == EFFECT_LEVELS)
+            groups[rows->group_count++] = (TermGroup){effect->first, effect->width};
+        if (!isfinite(design->mean[effect->first] + design->deviation[effect->first]))
+            return FAIL(job, ODDS_BAD_DATA,
+                        "column %s: the numbers are too large to fit; use a larger unit",
+                        EXCERPT(encoding->inputs[effect->input].name));
+    }
+    rows->count = (int64_t)census->all.rows;
+    rows->weight = design->weight = census->all.weight;
+    rows->positive_weight = design->positive_weight = census->all.positives;
+    rows->mean = standard.mean;
+    rows->variance = standard.variance;
+    rows->extent = standard.extent;
+    rows->dense = standard.dense;
+    rows->groups = groups;
+    return ODDS_OK;
+}
+
+odds_status remote_prepare(Job *job, Driver *driver, Aside aside, const Census *census,
+                           Remote *remote) {
+    const Study *study = &driver->study;
+    *remote = (Remote){{.study = study, .penalty = job->options->penalty}, driver, aside};
+    Estimate *estimate = &remote->estimate;
+    TRY(encoding_learn(job, &study->cohort, &study->plan, &estimate->encoding));
+    TRY(design_lay_out(job, &study->cohort, &estimate->encoding, &estimate->design));
+    remote_connect(remote);
+    if (census->all.weight > 0) TRY(describe_terms(job, census, remote));
+    return estimate_pose(job, census == &driver->census, estimate);
+}
+
+static double guess_of(Tally tally) {
+    return tally.trust > 0 ? tally.guess / tally.trust : 0;
+}
+
+odds_status remote_guess(Job *job, const Remote *remote, Start *start) {
+    const Estimate *estimate = &remote->estimate;
+    const Encoding *encoding = &estimate->encoding;
+    const Census *census = &remote->driver->census;
+    *start = (Start){0};
+    bool too_full = estimate->lasso && encoding->terms > MOST_DENSE_TERMS;
+    if (!(census->all.trust > 0) || too_full) return ODDS_OK;
+    double *coefficients = NEW(&job->scratch, double, encoding->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    coefficients[0] = guess_of(census->all);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        const ColumnCensus *column = census_of(remote, census, effect);
+        bool compared = effect->kind == EFFECT_LEVELS && estimate->exempt[effect->first];
+        double base =
+            compared ? guess_of(tally_of(encoding, effect, effect->reference, column)) : 0;
+        for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
+            coefficients[j] = guess_of(tally_of(encoding, effect, k, column)) - base;
+            coefficients[0] -= estimate->design.mean[j] * coefficients[j];
+        }
+    }
+    *start = (Start){encoding, coefficients};
+    return ODDS_OK;
+}
