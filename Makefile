@@ -11,7 +11,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 C_FILES = $(shell find include src cli python tests examples bench fuzz \
                        -name '*.c' -o -name '*.h' -o -name '*.cpp')
 
-.PHONY: all demo test lint format bench fuzz install clean
+.PHONY: all demo test test-spark lint format bench fuzz install clean
 
 all:
 	$(CONFIGURE)
@@ -31,6 +31,13 @@ test:
 	$(BUILD)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 	.venv/bin/pytest --numprocesses $(JOBS) $(ARGS)
+
+test-spark:
+	scripts/packages build python test spark
+	$(MAKE) .venv/test.installed .venv/spark.installed
+	$(CONFIGURE) $(EVERYTHING)
+	$(BUILD) --target oddsmith oddsmith_python
+	.venv/bin/pytest tests/spark $(ARGS)
 
 lint:
 	scripts/packages build python test lint

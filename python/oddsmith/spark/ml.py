@@ -1,7 +1,6 @@
 """oddsmith as a stage of a pyspark.ml Pipeline."""
 
 import re
-from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -50,21 +49,28 @@ def _slot_names(df: DataFrame, vector: str) -> list[str]:
 
 def _with_slots(df: DataFrame, names: list[str]) -> tuple[DataFrame, list[Column]]:
     """An expression for each name, where features[3] is a slot of the vector `features`."""
-    vectors, own, arrays, columns = _vectors(df), set(df.columns), {}, []
+    vectors, arrays, columns = _vectors(df), {}, []
+    own = {name.casefold() for name in df.columns}
     for name in names:
         slot = _SLOT.fullmatch(name)
-        if name in own or not slot or slot[1] not in vectors:
+        if name.casefold() in own:
             columns.append(_named(name))
             continue
+        if not slot or slot[1] not in vectors:
+            raise DataError(f"the DataFrame has no column '{name}'")
         array = f"{_ARRAY}{vectors.index(slot[1])}"
         arrays[array] = vector_to_array(_named(slot[1]))
         columns.append(functions.col(array)[int(slot[2])])
     return df.withColumns(arrays), columns
 
 
-def _score(model: Model, *columns: pa.Array) -> pa.Array:
-    logits, probabilities, _ = model._score(pa.table(columns, model.columns), {"threads": 1})
-    return pa.StructArray.from_arrays([logits, probabilities], ["logit", "probability"])
+def _scorer(model: Model) -> Any:
+    def score(*columns: pa.Array) -> pa.Array:
+        table = pa.table(list(columns), model.columns)
+        logits, probabilities, _ = model._score(table, {"threads": 1})
+        return pa.StructArray.from_arrays([logits, probabilities], ["logit", "probability"])
+
+    return functions.arrow_udf(score, "logit double, probability double")
 
 
 class _Outputs(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawPredictionCol):
@@ -73,7 +79,9 @@ class _Outputs(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawP
     )
 
 
-class LogisticRegressionModel(ml.Model, _Outputs, DefaultParamsReadable[Any], DefaultParamsWritable):
+class LogisticRegressionModel(
+    ml.Model, _Outputs, DefaultParamsReadable[Any], DefaultParamsWritable
+):
     """Adds MLlib's three columns, in which class 1 is the positive one. An empty name skips one.
 
     It wraps any oddsmith.Model. `result` is that of the fit which made it; it is not saved.
@@ -104,11 +112,12 @@ class LogisticRegressionModel(ml.Model, _Outputs, DefaultParamsReadable[Any], De
         }
         outputs.pop("", None)
         for name in outputs.keys() & dataset.columns:
-            raise UsageError(f"the DataFrame has a column {name} already; name the output otherwise")
+            raise UsageError(
+                f"the DataFrame has a column {name} already; name the output otherwise"
+            )
 
         rows, inputs = _with_slots(dataset, model.columns)
-        score = functions.arrow_udf(partial(_score, model), "logit double, probability double")
-        scored = rows.withColumn(_SCORES, score(*inputs)).withColumns(outputs)
+        scored = rows.withColumn(_SCORES, _scorer(model)(*inputs)).withColumns(outputs)
         return scored.drop(_SCORES, *rows.columns[len(dataset.columns) :])
 
 
@@ -164,7 +173,9 @@ class LogisticRegression(
         keywords, vectors, names = self._keywords(), _vectors(dataset), []
         for name in self._given("featuresCols") or [self.getFeaturesCol()]:
             names += _slot_names(dataset, name) if name in vectors else [name]
-        names += [keywords[role] for role in ("target", "weights", "fold_column") if keywords.get(role)]
+        names += [
+            keywords[role] for role in ("target", "weights", "fold_column") if keywords.get(role)
+        ]
         rows, columns = _with_slots(dataset, names)
         result = fit(rows.select(*columns).toDF(*names), **keywords)
         model = self._copyValues(LogisticRegressionModel(result.model))

@@ -1,0 +1,100 @@
+"""Spark's part of a fit. tests/python/test_shards.py tries the options, without Spark."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from loans import loans, partitioned
+from pyspark import TaskContext
+
+import oddsmith
+import oddsmith.spark
+from oddsmith.spark import _tasks
+
+
+def assert_same_coefficients(found, wanted):
+    """To a thousandth of a standard error."""
+    assert found.model.terms == wanted.model.terms
+    for ours, theirs in zip(found.coefficients, wanted.coefficients, strict=True):
+        assert abs(ours["estimate"] - theirs["estimate"]) < 1e-3 * theirs["std_error"]
+        assert ours["std_error"] == pytest.approx(theirs["std_error"], rel=1e-4)
+
+
+def cached(spark):
+    return len(spark.sparkContext._jsc.getPersistentRDDs())
+
+
+def test_uneven_partitions_give_the_one_machine_fit_though_a_task_fails(spark, monkeypatch, tmp_path):
+    """Four partitions merge in a tree. One task fails, after it has sent its answer."""
+    answer, failed = _tasks.answer, tmp_path / "failed"
+
+    def answer_but_fail_once(request, *arguments):
+        yield from answer(request, *arguments)
+        if TaskContext.get().partitionId() == 2 and b"Oslo" in request and not failed.exists():
+            failed.touch()
+            raise OSError("a task failed")
+
+    monkeypatch.setattr(_tasks, "answer", answer_but_fail_once)
+    monkeypatch.setattr(_tasks, "FAN_IN", 3)
+    table = loans()
+    options = {"penalty": "none", "weights": "copies", "missing": "flag", "cv": 0}
+    found = oddsmith.spark.fit(partitioned(spark, table), "status", "late", **options)
+
+    assert isinstance(found, oddsmith.FitResult)
+    assert "city=Åre" in found.model.terms
+    assert_same_coefficients(found, oddsmith.fit(table, "status", "late", **options))
+    assert failed.exists()
+    assert found.passes <= 10
+    assert cached(spark) == 0
+
+
+def test_a_fifth_is_held_out_unless_told_otherwise(spark, tmp_path):
+    table = loans().append_column("unread", pa.array([[1]] * len(loans())))
+    df = partitioned(spark, table, [3000, 6000])
+    found = oddsmith.spark.fit(df, "STATUS", "late", ignore="unread")
+    wanted = oddsmith.fit(table, "status", "late", ignore="unread")
+
+    assert_same_coefficients(found, wanted)
+    assert found.method == "a hold-out of 20%"
+    assert found.evaluation["rows"] == pytest.approx(1200, abs=120)
+    assert found.auc_ci_low < wanted.auc < found.auc_ci_high
+    assert 0 < found.auc_error < 1e-3
+    found.report(tmp_path / "report.html")
+    assert "a hold-out of 20%" in (tmp_path / "report.html").read_text()
+
+
+def test_a_bad_cell_is_the_usual_error_with_its_partition(spark):
+    table = pa.table({"x": [1, 2, 3, np.inf], "y": [0, 1, 0, 1]})
+    with pytest.raises(oddsmith.DataError, match="^partition 1: row 2, column x: .* infinite"):
+        oddsmith.spark.fit(partitioned(spark, table, [2, 4]), "y")
+    assert cached(spark) == 0
+
+
+def test_mistakes_are_refused_before_any_row_is_read(spark):
+    df = spark.sql("SELECT cast(raise_error('read') AS double) AS x, 1 AS y, array(1) AS z")
+    with pytest.raises(oddsmith.UsageError, match="does not take `spline`"):
+        oddsmith.spark.fit(df, "y", spline="x")
+    with pytest.raises(oddsmith.UsageError, match="no column 'outcome'"):
+        oddsmith.spark.fit(df, "outcome")
+    with pytest.raises(oddsmith.DataError, match="column z holds neither numbers nor text"):
+        oddsmith.spark.fit(df, "y")
+    with pytest.raises(TypeError, match="give a Table to oddsmith.fit"):
+        oddsmith.spark.fit(loans(), "status")
+
+
+def test_a_dataframe_without_partitions_has_no_rows(spark):
+    with pytest.raises(oddsmith.DataError, match="has no rows"):
+        oddsmith.spark.fit(spark.sql("SELECT 1 AS x, 1 AS y").limit(0), "y")
+
+
+@pytest.mark.parametrize("batch_rows", [100, 6000])
+def test_blocks_are_of_bounded_size_and_keep_every_row(monkeypatch, batch_rows):
+    monkeypatch.setattr(_tasks, "BLOCK_BYTES", 50_000)
+    monkeypatch.setattr(TaskContext, "_taskContext", TaskContext._getOrCreate())
+    monkeypatch.setattr(TaskContext, "_partitionId", 3)
+    table = loans()
+    packed = pa.Table.from_batches(_tasks.pack(table.to_batches(batch_rows))).to_pydict()
+    blocks = [pa.ipc.open_stream(block).read_all() for block in packed["block"]]
+
+    assert max(map(len, packed["block"])) < 2 * 50_000
+    assert pa.concat_tables(blocks).to_pydict() == table.to_pydict()
+    assert packed["first_row"] == list(np.cumsum([3 << 40, *map(len, blocks[:-1])]))

@@ -1,0 +1,58 @@
+"""The Estimator and its Model among MLlib's own stages."""
+
+import numpy as np
+import pytest
+from loans import loans
+from pyspark.ml import Pipeline, PipelineModel
+from pyspark.ml.feature import VectorAssembler
+
+import oddsmith
+from oddsmith.spark.ml import LogisticRegression, LogisticRegressionModel
+
+
+def test_a_pipeline_fits_scores_and_survives_saving(spark, tmp_path):
+    table = loans()
+    df = spark.createDataFrame(table).coalesce(2)
+    estimator = LogisticRegression(
+        featuresCols=["features", "age", "city", "net.`income`"],
+        labelCol="status",
+        positive="late",
+        weightCol="copies",
+        threshold=0.3,
+        options={"missing": "flag"},
+    )
+    assembler = VectorAssembler(inputCols=["rooms", "half"], outputCol="features")
+    estimator.save(str(tmp_path / "estimator"))
+    estimator = LogisticRegression.load(str(tmp_path / "estimator"))
+    fitted = Pipeline(stages=[assembler, estimator]).fit(df, {estimator.C: 0.01})
+    fitted.save(str(tmp_path / "model"))
+    scored = PipelineModel.load(str(tmp_path / "model")).transform(df)
+
+    options = {"weights": "copies", "C": 0.01, "missing": "flag", "cv": 0}
+    wanted = oddsmith.fit(table, "status", "late", **options).model
+    assert fitted.stages[-1].result.C == 0.01
+    assert fitted.stages[-1].model.columns[:3] == ["features[0]", "features[1]", "age"]
+    assert scored.columns == [*df.columns, "features", "rawPrediction", "probability", "prediction"]
+    raw, probability, prediction = map(
+        np.array, zip(*scored[scored.columns[-3:]].collect(), strict=True)
+    )
+    z = wanted.decision_function(table)
+    np.testing.assert_allclose(raw, np.stack([-z, z], axis=1), atol=1e-6)
+    np.testing.assert_allclose(probability, wanted.predict_proba(table), atol=1e-6)
+    assert list(prediction) == list(wanted.predict(table, threshold=0.3) == "late")
+
+
+def test_any_model_scores_a_dataframe(spark):
+    model = oddsmith.define({"x": 1, "city=Rome": 2}, threshold=0.8)
+    df = spark.sql("SELECT * FROM VALUES ('Rome', 0), ('Paris', 1) AS rows(city, x)").coalesce(1)
+    scored = LogisticRegressionModel(model, probabilityCol="", rawPredictionCol="").transform(df)
+    assert [tuple(row) for row in scored.collect()] == [("Rome", 0, 1.0), ("Paris", 1, 0.0)]
+    with pytest.raises(oddsmith.UsageError, match="has a column prediction already"):
+        LogisticRegressionModel(model).transform(scored)
+    with pytest.raises(oddsmith.DataError, match="no column 'x'"):
+        LogisticRegressionModel(model).transform(df.drop("x"))
+
+
+def test_an_unknown_param_is_refused_with_the_known_ones(spark):
+    with pytest.raises(oddsmith.UsageError, match="no Param `regParam`; there are C, "):
+        LogisticRegression(regParam=0.1)
