@@ -8,6 +8,7 @@
 /* A chain of + is as deep as it is long, and engines stop at a depth of 1,000 or sooner. So a long
  * sum is one of sums in brackets. */
 enum { LONGEST_CHAIN = 64 };
+enum { LONGEST_SPARK_CASE = 64 };
 
 typedef struct {
     Script script;
@@ -139,10 +140,30 @@ static void put_levels_case(Query *query, const Summand *summand, int key, int32
     put(script, "\n%*sELSE %s END", indent, "", sql_number(job, 0));
 }
 
+/* Spark compiles each WHEN to Java, and thousands of them exhaust its driver. A map is a constant.
+ */
+static void put_levels_map(Query *query, const Summand *summand, int key, int32_t *places) {
+    Script *script = &query->script;
+    int32_t input = summand->keys[key]->input;
+    const Matches *matches = &query->formula->matches[input];
+    put(script, "coalesce(try_element_at(map(");
+    for (int32_t k = 0; k < matches->count; k++) {
+        places[key] = matches->items[k].level;
+        put(script, "%s\n%*s%s, ", k ? "," : "", 8 + 2 * key, "",
+            sql_text(query->job, matches->items[k].text));
+        put_weight(query, summand, places);
+    }
+    put(script, "),\n%*scoalesce(CAST(%s AS STRING), '')), 0D)", 8 + 2 * key, "",
+        column(query, input));
+}
+
 static void put_case(Query *query, const Summand *summand, int key, int32_t *places,
                      PutBranch *put_branch) {
     bool bins = summand->keys[key]->kind == EFFECT_BINS;
-    (bins ? put_bins_case : put_levels_case)(query, summand, key, places, put_branch);
+    if (!bins && query->job->options->dialect == DIALECT_SPARK && put_branch == put_weight &&
+        query->formula->matches[summand->keys[key]->input].count > LONGEST_SPARK_CASE)
+        put_levels_map(query, summand, key, places);
+    else (bins ? put_bins_case : put_levels_case)(query, summand, key, places, put_branch);
 }
 
 static void put_inner_case(Query *query, const Summand *summand, int32_t *places) {

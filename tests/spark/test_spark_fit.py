@@ -23,7 +23,9 @@ def cached(spark):
     return len(spark.sparkContext._jsc.getPersistentRDDs())
 
 
-def test_uneven_partitions_give_the_one_machine_fit_though_a_task_fails(spark, monkeypatch, tmp_path):
+def test_uneven_partitions_give_the_one_machine_fit_though_a_task_fails(
+    spark, monkeypatch, tmp_path
+):
     """Four partitions merge in a tree. One task fails, after it has sent its answer."""
     answer, failed = _tasks.answer, tmp_path / "failed"
 
@@ -47,19 +49,16 @@ def test_uneven_partitions_give_the_one_machine_fit_though_a_task_fails(spark, m
     assert cached(spark) == 0
 
 
-def test_a_fifth_is_held_out_unless_told_otherwise(spark, tmp_path):
+def test_unseen_rows_measure_as_on_one_machine(spark):
     table = loans().append_column("unread", pa.array([[1]] * len(loans())))
-    df = partitioned(spark, table, [3000, 6000])
-    found = oddsmith.spark.fit(df, "STATUS", "late", ignore="unread")
-    wanted = oddsmith.fit(table, "status", "late", ignore="unread")
+    options = {"ignore": "unread", "fold_column": "half"}
+    found = oddsmith.spark.fit(partitioned(spark, table, [3000, 6000]), "STATUS", "late", **options)
+    wanted = oddsmith.fit(table, "status", "late", **options)
 
     assert_same_coefficients(found, wanted)
-    assert found.method == "a hold-out of 20%"
-    assert found.evaluation["rows"] == pytest.approx(1200, abs=120)
-    assert found.auc_ci_low < wanted.auc < found.auc_ci_high
-    assert 0 < found.auc_error < 1e-3
-    found.report(tmp_path / "report.html")
-    assert "a hold-out of 20%" in (tmp_path / "report.html").read_text()
+    for figure in ("tp", "fn", "fp", "tn", "log_loss", "brier"):
+        assert found[figure] == pytest.approx(wanted[figure], rel=1e-6)
+    assert abs(found.auc - wanted.auc) <= found.auc_error < 1e-3
 
 
 def test_a_bad_cell_is_the_usual_error_with_its_partition(spark):
