@@ -100,8 +100,9 @@ def test_shards_give_the_one_machine_fit(options):
 
     ours, theirs = (json.loads(_core.model_write(fit.model._handle)) for fit in (found, wanted))
     assert ours["columns"]["levels"] == theirs["columns"]["levels"]
-    assert ours["columns"]["fill"] == pytest.approx(theirs["columns"]["fill"], rel=1e-12)
-    assert ours["terms"]["positives"] == pytest.approx(theirs["terms"]["positives"])
+    for part, key in ("columns", "fill"), ("terms", "mean"), ("terms", "positives"):
+        pair = (np.array(file[part][key], float) for file in (ours, theirs))
+        np.testing.assert_allclose(*pair, rtol=1e-12, err_msg=key)
 
 
 def test_thousands_of_levels_need_no_whole_hessian():
@@ -173,7 +174,7 @@ def test_unseen_rows_measure_as_on_one_machine(options):
         assert ours == pytest.approx(theirs, rel=1e-5)
     assert abs(found.auc - wanted.auc) <= found.auc_error + 1e-12
     for figure in ("auc_ci_low", "average_precision", "ks", "calibration_slope"):
-        assert found[figure] == pytest.approx(wanted[figure], abs=2e-3), figure
+        assert found[figure] == pytest.approx(wanted[figure], abs=10 * found.auc_error), figure
 
 
 def test_the_histogram_suits_weak_scores_and_takes_true_ties_for_no_error():
