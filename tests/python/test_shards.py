@@ -1,4 +1,4 @@
-"""The fit that Spark runs, with a loop over slices in Spark's place, against the one-machine fit."""
+"""The fit that Spark runs, with a loop over slices for Spark, against the one-machine fit."""
 
 import json
 from itertools import pairwise

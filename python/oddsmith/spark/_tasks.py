@@ -44,7 +44,7 @@ def _runs(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
 
 
 def _as_block(table: pa.Table) -> pa.Buffer:
-    """One batch, so that numbers are read in place; and text as codes, so that it is hashed once."""
+    """One batch, so that numbers are read in place, with text as codes, to be hashed once."""
     columns = [column.combine_chunks() for column in table.columns]
     texts = (pa.string(), pa.large_string())
     columns = [column.dictionary_encode() if column.type in texts else column for column in columns]

@@ -153,7 +153,8 @@ class LogisticRegression(
             if not self.hasParam(name):
                 known = ", ".join(param.name for param in self.params)
                 raise UsageError(f"there is no Param `{name}`; there are {known}")
-        return self._set(**params)
+        self._set(**params)
+        return self
 
     def _given(self, name: str) -> Any:
         return self.getOrDefault(name) if self.isDefined(name) else None
@@ -170,7 +171,8 @@ class LogisticRegression(
         return {**keywords, **options}
 
     def _fit(self, dataset: DataFrame) -> LogisticRegressionModel:
-        keywords, vectors, names = self._keywords(), _vectors(dataset), []
+        keywords, vectors = self._keywords(), _vectors(dataset)
+        names: list[str] = []
         for name in self._given("featuresCols") or [self.getFeaturesCol()]:
             names += _slot_names(dataset, name) if name in vectors else [name]
         names += [
@@ -178,6 +180,7 @@ class LogisticRegression(
         ]
         rows, columns = _with_slots(dataset, names)
         result = fit(rows.select(*columns).toDF(*names), **keywords)
-        model = self._copyValues(LogisticRegressionModel(result.model))
+        model = LogisticRegressionModel(result.model)
+        self._copyValues(model)
         model.result = result
         return model
