@@ -106,7 +106,7 @@ static double squared_residual(const Tile *tile, int i) {
 static void add_to_hessian(const Pass *pass, Tile *tile, const double *importance) {
     double *h = tile->curvature;
     for (int i = 0; pass->sums->sandwich && i < tile->rows; i++) h[i] = squared_residual(tile, i);
-    int kept[MAX_TILE_ROWS + 1], count = 0;
+    int *kept = tile->kept, count = 0;
     for (int i = 0; i < tile->rows; i++) {
         kept[count] = i;
         count += pass->sampling > 0

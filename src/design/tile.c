@@ -135,8 +135,8 @@ odds_status design_sweep(Job *job, const Design *design, Sweep sweep) {
     Arena mark = job->scratch;
     int workers = workers_for(job, sweep.lanes);
     Pass pass = {job, design, sweep, NEW(&job->scratch, Tile, workers), tile_rows(design), 0, 1, 0};
-    for (int k = 0; pass.tiles && k < workers; k++)
-        tile_open(&job->scratch, design, &pass.tiles[k]);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int k = 0; k < workers; k++) tile_open(&job->scratch, design, &pass.tiles[k]);
     CHECK_MEMORY(job, &job->scratch);
     if (sweep.pilot_rows) pass.spacing += design->length / sweep.pilot_rows;
     pass.tile_count = (design->length - 1) / (pass.spacing * pass.rows) + 1;

@@ -21,6 +21,7 @@ typedef struct {
     Cells cells;
     const double *shares, *weights; /* from row `first` on */
     double z[MAX_TILE_ROWS], residual[MAX_TILE_ROWS], curvature[MAX_TILE_ROWS];
+    int kept[MAX_TILE_ROWS]; /* the rows that go into a Hessian */
 
     const double **columns;
     double *copies;

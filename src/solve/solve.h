@@ -42,7 +42,7 @@ typedef struct Solver Solver;
 
 /* The solver and its solutions live in job->scratch, and it keeps `problem`. A NULL `start` lets it
  * find one, with held terms at 0. */
-odds_status solver_open(Job *job, const Problem *problem, const double *start, Solver **solver);
+odds_status solver_open(Job *job, const Problem *problem, const double *start, Solver **opened);
 
 /* A later run goes on from where the last one stopped, and overwrites its solution. */
 odds_status solver_run(Solver *solver, Solution *solution);
