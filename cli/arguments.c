@@ -81,20 +81,22 @@ static const char *commands_taking(const char *word) {
 }
 
 /* The flag that `name` is the start of, else the one nearest to it. */
-static const char *likeliest_flag(const Run *run, const char *name) {
-    const char **names = allocate((size_t)run->flag_count, sizeof *names);
-    for (int i = 0; i < run->flag_count; i++) {
-        names[i] = run->flags[i].name;
+static const char *likeliest_flag(const Command *command, const char *name) {
+    int count = 0;
+    const Flag *flags = flags_of(command, &count);
+    const char **names = allocate((size_t)count, sizeof *names);
+    for (int i = 0; i < count; i++) {
+        names[i] = flags[i].name;
         if (strlen(name) > 2 && strncmp(names[i], name, strlen(name)) == 0) return names[i];
     }
-    return odds_nearest_name(name, names, run->flag_count);
+    return odds_nearest_name(name, names, count);
 }
 
 static odds_status refuse_flag(Run *run, const char *word) {
     word = shortened(format("%.*s", (int)strcspn(word, "="), word), 60);
     const char *command = run->command->name, *owners = commands_taking(word);
     if (*owners) return misused(run, format("%s belongs to %s, not to %s", word, owners, command));
-    const char *likeliest = likeliest_flag(run, word + strspn(word, "-"));
+    const char *likeliest = likeliest_flag(run->command, word + strspn(word, "-"));
     const char *hint = likeliest ? format("; did you mean --%s?", likeliest) : "";
     return misused(run, format("%s has no flag %s%s", command, word, hint));
 }

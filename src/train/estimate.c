@@ -109,8 +109,9 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
         }
         if (!estimate->solver) {
             /* Firth's objective may have several minima, so its start must not matter. */
-            const double *theta =
-                problem->firth ? NULL : starting_theta(&job->scratch, estimate, start);
+            const double *theta = estimate->penalty == PENALTY_FIRTH
+                                      ? NULL
+                                      : starting_theta(&job->scratch, estimate, start);
             TRY(solver_open(job, problem, theta, &estimate->solver));
         }
         TRY(solver_run(estimate->solver, &estimate->solution));

@@ -15,7 +15,7 @@ odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fi
 odds_status refuse_separation(Job *job, const Estimate *estimate);
 
 /* publish.c: the model of an estimate, without inference, at the threshold ½. */
-odds_status publish_model(Job *job, const Estimate *estimate, odds_model **model);
+odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made);
 
 /* inference.c: the model's odds ratios against reference levels. */
 odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model);
