@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Mapping *mappings;
     int64_t arrays;
-    atomic_llong pieces; /* mapped since the last drop */
+    atomic_llong pieces, dropped; /* mapped so far, and before the last drop began */
     int64_t most_pieces;
     int problem; /* the errno value behind a failure of `scratch` */
 } Spool;

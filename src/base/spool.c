@@ -75,11 +75,11 @@ void spool_count_faults(Spool *spool, int threads) {
     long faults = usage.ru_minflt + usage.ru_majflt - counted;
     if (!faults) return;
     counted += faults;
-    int64_t pieces = spool->pieces += faults, in_use = threads * spool->arrays;
-    if (pieces <= spool->most_pieces || pieces <= 2 * in_use) return;
+    int64_t pieces = spool->pieces += faults, held = pieces - spool->dropped;
+    if (held <= spool->most_pieces || held <= 2 * threads * spool->arrays) return;
     for (const Mapping *mapping = spool->mappings; mapping; mapping = mapping->older)
         (void)madvise(mapping->bytes, mapping->size, MADV_DONTNEED);
-    spool->pieces = 0;
+    spool->dropped = pieces;
 }
 
 /* What spool_alloc gives back when its arena is released. */
