@@ -50,6 +50,11 @@ odds_status spool_refuse(Job *job, int problem) {
 int spool_map(Job *job, int file, int64_t size, int64_t arrays, Mapping *mapping) {
     char *bytes = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (bytes == MAP_FAILED) return errno;
+
+    /* Together these make a fault that goes to the disk read ahead by a fixed amount, in single
+     * pages. Otherwise the kernel reads ever larger units, and maps each whole. */
+    (void)madvise(bytes, (size_t)size, MADV_SEQUENTIAL);
+    (void)posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
     Spool *spool = &job->spool;
     *mapping = (Mapping){spool, spool->mappings, bytes, (size_t)size, arrays};
     spool->mappings = mapping;

@@ -1,5 +1,6 @@
 /* Finds the runs of 0/1 terms of which no row has two: a column of levels, or its one-hot sparse
  * columns. */
+#include "base/spool.h"
 #include "design/parts.h"
 
 /* A run that fewer rows are in than this is no trouble to a diagonal. */
@@ -20,10 +21,11 @@ static odds_status add_group(Found *found, int32_t first, int32_t count) {
 }
 
 /* For each sparse column, the first later one that shares a row with it. */
-static void find_companions(const Design *design, int32_t *companion) {
+static void find_companions(Job *job, const Design *design, int32_t *companion) {
     const SparseRows *sparse = &design->sparse;
     for (int32_t k = 0; k < sparse->column_count; k++) companion[k] = sparse->column_count;
     for (int64_t row = 0; row < design->length; row++) {
+        spool_shed_at(job, row);
         for (int64_t k = sparse->starts[row] + 1; k < sparse->starts[row + 1]; k++) {
             int32_t *known = &companion[sparse->indices[k - 1]];
             if (sparse->indices[k] < *known) *known = sparse->indices[k];
@@ -41,7 +43,7 @@ static odds_status add_sparse_groups(Found *found, const Design *design) {
     int32_t columns = design->sparse.column_count;
     int32_t *companion = NEW(&found->job->scratch, int32_t, columns);
     CHECK_MEMORY(found->job, &found->job->scratch);
-    find_companions(design, companion);
+    find_companions(found->job, design, companion);
     for (int32_t first = 0, end; first<columns; first = end> first ? end : first + 1) {
         double share = 0;
         int32_t limit = columns;

@@ -128,6 +128,17 @@ def test_the_memory_that_a_refusal_advises_is_enough(oddsmith, flags):
 
 
 @pytest.mark.plain_build
+def test_libsvm_keeps_to_the_budget(oddsmith):
+    """The indices alone take more than the budget, so no loop may walk them all at once."""
+    block = "".join(
+        f"{i % 2} " + " ".join(f"{2 * k + 1 + (i >> k % 9) % 2}:1" for k in range(30)) + "\n"
+        for i in range(1000)
+    )
+    oddsmith.write("data", block * 250)
+    assert peak_bytes(oddsmith, "fit data --cv 0 --memory 26M") < 1.25 * 26 * MEGABYTE
+
+
+@pytest.mark.plain_build
 def test_a_fit_that_passes_its_budget_says_so(oddsmith):
     lines = (f"{i % 2} " + " ".join(f"{50 * i + k}:1" for k in range(50)) for i in range(1000))
     oddsmith.write("data", "\n".join(lines))
