@@ -63,10 +63,11 @@ void effort_plan(Solver *solver) {
     update_cost(solver);
 }
 
-/* The frame that a diagonal is next widened to. */
+/* The frame that a diagonal is next widened to. A block of only some dense terms does harm. */
 static int block_size(const Solver *solver) {
     int32_t free_count = solver->curvature.free_count;
-    return free_count <= MOST_DENSE_TERMS ? free_count : BLOCK_TERMS;
+    if (free_count <= MOST_DENSE_TERMS) return free_count;
+    return solver->problem.rows->dense_count < BLOCK_TERMS ? BLOCK_TERMS : 0;
 }
 
 static bool may_widen(const Solver *solver) {
@@ -114,7 +115,7 @@ odds_status effort_wants_hessian(Solver *solver, bool *wanted) {
     /* Buy a better one once as much has been spent on doing without. */
     if (may_widen(solver)) {
         double price = hessian_cycles(solver->problem.rows, block_size(solver),
-                                      ROWS_PER_TERM * block_size(solver), false);
+                                      ROWS_PER_TERM * block_size(solver), curvature->single);
         if ((double)solver->solution.iterations * pass_cycles(solver) < price) return ODDS_OK;
         *wanted = true;
         return widen(solver);

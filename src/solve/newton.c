@@ -24,7 +24,7 @@ static odds_status factor(Solver *solver) {
     }
     solver->has_curvature = true;
     /* The secants still hold the curvature of Firth's term, or what a diagonal misses. */
-    if (!problem->firth && !solver->by_orthants) solver->secants.count = 0;
+    if (!problem->firth && curvature_is_whole(curvature)) solver->secants.count = 0;
     return ODDS_OK;
 }
 
@@ -58,19 +58,39 @@ static double slope_of(const Solver *solver, int32_t j) {
     return here->gradient[j];
 }
 
+/* vᵀ·H⁻¹·v, without the secants. */
+static double inverse_square(Solver *solver, const double *v) {
+    memcpy(solver->work, v, (size_t)solver->terms * sizeof *v);
+    curvature_solve(&solver->curvature, solver->terms, solver->work);
+    return kernels()->dot(solver->terms, v, solver->work);
+}
+
+/* What H⁻¹ is multiplied by. An old Hessian is mostly off by one factor, which the total curvature
+ * shows. A partial one misses how terms overlap, which the last secant shows. */
+static double inverse_factor(Solver *solver) {
+    const Secants *secants = &solver->secants;
+    if (curvature_is_whole(&solver->curvature)) {
+        double factor = solver->curvature.total / solver->here.curvature;
+        return factor > 1 && factor < 4 ? factor : 1;
+    }
+    if (!secants->count) return 1;
+    double foreseen = inverse_square(solver, secants->change[0]);
+    return foreseen > 0 ? secants->product[0] / foreseen : 1;
+}
+
 void newton_direction(Solver *solver) {
-    double *step = solver->step;
+    double *step = solver->step, factor = inverse_factor(solver);
     for (int32_t j = 0; j < solver->terms; j++) step[j] = -slope_of(solver, j);
     secants_unwind(&solver->secants, step);
     apply_inverse(solver, step);
-    /* An old Hessian is mostly off by one factor, which the total curvature shows. */
-    double factor = solver->curvature.total / solver->here.curvature;
-    if (curvature_is_whole(&solver->curvature) && factor > 1 && factor < 4)
-        kernels()->add_scaled(solver->terms, factor - 1, step, step);
+    kernels()->add_scaled(solver->terms, factor - 1, step, step);
     secants_rewind(&solver->secants, step);
     solver->decrement = 0;
     for (int32_t j = 0; j < solver->terms; j++) solver->decrement -= slope_of(solver, j) * step[j];
     if (solver->decrement < 0) solver->decrement = 0;
+    solver->doubt = 0;
+    if (!curvature_is_whole(&solver->curvature) && solver->decrement <= 1e4 * solver->tol)
+        solver->doubt = inverse_square(solver, solver->here.gradient);
 }
 
 static odds_status remember_step(Solver *solver) {

@@ -5,6 +5,7 @@
 #include "solve/solver.h"
 
 enum { MOST_BACKTRACKS = 50 };
+static const double USUAL_OBJECTIVE = 1000;
 static const double SPREADING = 0.25; /* a step's mean squared change of the scores */
 
 static double penalty_at(const Solver *solver, const double *theta) {
@@ -100,13 +101,18 @@ static double rounding_floor(const Solver *solver) {
 }
 
 bool is_near(const Solver *solver) {
-    double decrement = solver->decrement, shrinkage = decrement / solver->last_decrement;
+    double decrement = fmax(solver->decrement, solver->doubt);
+    double shrinkage = decrement / solver->last_decrement;
     if (solver->precise) /* or until rounding stops the progress */
         return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
                (decrement <= rounding_floor(solver) && shrinkage > 0.5);
-    if (decrement <= solver->tol) return true;
+    /* The objective of a nearly separated fit is small, and the tolerance shrinks with it. */
+    const Rows *rows = solver->problem.rows;
+    double size = solver->here.objective / fmin(1, rows->weight / (double)rows->count);
+    double tol = solver->tol * fmin(fmax(size / USUAL_OBJECTIVE, 1e-3), 1);
+    if (decrement <= tol) return true;
     return !solver->problem.wants_hessian && isfinite(solver->last_decrement) &&
-           decrement <= 1e4 * solver->tol && decrement * shrinkage <= solver->tol;
+           decrement <= 1e4 * tol && decrement * shrinkage <= tol;
 }
 
 odds_status step_margins(Solver *solver, Margins *margins) {

@@ -24,6 +24,7 @@ struct Solver {
     double tol;
     bool precise; /* passes are so cheap that it goes on to full precision */
     double decrement, last_decrement;
+    double doubt;       /* the decrement by a partial Hessian alone, once it is small */
     double best_length; /* of the last step, in hindsight */
 
     Curvature curvature;

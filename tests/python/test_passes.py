@@ -35,6 +35,10 @@ def test_numbers_take_few_passes_in_either_layout(generate, rows, width, most):
     assert passes_to_optimum(problem, np.asfortranarray(problem.x)) <= most
 
 
+def test_more_columns_than_rows_are_solved_without_a_hessian():
+    assert passes_to_optimum(data.kind(200, 2100)) <= 90
+
+
 @pytest.fixture(scope="module")
 def clicks():
     return data.clicks(20_000)
