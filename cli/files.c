@@ -82,6 +82,11 @@ odds_status open_data(Run *run) {
     const char *command = run->command->name;
     if (run->operand_count == 0)
         return misused(run, format("%s needs DATA: a file, or - for standard input", command));
+    if (run->operand_count == 2 && run->command == &FIT && !given(run, "target") &&
+        access(run->operands[1], F_OK) != 0)
+        return misused(run,
+                       format("fit reads one file; if '%s' is the outcome, put --target before it",
+                              run->operands[1]));
     if (run->operand_count > 1)
         return misused(run, format("%s reads one file, but got '%s' and '%s'; a list takes commas, "
                                    "and a name with spaces takes quotes",

@@ -1,6 +1,7 @@
 #include "train/verdict.h"
 
 #include "base/number.h"
+#include "base/options.h"
 
 /* Answering the base rate has no skill, however its loss is rounded. */
 static const double ROUNDING = 1e-12;
@@ -13,6 +14,8 @@ odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
                                    "stronger penalty (fit --C auto) or the command calibrate"
                                  : "try a stronger penalty (fit --C auto), a bend (--spline, "
                                    "--interact) or other columns";
+        if (job->options->class_weight == CLASS_WEIGHT_BALANCED && evaluation->auc_ci_low > 0.5)
+            advice = "the ranking has merit, so try it without --class-weight";
         TRY(job_notice(job, "no-skill", NULL,
                        "the log loss is %s, no better than the %s of always answering the base "
                        "rate; %s",

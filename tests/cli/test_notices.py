@@ -36,6 +36,11 @@ def test_no_skill(oddsmith):
     assert "--" in message
 
 
+def test_no_skill_blames_class_weights_that_spoil_a_good_ranking(oddsmith):
+    result = oddsmith.fit(numbers(2000, 2, intercept=-3), "--class-weight balanced")
+    assert "without --class-weight" in notices(result, "no-skill")[None]
+
+
 def test_low_recall(oddsmith):
     table = numbers(2000, 2, intercept=-3)
     (message,) = notices(oddsmith.fit(table), "low-recall").values()

@@ -133,12 +133,12 @@ def test_what_is_no_file_is_named(oddsmith, name):
     ("source", "flags", "words"),
     [
         ("printf '1 99999999999:1\\n0 1:1\\n'", "", ["99999999999"]),
-        ("seq 20000001 | sed 's/.*/1 &:1/'", "", ["20000000"]),
+        ("paste -d' :' <(yes 1) <(seq 1 inf) <(yes 1)", "", ["20000000"]),
         ("echo x,y; head -c 20000000 /dev/zero | tr '\\0' a; echo ,1; echo b,0", "-t y", ["16 MB"]),
         ("echo x,y; echo 1,0; tr '\\0' a < /dev/zero", "-t y", ["128 MB"]),
         ("echo x,y; echo '\"a'; yes 1,0", "-t y", ["line 2", "never closed"]),
         ("seq -f c%.0f -s, 2000001; seq -s, 2000001", "-t 2", ["2000000"]),
-        ("echo y,x; seq 1 inf | sed 's/^/1,a/'", "-t y", ["20000000", "--ignore"]),
+        ("echo y,x; paste -d,a <(yes 1) /dev/null <(seq 1 inf)", "-t y", ["20000000", "--ignore"]),
     ],
     ids=["index", "indices", "cell", "endless row", "endless quote", "columns", "endless levels"],
 )

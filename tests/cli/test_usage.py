@@ -111,3 +111,7 @@ def test_no_command_shows_the_overview_and_fails(oddsmith):
 
 def test_version(oddsmith):
     assert re.fullmatch(r"oddsmith \d+\.\d+\.\d+ \(\w+\)\n", oddsmith.run("--version").stdout)
+
+
+def test_an_outcome_without_its_flag(oddsmith):
+    assert "put --target before it" in oddsmith.refusal("fit examples/wdbc.csv diagnosis", 2)
