@@ -133,7 +133,7 @@ def test_what_is_no_file_is_named(oddsmith, name):
     ("source", "flags", "words"),
     [
         ("printf '1 99999999999:1\\n0 1:1\\n'", "", ["99999999999"]),
-        ("paste -d' :' <(yes 1) <(seq 1 inf) <(yes 1)", "", ["20000000"]),
+        ("paste -d' :' <(yes 1) <(seq 1 inf) <(yes 1) | head -20000001", "", ["20000000"]),
         ("echo x,y; head -c 20000000 /dev/zero | tr '\\0' a; echo ,1; echo b,0", "-t y", ["16 MB"]),
         ("echo x,y; echo 1,0; tr '\\0' a < /dev/zero", "-t y", ["128 MB"]),
         ("echo x,y; echo '\"a'; yes 1,0", "-t y", ["line 2", "never closed"]),
