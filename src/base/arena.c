@@ -65,7 +65,7 @@ static char *new_block(Arena *arena, size_t bytes) {
 void *arena_alloc(Arena *arena, int64_t count, size_t size) {
     if (count < 0 || (uint64_t)count > SIZE_MAX / 2 / size) return refuse(arena);
     size_t bytes = (size_t)count * size;
-    if (bytes >= LARGEST_SHARED) return new_block(arena, bytes);
+    if (!LARGEST_SHARED || bytes > LARGEST_SHARED) return new_block(arena, bytes);
     bytes = (bytes | (_Alignof(max_align_t) - 1)) + 1;
     if (bytes > arena->spare_size) {
         char *block = new_block(arena, SHARED_BLOCK);
@@ -87,7 +87,7 @@ void *arena_copy(Arena *arena, const void *items, int64_t count, size_t size) {
 
 void *arena_grow(Arena *arena, void *items, int64_t count, size_t size) {
     bool full = (count & (count - 1)) == 0; /* capacities are powers of two */
-    if (!full) return items;
+    if (!full || (count && !items)) return items;
     void *larger = arena_alloc(arena, count ? 2 * count : 1, size);
     if (larger && count) memcpy(larger, items, (size_t)count * size);
     return larger;

@@ -29,7 +29,7 @@ void *arena_copy(Arena *arena, const void *items, int64_t count, size_t size);
 #define COPY(arena, type, items, count) ((type *)arena_copy(arena, items, count, sizeof(type)))
 
 /* Returns `items`, or a larger copy of them, with room for one more than `count`. The array must
- * have been grown by this function alone, from NULL. */
+ * have been grown by this function alone, from NULL. After a failure it stays NULL. */
 void *arena_grow(Arena *arena, void *items, int64_t count, size_t size);
 
 /* A NULL `text` stays NULL. */

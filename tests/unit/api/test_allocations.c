@@ -6,8 +6,10 @@
 /* This program's own allocator stands in front of the C library's, or of a sanitizer's. */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define BEHIND(name) __interceptor_##name
+#define THREADS "1" /* a sanitizer cannot start a thread without memory of its own */
 #else
 #define BEHIND(name) __libc_##name
+#define THREADS "2"
 #endif
 #define UNCHECKED __attribute__((no_sanitize("address", "thread", "undefined")))
 #define IN_FRONT __attribute__((visibility("default"))) UNCHECKED
@@ -55,33 +57,31 @@ static void fail_each_allocation(odds_status (*run)(const void *, Product *), co
     assert_true(fail_each_step(scenario) >= 3);
 }
 
-static void fail_each_in_a_fit(const char *path, const char *const *words) {
-    fail_each_allocation(run_fit, &(Fitting){path, words, NULL});
-}
+#define FAIL_EACH_IN_A_FIT(path, ...)                                                              \
+    fail_each_allocation(run_fit, &(Fitting){path, WORDS(__VA_ARGS__, "threads", THREADS), NULL})
 
 TEST(a_fit_with_every_kind_of_term_and_a_report) {
-    fail_each_in_a_fit("short.csv",
-                       WORDS("charts", "1", "target", "y", "cv", "2", "spline", "a:3", "bin", "b",
-                             "interact", "a:g", "missing", "flag", "save-predictions", "seen.csv"));
+    FAIL_EACH_IN_A_FIT("short.csv", "charts", "1", "target", "y", "cv", "2", "spline", "a:3", "bin",
+                       "b", "interact", "a:g", "missing", "flag", "save-predictions", "seen.csv");
 }
 
 TEST(a_fit_without_a_penalty) {
-    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "none", "cluster", "g", "log",
-                                          "b", "test", "short.csv"));
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "none", "cluster", "g", "log", "b",
+                       "test", "short.csv");
 }
 
 TEST(a_lasso_with_a_threshold_rule) {
-    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "l1", "weights", "b", "cv", "0",
-                                          "threshold", "f1"));
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "l1", "weights", "b", "cv", "0",
+                       "threshold", "f1");
 }
 
 TEST(firths_fit_with_profile_intervals) {
-    fail_each_in_a_fit("short.csv", WORDS("target", "y", "penalty", "firth", "ci", "profile",
-                                          "features", "b", "cv", "0"));
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "firth", "ci", "profile", "features",
+                       "b", "cv", "0");
 }
 
-TEST(a_spooled_fit_on_two_threads) {
-    fail_each_in_a_fit(LONG_TABLE, WORDS(SPOOLING, "threads", "2"));
+TEST(a_spooled_fit) {
+    FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING);
 }
 
 static odds_status run_reading(const void *path, Product *product) {
@@ -107,7 +107,7 @@ TEST(reading_compressed_files_and_libsvm) {
     assert_non_null(file);
     for (int i = 0; i < 30; i++) (void)fprintf(file, "%d %d:1 1:%d\n", i % 2, 900000 + i % 5, i);
     assert_int_equal(fclose(file), 0);
-    fail_each_in_a_fit("rows.svm", WORDS("cv", "0"));
+    FAIL_EACH_IN_A_FIT("rows.svm", "cv", "0");
 }
 
 static odds_status run_saving(const void *path, Product *product) {
@@ -192,7 +192,7 @@ int main(void) {
         cmocka_unit_test(a_fit_without_a_penalty),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
         cmocka_unit_test(firths_fit_with_profile_intervals),
-        cmocka_unit_test(a_spooled_fit_on_two_threads),
+        cmocka_unit_test(a_spooled_fit),
         cmocka_unit_test(reading_compressed_files_and_libsvm),
         cmocka_unit_test(loading_and_saving),
         cmocka_unit_test(scoring_a_file),
