@@ -111,8 +111,9 @@ bool is_near(const Solver *solver) {
     double size = solver->here.objective / fmin(1, rows->weight / (double)rows->count);
     double tol = solver->tol * fmin(fmax(size / USUAL_OBJECTIVE, 1e-3), 1);
     if (decrement <= tol) return true;
-    return !solver->problem.wants_hessian && isfinite(solver->last_decrement) &&
-           decrement <= 1e4 * tol && decrement * shrinkage <= tol;
+    return !solver->problem.wants_hessian && solver->doubt == 0 &&
+           isfinite(solver->last_decrement) && decrement <= 1e4 * tol &&
+           decrement * shrinkage <= tol;
 }
 
 odds_status step_margins(Solver *solver, Margins *margins) {
