@@ -11,7 +11,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 C_FILES = $(shell find include src cli python tests examples bench fuzz \
                        -name '*.c' -o -name '*.h' -o -name '*.cpp')
 
-.PHONY: all demo test test-spark lint format bench fuzz install clean
+.PHONY: all demo test test-spark lint format bench bench-spark fuzz install clean
 
 all:
 	$(CONFIGURE)
@@ -65,6 +65,15 @@ bench:
 	$(CONFIGURE) -DODDSMITH_PYTHON=ON
 	$(BUILD) --target all plain_read
 	PYTHONPATH=build/python bench/.venv/bin/python -m bench $(ARGS)
+	$(if $(ARGS),,$(MAKE) bench-spark)
+
+# The race against MLlib alone: make bench-spark ARGS="--scale 0.2".
+bench-spark:
+	scripts/packages build python spark
+	$(MAKE) .venv/test.installed .venv/spark.installed
+	$(CONFIGURE) -DODDSMITH_PYTHON=ON
+	$(BUILD) --target oddsmith_python
+	PYTHONPATH=build/python .venv/bin/python -m bench.spark $(ARGS)
 
 fuzz:
 	scripts/packages build fuzz

@@ -12,6 +12,7 @@ import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,8 +31,9 @@ Fitted = TypeVar("Fitted")
 
 ROWS, RUNS = 1_000_000, 3
 BAR, MOST_PASSES = 2, 10
-MOST_ITERATIONS = 300
-LONG_SECONDS = 15  # a run that takes longer is timed once
+WARM_UP_ITERATIONS = 8
+PEER_SECONDS = 40  # about then MLlib is stopped, and counts with that time though it is short
+LONG_SECONDS = 12  # no more runs are timed once they add up to this
 WORKLOADS: dict[str, Callable[[int], Ridge]] = {
     "tall": lambda rows: data.kind(rows, 50),
     "levels": data.levels,
@@ -72,9 +74,9 @@ def load(spark: SparkSession, problem: Ridge, folder: str, cores: int) -> DataFr
     return spark.read.parquet(folder)
 
 
-def timed(fit: Callable[[], Fitted]) -> tuple[float, Fitted]:
+def timed(fit: Callable[[], Fitted], runs: int = RUNS) -> tuple[float, Fitted]:
     seconds: list[float] = []
-    while len(seconds) < RUNS and sum(seconds) < LONG_SECONDS:
+    while len(seconds) < runs and sum(seconds) < LONG_SECONDS:
         start = time.perf_counter()
         fitted = fit()
         seconds.append(time.perf_counter() - start)
@@ -96,7 +98,7 @@ def race_ours(df: DataFrame, coded: list[str], problem: Ridge) -> Entry:
 
 
 def race_mllib(df: DataFrame, coded: list[str], problem: Ridge) -> Entry:
-    """A first run, which also warms the JVMs, shows how many iterations are needed."""
+    """A short run warms the JVMs and shows the pace. A long one shows the iterations needed."""
     spread = [f"{name} spread" for name in coded]
     numbers = [name for name in df.columns if name not in (*coded, "y")]
     if coded:
@@ -106,14 +108,18 @@ def race_mllib(df: DataFrame, coded: list[str], problem: Ridge) -> Entry:
     rows = df.count()
 
     def fit(iterations: int) -> Any:
-        settings = {"regParam": 1 / rows, "standardization": False, "tol": GOOD_ENOUGH / 1e4}
+        settings = {"regParam": 1 / rows, "standardization": False, "tol": GOOD_ENOUGH / 100}
         return LogisticRegression(labelCol="y", maxIter=iterations, **settings).fit(df)
 
+    fit(1)
+    setting_up, warming_up = (timed(partial(fit, k), 1)[0] for k in (1, 1 + WARM_UP_ITERATIONS))
+    pace = max(warming_up - setting_up, warming_up / 4) / WARM_UP_ITERATIONS
+    seconds, model = timed(partial(fit, round(PEER_SECONDS / pace)), 1)
     assert problem.least_objective is not None
-    errors = np.array(fit(MOST_ITERATIONS).summary.objectiveHistory) * rows
-    errors = errors / problem.least_objective - 1
+    errors = np.array(model.summary.objectiveHistory) * rows / problem.least_objective - 1
     needed = next((k for k, error in enumerate(errors) if error <= GOOD_ENOUGH), len(errors) - 1)
-    seconds, model = timed(lambda: fit(needed))
+    if errors[needed] <= GOOD_ENOUGH:
+        seconds, model = timed(partial(fit, needed))
     df.unpersist(blocking=True)
     answer: Array = np.r_[model.intercept, model.coefficients.toArray()]
     return Entry(seconds, needed, problem.error(answer))

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from loans import loans
+from pyspark.errors import PySparkException
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.feature import VectorAssembler
+from pyspark.ml.functions import array_to_vector
 
 import oddsmith
 from oddsmith.spark.ml import LogisticRegression, LogisticRegressionModel
@@ -51,6 +53,13 @@ def test_any_model_scores_a_dataframe(spark):
         LogisticRegressionModel(model).transform(scored)
     with pytest.raises(oddsmith.DataError, match="no column 'x'"):
         LogisticRegressionModel(model).transform(df.drop("x"))
+
+
+def test_a_vector_of_another_size_is_refused(spark):
+    stage = LogisticRegressionModel(oddsmith.define({"v[0]": 1}), slotCounts={"v": 1})
+    df = spark.sql("SELECT array(1D, 2D) AS a").select(array_to_vector("a").alias("v"))
+    with pytest.raises(PySparkException, match="every vector of the column v needs 1 slots"):
+        stage.transform(df).collect()
 
 
 def test_an_unknown_param_is_refused_with_the_known_ones(spark):

@@ -1,7 +1,6 @@
 """oddsmith as a stage of a pyspark.ml Pipeline."""
 
-import re
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 from pyspark import ml
@@ -19,7 +18,6 @@ from ._driver import fit
 __all__ = ["LogisticRegression", "LogisticRegressionModel"]
 
 MOST_SLOTS = 5000  # of a vector, each of which becomes a dense column
-_SLOT = re.compile(r"(.*)\[(\d+)\]", re.DOTALL)
 _SCORES, _ARRAY = "oddsmith_scores", "oddsmith_array_"
 
 
@@ -35,7 +33,7 @@ def _vectors(df: DataFrame) -> list[str]:
     return [field.name for field in df.schema if isinstance(field.dataType, VectorUDT)]
 
 
-def _slot_names(df: DataFrame, vector: str) -> list[str]:
+def _slot_count(df: DataFrame, vector: str) -> int:
     first = df.where(_named(vector).isNotNull()).select(_named(vector)).first()
     if first is None:
         raise DataError(f"the column {vector} holds no vector")
@@ -44,24 +42,29 @@ def _slot_names(df: DataFrame, vector: str) -> list[str]:
             f"{vector} has {len(first[0])} slots, and the limit is {MOST_SLOTS}; name the columns "
             "that it was made from in `featuresCols`, where text needs no encoding"
         )
-    return [f"{vector}[{k}]" for k in range(len(first[0]))]
+    return len(first[0])
 
 
-def _with_slots(df: DataFrame, names: list[str]) -> tuple[DataFrame, list[Column]]:
+def _as_array(vector: str, count: int) -> Column:
+    array = vector_to_array(_named(vector))
+    refusal = functions.raise_error(f"every vector of the column {vector} needs {count} slots")
+    return functions.when(functions.size(array) == count, array).otherwise(refusal)
+
+
+def _with_slots(
+    df: DataFrame, names: list[str], slot_counts: dict[str, int]
+) -> tuple[DataFrame, list[Column]]:
     """An expression for each name, where features[3] is a slot of the vector `features`."""
-    vectors, arrays, columns = _vectors(df), {}, []
-    own = {name.casefold() for name in df.columns}
+    own, arrays, slots = {name.casefold() for name in df.columns}, {}, {}
+    for vector in _vectors(df):
+        if vector in slot_counts:
+            array = f"{_ARRAY}{len(arrays)}"
+            arrays[array] = _as_array(vector, slot_counts[vector])
+            slots |= {f"{vector}[{k}]": _named(array)[k] for k in range(slot_counts[vector])}
     for name in names:
-        slot = _SLOT.fullmatch(name)
-        if name.casefold() in own:
-            columns.append(_named(name))
-            continue
-        if not slot or slot[1] not in vectors:
+        if name not in slots and name.casefold() not in own:
             raise DataError(f"the DataFrame has no column '{name}'")
-        array = f"{_ARRAY}{vectors.index(slot[1])}"
-        arrays[array] = vector_to_array(_named(slot[1]))
-        columns.append(functions.col(array)[int(slot[2])])
-    return df.withColumns(arrays), columns
+    return df.withColumns(arrays), [slots[n] if n in slots else _named(n) for n in names]
 
 
 def _scorer(model: Model) -> Any:
@@ -73,26 +76,36 @@ def _scorer(model: Model) -> Any:
     return functions.arrow_udf(score, "logit double, probability double")
 
 
-class _Outputs(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawPredictionCol):
+class _Stage(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawPredictionCol):
     threshold = _param(
         "threshold", "predict 1 from this probability up; else the model's", TypeConverters.toFloat
     )
 
+    def setParams(self, **params: Any) -> Self:
+        for name in params:
+            if not self.hasParam(name):
+                known = ", ".join(param.name for param in self.params)
+                raise UsageError(f"there is no Param `{name}`; there are {known}")
+        self._set(**params)
+        return self
 
-class LogisticRegressionModel(
-    ml.Model, _Outputs, DefaultParamsReadable[Any], DefaultParamsWritable
-):
+    def _given(self, name: str) -> Any:
+        return self.getOrDefault(name) if self.isDefined(name) else None
+
+
+class LogisticRegressionModel(ml.Model, _Stage, DefaultParamsReadable[Any], DefaultParamsWritable):
     """Adds MLlib's three columns, in which class 1 is the positive one. An empty name skips one.
 
     It wraps any oddsmith.Model. `result` is that of the fit which made it; it is not saved.
     """
 
     modelFile = _param("modelFile", "the text of the model file", TypeConverters.toString)
+    slotCounts = _param("slotCounts", "the size of each column of vectors that it reads")
 
     def __init__(self, model: Model | None = None, **params: Any) -> None:
         super().__init__()
         self.result: FitResult | None = None
-        self._set(**params)
+        self.setParams(**params)
         if model is not None:
             self._set(modelFile=_core.model_write(model._handle).decode())
 
@@ -102,8 +115,7 @@ class LogisticRegressionModel(
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         model = self.model
-        given = self.isSet(self.threshold)
-        threshold = self.getOrDefault(self.threshold) if given else model.threshold
+        threshold = self._given("threshold") if self.isSet("threshold") else model.threshold
         z, p = (functions.col(f"{_SCORES}.{name}") for name in ("logit", "probability"))
         outputs = {
             self.getRawPredictionCol(): array_to_vector(functions.array(-z, z)),
@@ -116,14 +128,14 @@ class LogisticRegressionModel(
                 f"the DataFrame has a column {name} already; name the output otherwise"
             )
 
-        rows, inputs = _with_slots(dataset, model.columns)
+        rows, inputs = _with_slots(dataset, model.columns, self._given("slotCounts") or {})
         scored = rows.withColumn(_SCORES, _scorer(model)(*inputs)).withColumns(outputs)
         return scored.drop(_SCORES, *rows.columns[len(dataset.columns) :])
 
 
 class LogisticRegression(
     ml.Estimator[LogisticRegressionModel],
-    _Outputs,
+    _Stage,
     shared.HasFeaturesCol,
     shared.HasLabelCol,
     shared.HasWeightCol,
@@ -148,17 +160,6 @@ class LogisticRegression(
         super().__init__()
         self.setParams(**params)
 
-    def setParams(self, **params: Any) -> "LogisticRegression":
-        for name in params:
-            if not self.hasParam(name):
-                known = ", ".join(param.name for param in self.params)
-                raise UsageError(f"there is no Param `{name}`; there are {known}")
-        self._set(**params)
-        return self
-
-    def _given(self, name: str) -> Any:
-        return self.getOrDefault(name) if self.isDefined(name) else None
-
     def _keywords(self) -> dict[str, Any]:
         options = self._given("options") or {}
         keywords = {
@@ -172,15 +173,16 @@ class LogisticRegression(
 
     def _fit(self, dataset: DataFrame) -> LogisticRegressionModel:
         keywords, vectors = self._keywords(), _vectors(dataset)
-        names: list[str] = []
-        for name in self._given("featuresCols") or [self.getFeaturesCol()]:
-            names += _slot_names(dataset, name) if name in vectors else [name]
-        names += [
-            keywords[role] for role in ("target", "weights", "fold_column") if keywords.get(role)
-        ]
-        rows, columns = _with_slots(dataset, names)
-        result = fit(rows.select(*columns).toDF(*names), **keywords)
-        model = LogisticRegressionModel(result.model)
+        inputs = self._given("featuresCols") or [self.getFeaturesCol()]
+        counts = {name: _slot_count(dataset, name) for name in inputs if name in vectors}
+        features: list[str] = []
+        for name in inputs:
+            features += [f"{name}[{k}]" for k in range(counts[name])] if name in counts else [name]
+        roles = filter(None, map(keywords.get, ("target", "weights", "fold_column")))
+        names = list(dict.fromkeys([*features, *roles]))
+        rows, columns = _with_slots(dataset, names, counts)
+        result = fit(rows.select(*columns).toDF(*names), **{"features": features} | keywords)
+        model = LogisticRegressionModel(result.model, slotCounts=counts)
         self._copyValues(model)
         model.result = result
         return model

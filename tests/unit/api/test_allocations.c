@@ -186,6 +186,46 @@ TEST(arrays_in_memory) {
     odds_options_free(options);
 }
 
+enum { SHARD_ROWS = 60 };
+
+/* Both shards are the same rows, and their answers are merged before they are handed in. */
+static odds_status run_round(void *shard, const odds_round *round, odds_error *error) {
+    Capture answers = {0};
+    odds_status status = ODDS_OK;
+    for (int k = 0; k < 2 && !status; k++)
+        status = odds_shard_answer(round->request, round->request_length, shard, k * SHARD_ROWS,
+                                   NULL, INTO_CAPTURE(&answers), error);
+    if (status == ODDS_BAD_FILE) status = FAIL_INTO(error, ODDS_NO_MEMORY, "out of memory");
+    if (!status) status = odds_shard_merge(answers.text, answers.length, &round->answers, error);
+    free(answers.text);
+    return status;
+}
+
+static odds_status run_shards(const void *shard, Product *product) {
+    odds_options *options;
+    odds_result *result = NULL;
+    odds_error *error = &product->error;
+    odds_status status = set_options(WORDS("target", "y", "tol", "0.1"), &options, error);
+    if (!status)
+        status = odds_fit_shards(shard, run_round, (void *)shard, options, NULL, &result, error);
+    if (!status) status = odds_result_write_json(result, INTO(product), error);
+    odds_result_free(result);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(a_fit_to_shards) {
+    double x[SHARD_ROWS], y[SHARD_ROWS];
+    int32_t codes[SHARD_ROWS];
+    for (int i = 0; i < SHARD_ROWS; i++) x[i] = i % 7, y[i] = i % 2, codes[i] = i % 3 - 1;
+    odds_data *shard = new_data(SHARD_ROWS);
+    MUST(odds_data_add_numbers(shard, "x", x, &error));
+    MUST(odds_data_add_numbers(shard, "y", y, &error));
+    MUST(odds_data_add_levels(shard, "g", codes, WORDS("a", "b"), 2, &error));
+    fail_each_allocation(run_shards, shard);
+    odds_data_free(shard);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fit_with_every_kind_of_term_and_a_report),
@@ -197,6 +237,7 @@ int main(void) {
         cmocka_unit_test(loading_and_saving),
         cmocka_unit_test(scoring_a_file),
         cmocka_unit_test(arrays_in_memory),
+        cmocka_unit_test(a_fit_to_shards),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
