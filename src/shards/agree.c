@@ -126,7 +126,7 @@ static odds_status check_column(Job *job, Use use, const Column *column,
                     "column %s has over %d levels, the limit of a distributed fit; leave it out "
                     "with --ignore, or merge its rare levels",
                     EXCERPT(column->name), MOST_SHARED_LEVELS);
-    if (!census->gaps.rows || (use == USE_FEATURE && job->options->missing != MISSING_ERROR))
+    if (census->gaps.rows == 0 || (use == USE_FEATURE && job->options->missing != MISSING_ERROR))
         return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA, "column %s has %s missing cell%s; %s", EXCERPT(column->name),
                 number_exact(census->gaps.rows).text, plural(census->gaps.rows),

@@ -53,7 +53,7 @@ static void count_numbers(const Cohort *cohort, const Column *column, ColumnCens
         low = x < low ? x : low;
         high = x > high ? x : high;
     }
-    if (!filled.rows) return;
+    if (filled.rows == 0) return;
     double mean = origin + sum / filled.weight, range = fmax(high - low, 1e-300), squares = 0;
     double inverse = 1 / range;
     for (int64_t row = 0; row < cohort->table->rows; row++) {

@@ -8,7 +8,7 @@
 odds_status shards_fit(Job *job, const odds_data *columns, odds_round_fn run_round, void *context,
                        Fit *fit);
 
-odds_status shards_answer(Job *job, Span request, const odds_data *data, int64_t first_row,
+odds_status shards_answer(Job *job, Span message, const odds_data *data, int64_t first_row,
                           const odds_output *output);
 
 odds_status shards_merge(Job *job, Span answers, const odds_output *output);
