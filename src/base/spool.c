@@ -80,7 +80,8 @@ void spool_count_faults(Spool *spool, int threads) {
     long faults = usage.ru_minflt + usage.ru_majflt - counted;
     if (!faults) return;
     counted += faults;
-    int64_t pieces = spool->pieces += faults, held = pieces - spool->dropped;
+    int64_t pieces = atomic_fetch_add(&spool->pieces, faults) + faults;
+    int64_t held = pieces - spool->dropped;
     if (held <= spool->most_pieces || held <= 2 * threads * spool->arrays) return;
     for (const Mapping *mapping = spool->mappings; mapping; mapping = mapping->older)
         (void)madvise(mapping->bytes, mapping->size, MADV_DONTNEED);
