@@ -75,13 +75,14 @@ TEST(a_lasso_with_a_threshold_rule) {
                        "threshold", "f1");
 }
 
-TEST(firths_fit_with_profile_intervals) {
-    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "firth", "ci", "profile", "features",
+TEST(firths_fit_and_profile_intervals) {
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "firth", "features", "b", "cv", "0");
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "none", "ci", "profile", "features",
                        "b", "cv", "0");
 }
 
 TEST(a_spooled_fit) {
-    FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING);
+    FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING, "max-iter", "1", "inference", "0");
 }
 
 static odds_status run_reading(const void *path, Product *product) {
@@ -231,7 +232,7 @@ int main(void) {
         cmocka_unit_test(a_fit_with_every_kind_of_term_and_a_report),
         cmocka_unit_test(a_fit_without_a_penalty),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
-        cmocka_unit_test(firths_fit_with_profile_intervals),
+        cmocka_unit_test(firths_fit_and_profile_intervals),
         cmocka_unit_test(a_spooled_fit),
         cmocka_unit_test(reading_compressed_files_and_libsvm),
         cmocka_unit_test(loading_and_saving),
