@@ -74,8 +74,8 @@ static bool parse_choice(const char *choices, const char *value, unsigned *choic
 }
 
 static bool parse_switch(const char *value, bool negated, Switch *out) {
-    unsigned choice = 1;
-    if (value && !parse_choice("false|true|0|1", value, &choice)) return false;
+    unsigned choice = 0;
+    if (!parse_choice("false|true|0|1", value, &choice)) return false;
     *out = (choice % 2 == 1) != negated ? SWITCH_ON : SWITCH_OFF;
     return true;
 }
@@ -207,18 +207,19 @@ odds_status options_set(Options *options, const char *name, const char *value, o
     name = entry->info.name;
     if (!value && entry->takes != TAKES_NOTHING)
         return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s needs a value: %s", name, entry->info.value);
-    if (value && entry->takes != TAKES_PATH && !span_is_utf8(span_of(value)))
+    if (!value) value = "true";
+    if (entry->takes != TAKES_PATH && !span_is_utf8(span_of(value)))
         return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s: '%s' is not UTF-8", name, EXCERPT(value));
 
     Arena *arena = &options->arena;
-    bool verbatim = !value || entry->takes == TAKES_PATH || entry->takes == TAKES_DELIMITER;
+    bool verbatim = entry->takes == TAKES_PATH || entry->takes == TAKES_DELIMITER;
     const char *kept = verbatim ? arena_text(arena, value) : text_clean(arena, span_of(value));
-    bool stored = (kept || !value) && store(options, entry, kept, negated);
+    bool stored = kept && store(options, entry, kept, negated);
     const char *expected = stored ? NULL : expectation(arena, entry);
     if (!stored && arena->failed) return FAIL_INTO(error, ODDS_NO_MEMORY, "out of memory");
     if (!stored)
         return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s takes %s, not '%s'", name, expected,
-                         EXCERPT(value ? value : ""));
+                         EXCERPT(value));
 
     if (entry->offset == offsetof(Options, lambda))
         options->strength = (Strength){C_FIXED, 1 / options->lambda};

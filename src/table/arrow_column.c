@@ -141,7 +141,8 @@ static bool read_batch(Job *job, int worker, Reading *reading, int64_t rows) {
     bool going = begin_batch(reading, &work, rows);
     for (int64_t first = 0; going && first < length; first += ROWS_AT_ONCE) {
         int64_t end = length - first < ROWS_AT_ONCE ? length : first + ROWS_AT_ONCE;
-        (reading->numbers ? read_numbers : read_codes)(reading, first, end);
+        if (reading->numbers) read_numbers(reading, first, end);
+        if (reading->codes) read_codes(reading, first, end);
         going = !has_failed(reading->made) && !job_interrupted(job, worker);
     }
     arena_free(&work);

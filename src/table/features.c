@@ -77,7 +77,8 @@ odds_status features_compact(Job *job, Arena *arena, int32_t *indices, int64_t e
                              Features *features) {
     *features = (Features){0};
     int32_t largest = 0;
-    Runs all = {job, indices, .end = indices + entries};
+    int32_t *end = indices + entries;
+    Runs all = {job, indices, end, NULL, 0};
     for (Runs runs = all; next_run(&runs);)
         for (int k = 0; k < runs.count; k++)
             largest = runs.items[k] > largest ? runs.items[k] : largest;
