@@ -30,6 +30,14 @@ static bool is_reference(Entry term) {
     return column && reference && equals(text_in(term, "term"), format("%s=%s", column, reference));
 }
 
+/* Such as age:city=Athens: a penalty gives it an estimate, but the others are compared with it. */
+static bool is_reference_in_product(Entry term) {
+    const char *column = text_in(term, "column");
+    return column && strchr(column, ':') && number_in(term, "estimate") != 0 &&
+           number_in(term, "odds_ratio") == 1 &&
+           !(fabs(number_in(term, "odds_ratio_per_deviation") - 1) > 0);
+}
+
 /* "age", or "city=Rome vs Athens". */
 static const char *name_of(Entry term) {
     const char *name = name_in(term, "term"), *reference = text_in(term, "reference");
@@ -66,18 +74,19 @@ static double ratio_bound(Entry term, const char *side, double units) {
 }
 
 static const char *ratio_interval(Entry term, double units) {
-    if (is_reference(term) || !odds_result_text(term.result, "intervals")) return NULL;
+    if (!odds_result_text(term.result, "intervals")) return NULL;
     return as_range(as_ratio, ratio_bound(term, "low", units), ratio_bound(term, "high", units));
 }
 
 /* The intercept and a spline's terms have no odds ratio that means anything. */
 static void add_in_full(Grid *grid, Entry term) {
     bool has_ratio = text_in(term, "column") && !is_of_spline(term);
-    const char *ratio = is_reference(term) ? "reference" : as_ratio(number_in(term, "odds_ratio"));
+    bool compared = has_ratio && !is_reference(term) && !is_reference_in_product(term);
+    const char *ratio = compared ? as_ratio(number_in(term, "odds_ratio")) : "reference";
     grid_add(grid, TEXTS(name_of(term), as_estimate(number_in(term, "estimate")),
                          optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
-                         has_ratio ? ratio_interval(term, 1) : NULL,
-                         has_ratio ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
+                         compared ? ratio_interval(term, 1) : NULL,
+                         compared ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
                          optional(as_p_value, term, "p_value")));
 }
 
@@ -187,7 +196,8 @@ void show_strongest_terms(const odds_result *result, int most) {
     double *strengths = allocate((size_t)count, sizeof *strengths), terms = 0, zeros = 0;
     FOR_EACH (term, result, TERMS) {
         if (!text_in(term, "column")) continue;
-        strengths[term.index] = fmax(number_in(term, "strength"), 0);
+        if (!is_reference_in_product(term))
+            strengths[term.index] = fmax(number_in(term, "strength"), 0);
         zeros += number_in(term, "estimate") == 0;
         terms++;
     }

@@ -2,16 +2,7 @@
 
 #include <math.h>
 
-/* What an effect's odds ratios compare with. For a product with levels that is not one term. */
-static double baseline(const Encoding *encoding, const Effect *effect, const double *estimates) {
-    if (effect->kind == EFFECT_PRODUCT) {
-        bool levels = effect_has_levels(effect_factor(encoding, effect, 0)) ||
-                      effect_has_levels(effect_factor(encoding, effect, 1));
-        return levels ? NAN : 0;
-    }
-    bool compared = effect_has_levels(effect) && effect->reference != NONE;
-    return compared ? estimates[effect->first + effect->reference] : 0;
-}
+#include "model/ratio.h"
 
 odds_status model_revise(Job *job, const odds_model *model, const double *estimates,
                          odds_model **revised) {
@@ -27,16 +18,11 @@ odds_status model_revise(Job *job, const odds_model *model, const double *estima
     copy->training.intervals = NULL;
     copy->training.level = NAN;
 
-    terms->log_ratio = COPY(&copy->arena, double, estimates, encoding->terms);
+    terms->log_ratio = log_ratios(&copy->arena, encoding, estimates);
     CHECK_MEMORY(job, &copy->arena);
     for (int32_t term = 0; term < encoding->terms; term++) {
         terms->estimate[term] = estimates[term];
         terms->listed[term] |= estimates[term] != 0;
-    }
-    for (int32_t e = 0; e < encoding->effect_count; e++) {
-        const Effect *effect = &encoding->effects[e];
-        double from = baseline(encoding, effect, estimates);
-        for (int32_t k = 0; k < effect->width; k++) terms->log_ratio[effect->first + k] -= from;
     }
     return model_finish(job, copy);
 }

@@ -3,32 +3,8 @@
 
 #include "base/distribution.h"
 #include "infer/infer.h"
+#include "model/ratio.h"
 #include "train/stages.h"
-
-/* A term against the reference level of each of its factors: β(a,b) - β(r,b) - β(a,r) + β(r,r). */
-typedef struct {
-    int32_t terms[4];
-    double signs[4];
-    int32_t count; /* 0 for a term that is itself at a reference */
-} Comparison;
-
-static Comparison compare(const Encoding *encoding, const Effect *effect, int32_t index) {
-    bool product = effect->kind == EFFECT_PRODUCT;
-    const Effect *right = product ? effect_factor(encoding, effect, 1) : effect;
-    int32_t lefts[] = {index / right->width,
-                       product ? effect_factor(encoding, effect, 0)->reference : NONE};
-    int32_t rights[] = {index % right->width, right->reference};
-    Comparison comparison = {0};
-    if (lefts[0] == lefts[1] || rights[0] == rights[1]) return comparison;
-    for (int a = 0; a < 2 && lefts[a] != NONE; a++) {
-        for (int b = 0; b < 2 && rights[b] != NONE; b++) {
-            comparison.terms[comparison.count] =
-                effect->first + lefts[a] * right->width + rights[b];
-            comparison.signs[comparison.count++] = a == b ? 1 : -1;
-        }
-    }
-    return comparison;
-}
 
 odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model) {
     const Encoding *encoding = &estimate->encoding;
@@ -40,16 +16,8 @@ odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model) 
         needed |= effect->kind == EFFECT_PRODUCT && !estimate->exempt[effect->first];
     }
     if (!needed) return ODDS_OK;
-    terms->log_ratio = COPY(&model->arena, double, terms->estimate, encoding->terms);
+    terms->log_ratio = log_ratios(&model->arena, encoding, terms->estimate);
     CHECK_MEMORY(job, &model->arena);
-    for (const Effect *effect = encoding->effects;
-         effect < encoding->effects + encoding->effect_count; effect++) {
-        for (int32_t k = 0; k < effect->width; k++) {
-            Comparison c = compare(encoding, effect, k);
-            terms->log_ratio[effect->first + k] =
-                contrast_value((Contrast){c.terms, c.signs, c.count}, terms->estimate);
-        }
-    }
     return ODDS_OK;
 }
 
@@ -93,14 +61,16 @@ static Contrast intercept_contrast(Arena *arena, const Design *design) {
     return (Contrast){terms, weights, count};
 }
 
-static odds_status infer_ratio(const Inference *inference, int32_t term, Interval *interval) {
-    const Encoding *encoding = &inference->estimate->encoding;
+static odds_status infer_ratio(const Inference *inference, Ratio *ratio, int32_t term,
+                               Interval *interval) {
     const double *unit = inference->estimate->design.unit;
-    const Effect *effect = effect_of_term(encoding, term);
-    Comparison c = compare(encoding, effect, term - effect->first);
-    if (c.count == 1) return ODDS_OK;
-    for (int k = 0; k < c.count; k++) c.signs[k] *= unit[term] / unit[c.terms[k]];
-    return interval_of(inference, (Contrast){c.terms, c.signs, c.count}, 1 / unit[term], interval);
+    const Effect *effect = effect_of_term(ratio->encoding, term);
+    ratio_of_term(ratio, effect, term - effect->first);
+    if (ratio->count == 1) return ODDS_OK;
+    for (int32_t k = 0; k < ratio->count; k++)
+        ratio->signs[k] *= unit[term] / unit[ratio->terms[k]];
+    return interval_of(inference, (Contrast){ratio->terms, ratio->signs, ratio->count},
+                       1 / unit[term], interval);
 }
 
 static odds_status infer_terms(const Inference *inference, odds_model *model) {
@@ -117,6 +87,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
         terms->log_ratio_high = NEW(&model->arena, double, count);
     }
     Contrast intercept = intercept_contrast(&job->scratch, &estimate->design);
+    Ratio ratio = ratio_new(&job->scratch, &estimate->encoding);
     CHECK_MEMORY(job, &model->arena);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < count; j++) {
@@ -129,7 +100,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
         terms->ci_high[j] = interval.high;
         if (terms->p_value) terms->p_value[j] = interval.p_value;
         if (!terms->log_ratio) continue;
-        if (j) TRY(infer_ratio(inference, j, &interval));
+        if (j) TRY(infer_ratio(inference, &ratio, j, &interval));
         terms->log_ratio_low[j] = interval.low;
         terms->log_ratio_high[j] = interval.high;
     }

@@ -106,8 +106,16 @@ static odds_status hold_out(Job *job, const Study *study, Unseen *unseen) {
                     number_exact(options->holdout).text);
     double *weights = NEW(&job->scratch, double, study->table->rows);
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < study->table->rows; row++)
-        if (unseen->folds.of_row[row] == 0) weights[row] = weight_at(study->outcome.weights, row);
+    bool any_left = false;
+    for (int64_t row = 0; row < study->table->rows; row++) {
+        double weight = weight_at(study->outcome.weights, row);
+        if (unseen->folds.of_row[row] == 0) weights[row] = weight;
+        else any_left |= weight > 0;
+    }
+    if (!any_left)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "--holdout %s leaves no row to learn from; give a smaller share",
+                    number_exact(options->holdout).text);
     unseen->scores.weights = weights;
     unseen->method = arena_format(&job->kept, "a hold-out of %s%s%%",
                                   switch_value(options->in_order, false) ? "the last " : "",

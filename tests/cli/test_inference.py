@@ -178,6 +178,26 @@ def test_l2_has_gaussian_intervals_against_the_reference_level(oddsmith):
     assert set(by_term(result, "p_value").values()) == {None}
 
 
+@pytest.mark.parametrize("pair", ["age:city", "city:age", "city:income", "income:city"])
+def test_odds_ratios_beside_a_product_mean_the_same_under_a_penalty(oddsmith, pair):
+    flags = f"--cv 0 --bin income:35000 --reference city=Oslo --interact {pair}"
+    plain = oddsmith.fit(people(), f"{flags} --penalty none")
+    light = oddsmith.fit(people(), f"{flags} --C 1e6")
+    for key in ("odds_ratio", "odds_ratio_low", "odds_ratio_high"):
+        expected, found = by_term(plain, key), by_term(light, key)
+        del expected["(intercept)"]
+        assert {term: found[term] for term in expected} == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_products_reference_is_shown_as_one(oddsmith):
+    oddsmith.write("data.csv", people())
+    summary = oddsmith.run("fit data.csv -t y --features age,city --interact age:city -o m.json")
+    assert "age:city=Rome" in summary.stdout
+    assert "age:city=Athens" not in summary.stdout
+    lines = oddsmith.run("explain -m m.json").stdout.splitlines()
+    assert next(line for line in lines if "age:city=Athens" in line).split()[-1] == "reference"
+
+
 @pytest.mark.parametrize("flags", ["--penalty l1", "--penalty elasticnet", "--no-inference"])
 def test_fits_without_intervals(oddsmith, flags):
     result = oddsmith.fit(people(), f"--cv 0 {flags}")

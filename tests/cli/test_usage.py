@@ -46,6 +46,7 @@ def _data(oddsmith):
         ("fit data.csv -t y --cv 1", ["--cv"]),
         ("fit data.csv -t y --spline city", ["city"]),
         ("fit data.csv -t y --reference city=Lima", ["Lima"]),
+        ("fit data.csv -t y --holdout 0.9999", ["--holdout", "no row to learn from"]),
         ("fit data.csv -t y --holdout 0.2 --test data.csv", ["--holdout", "--test"]),
         ("predict data.csv", ["--model"]),
         ("evaluate data.csv -t y", ["--model", "--score", "--counts"]),

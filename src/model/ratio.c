@@ -1,0 +1,77 @@
+#include "model/ratio.h"
+
+static bool is_mixed_product(const Effect *effect) {
+    return effect->kind == EFFECT_PRODUCT && effect->factors[0] != effect->factors[1];
+}
+
+Ratio ratio_new(Arena *arena, const Encoding *encoding) {
+    int64_t count = 0;
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        count += is_mixed_product(&encoding->effects[e]);
+    Ratio ratio = {encoding, NEW(arena, int32_t, count),
+                   .terms = NEW(arena, int32_t, 4 + 2 * count),
+                   .signs = NEW(arena, double, 4 + 2 * count)};
+    for (int32_t e = 0; e < encoding->effect_count && !arena->failed; e++)
+        if (is_mixed_product(&encoding->effects[e])) ratio.products[ratio.product_count++] = e;
+    return ratio;
+}
+
+/* Adds the term `first + stride·index`, less that of the effect's reference level. */
+static void add_difference(Ratio *ratio, const Effect *effect, int32_t index, int32_t first,
+                           int32_t stride, double sign) {
+    ratio->terms[ratio->count] = first + stride * index;
+    ratio->signs[ratio->count++] = sign;
+    if (effect->reference == NONE) return;
+    ratio->terms[ratio->count] = first + stride * effect->reference;
+    ratio->signs[ratio->count++] = -sign;
+}
+
+/* β(a,b) - β(a,r) - β(r,b) + β(r,r). */
+static void compare_product(Ratio *ratio, const Effect *product, int32_t index) {
+    const Effect *left = effect_factor(ratio->encoding, product, 0);
+    const Effect *right = effect_factor(ratio->encoding, product, 1);
+    int32_t a = index / right->width, b = index % right->width;
+    if (a == left->reference || b == right->reference) return;
+    add_difference(ratio, right, b, product->first + a * right->width, 1, 1);
+    if (left->reference != NONE)
+        add_difference(ratio, right, b, product->first + left->reference * right->width, 1, -1);
+}
+
+/* β(a) - β(r), where every column that it interacts with is at its own reference level. */
+static void compare_own(Ratio *ratio, const Effect *effect, int32_t index) {
+    if (index == effect->reference) return;
+    add_difference(ratio, effect, index, effect->first, 1, 1);
+    for (int32_t k = 0; k < ratio->product_count; k++) {
+        const Effect *product = &ratio->encoding->effects[ratio->products[k]];
+        const Effect *left = effect_factor(ratio->encoding, product, 0);
+        const Effect *right = effect_factor(ratio->encoding, product, 1);
+        if (left == effect && right->reference != NONE)
+            add_difference(ratio, effect, index, product->first + right->reference, right->width,
+                           1);
+        if (right == effect && left->reference != NONE)
+            add_difference(ratio, effect, index, product->first + left->reference * right->width, 1,
+                           1);
+    }
+}
+
+void ratio_of_term(Ratio *ratio, const Effect *effect, int32_t index) {
+    ratio->count = 0;
+    if (effect->kind == EFFECT_PRODUCT) compare_product(ratio, effect, index);
+    else compare_own(ratio, effect, index);
+}
+
+double *log_ratios(Arena *arena, const Encoding *encoding, const double *estimates) {
+    Ratio ratio = ratio_new(arena, encoding);
+    double *sums = NEW(arena, double, encoding->terms);
+    if (arena->failed) return NULL;
+    sums[0] = estimates[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        for (int32_t index = 0; index < effect->width; index++) {
+            ratio_of_term(&ratio, effect, index);
+            for (int32_t k = 0; k < ratio.count; k++)
+                sums[effect->first + index] += ratio.signs[k] * estimates[ratio.terms[k]];
+        }
+    }
+    return sums;
+}
