@@ -152,16 +152,37 @@ static odds_status send(Job *job, const CsvText *text, Sink *sink) {
     return sink_flush(job, sink);
 }
 
+/* `added` is the rest of the header: plain names, each followed by a comma. */
+static odds_status notice_same_names(Job *job, const Run *run, Span added) {
+    for (const char *name = added.text, *comma; name < added.text + added.length;
+         name = comma + 1) {
+        comma = memchr(name, ',', (size_t)(added.text + added.length - name));
+        for (int32_t k = 0; k < run->kept.count; k++) {
+            const char *kept = run->table->columns[run->kept.items[k]].name;
+            if (strlen(kept) != (size_t)(comma - name) || memcmp(kept, name, strlen(kept)) != 0)
+                continue;
+            TRY(job_notice(job, "same-name", kept,
+                           "the output has two columns named %s: the one from --keep, and then "
+                           "this model's; rename the first to tell them apart",
+                           kept));
+        }
+    }
+    return ODDS_OK;
+}
+
 static odds_status write_header(Job *job, Run *run, Sink *sink) {
     const Options *options = run->options;
     CsvText *text = &run->pieces[0];
     for (int32_t k = 0; k < run->kept.count; k++)
         csv_text_cell(text, span_of(run->table->columns[run->kept.items[k]].name),
                       options->raw == SWITCH_ON);
+    size_t kept_length = text->length;
     if (options->logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
     csv_text_add(text, span_of("probability,prediction,"));
     reasons_write_header(&run->reasons, text);
     if (options->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
+    if (text->failed) return OUT_OF_MEMORY(job);
+    TRY(notice_same_names(job, run, (Span){text->bytes + kept_length, text->length - kept_length}));
     csv_text_end_line(text);
     return send(job, text, sink);
 }

@@ -207,6 +207,16 @@ static odds_status notice_repeated_header(Job *job, const Csv *csv) {
                       csv->table.layout.file, (long long)csv->stream->repeated_header_line);
 }
 
+/* Scores are matched with the file's rows by position, which holds only up to such a row. */
+static odds_status notice_empty_row(Job *job, const Csv *csv) {
+    int64_t line = csv->stream->all_gaps_line;
+    if (!line || line > csv->ahead->rows[csv->ahead->row_count - 1].line) return ODDS_OK;
+    return job_notice(job, "empty-row", NULL,
+                      "%s has rows whose every cell is empty, first on line %lld; they get no row "
+                      "of output, so write NA in one to have it scored, or match rows by --keep",
+                      csv->table.layout.file, (long long)line);
+}
+
 odds_status csv_read_all(Job *job, Csv *csv) {
     stream_mark(job, csv->stream);
     TRY(stream_next(job, csv->stream, &csv->ahead));
@@ -241,6 +251,7 @@ odds_status csv_read_batch(Job *job, Csv *csv) {
         }
         return ODDS_OK;
     }
+    TRY(notice_empty_row(job, csv));
     TRY(read_window(job, csv, false));
     TRY(csv_settle(job, csv, false, &again));
     return notice_repeated_header(job, csv);

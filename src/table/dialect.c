@@ -157,7 +157,11 @@ static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints
     table->layout.header = shape.header;
     table->layout.skipped_lines = (double)sample.rows[shape.first].row.line - 1;
     CHECK_MEMORY(job, arena);
-    return ODDS_OK;
+    if (!shape.row_names || sample.rows[shape.first].cells[0].quoted) return ODDS_OK;
+    return job_notice(job, "row-names", NULL,
+                      "%s has one name fewer than columns, so its first column is taken as row "
+                      "names, as R writes them; if another name is lacking, add it to the header",
+                      table->layout.file);
 }
 
 odds_status dialect_recognise(Job *job, Arena *arena, Stream *stream, const ReadPlan *plan,

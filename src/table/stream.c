@@ -123,7 +123,13 @@ static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Wind
     char delimiter = stream->delimiter;
     if (!delimiter) delimiter = ONE_COLUMN;
     for (Row row; rows_next(scanner, &row);) {
-        if (row_is_empty(row.text, delimiter) || row.line == stream->left_out_line) continue;
+        if (row_is_empty(row.text, delimiter)) {
+            if (!stream->all_gaps_line &&
+                (delimiter == ONE_COLUMN || memchr(row.text.text, delimiter, row.text.length)))
+                stream->all_gaps_line = row.line;
+            continue;
+        }
+        if (row.line == stream->left_out_line) continue;
         if (repeats_header(stream, row.text)) {
             if (!stream->repeated_header_line) stream->repeated_header_line = row.line;
             continue;

@@ -235,6 +235,40 @@ def test_a_header_alone_gives_a_header(oddsmith):
     assert done.stdout == "probability,prediction\n"
 
 
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        ("x\n1\n\n2\n", 3),
+        ("x,other\n1,a\n\n,\n2,b\n", 4),
+        ("x\n1\n2\n\n\n", None),
+        ("x,other\n1,a\n\n2,b\n,\n", None),
+    ],
+)
+def test_a_row_of_gaps_that_shifts_the_output_is_named(oddsmith, table, line):
+    oddsmith.run("define --coef x=1 -o m.json")
+    done = oddsmith.run("predict - -m m.json", stdin=table)
+    assert len(done.stdout.splitlines()) == 3
+    assert f"on line {line};" in done.stderr if line else done.stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "twice"),
+    [("--keep probability", True), ("--keep logit --logit", True), ("--keep logit", False)],
+)
+def test_a_kept_column_named_like_a_result_is_pointed_out(oddsmith, flags, twice):
+    oddsmith.run("define --coef x=1 -o m.json")
+    done = oddsmith.run(f"predict - -m m.json {flags}", stdin="x,logit,probability\n1,2,0.3\n")
+    assert ("[same-name]" in done.stderr) == twice
+
+
+@pytest.mark.parametrize(("header", "guessed"), [("x;other", True), ('"x";"other"', False)])
+def test_a_header_one_name_short_is_not_shifted_in_silence(oddsmith, header, guessed):
+    oddsmith.run("define --coef x=1 -o m.json")
+    done = oddsmith.run("predict - -m m.json --keep x", stdin=f"{header}\n1;40;a\n2;41;b\n")
+    assert done.stdout.splitlines()[1].startswith("40,")
+    assert ("[row-names]" in done.stderr) == guessed
+
+
 def test_libsvm_rows_score_as_the_same_table_does(oddsmith):
     plain = "--coef f7=0.1 --coef f2=0.7 --coef f3=-0.3 --coef f8=5"
     bent = "--coef 'log1p(f4)=2' --coef f5=0=0.2 --coef f5=1=0.4 --coef f2:f9=3"
