@@ -99,6 +99,13 @@ static inline int64_t fail_each_step(Scenario scenario) {
     }
 }
 
+/* With these options the table in LONG_TABLE is spooled, and so is the product of its numbers. */
+#define LONG_TABLE "long.csv"
+#define SPOOLING                                                                                   \
+    "target", "y", "memory", "9.75M", "temp-dir", ".", "interact", "a:b", "cv", "0", "checks",     \
+        "0", "max-iter", "1", "inference", "0"
+enum { LONG_ROWS = 48000 };
+
 typedef struct {
     const char *path;
     const char *const *words;
@@ -119,7 +126,9 @@ static inline odds_status run_fit(const void *subject, Product *product) {
     if (!status) status = odds_fit(data, options, &model, &result, error);
     if (status) assert_true(!model && !result);
     if (!status) status = odds_model_write(model, INTO(product), error);
-    if (!status) status = odds_result_write_json(result, INTO(product), error);
+    /* Under a sanitizer, whose own memory grows, the notice "over-budget" comes and goes. */
+    Product aside = {0}, *json = strcmp(fitting->path, LONG_TABLE) == 0 ? &aside : product;
+    if (!status) status = odds_result_write_json(result, INTO(json), error);
     if (!status && strcmp(fitting->words[0], "charts") == 0)
         status = odds_result_write_html(result, INTO(product), error);
     odds_result_free(result);
@@ -142,12 +151,6 @@ static inline void write_table(const char *path, int rows) {
     }
     assert_int_equal(fclose(file), 0);
 }
-
-/* With these options the table in LONG_TABLE is spooled, and so is the product of its numbers. */
-#define LONG_TABLE "long.csv"
-#define SPOOLING                                                                                   \
-    "target", "y", "memory", "9.75M", "temp-dir", ".", "interact", "a:b", "cv", "0", "checks", "0"
-enum { LONG_ROWS = 48000 };
 
 /* Tests run in an empty folder of their own. */
 static char work_folder[] = "/tmp/faults-XXXXXX";

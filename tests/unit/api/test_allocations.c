@@ -82,7 +82,7 @@ TEST(firths_fit_and_profile_intervals) {
 }
 
 TEST(a_spooled_fit) {
-    FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING, "max-iter", "1", "inference", "0");
+    FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING);
 }
 
 static odds_status run_reading(const void *path, Product *product) {
