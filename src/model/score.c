@@ -44,7 +44,9 @@ static inline Value cell_of(const odds_model *model, const RowCells *row, int32_
     if (row->values) return row->values[input];
     if (model->encoding.inputs[input].text)
         return text_value(model, input, row->texts ? row->texts[input] : NULL);
-    return (Value){row->numbers ? row->numbers[input] : NAN, NONE};
+    double number = row->numbers ? row->numbers[input] : NAN;
+    return (Value){model->na.count && model_is_gap_number(model, number) ? (double)NAN : number,
+                   NONE};
 }
 
 static double score_row(const odds_model *model, const RowCells *row) {

@@ -193,6 +193,38 @@ static bool has_gap_level(const GapList *gaps, const Column *column) {
     return false;
 }
 
+/* A float stands for the listed number that rounds to it. */
+static bool is_listed_gap(const GapList *gaps, const Column *column, int64_t row) {
+    double value = column_number(column, row);
+    for (int64_t k = 0; k < gaps->number_count; k++)
+        if (value == (column->single ? (double)(float)gaps->numbers[k] : gaps->numbers[k]))
+            return true;
+    return false;
+}
+
+/* The caller's array is not ours to change, so a column with such gaps becomes a copy. */
+static odds_status blank_listed_gaps(Job *job, Arena *arena, const GapList *gaps, int64_t rows,
+                                     Column *column) {
+    int64_t first = 0;
+    while (first < rows && !is_listed_gap(gaps, column, first)) first++;
+    if (first == rows) return ODDS_OK;
+    double *values = NEW(arena, double, rows);
+    CHECK_MEMORY(job, arena);
+    for (int64_t row = 0; row < rows; row++)
+        values[row] = is_listed_gap(gaps, column, row) ? (double)NAN : column_number(column, row);
+    column->values = values;
+    column->stride = 1;
+    column->single = false;
+    column->gaps = -1;
+    column->gap_spellings = "NaN, or listed in --na";
+    return ODDS_OK;
+}
+
+static bool is_in_sparse_block(const Table *table, int32_t column) {
+    int32_t place = column - table->sparse.first_column;
+    return place >= 0 && place < table->sparse.column_count;
+}
+
 odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *table) {
     TRY(spread_sparse(job, arena, table));
     for (int32_t j = 0; j < table->column_count; j++) {
@@ -206,6 +238,8 @@ odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *ta
             TRY(text_to_numbers(job, arena, table, j));
         else if (column->kind == COLUMN_NUMBERS && column->want == WANT_TEXT)
             TRY(numbers_to_text(job, arena, gaps, table, j));
+        if (gaps->number_count && column->kind == COLUMN_NUMBERS && !is_in_sparse_block(table, j))
+            TRY(blank_listed_gaps(job, arena, gaps, table->rows, column));
     }
     CHECK_MEMORY(job, arena);
     return ODDS_OK;

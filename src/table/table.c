@@ -162,7 +162,7 @@ odds_status table_inspect(Job *job, Table *table) {
     for (int32_t k = 0; k < work.count; k++) {
         Column *column = &table->columns[columns[k]];
         column->gaps = work.gaps[k];
-        column->gap_spellings = column->gaps ? "NaN" : NULL;
+        if (column->gaps && !column->gap_spellings) column->gap_spellings = "NaN";
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;

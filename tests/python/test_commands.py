@@ -211,3 +211,18 @@ def test_the_pages_examples_run(command, monkeypatch):
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})
+
+
+@QUIET
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_a_number_listed_as_missing_is_a_gap_in_memory_too(dtype):
+    random = np.random.default_rng(0)
+    x = random.normal(size=200).astype(dtype)
+    y = (x + random.normal(size=200) > 0).astype(int)
+    coded, blank = x.copy(), x.copy()
+    coded[::7], blank[::7] = -99.9, np.nan
+    model = oddsmith.fit({"x": coded, "y": y}, target="y", na=[-99.9]).model
+    expected = oddsmith.fit({"x": blank, "y": y}, target="y").model
+    assert_allclose(model.estimates, expected.estimates)
+    assert_allclose(model.predict_proba({"x": coded}), expected.predict_proba({"x": blank}))
+    assert coded[0] == dtype(-99.9)

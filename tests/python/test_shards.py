@@ -87,6 +87,7 @@ def notices(result):
         {"penalty": "l1", "C": 0.02, "unpenalized": "x"},
         {"penalty": "firth", "features": ["x", "city"]},
         {"missing": "drop", "na": ["Oslo"], "numeric_booleans": True},
+        {"missing": "flag", "na": [2], "features": ["x", "grade"]},
         {"fit_intercept": False, "ignore": "far", "checks": False},
     ],
     ids=str,

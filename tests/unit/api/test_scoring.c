@@ -146,6 +146,24 @@ TEST(every_kind_of_effect_with_gaps_and_unseen_levels) {
     odds_model_free(model);
 }
 
+TEST(a_number_that_training_listed_as_missing_is_a_gap) {
+    const double x[] = {1, 2, -999, 4, 5, 3}, y[] = {0, 0, 1, 1, 1, 0}, gap = NAN;
+    odds_data *data = new_data(6);
+    MUST(odds_data_add_numbers(data, "x", x, &error));
+    MUST(odds_data_add_numbers(data, "y", y, &error));
+    odds_options *options = OPTIONS("target", "y", "na", "-999", "cv", "0");
+    odds_model *model = NULL;
+    MUST(odds_fit(data, options, &model, NULL, &error));
+    double batch[6], mean = 3;
+    MUST(odds_predict(model, data, NULL, batch, NULL, NULL, &error));
+    assert_true(odds_model_score(model, &x[2], NULL, NULL) == batch[2]);
+    assert_true(odds_model_score(model, &gap, NULL, NULL) == batch[2]);
+    assert_true(fabs(odds_model_score(model, &mean, NULL, NULL) - batch[2]) < 1e-12);
+    odds_model_free(model);
+    odds_options_free(options);
+    odds_data_free(data);
+}
+
 TEST(a_row_that_cannot_be_scored_is_nan_alone_and_an_error_in_a_batch) {
     odds_model *model = defined(OPTIONS("coef", "log1p(c1)=1", "coef", "c2=1e300"));
     const struct {
@@ -193,6 +211,7 @@ int main(void) {
         cmocka_unit_test(matrices_of_each_order_and_type),
         cmocka_unit_test(sparse_rows_in_any_order_and_beside_dense_columns),
         cmocka_unit_test(every_kind_of_effect_with_gaps_and_unseen_levels),
+        cmocka_unit_test(a_number_that_training_listed_as_missing_is_a_gap),
         cmocka_unit_test(a_row_that_cannot_be_scored_is_nan_alone_and_an_error_in_a_batch),
         cmocka_unit_test(data_in_memory_becomes_csv),
     };
