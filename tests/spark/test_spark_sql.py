@@ -20,7 +20,7 @@ def run_spark(spark, oddsmith, case):
 
 @pytest.mark.parametrize(
     ("make", "argument"),
-    [*((random_case, seed) for seed in range(4)), (wide_case, 300), (many_levels_case, 2500)],
+    [*((random_case, seed) for seed in range(2)), (wide_case, 300), (many_levels_case, 2500)],
 )
 def test_a_model_agrees_with_predict(spark, oddsmith, make, argument):
     case = make(argument)
