@@ -76,7 +76,8 @@ struct Rows {
     odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Frame frame,
                                     Matrix *meat, double *clusters);
 
-    /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch. */
+    /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch.
+     * NULL for remote rows. */
     odds_status (*sample)(Job *job, Rows *rows, double count, Rows **sample);
 };
 

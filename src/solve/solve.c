@@ -79,8 +79,9 @@ odds_status solver_open(Job *job, const Problem *problem, const double *start, S
 
 static bool sample_pays(const Solver *solver, double count) {
     const Problem *problem = &solver->problem;
-    return !solver->warm && !solver->cheap && !solver->exact_only && !problem->lasso &&
-           curvature_is_whole(&solver->curvature) && count >= FEWEST_SAMPLE_ROWS &&
+    return problem->rows->sample && !solver->warm && !solver->cheap && !solver->exact_only &&
+           !problem->lasso && curvature_is_whole(&solver->curvature) &&
+           count >= FEWEST_SAMPLE_ROWS &&
            count >= SAMPLE_ROWS_PER_TERM * (double)solver->curvature.free_count;
 }
 
