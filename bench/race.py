@@ -59,10 +59,11 @@ class Trial:
         print(f"  {self.name}{at}: {self.seconds:.3g} s, off by {self.error:.1e}", file=sys.stderr)
         return self.error <= GOOD_ENOUGH
 
-    def median(self, tolerance: float, runs: int, earlier: Sequence[float] = ()) -> float:
-        seconds = list(earlier)
-        while len(seconds) < runs:
-            if not self.passes(tolerance):
+    def median(self, runs: int) -> float:
+        """At the entrant's defaults, which must be good enough every time."""
+        seconds = []
+        for _ in range(runs):
+            if not self.passes(0):
                 raise EntrantError(f"its answer is off by {self.error:.1e}")
             seconds.append(self.seconds)
         return statistics.median(seconds)
@@ -78,8 +79,12 @@ class Trial:
             tolerance, seconds = 3 * tolerance, self.seconds
         if seconds > TIMED_ONCE * fastest:
             return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; timed once")
-        seconds = self.median(tolerance, PEER_RUNS, [seconds])
-        return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; median of {PEER_RUNS}")
+        times = [seconds]
+        while len(times) < PEER_RUNS:
+            self.passes(tolerance)  # a peer that varies by run gets the benefit of the doubt
+            times.append(self.seconds)
+        note = f"tolerance {tolerance:.0e}; median of {PEER_RUNS}"
+        return Timing(self.name, statistics.median(times), note)
 
 
 def time_at_defaults(
@@ -88,7 +93,7 @@ def time_at_defaults(
     try:
         with Child(partial(entrant.prepare, problem)) as child:
             trial = Trial(entrant.name, child, judge)
-            seconds = trial.median(0, runs)
+            seconds = trial.median(runs)
             note = f"defaults; median of {runs}"
             return Timing(entrant.name, seconds, note, trial.facts, trial.answer)
     except EntrantError as error:

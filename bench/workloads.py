@@ -199,6 +199,7 @@ def led_by(favourite: Entrant[Any], others: Sequence[Entrant[Any]]) -> Peers:
 
 EVERY_PEER: Peers = (*peers.BY_HESSIAN, *peers.WITHOUT_HESSIAN)
 WIDE_PEERS = led_by(peers.LBFGS, EVERY_PEER)
+SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
@@ -225,5 +226,5 @@ WORKLOADS: dict[str, Workload] = {
     "csv-17-digits": FromFile(TALL, decimals=None, bar=4),
     "auc": Auc(10_000_000, 8),
     "demo": WholeJob(50),
-    **{name: InMemory(load, 0, None, EVERY_PEER) for name, load in public_data.found().items()},
+    **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
 }
