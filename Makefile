@@ -65,6 +65,7 @@ bench:
 	$(CONFIGURE) -DODDSMITH_PYTHON=ON
 	$(BUILD) --target all plain_read
 	PYTHONPATH=build/python bench/.venv/bin/python -m bench $(ARGS)
+	$(if $(ARGS),,bench/.venv/bin/python -m bench.memory)
 	$(if $(ARGS),,$(MAKE) bench-spark)
 
 # The race against MLlib alone: make bench-spark ARGS="--scale 0.2".

@@ -106,7 +106,7 @@ const OptionEntry OPTION_TABLE[] = {
          "stop when the Newton decrement is this small"),
          INTO(TAKES_INNER, tol), RANGE(0, INFINITY)},
     {OPTION("max-iter", 0, "N", "1000", "fit", SOLVER,
-         "give up after this many steps"), INTO(TAKES_WHOLE, max_iter), RANGE(1, 1e9)},
+         "give up after this many steps; ten of L-BFGS count as one"), INTO(TAKES_WHOLE, max_iter), RANGE(1, 1e9)},
 
     {OPTION("inference", 0, NULL, "true", "fit", INTERVALS,
          "compute standard errors and intervals"), INTO(TAKES_NOTHING, inference)},

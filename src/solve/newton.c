@@ -154,6 +154,7 @@ static odds_status advance(Solver *solver, bool *stuck) {
     bool could_do_better = solver->drift > 0 || solver->secants.count > 0;
     TRY(line_search(solver, with_hessian, &moved));
     if (moved) {
+        solver->light_steps += !curvature_is_whole(&solver->curvature);
         TRY(remember_step(solver));
         return with_hessian ? factor(solver) : ODDS_OK;
     }
@@ -164,9 +165,16 @@ static odds_status advance(Solver *solver, bool *stuck) {
     return newton_measure(solver);
 }
 
+/* A step on a partial Hessian is like an inner step of another solver, and counts for a tenth. */
+static bool is_out_of_steps(const Solver *solver) {
+    int64_t light = solver->light_steps, heavy = solver->solution.iterations - light;
+    return heavy + light / 10 >= solver->problem.max_iter;
+}
+
 odds_status newton_run(Solver *solver) {
     const Problem *problem = &solver->problem;
     solver->last_decrement = INFINITY;
+    solver->light_steps = 0;
     if (!solver->has_curvature) TRY(newton_measure(solver));
     Ending ending = UNFINISHED;
     bool stuck = false;
@@ -179,7 +187,7 @@ odds_status newton_run(Solver *solver) {
             continue;
         }
         TRY(judge(solver, &tests, &ending));
-        if (ending != UNFINISHED || solver->solution.iterations >= problem->max_iter) break;
+        if (ending != UNFINISHED || is_out_of_steps(solver)) break;
         TRY(advance(solver, &stuck));
     }
     if (stuck && problem->may_separate) {

@@ -34,6 +34,7 @@ struct Solver {
     double drift;        /* root mean square change of the scores since the last Hessian */
     int reuses;          /* steps since then */
     double hessian_cost; /* in passes */
+    int64_t light_steps; /* taken on a partial one */
     Secants secants;
 
     bool by_orthants;      /* the lasso has too many terms for a Hessian */

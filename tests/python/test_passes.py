@@ -9,7 +9,7 @@ import oddsmith
 from bench import data
 from bench.problems import Ridge, logistic
 
-pytestmark = pytest.mark.plain_build
+pytestmark = [pytest.mark.plain_build, pytest.mark.filterwarnings("error")]
 
 CLOSE = 1e-9  # of the objective, relatively
 
@@ -88,7 +88,7 @@ def worst_violation(problem, model):
 )
 def test_a_lasso_too_large_for_a_hessian_is_solved(clicks, kind, l1_ratio, C, intercept, most):
     problem = clicks if kind == "clicks" else data.text(8000)
-    settings = {"C": C, "l1_ratio": l1_ratio, "fit_intercept": intercept, "max_iter": 1000}
+    settings = {"C": C, "l1_ratio": l1_ratio, "fit_intercept": intercept}
     model = oddsmith.LogisticRegression(**settings).fit(problem.x, problem.y)
     assert 2000 < np.count_nonzero(model.coef_) < problem.x.shape[1] / 2
     assert worst_violation(problem, model) < 2e-3
