@@ -17,7 +17,9 @@ def commands(oddsmith):
     return [line.split()[0] for line in listing.splitlines()]
 
 
-@pytest.mark.parametrize("page", [*GUIDES, REFERENCE], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [*GUIDES, REFERENCE, ROOT / "README.md"], ids=lambda page: page.stem
+)
 def test_a_pages_commands_run_and_print_what_it_quotes(oddsmith, page):
     """Each line of a text block is a line that the sh block above it printed."""
     blocks = re.findall(r"^```(sh|text)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
