@@ -55,7 +55,9 @@ def _with_slots(
     df: DataFrame, names: list[str], slot_counts: dict[str, int]
 ) -> tuple[DataFrame, list[Column]]:
     """An expression for each name, where features[3] is a slot of the vector `features`."""
-    own, arrays, slots = {name.casefold() for name in df.columns}, {}, {}
+    own = {name.casefold() for name in df.columns}
+    arrays: dict[str, Column] = {}
+    slots: dict[str, Column] = {}
     for vector in _vectors(df):
         if vector in slot_counts:
             array = f"{_ARRAY}{len(arrays)}"
