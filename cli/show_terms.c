@@ -45,14 +45,8 @@ static const char *name_of(Entry term) {
     return format("%s vs %s", name, reference);
 }
 
-/* A spline's terms are neighbours: its column's name, and that name with primes. */
 static bool is_of_spline(Entry term) {
-    const char *column = text_in(term, "column"), *name = text_in(term, "term");
-    if (!column || strncmp(name, column, strlen(column)) != 0) return false;
-    if (name[strlen(column)] == '\'') return true;
-    term.index++;
-    return equals(text_in(term, "column"), column) &&
-           equals(text_in(term, "term"), format("%s'", column));
+    return number_in(term, "spline") == 1;
 }
 
 /* A figure that only some fits and terms have is blank in the others. */
@@ -182,7 +176,7 @@ static void pass_strength_on(Entry reference, double *strengths, int64_t count) 
 /* A spline is listed once, as its first term, with the strength of its strongest. */
 static void merge_splines(const odds_result *result, double *strengths, int64_t count) {
     for (Entry term = {result, TERMS, count - 1}; term.index > 0; term.index--) {
-        if (!is_of_spline(term) || equals(text_in(term, "term"), text_in(term, "column"))) continue;
+        if (!is_of_spline(term)) continue;
         if (!equals(odds_result_text_at(result, TERMS, term.index - 1, "column"),
                     text_in(term, "column")))
             continue;

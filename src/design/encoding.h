@@ -78,6 +78,13 @@ static inline bool effect_has_levels(const Effect *effect) {
     return effect->kind == EFFECT_LEVELS || effect->kind == EFFECT_BINS;
 }
 
+/* Its terms act only together, so none has an odds ratio of its own. */
+static inline bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
+    if (effect->kind != EFFECT_PRODUCT) return effect->kind == EFFECT_SPLINE;
+    return effect_factor(encoding, effect, 0)->kind == EFFECT_SPLINE ||
+           effect_factor(encoding, effect, 1)->kind == EFFECT_SPLINE;
+}
+
 /* Its terms are 0 or 1, and so are never scaled. */
 bool effect_is_indicator(const Encoding *encoding, const Effect *effect);
 

@@ -47,6 +47,7 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
         row.term = effect_term_name(arena, encoding, effect, index);
         if (row.term == own_name) row.term = column; /* not the model's own copy */
         row.column = column;
+        row.spline = effect_has_spline(encoding, effect);
         row.reference = reference_name;
         if (index == reference) row.odds_ratio = 1, row.odds_ratio_low = row.odds_ratio_high = NAN;
         if (!indicator) centring += row.estimate * row.mean;

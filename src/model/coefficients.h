@@ -10,6 +10,7 @@ typedef struct {
     double estimate, standardized, std_error, p_value, ci_low, ci_high;
     double odds_ratio, odds_ratio_low, odds_ratio_high;
     double mean, deviation, odds_ratio_per_deviation, strength;
+    bool spline;
 } Coefficient;
 
 /* One for each listed term. They and their text are in `arena`, which may fail. */

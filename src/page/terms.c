@@ -34,13 +34,6 @@ static LogRatio ratio_of(const odds_model *model, const Effect *effect, int32_t 
                       step * term_figure_at(own ? terms->ci_high : terms->log_ratio_high, term)};
 }
 
-/* A spline's terms act only together, so none has a ratio of its own. */
-static bool has_spline(const Encoding *encoding, const Effect *effect) {
-    if (effect->kind != EFFECT_PRODUCT) return effect->kind == EFFECT_SPLINE;
-    return effect_factor(encoding, effect, 0)->kind == EFFECT_SPLINE ||
-           effect_factor(encoding, effect, 1)->kind == EFFECT_SPLINE;
-}
-
 /* Returns how many have a ratio of exactly 1. */
 static int32_t offer_ratios(const odds_model *model, const Effect *effect, Shortlist *list) {
     int32_t idle = 0;
@@ -127,7 +120,7 @@ void show_odds_ratios(Job *job, View *page, const odds_model *model) {
     Shortlist list = shortlist_new(&job->scratch, MOST_IN_FOREST);
     int32_t idle = 0, splines = 0;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
-        if (has_spline(encoding, &encoding->effects[e])) splines++;
+        if (effect_has_spline(encoding, &encoding->effects[e])) splines++;
         else idle += offer_ratios(model, &encoding->effects[e], &list);
     }
     shortlist_by_strength(&list);

@@ -31,7 +31,8 @@ SHAPE(COEFFICIENT, Coefficient, FIELD(Coefficient, term), FIELD(Coefficient, col
       FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
       FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high),
       FIELD(Coefficient, mean), FIELD(Coefficient, deviation),
-      FIELD(Coefficient, odds_ratio_per_deviation), FIELD(Coefficient, strength));
+      FIELD(Coefficient, odds_ratio_per_deviation), FIELD(Coefficient, strength),
+      FIELD(Coefficient, spline));
 
 SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, compression),
       FIELD(Layout, delimiter), FIELD(Layout, decimal), FIELD(Layout, header),

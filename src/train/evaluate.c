@@ -20,6 +20,10 @@ static odds_status find_outcome_of_model(Job *job, const odds_model *model, cons
     if (!options->test) TRY(outcome_find(job, table, columns));
     else if (options->weights && table_find(table, options->weights) >= 0)
         columns->weights = table_find(table, options->weights);
+    else if (options->weights)
+        TRY(job_notice(job, "unweighted-test", NULL,
+                       "%s has no column '%s', so each of its rows counts once", table->layout.file,
+                       EXCERPT(options->weights)));
     if (columns->target < 0) columns->target = column_named(table, model->target);
     if (columns->trials < 0) columns->trials = column_named(table, model->trials);
     if (columns->target >= 0) return ODDS_OK;

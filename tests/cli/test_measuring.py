@@ -324,6 +324,7 @@ def test_a_test_file_may_be_in_another_order_and_lack_the_weights(oddsmith):
         fit = oddsmith.json(f"fit data.csv -t {target} -p 0 --weights w --test new.csv -o m.json")
         alone = oddsmith.json(f"evaluate new.csv -m m.json {flags}")
         assert fit["evaluation"] | {"method": ""} == alone["evaluation"] | {"method": ""}
+        assert ("unweighted-test" in [notice["code"] for notice in fit["notices"]]) == (not flags)
 
 
 def test_a_model_of_trials_finds_them_again(oddsmith):

@@ -157,3 +157,10 @@ def test_explain_walks_from_the_reasons_to_the_verdict(oddsmith):
     assert cells(case, "temperature")[1:3] == ["64", "+32.000"]
     places = [case.index(part) for part in ("z = 2\n", "7.389", "0.881", "Verdict      broken")]
     assert places == sorted(places)
+
+
+def test_a_product_with_a_spline_is_one_curve_without_ratios(oddsmith):
+    fit = "fit examples/patients.csv -t event --features age,sex --spline age --interact age:sex"
+    lines = [line.split() for line in oddsmith.run(fit).stdout.splitlines() if "age:sex" in line]
+    assert ["age:sex", "(a", "curve)"] in lines
+    assert not any("=" in line[0] for line in lines)
