@@ -17,11 +17,11 @@ Judge = Callable[[Array], float]
 
 GOOD_ENOUGH = 1e-8
 LIMIT_SECONDS = 60.0
-TOLERANCES = [10.0**-k for k in range(1, 15)]
+TIGHTEST = 14  # a tolerance of 1e-14
 OUR_RUNS, PEER_RUNS = 7, 3
 
 # A peer this many times slower than the best so far is timed once, or is stopped.
-TIMED_ONCE, STOPPED = 1.2, 1.3
+TIMED_ONCE, STOPPED = 1.1, 1.25
 WARM_UP_SECONDS = 0.5
 
 
@@ -69,14 +69,19 @@ class Trial:
         return statistics.median(seconds)
 
     def search(self, limit: float, fastest: float) -> Timing:
-        """Tightens by tens until the answer is good enough, then tries the half-way mark too."""
-        tolerance = next((t for t in TOLERANCES if self.passes(t, limit)), None)
-        if tolerance is None:
-            note = f"stops {self.error:.0e} short at its tightest, after {self.seconds:.3g} s"
-            return Timing(self.name, None, note)
+        """Tightens until the answer is good enough, then loosens by half-decades while it is."""
+        exponent = 1.0
+        while not self.passes(10**-exponent, limit):
+            if exponent >= TIGHTEST:
+                note = f"stops {self.error:.0e} short at its tightest, after {self.seconds:.3g} s"
+                return Timing(self.name, None, note)
+            # The error falls with the square of most tolerances; a longer leap could overshoot.
+            leap = math.log10(min(self.error, 1) / GOOD_ENOUGH) / 3
+            exponent = min(exponent + max(math.floor(leap), 1), TIGHTEST)
         seconds = self.seconds
-        if self.passes(3 * tolerance):
-            tolerance, seconds = 3 * tolerance, self.seconds
+        while exponent > 1 and self.passes(10 ** (0.5 - exponent)):
+            exponent, seconds = exponent - 0.5, self.seconds
+        tolerance = 10**-exponent
         if seconds > TIMED_ONCE * fastest:
             return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; timed once")
         times = [seconds]

@@ -200,12 +200,13 @@ def led_by(favourite: Entrant[Any], others: Sequence[Entrant[Any]]) -> Peers:
 EVERY_PEER: Peers = (*peers.BY_HESSIAN, *peers.WITHOUT_HESSIAN)
 WIDE_PEERS = led_by(peers.LBFGS, EVERY_PEER)
 SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
+CLICK_LEADERS = (peers.NEWTON_CG, peers.ONEDAL_NEWTON_CG, peers.LIBLINEAR, peers.GLMNET)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
 LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
 CLICKS = InMemory(data.clicks, 500_000, 4, peers.WITHOUT_HESSIAN)
-NESTED = InMemory(partial(data.clicks, nested=True), 500_000, 4, peers.WITHOUT_HESSIAN)
+NESTED = InMemory(partial(data.clicks, nested=True), 500_000, 4, CLICK_LEADERS)
 
 WORKLOADS: dict[str, Workload] = {
     "tall": TALL,
