@@ -54,7 +54,10 @@ def scikit_learn(solver: str, module: str = "sklearn") -> Entrant[Problem]:
 
         return Solver(solve)
 
-    return Entrant(f"{'scikit-learn' if module == 'sklearn' else 'oneDAL'} {solver}", prepare)
+    if module == "sklearn":
+        return Entrant(f"scikit-learn {solver}", prepare)
+    # Its L-BFGS compares the tolerance with a sum over the rows, where the others take a mean.
+    return Entrant(f"oneDAL {solver}", prepare, 10 if solver == "lbfgs" else 0.1)
 
 
 def prepare_glum(problem: Problem) -> Solver:

@@ -17,7 +17,7 @@ Judge = Callable[[Array], float]
 
 GOOD_ENOUGH = 1e-8
 LIMIT_SECONDS = 60.0
-TIGHTEST = 14  # a tolerance of 1e-14
+LOOSEST, TIGHTEST = -4, 14  # tolerances of 1e4 and 1e-14; some peers' are absolute
 OUR_RUNS, PEER_RUNS = 7, 3
 
 # A peer this many times slower than the best so far is timed once, or is stopped.
@@ -29,6 +29,7 @@ WARM_UP_SECONDS = 0.5
 class Entrant(Generic[Problem]):
     name: str
     prepare: Callable[[Problem], Solver]  # in the child and untimed: imports and conversions
+    first_tolerance: float = 0.1
 
 
 @dataclass
@@ -68,9 +69,9 @@ class Trial:
             seconds.append(self.seconds)
         return statistics.median(seconds)
 
-    def search(self, limit: float, fastest: float) -> Timing:
+    def search(self, first_tolerance: float, limit: float, fastest: float) -> Timing:
         """Tightens until the answer is good enough, then loosens by half-decades while it is."""
-        exponent = 1.0
+        exponent = -math.log10(first_tolerance)
         while not self.passes(10**-exponent, limit):
             if exponent >= TIGHTEST:
                 note = f"stops {self.error:.0e} short at its tightest, after {self.seconds:.3g} s"
@@ -79,7 +80,7 @@ class Trial:
             leap = math.log10(min(self.error, 1) / GOOD_ENOUGH) / 3
             exponent = min(exponent + max(math.floor(leap), 1), TIGHTEST)
         seconds = self.seconds
-        while exponent > 1 and self.passes(10 ** (0.5 - exponent)):
+        while exponent > LOOSEST and self.passes(10 ** (0.5 - exponent)):
             exponent, seconds = exponent - 0.5, self.seconds
         tolerance = 10**-exponent
         if seconds > TIMED_ONCE * fastest:
@@ -111,7 +112,7 @@ def time_peer(peer: Entrant[Problem], problem: Problem, judge: Judge, fastest: f
     limit = min(LIMIT_SECONDS, STOPPED * fastest + WARM_UP_SECONDS)
     try:
         with Child(partial(peer.prepare, problem)) as child:
-            return Trial(peer.name, child, judge).search(limit, fastest)
+            return Trial(peer.name, child, judge).search(peer.first_tolerance, limit, fastest)
     except EntrantError as error:
         return Timing(peer.name, None, f"would not run: {error}")
     except TimeoutError:
