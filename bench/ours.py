@@ -30,11 +30,18 @@ def peak_bytes() -> int:
     return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
 
 
+def reset_peak() -> int:
+    """Free memory inherited from the parent would hide what a fit adds, so it is given back."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return peak_bytes()
+
+
 def estimator(layout: Callable[[Any], Any] = lambda x: x, **parameters: Any) -> Entrant[Ridge]:
     def prepare(problem: Ridge) -> Solver:
         x = layout(problem.x) if problem.table is None else problem.table
         model = oddsmith.LogisticRegression(**parameters)
-        peak_before = peak_bytes()
+        peak_before = reset_peak()
 
         def solve(_: float) -> Array:
             model.fit(x, problem.y)
