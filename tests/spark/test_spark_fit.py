@@ -85,15 +85,53 @@ def test_a_dataframe_without_partitions_has_no_rows(spark):
         oddsmith.spark.fit(spark.sql("SELECT 1 AS x, 1 AS y").limit(0), "y")
 
 
+def test_a_frame_without_text_gives_the_one_machine_fit(spark):
+    """Its batches are cached as the JVM makes them, so each type must lie as its schema says."""
+    df = spark.range(3000, numPartitions=3).selectExpr(
+        "randn(1) AS double",
+        "CAST(randn(2) AS float) AS float",
+        "IF(id % 17 = 0, NULL, CAST(rand(3) * 90 AS short)) AS short",
+        "CAST(rand(4) * 100 AS decimal(9, 2)) AS decimal",
+        "rand(5) < 0.3 AS flag",
+        "CAST(randn(1) + randn(6) > 0 AS int) AS y",
+    )
+    found = oddsmith.spark.fit(df, "y", penalty="none", cv=0)
+
+    assert_same_coefficients(found, oddsmith.fit(df.toArrow(), "y", penalty="none", cv=0))
+    assert cached(spark) == 0
+
+
+def test_text_with_long_offsets_gives_the_one_machine_fit(spark):
+    table, setting = loans(), "spark.sql.execution.arrow.useLargeVarTypes"
+    options = {"penalty": "none", "cv": 0}
+    df = partitioned(spark, table)
+    spark.conf.set(setting, "true")
+    try:
+        found = oddsmith.spark.fit(df, "status", "late", **options)
+    finally:
+        spark.conf.unset(setting)
+
+    assert_same_coefficients(found, oddsmith.fit(table, "status", "late", **options))
+
+
 @pytest.mark.parametrize("batch_rows", [100, 6000])
 def test_blocks_are_of_bounded_size_and_keep_every_row(monkeypatch, batch_rows):
     monkeypatch.setattr(_tasks, "BLOCK_BYTES", 50_000)
+    table = loans()
+    batches = [batch.serialize().to_pybytes() for batch in table.to_batches(batch_rows)]
+    streams = list(_tasks.pack(table.schema, batches))
+
+    assert max(map(len, streams)) < 2 * 50_000
+    assert pa.concat_tables(_tasks.packed_blocks(streams)).to_pydict() == table.to_pydict()
+
+
+def test_rows_are_numbered_by_partition_and_place(monkeypatch):
     monkeypatch.setattr(TaskContext, "_taskContext", TaskContext._getOrCreate())
     monkeypatch.setattr(TaskContext, "_partitionId", 3)
-    table = loans()
-    packed = pa.Table.from_batches(_tasks.pack(table.to_batches(batch_rows))).to_pydict()
-    blocks = [pa.ipc.open_stream(block).read_all() for block in packed["block"]]
+    monkeypatch.setattr(TaskContext, "_cpus", 1)
+    first_rows = []
+    monkeypatch.setattr(_tasks, "_answer_block", lambda *given: first_rows.append(given[3]))
+    blocks = [pa.table({"x": np.zeros(rows)}) for rows in (5, 7, 2)]
+    list(_tasks.answer(b"", {}, [], blocks))
 
-    assert max(map(len, packed["block"])) < 2 * 50_000
-    assert pa.concat_tables(blocks).to_pydict() == table.to_pydict()
-    assert packed["first_row"] == list(np.cumsum([3 << 40, *map(len, blocks[:-1])]))
+    assert first_rows == [(3 << 40) + place for place in (0, 5, 12)]

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from pyspark import StorageLevel
+from pyspark import RDD, StorageLevel
+from pyspark.serializers import NoOpSerializer
 from pyspark.sql import DataFrame
 
 from .. import _core
@@ -33,35 +34,43 @@ def fit(df: DataFrame, target: object = None, positive: object = None, **options
     return FitResult(*handles)
 
 
+def cache_blocks(df: DataFrame) -> tuple["RDD[bytes]", "RDD[Any]"]:
+    """What Spark caches, and the blocks that a task reads from it.
+
+    The batches are those of `toArrow`, left on the executors. `mapInArrow` would convert the rows
+    on the way to Python and back, which takes longer than all the arithmetic of a fit."""
+    schema = df.limit(0).toArrow().schema
+    batches = df._jdf.toArrowBatchRdd().toJavaRDD()
+    cached: RDD[bytes] = RDD(batches, df.sparkSession.sparkContext, NoOpSerializer())
+    if not any(map(_tasks.is_text, schema.types)):
+        cached.persist(StorageLevel.MEMORY_AND_DISK)
+        return cached, cached.mapPartitions(partial(_tasks.batch_blocks, schema))
+    cached = cached.mapPartitions(partial(_tasks.pack, schema))
+    cached.persist(StorageLevel.MEMORY_AND_DISK)
+    return cached, cached.mapPartitions(_tasks.packed_blocks)
+
+
 class Rounds:
-    """The first round packs the columns that it reads into blocks, which Spark caches."""
+    """The first round caches the columns that it reads."""
 
     def __init__(self, df: DataFrame, settings: Settings) -> None:
         self._df = df
         self._reading = [setting for setting in settings if setting[0] == "numeric-booleans"]
-        self._blocks: DataFrame | None = None
-        self._partitions = 0
-
-    def _pack(self, columns: list[int]) -> DataFrame:
-        """Columns go by their numbers, which no name can confuse Spark about."""
-        numbered = self._df.toDF(*map(str, range(len(self._df.columns))))
-        blocks = numbered.select(*map(str, columns)).mapInArrow(_tasks.pack, _tasks.BLOCKS)
-        return blocks.persist(StorageLevel.MEMORY_AND_DISK)
+        self._cached: RDD[bytes] | None = None
 
     def run(self, request: bytes, columns: list[int]) -> bytes:
-        if self._blocks is None:
-            self._blocks = self._pack(columns)
-            self._partitions = self._blocks.rdd.getNumPartitions()
-        every_name = self._df.columns
+        """Columns go by their numbers, which no name can confuse Spark about."""
+        every_name, fan_in = self._df.columns, _tasks.FAN_IN
         names = {str(column): every_name[column] for column in columns}
-        task = partial(_tasks.answer, request, names, self._reading)
-        replies, count = self._blocks.mapInArrow(task, _tasks.REPLIES), self._partitions
-        while count > _tasks.FAN_IN:
-            groups = replies.withColumn("part", (replies["part"] / _tasks.FAN_IN).cast("long"))
-            replies = groups.groupBy("part").applyInArrow(_tasks.merge, _tasks.REPLIES)
-            count = -(-count // _tasks.FAN_IN)
-        return _tasks.joined(sorted(replies.collect()))
+        if self._cached is None:
+            numbered = self._df.toDF(*map(str, range(len(every_name))))
+            self._cached, self._blocks = cache_blocks(numbered.select(*names))
+        replies = self._blocks.mapPartitions(partial(_tasks.answer, request, names, self._reading))
+        while (count := replies.getNumPartitions()) > fan_in:
+            groups = replies.groupBy(lambda reply: reply.part // fan_in, -(-count // fan_in), int)
+            replies = groups.map(_tasks.merge)
+        return _tasks.joined(replies.collect())
 
     def close(self) -> None:
-        if self._blocks is not None:
-            self._blocks.unpersist()
+        if self._cached is not None:
+            self._cached.unpersist()

@@ -1,11 +1,11 @@
 """What executors run. A task keeps nothing, so Spark may run it again, anywhere.
 
-A block is some rows of one partition as an Arrow stream, which the JVM caches and hands back as
-plain bytes. A reply is the library's answer for some partitions, or its refusal of their rows.
+The JVM caches plain bytes: its own Arrow batches, or, where there is text, the streams that `pack`
+makes of them. A reply is the library's answer for some partitions, or its refusal of their rows.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import pyarrow as pa
 from pyspark import TaskContext
@@ -14,12 +14,19 @@ from .. import _core
 from .._errors import DataError
 from .._options import Settings
 
-BLOCKS = "first_row long, block binary"
-REPLIES = "part long, answer binary, refusal string"
-
 BLOCK_BYTES = 32 << 20
 FAN_IN = 16  # the most replies that one task, or the driver, merges
 ROW_BITS = 40  # a row's number is its partition's, and then so many bits for its place in it
+
+
+class Reply(NamedTuple):
+    part: int
+    answer: bytes = b""
+    refusal: str = ""
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string())
 
 
 def _context() -> TaskContext:
@@ -43,35 +50,30 @@ def _runs(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
         yield pa.Table.from_batches(run)
 
 
-def _as_block(table: pa.Table) -> pa.Buffer:
-    """One batch, so that numbers are read in place, with text as codes, to be hashed once."""
-    columns = [column.combine_chunks() for column in table.columns]
-    texts = (pa.string(), pa.large_string())
-    columns = [column.dictionary_encode() if column.type in texts else column for column in columns]
-    batch, sink = pa.record_batch(columns, table.column_names), pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, batch.schema) as stream:
-        stream.write_batch(batch)
-    return sink.getvalue()
+def batch_blocks(schema: pa.Schema, batches: Iterable[bytes]) -> Iterator[pa.Table]:
+    """Each block is one batch, so that the library reads its numbers in place."""
+    for run in _runs(pa.ipc.read_record_batch(batch, schema) for batch in batches):
+        yield run.combine_chunks()
 
 
-def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    first_row = _context().partitionId() << ROW_BITS
-    for table in _runs(batches):
-        block = pa.array([memoryview(_as_block(table))], pa.binary())
-        yield pa.record_batch({"first_row": [first_row], "block": block})
-        first_row += len(table)
+def pack(schema: pa.Schema, batches: Iterable[bytes]) -> Iterator[bytes]:
+    """Text becomes codes, which take less room and are not hashed again in every round."""
+    for block in batch_blocks(schema, batches):
+        columns = [c.dictionary_encode() if is_text(c.type) else c for c in block.columns]
+        coded, sink = pa.table(columns, block.column_names), pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, coded.schema) as stream:
+            stream.write_table(coded)
+        yield sink.getvalue().to_pybytes()
 
 
-def _reply(part: int, answer: bytes | None = None, refusal: str | None = None) -> pa.RecordBatch:
-    columns = [pa.array([part]), pa.array([answer], pa.binary()), pa.array([refusal], pa.string())]
-    return pa.record_batch(columns, ["part", "answer", "refusal"])
+def packed_blocks(streams: Iterable[bytes]) -> Iterator[pa.Table]:
+    return (pa.ipc.open_stream(stream).read_all() for stream in streams)
 
 
 def _answer_block(
-    request: bytes, names: dict[str, str], settings: Settings, first_row: int, block: pa.Buffer
+    request: bytes, names: dict[str, str], settings: Settings, first_row: int, block: pa.Table
 ) -> bytes:
-    table = pa.ipc.open_stream(block).read_all().select(list(names))
-    stream = table.rename_columns(list(names.values())).__arrow_c_stream__()
+    stream = block.select(list(names)).rename_columns(list(names.values())).__arrow_c_stream__()
     try:
         return _core.shard_answer(
             request, _core.data_from_arrow(stream, settings), first_row, settings
@@ -83,33 +85,35 @@ def _answer_block(
 
 
 def answer(
-    request: bytes, names: dict[str, str], reading: Settings, blocks: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
+    request: bytes, names: dict[str, str], reading: Settings, blocks: Iterable[pa.Table]
+) -> Iterator[Reply]:
     """Bad rows are a reply, not a failure: no retry would mend them."""
     context, total = _context(), b""
     settings = [*reading, ("threads", str(context.cpus()))]
+    first_row = context.partitionId() << ROW_BITS
     try:
-        for batch in blocks:
-            for first_row, block in zip(*batch.columns, strict=True):
-                part = _answer_block(request, names, settings, first_row.as_py(), block.as_buffer())
-                total = _core.shard_merge(total + part) if total else part
+        for block in blocks:
+            part = _answer_block(request, names, settings, first_row, block)
+            total = _core.shard_merge(total + part) if total else part
+            first_row += len(block)
     except DataError as error:
-        yield _reply(context.partitionId(), refusal=str(error))
+        yield Reply(context.partitionId(), refusal=str(error))
     else:
-        yield _reply(context.partitionId(), total)
+        yield Reply(context.partitionId(), total)
 
 
-def joined(replies: Sequence[Sequence[Any]]) -> bytes:
-    for _, _, refusal in replies:
-        if refusal:
-            raise DataError(refusal)
-    return b"".join(answer for _, answer, _ in replies)
+def joined(replies: Iterable[Reply]) -> bytes:
+    in_order = sorted(replies)
+    for reply in in_order:
+        if reply.refusal:
+            raise DataError(reply.refusal)
+    return b"".join(reply.answer for reply in in_order)
 
 
-def merge(group: pa.Table) -> pa.Table:
-    replies = [tuple(reply.values()) for reply in group.sort_by("refusal").to_pylist()]
+def merge(group: tuple[int, Iterable[Reply]]) -> Reply:
+    part, replies = group
     try:
         answers = joined(replies)
     except DataError as error:
-        return pa.table(_reply(replies[0][0], refusal=str(error)))
-    return pa.table(_reply(replies[0][0], answers and _core.shard_merge(answers)))
+        return Reply(part, refusal=str(error))
+    return Reply(part, answers and _core.shard_merge(answers))
