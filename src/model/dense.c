@@ -3,7 +3,7 @@
 /* Each loop is compiled twice: for floats and for doubles. */
 #define FOR_BOTH_TYPES static inline __attribute__((always_inline))
 
-enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8 };
+enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, AHEAD_BYTES = 1024 };
 
 FOR_BOTH_TYPES double cell(const void *column, int64_t at, bool single) {
     return single ? (double)((const float *)column)[at] : ((const double *)column)[at];
@@ -29,7 +29,7 @@ FOR_BOTH_TYPES void add_by_column(const DenseRun *run, int64_t first, int count,
 }
 
 /* The sums of a few rows stay in registers. Those rows lie far apart, so that memory is read in a
- * few long streams, which the processor foresees. */
+ * few long streams. Each column asks ahead in one of them, which covers every line of cache. */
 FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, double *restrict z,
                                bool single) {
     const int64_t stride = run->stride, size = single ? sizeof(float) : sizeof(double);
@@ -39,6 +39,7 @@ FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, do
         for (int k = 0; k < ROWS_AT_ONCE; k++) sums[k] = z[i + k * apart];
         for (int32_t j = 0; j < run->width; j++) {
             const char *column = (const char *)run->columns[j] + (first + i) * stride * size;
+            __builtin_prefetch(column + (j % ROWS_AT_ONCE) * apart * stride * size + AHEAD_BYTES);
             for (int k = 0; k < ROWS_AT_ONCE; k++)
                 sums[k] += run->estimates[j] * cell(column, k * apart * stride, single);
         }
