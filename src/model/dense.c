@@ -5,6 +5,13 @@
 
 enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, AHEAD_BYTES = 1024 };
 
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
+static inline void fetch_ahead(const void *at) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer past the array may not even be formed
+    __builtin_prefetch((const void *)((uintptr_t)at + AHEAD_BYTES));
+}
+
 FOR_BOTH_TYPES double cell(const void *column, int64_t at, bool single) {
     return single ? (double)((const float *)column)[at] : ((const double *)column)[at];
 }
@@ -28,24 +35,26 @@ FOR_BOTH_TYPES void add_by_column(const DenseRun *run, int64_t first, int count,
             z[i] += run->estimates[j] * cell(run->columns[j], first + i, single);
 }
 
-/* The sums of a few rows stay in registers. Those rows lie far apart, so that memory is read in a
- * few long streams. Each column asks ahead in one of them, which covers every line of cache. */
+/* The sums of a few rows stay in registers, two to each. Those rows lie far apart, so that memory
+ * is read in a few long streams. Each column asks ahead in one of them, which covers every line. */
 FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, double *restrict z,
                                bool single) {
     const int64_t stride = run->stride, size = single ? sizeof(float) : sizeof(double);
-    const int apart = count / ROWS_AT_ONCE;
+    const int64_t apart = count / ROWS_AT_ONCE, gap = apart * stride;
     for (int i = 0; i < apart; i++) {
-        double sums[ROWS_AT_ONCE];
-        for (int k = 0; k < ROWS_AT_ONCE; k++) sums[k] = z[i + k * apart];
+        Pair sums[ROWS_AT_ONCE / 2];
+        for (int k = 0; k < ROWS_AT_ONCE; k += 2)
+            sums[k / 2] = (Pair){z[i + k * apart], z[i + (k + 1) * apart]};
         for (int32_t j = 0; j < run->width; j++) {
             const char *column = (const char *)run->columns[j] + (first + i) * stride * size;
-            __builtin_prefetch(column + (j % ROWS_AT_ONCE) * apart * stride * size + AHEAD_BYTES);
-            for (int k = 0; k < ROWS_AT_ONCE; k++)
-                sums[k] += run->estimates[j] * cell(column, k * apart * stride, single);
+            fetch_ahead(column + (j & (ROWS_AT_ONCE - 1)) * gap * size);
+            for (int k = 0; k < ROWS_AT_ONCE; k += 2)
+                sums[k / 2] += run->estimates[j] * (Pair){cell(column, k * gap, single),
+                                                          cell(column, (k + 1) * gap, single)};
         }
-        for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k * apart] = sums[k];
+        for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k * apart] = sums[k / 2][k % 2];
     }
-    for (int i = apart * ROWS_AT_ONCE; i < count; i++)
+    for (int64_t i = apart * ROWS_AT_ONCE; i < count; i++)
         for (int32_t j = 0; j < run->width; j++)
             z[i] += run->estimates[j] * cell(run->columns[j], (first + i) * stride, single);
 }
