@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "kernel/fetch.h"
+
 typedef double Vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t Bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef float Singles __attribute__((vector_size(VECTOR_BYTES)));
@@ -73,12 +75,6 @@ static inline Vec only_where(Bits mask, Vec a) {
 
 static inline Vec magnitude(Vec a) {
     return (Vec)((Bits)a & INT64_MAX);
-}
-
-/* Asks for the line `ahead` doubles past `at`, which need not be inside the same array. */
-static inline void fetch(const void *at, int64_t ahead) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer past the array may not even be formed
-    __builtin_prefetch((const void *)((uintptr_t)at + (uintptr_t)ahead * sizeof(double)), 0, 2);
 }
 
 #endif

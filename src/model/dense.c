@@ -1,16 +1,13 @@
 #include "model/dense.h"
 
+#include "kernel/fetch.h"
+
 /* Each loop is compiled twice: for floats and for doubles. */
 #define FOR_BOTH_TYPES static inline __attribute__((always_inline))
 
-enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, AHEAD_BYTES = 1024 };
+enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, DOUBLES_AHEAD = 128 };
 
 typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
-
-static inline void fetch_ahead(const void *at) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer past the array may not even be formed
-    __builtin_prefetch((const void *)((uintptr_t)at + AHEAD_BYTES));
-}
 
 FOR_BOTH_TYPES double cell(const void *column, int64_t at, bool single) {
     return single ? (double)((const float *)column)[at] : ((const double *)column)[at];
@@ -47,7 +44,7 @@ FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, do
             sums[k / 2] = (Pair){z[i + k * apart], z[i + (k + 1) * apart]};
         for (int32_t j = 0; j < run->width; j++) {
             const char *column = (const char *)run->columns[j] + (first + i) * stride * size;
-            fetch_ahead(column + (j & (ROWS_AT_ONCE - 1)) * gap * size);
+            fetch(column + (j & (ROWS_AT_ONCE - 1)) * gap * size, DOUBLES_AHEAD);
             for (int k = 0; k < ROWS_AT_ONCE; k += 2)
                 sums[k / 2] += run->estimates[j] * (Pair){cell(column, k * gap, single),
                                                           cell(column, (k + 1) * gap, single)};
