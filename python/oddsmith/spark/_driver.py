@@ -1,7 +1,7 @@
 """The driver's part: each round that the library asks for is one Spark job."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyspark import RDD, StorageLevel
 from pyspark.serializers import NoOpSerializer
@@ -34,20 +34,23 @@ def fit(df: DataFrame, target: object = None, positive: object = None, **options
     return FitResult(*handles)
 
 
-def cache_blocks(df: DataFrame) -> tuple["RDD[bytes]", "RDD[Any]"]:
-    """What Spark caches, and the blocks that a task reads from it.
+class Cache(NamedTuple):
+    stored: "RDD[bytes]"
+    blocks: "RDD[Any]"  # the Arrow tables that a task reads from those bytes
 
-    The batches are those of `toArrow`, left on the executors. `mapInArrow` would convert the rows
-    on the way to Python and back, which takes longer than all the arithmetic of a fit."""
+
+def cache_blocks(df: DataFrame) -> Cache:
+    """The batches are those of `toArrow`, left on the executors. `mapInArrow` would convert the
+    rows on the way to Python and back, which takes longer than all the arithmetic of a fit."""
     schema = df.limit(0).toArrow().schema
     batches = df._jdf.toArrowBatchRdd().toJavaRDD()
-    cached: RDD[bytes] = RDD(batches, df.sparkSession.sparkContext, NoOpSerializer())
+    stored: RDD[bytes] = RDD(batches, df.sparkSession.sparkContext, NoOpSerializer())
     if not any(map(_tasks.is_text, schema.types)):
-        cached.persist(StorageLevel.MEMORY_AND_DISK)
-        return cached, cached.mapPartitions(partial(_tasks.batch_blocks, schema))
-    cached = cached.mapPartitions(partial(_tasks.pack, schema))
-    cached.persist(StorageLevel.MEMORY_AND_DISK)
-    return cached, cached.mapPartitions(_tasks.packed_blocks)
+        stored.persist(StorageLevel.MEMORY_AND_DISK)
+        return Cache(stored, stored.mapPartitions(partial(_tasks.batch_blocks, schema)))
+    stored = stored.mapPartitions(partial(_tasks.pack, schema))
+    stored.persist(StorageLevel.MEMORY_AND_DISK)
+    return Cache(stored, stored.mapPartitions(_tasks.packed_blocks))
 
 
 class Rounds:
@@ -56,21 +59,22 @@ class Rounds:
     def __init__(self, df: DataFrame, settings: Settings) -> None:
         self._df = df
         self._reading = [setting for setting in settings if setting[0] == "numeric-booleans"]
-        self._cached: RDD[bytes] | None = None
+        self._cache: Cache | None = None
 
     def run(self, request: bytes, columns: list[int]) -> bytes:
         """Columns go by their numbers, which no name can confuse Spark about."""
         every_name, fan_in = self._df.columns, _tasks.FAN_IN
         names = {str(column): every_name[column] for column in columns}
-        if self._cached is None:
+        if self._cache is None:
             numbered = self._df.toDF(*map(str, range(len(every_name))))
-            self._cached, self._blocks = cache_blocks(numbered.select(*names))
-        replies = self._blocks.mapPartitions(partial(_tasks.answer, request, names, self._reading))
+            self._cache = cache_blocks(numbered.select(*names))
+        task = partial(_tasks.answer, request, names, self._reading)
+        replies = self._cache.blocks.mapPartitions(task)
         while (count := replies.getNumPartitions()) > fan_in:
             groups = replies.groupBy(lambda reply: reply.part // fan_in, -(-count // fan_in), int)
             replies = groups.map(_tasks.merge)
         return _tasks.joined(replies.collect())
 
     def close(self) -> None:
-        if self._cached is not None:
-            self._cached.unpersist()
+        if self._cache is not None:
+            self._cache.stored.unpersist()
