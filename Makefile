@@ -47,7 +47,7 @@ lint:
 	.venv/bin/ruff format --check
 	.venv/bin/ruff check
 	.venv/bin/mypy
-	NODE_PATH=/usr/share/nodejs eslint src/page/assets
+	NODE_PATH=/usr/share/nodejs eslint src/report/assets
 	.venv/bin/python scripts/check_includes.py
 	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 1 scripts/tidy
 

@@ -1,6 +1,6 @@
-# Writes the files of FOLDER into the C source OUTPUT, as the array of src/page/assets.h.
+# Writes the files of FOLDER into the C source OUTPUT, as the array of src/report/assets.h.
 file(GLOB files RELATIVE ${FOLDER} ${FOLDER}/*.html ${FOLDER}/*.css ${FOLDER}/*.js)
-set(source "#include \"page/assets.h\"\n\nconst Asset PAGE_ASSETS[] = {\n")
+set(source "#include \"report/assets.h\"\n\nconst Asset PAGE_ASSETS[] = {\n")
 foreach(name IN LISTS files)
   file(READ ${FOLDER}/${name} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")

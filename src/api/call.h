@@ -2,7 +2,7 @@
 #ifndef ODDS_API_CALL_H
 #define ODDS_API_CALL_H
 
-#include "report/result.h"
+#include "result/result.h"
 
 #define REQUIRE(argument)                                                                          \
     TRY((argument) ? ODDS_OK                                                                       \

@@ -1,8 +1,8 @@
-#include "report/commands.h"
+#include "result/commands.h"
 
 #include "api/call.h"
 #include "model/define.h"
-#include "page/page.h"
+#include "report/page.h"
 
 odds_status odds_fit(const odds_data *data, const odds_options *options, odds_model **model,
                      odds_result **result, odds_error *error) {
@@ -20,7 +20,7 @@ odds_status odds_fit_from(const odds_model *start, const odds_data *data,
     Fit fit = {0};
     odds_status status = fit_run_from(&call.job, data, start, &fit);
     if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
-    if (!status && result) status = report_fit(&call.job, &fit, &call.result);
+    if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
     fit_close(&fit);
@@ -39,7 +39,7 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
     Call call;
     call_begin(&call, options);
     odds_status status = fit_path(&call.job, data, c, count, models);
-    if (!status && result) status = report_notices(&call.job, &call.result);
+    if (!status && result) status = result_of_notices(&call.job, &call.result);
     for (int64_t k = 0; status && k < count; k++) {
         odds_model_free(models[k]);
         models[k] = NULL;
@@ -58,7 +58,7 @@ odds_status odds_predict(const odds_model *model, const odds_data *data,
     Prediction prediction;
     odds_status status =
         predict_arrays(&call.job, model, data, probabilities, logits, result ? &prediction : NULL);
-    if (!status && result) status = report_prediction(&call.job, &prediction, &call.result);
+    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -73,7 +73,7 @@ odds_status odds_predict_csv(const odds_model *model, const odds_data *data,
     call_begin(&call, options);
     Prediction prediction;
     odds_status status = predict_csv(&call.job, model, data, output, &prediction);
-    if (!status && result) status = report_prediction(&call.job, &prediction, &call.result);
+    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -88,7 +88,7 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     odds_status status = evaluate_rows(&call.job, model, data, &rows, &assessment);
     if (!status && result) status = page_of_assessment(&call.job, &assessment, &rows, &call.page);
     labelled_rows_close(&rows);
-    if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
+    if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -101,7 +101,7 @@ odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *
     Assessment assessment;
     odds_status status = evaluate_counts(&call.job, *counts, &assessment);
     if (!status && result) status = page_of_assessment(&call.job, &assessment, NULL, &call.page);
-    if (!status && result) status = report_assessment(&call.job, &assessment, &call.result);
+    if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -123,7 +123,7 @@ odds_status odds_explain(const odds_model *model, const char *const *columns,
     Explanation explanation;
     odds_status status = explain(&call.job, model, (Case){columns, values, count}, &explanation);
     if (!status && result)
-        status = report_explanation(&call.job, model, &explanation, &call.result);
+        status = result_of_explanation(&call.job, model, &explanation, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -146,6 +146,6 @@ odds_status odds_calibrate(const odds_model *model, const odds_data *data,
     Calibration calibration;
     odds_status status = calibrate(&call.job, model, data, &calibration);
     call.model = calibration.model;
-    if (!status && result) status = report_calibration(&call.job, &calibration, &call.result);
+    if (!status && result) status = result_of_calibration(&call.job, &calibration, &call.result);
     return call_end(&call, status, calibrated, result, error);
 }

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "api/call.h"
-#include "page/page.h"
-#include "report/result.h"
+#include "report/page.h"
+#include "result/result.h"
 
 static Member member_named(const odds_result *result, const char *key) {
     if (!result || !key) return (Member){0};

@@ -1,8 +1,8 @@
 #include "shards/shards.h"
 
 #include "api/call.h"
-#include "page/page.h"
-#include "report/commands.h"
+#include "report/page.h"
+#include "result/commands.h"
 
 odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, void *context,
                             const odds_options *options, odds_model **model, odds_result **result,
@@ -16,7 +16,7 @@ odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, v
     Fit fit = {0};
     odds_status status = shards_fit(&call.job, columns, run_round, context, &fit);
     if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
-    if (!status && result) status = report_fit(&call.job, &fit, &call.result);
+    if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
     fit_close(&fit);

@@ -6,8 +6,8 @@
 #include "base/number.h"
 #include "export/script.h"
 #include "export/targets.h"
-#include "model/csv_text.h"
-#include "model/shares.h"
+#include "predict/csv_text.h"
+#include "predict/points.h"
 
 /* What a cell of one input may be, for the card's purposes. */
 typedef struct {

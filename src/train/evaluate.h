@@ -3,7 +3,7 @@
 #define ODDS_TRAIN_EVALUATE_H
 
 #include "measure/measure.h"
-#include "model/scorer.h"
+#include "predict/scorer.h"
 #include "train/outcome.h"
 
 /* Labelled rows with their scores. Arrays are in job->scratch, and text in job->kept. */

@@ -7,7 +7,7 @@
 #include "base/number.h"
 #include "base/sink.h"
 #include "base/spool.h"
-#include "model/csv_text.h"
+#include "predict/csv_text.h"
 #include "train/evaluate.h"
 #include "train/folds.h"
 #include "train/stages.h"

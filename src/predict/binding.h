@@ -1,0 +1,52 @@
+/* A model's inputs, found among a table's columns by name. */
+#ifndef ODDS_PREDICT_BINDING_H
+#define ODDS_PREDICT_BINDING_H
+
+#include <math.h>
+
+#include "model/model.h"
+#include "table/reader.h"
+
+/* Where an input's cells are in the present batch. */
+typedef struct {
+    int32_t index;         /* in the table; NONE for a LIBSVM feature that is all zeros */
+    const Column *column;  /* NULL when that feature can be skipped */
+    const int32_t *levels; /* for text: the model's level for each code, from -1 up */
+} Source;
+
+typedef struct {
+    const odds_model *model;
+    TextList names;
+    bool *plain; /* by input: its one effect is the number itself, so it may stay sparse */
+    Source *sources;
+    const Table *table;
+    NameIndex inputs; /* made for the first batch of LIBSVM rows */
+    Arena batch;
+} Binding;
+
+/* Its arrays are in job->scratch. binding_close follows, even after a failure. */
+odds_status binding_open(Job *job, const odds_model *model, Binding *binding);
+void binding_close(Binding *binding);
+
+/* How to read for the model. `choose` must call binding_choose. */
+ReadPlan binding_plan(const Binding *binding, ChooseColumns choose, void *context);
+odds_status binding_choose(Job *job, Binding *binding, Table *table);
+
+/* Points the sources at a batch that has been read, and frees what the last one needed. */
+odds_status binding_attach(Job *job, Binding *binding, const Table *table);
+
+/* The cell of an input that is not sparse. As in text_value, a gap's number is NaN. */
+static inline Value source_value(const Source *source, int64_t row) {
+    if (!source->levels) return (Value){column_number(source->column, row), NONE};
+    int32_t code = source->column->codes[row];
+    return (Value){code < 0 ? NAN : 0, source->levels[code]};
+}
+
+static inline bool source_is_sparse(const Source *source) {
+    return !source->column || source->column->kind == COLUMN_SPARSE;
+}
+
+/* A copy that outlives the reader. */
+Layout layout_copy(Arena *arena, Layout layout);
+
+#endif

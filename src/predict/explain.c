@@ -1,0 +1,234 @@
+#include "predict/explain.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/distribution.h"
+#include "base/number.h"
+#include "model/score.h"
+#include "predict/scorer.h"
+#include "predict/solve_for.h"
+#include "table/numeral.h"
+
+enum { MOST_NAMED = 6 };
+
+/* A case, by input. */
+typedef struct {
+    const odds_model *model;
+    NameIndex names;
+    Value *values;
+    const char **typed; /* NULL for one that is not given */
+    int32_t solved;
+} Row;
+
+static odds_status find_input(Job *job, const Row *row, const char *typed, int32_t *input) {
+    const Encoding *encoding = &row->model->encoding;
+    const char *name = text_clean(&job->scratch, span_of(typed));
+    CHECK_MEMORY(job, &job->scratch);
+    *input = name ? name_index_find(&row->names, name, strlen(name)) : NAME_ABSENT;
+    if (*input >= 0) return ODDS_OK;
+    Nearest nearest = {.typed = name};
+    for (int32_t i = 0; name && i < encoding->input_count; i++)
+        nearest_offer(&nearest, encoding->inputs[i].name);
+    if (nearest.best)
+        return FAIL(job, ODDS_BAD_USAGE, "the model has no column '%s'; did you mean '%s'?",
+                    EXCERPT(typed), EXCERPT(nearest.best));
+    return FAIL(job, ODDS_BAD_USAGE,
+                "the model has no column '%s'; explain without a case lists those it uses",
+                EXCERPT(typed));
+}
+
+static odds_status read_number(Job *job, const odds_model *model, const char *name, Span text,
+                               double *value) {
+    Numeral numeral = numeral_read(text, DECIMAL_AUTO);
+    bool unclear = numeral.kind == NUMERAL_AMBIGUOUS && memchr(text.text, ',', text.length);
+    bool number = numeral.kind == NUMERAL_NUMBER || (numeral.kind == NUMERAL_AMBIGUOUS && !unclear);
+    bool gap = model_is_gap(model, text) || (number && model_is_gap_number(model, numeral.value));
+    *value = gap ? NAN : numeral.value;
+    if (gap || number) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(name),
+                unclear ? " with a decimal point and no comma" : "", excerpt(text).text);
+}
+
+static odds_status read_cell(Job *job, Row *row, const char *column, const char *value) {
+    int32_t i = NONE;
+    TRY(find_input(job, row, column, &i));
+    const Input *input = &row->model->encoding.inputs[i];
+    if (row->typed[i])
+        return FAIL(job, ODDS_BAD_USAGE, "the case gives %s twice", EXCERPT(input->name));
+    const char *text = row->typed[i] = text_clean(&job->kept, span_of(value ? value : ""));
+    CHECK_MEMORY(job, &job->kept);
+    if (!text) return FAIL(job, ODDS_BAD_USAGE, "the value of %s is not UTF-8", EXCERPT(column));
+    if (!input->text)
+        return read_number(job, row->model, input->name, span_of(text), &row->values[i].number);
+    row->values[i] = text_value(row->model, i, text);
+    return ODDS_OK;
+}
+
+/* The search starts from the value given, else from the training mean. */
+static odds_status read_unknown(Job *job, Row *row) {
+    TRY(find_input(job, row, job->options->solve, &row->solved));
+    const Input *input = &row->model->encoding.inputs[row->solved];
+    if (input->text)
+        return FAIL(job, ODDS_BAD_USAGE, "--solve takes a column of numbers, but %s has levels",
+                    EXCERPT(input->name));
+    double *start = &row->values[row->solved].number;
+    if (isnan(*start)) *start = isnan(input->fill) ? 0 : input->fill;
+    return ODDS_OK;
+}
+
+static odds_status check_scorable(Job *job, const Row *row) {
+    if (isfinite(score_values(row->model, row->values))) return ODDS_OK;
+    Obstacle obstacle = score_obstacle(row->model, row->values);
+    if (obstacle.input == NONE) return FAIL(job, ODDS_BAD_USAGE, "%s", obstacle.text);
+    Excerpt name = excerpt(span_of(row->model->encoding.inputs[obstacle.input].name));
+    if (row->typed[obstacle.input])
+        return FAIL(job, ODDS_BAD_USAGE, "%s: %s", name.text, obstacle.text);
+    return FAIL(job, ODDS_BAD_USAGE,
+                "the case needs %s=VALUE, since the model has nothing to put in its place",
+                name.text);
+}
+
+static odds_status review_cell(Job *job, const Row *row, int32_t i) {
+    const Input *input = &row->model->encoding.inputs[i];
+    Surprise surprise = surprise_in(input, row->values[i]);
+    if (!surprise) return ODDS_OK;
+    const char *fact = "is a gap";
+    if (surprise == SURPRISE_LEVEL)
+        fact = arena_format(&job->scratch, "is '%s', a level that the model lacks",
+                            EXCERPT(row->typed[i]));
+    CHECK_MEMORY(job, &job->scratch);
+    Treatment treatment = treatment_of(row->model, input);
+    if (job->options->strict == SWITCH_ON && (input->text || !input->had_gaps))
+        return FAIL(job, ODDS_BAD_DATA, "%s %s, and training saw none; without --strict it %s",
+                    EXCERPT(input->name), fact, treatment.text);
+    if (!row->typed[i]) return ODDS_OK;
+    return job_notice(job, surprise == SURPRISE_GAP ? "missing" : "unseen-level", input->name,
+                      "%s %s, which %s", EXCERPT(input->name), fact, treatment.text);
+}
+
+static odds_status review(Job *job, const Row *row) {
+    const Encoding *encoding = &row->model->encoding;
+    const char *list = "";
+    int absent = 0;
+    for (int32_t i = 0; i < encoding->input_count; i++) {
+        TRY(review_cell(job, row, i));
+        if (row->typed[i] || i == row->solved || absent++ > MOST_NAMED) continue;
+        const char *name = *encoding->inputs[i].name ? encoding->inputs[i].name : "unnamed";
+        list = arena_format(&job->scratch, "%s%s%s", list, *list ? ", " : "",
+                            absent > MOST_NAMED ? "..." : EXCERPT(name));
+        CHECK_MEMORY(job, &job->scratch);
+    }
+    if (!absent) return ODDS_OK;
+    return job_notice(job, "missing", NULL,
+                      "%d column%s not given (%s), so taken as a gap: a number gets its training "
+                      "mean, and text is the level " MISSING_LEVEL " or else adds 0",
+                      absent, absent == 1 ? " is" : "s are", list);
+}
+
+static odds_status solve(Job *job, Row *row, Explanation *explanation) {
+    double probability = explanation->threshold;
+    if (options_given(job->options, "probability")) probability = job->options->probability;
+    if (!(probability > 0 && probability < 1))
+        return FAIL(job, ODDS_BAD_USAGE, "no value gives the probability %s; give --probability",
+                    number_exact(probability).text);
+    TRY(solve_for(job, row->model, row->values, row->solved, probability));
+    double value = row->values[row->solved].number;
+    explanation->solved =
+        (Crossing){logit(probability), row->model->encoding.inputs[row->solved].name, value};
+    row->typed[row->solved] = arena_text(&job->kept, number_rounded(value, 6).text);
+    CHECK_MEMORY(job, &job->kept);
+    return check_scorable(job, row);
+}
+
+double average_part(const Terms *terms, const Effect *effect) {
+    double sum = 0;
+    for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
+        if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];
+    return sum;
+}
+
+static int compare_sizes(const void *left, const void *right) {
+    const Contribution *a = left, *b = right;
+    if (fabs(a->logit) != fabs(b->logit)) return fabs(a->logit) < fabs(b->logit) ? 1 : -1;
+    return strcmp(a->column, b->column);
+}
+
+/* One for each input, and one for each product. */
+static odds_status apportion(Job *job, const Row *row, Explanation *explanation) {
+    const odds_model *model = row->model;
+    const Encoding *encoding = &model->encoding;
+    Arena *kept = &job->kept;
+    int64_t count = encoding->input_count;
+    Contribution *parts = NEW(kept, Contribution, count + encoding->effect_count);
+    CHECK_MEMORY(job, kept);
+    for (int32_t i = 0; i < count; i++)
+        parts[i] = (Contribution){arena_text(kept, encoding->inputs[i].name), row->typed[i],
+                                  i == encoding->offset ? row->values[i].number : 0};
+    explanation->baseline_logit = model->terms.estimate[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        int32_t first = effect->input, second = effect_second_input(encoding, effect);
+        Contribution *part = &parts[effect->kind == EFFECT_PRODUCT ? count++ : first];
+        if (effect->kind == EFFECT_PRODUCT)
+            part->column = effect_column_name(kept, encoding, effect);
+        if (effect->kind == EFFECT_PRODUCT && row->typed[first] && row->typed[second])
+            part->value = arena_format(kept, "%s:%s", row->typed[first], row->typed[second]);
+        double average = average_part(&model->terms, effect);
+        part->logit += add_effect(model, effect, row->values[first], row->values[second], -average);
+        explanation->baseline_logit += average;
+    }
+    CHECK_MEMORY(job, kept);
+    qsort(parts, (size_t)count, sizeof *parts, compare_sizes);
+    explanation->contributions = parts;
+    explanation->contribution_count = count;
+    return ODDS_OK;
+}
+
+static odds_status explain_case(Job *job, Row *row, Case given, Explanation *explanation) {
+    const odds_model *model = row->model;
+    const Encoding *encoding = &model->encoding;
+    row->values = NEW(&job->scratch, Value, encoding->input_count);
+    row->typed = NEW(&job->scratch, const char *, encoding->input_count);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(model_name_inputs(job, model, &row->names));
+    for (int32_t i = 0; i < encoding->input_count; i++)
+        row->values[i] = encoding->inputs[i].text ? text_value(model, i, NULL) : (Value){NAN, NONE};
+    for (int64_t k = 0; k < given.count; k++)
+        TRY(read_cell(job, row, given.columns[k], given.values[k]));
+    if (job->options->solve) TRY(read_unknown(job, row));
+    TRY(check_scorable(job, row));
+    TRY(review(job, row));
+    if (job->options->solve) TRY(solve(job, row, explanation));
+
+    explanation->logit = score_values(model, row->values);
+    explanation->odds = exp(explanation->logit);
+    explanation->probability = logistic(explanation->logit);
+    explanation->prediction =
+        explanation->probability >= explanation->threshold ? model->positive : model->negative;
+    return apportion(job, row, explanation);
+}
+
+static Crossing boundary_of(const odds_model *model, double threshold) {
+    const Encoding *encoding = &model->encoding;
+    Crossing boundary = {logit(threshold), NULL, NAN};
+    if (encoding->input_count != 1 || encoding->effect_count != 1 ||
+        encoding->effects[0].kind != EFFECT_NUMBER)
+        return boundary;
+    double value = (boundary.logit - model->terms.estimate[0]) / model->terms.estimate[1] + 0.0;
+    return isfinite(value) ? (Crossing){boundary.logit, encoding->inputs[0].name, value} : boundary;
+}
+
+odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation) {
+    *explanation = (Explanation){.has_case = given.count || job->options->solve};
+    TRY(fixed_threshold(job, model->threshold, &explanation->threshold));
+    if (options_given(job->options, "probability") && !job->options->solve)
+        return FAIL(job, ODDS_BAD_USAGE, "--probability needs --solve COL, the column to vary");
+    explanation->boundary = boundary_of(model, explanation->threshold);
+    if (!explanation->has_case) return ODDS_OK;
+    Row row = {.model = model, .solved = NONE};
+    odds_status status = explain_case(job, &row, given, explanation);
+    name_index_free(&row.names);
+    return status;
+}

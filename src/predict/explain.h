@@ -1,0 +1,45 @@
+/* One case, from its reasons to its verdict; or where a model's verdict turns. */
+#ifndef ODDS_PREDICT_EXPLAIN_H
+#define ODDS_PREDICT_EXPLAIN_H
+
+#include "model/model.h"
+
+/* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
+
+typedef struct {
+    const char *column, *value;
+    double logit;
+} Contribution;
+
+/* The value of a column at which z is `logit`. */
+typedef struct {
+    double logit;
+    const char *column;
+    double value;
+} Crossing;
+
+/* The contributions and their text are in job->kept; other text may be the model's. */
+typedef struct {
+    double threshold;
+    Crossing boundary;
+
+    bool has_case;
+    double logit, odds, probability, baseline_logit;
+    const char *prediction;
+    Contribution *contributions;
+    int64_t contribution_count;
+    Crossing solved;
+} Explanation;
+
+/* The case in which columns[i] holds values[i], as typed; a NULL value is a gap. */
+typedef struct {
+    const char *const *columns, *const *values;
+    int64_t count;
+} Case;
+
+/* What the effect adds to the average training row. */
+double average_part(const Terms *terms, const Effect *effect);
+
+odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation);
+
+#endif

@@ -1,0 +1,134 @@
+#include "predict/reasons.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The largest rise first; a tie goes by name, as in explain. */
+static int compare_reasons(const void *left, const void *right) {
+    const Reason *a = left, *b = right;
+    if (a->rise != b->rise) return a->rise < b->rise ? 1 : -1;
+    return strcmp(a->share->name, b->share->name);
+}
+
+static Reason reason_for(const Reasons *reasons, const Share *share, Value first, Value second) {
+    return (Reason){share_logit(&reasons->card.shares, share, first, second) - share->average,
+                    share};
+}
+
+static odds_status rank_zeros(Job *job, Reasons *reasons) {
+    int32_t inputs = reasons->binding->model->encoding.input_count;
+    reasons->zeros = NEW(&job->scratch, Reason, inputs);
+    CHECK_MEMORY(job, &job->scratch);
+    const Value zero = {0, NONE};
+    for (int32_t i = 0; i < inputs; i++)
+        if (reasons->binding->plain[i])
+            reasons->zeros[reasons->zero_count++] =
+                reason_for(reasons, &reasons->card.shares.items[i], zero, zero);
+    qsort(reasons->zeros, (size_t)reasons->zero_count, sizeof(Reason), compare_reasons);
+    return ODDS_OK;
+}
+
+odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons) {
+    const Options *options = job->options;
+    *reasons = (Reasons){.points = options->points == SWITCH_ON,
+                         .raw = options->raw == SWITCH_ON,
+                         .wanted = (int)options->reasons,
+                         .binding = binding};
+    if (!reasons->points && (options_given(options, "base-points") ||
+                             options_given(options, "base-odds") || options_given(options, "pdo")))
+        return FAIL(job, ODDS_BAD_USAGE, "--base-points, --base-odds and --pdo need --points");
+    if (reasons->points) TRY(card_make(job, binding->model, &reasons->card));
+    else if (reasons->wanted) TRY(shares_make(job, binding->model, &reasons->card.shares));
+    return reasons->wanted ? rank_zeros(job, reasons) : ODDS_OK;
+}
+
+odds_status reasons_attach(Job *job, Reasons *reasons) {
+    const Shares *shares = &reasons->card.shares;
+    if (!shares->count) return ODDS_OK;
+    const SparseRows *sparse = &reasons->binding->table->sparse;
+    reasons->dense = NEW(&job->scratch, int32_t, shares->count);
+    reasons->share_of = NEW(&job->scratch, const Share *, sparse->column_count);
+    CHECK_MEMORY(job, &job->scratch);
+    reasons->dense_count = 0;
+    for (int32_t k = 0; k < shares->count; k++) {
+        const Source *source = &reasons->binding->sources[shares->items[k].inputs[0]];
+        if (!source_is_sparse(source)) reasons->dense[reasons->dense_count++] = k;
+        else if (source->column)
+            reasons->share_of[source->index - sparse->first_column] = &shares->items[k];
+    }
+    return ODDS_OK;
+}
+
+void reasons_write_header(const Reasons *reasons, CsvText *text) {
+    if (reasons->points) csv_text_add(text, span_of("points,"));
+    for (int k = 1; k <= reasons->wanted; k++) {
+        char name[24];
+        (void)snprintf(name, sizeof name, "reason_%d,", k);
+        csv_text_add(text, span_of(name));
+    }
+}
+
+/* The best reasons so far, in order. */
+typedef struct {
+    Reason items[MOST_REASONS + 1];
+    int count, wanted;
+} Ranking;
+
+/* False if the reason is too slight to be listed. */
+static bool rank(Ranking *ranking, Reason reason) {
+    /* A filled gap is the average but for rounding, and so no reason. */
+    if (!(reason.rise > 1e-12 * (1 + fabs(reason.share->average)))) return false;
+    int place = ranking->count;
+    for (; place > 0 && compare_reasons(&reason, &ranking->items[place - 1]) < 0; place--)
+        ranking->items[place] = ranking->items[place - 1];
+    ranking->items[place] = reason;
+    ranking->count += ranking->count < ranking->wanted;
+    return place < ranking->wanted;
+}
+
+static int compare_indices(const void *left, const void *right) {
+    int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void rank_sparse(const Reasons *reasons, int64_t row, Ranking *ranking) {
+    const SparseRows *sparse = &reasons->binding->table->sparse;
+    int64_t start = sparse->column_count ? sparse->starts[row] : 0;
+    int64_t end = sparse->column_count ? sparse->starts[row + 1] : 0;
+    for (int64_t k = start; k < end; k++) {
+        const Share *share = reasons->share_of[sparse->indices[k]];
+        Value value = {sparse->values[k], NONE};
+        if (share) rank(ranking, reason_for(reasons, share, value, value));
+    }
+    for (int32_t k = 0; k < reasons->zero_count; k++) {
+        const Source *source = &reasons->binding->sources[reasons->zeros[k].share->inputs[0]];
+        if (!source_is_sparse(source)) continue;
+        int32_t index = source->index - sparse->first_column;
+        bool named = source->column && end > start &&
+                     bsearch(&index, sparse->indices + start, (size_t)(end - start), sizeof index,
+                             compare_indices);
+        if (!named && !rank(ranking, reasons->zeros[k])) return;
+    }
+}
+
+void reasons_write_row(const Reasons *reasons, int64_t row, CsvText *text) {
+    if (!reasons->points && !reasons->wanted) return;
+    const Source *sources = reasons->binding->sources;
+    double points = reasons->card.base;
+    Ranking ranking;
+    ranking.count = 0;
+    ranking.wanted = reasons->wanted;
+    for (int32_t k = 0; k < reasons->dense_count; k++) {
+        const Share *share = &reasons->card.shares.items[reasons->dense[k]];
+        Value first = source_value(&sources[share->inputs[0]], row);
+        Value second = source_value(&sources[share->inputs[1]], row);
+        if (reasons->points) points += card_points(&reasons->card, share, first, second);
+        if (reasons->wanted) rank(&ranking, reason_for(reasons, share, first, second));
+    }
+    if (reasons->dense_count < reasons->card.shares.count) rank_sparse(reasons, row, &ranking);
+    if (reasons->points) csv_text_number(text, points);
+    for (int k = 0; k < reasons->wanted; k++)
+        csv_text_cell(text, span_of(k < ranking.count ? ranking.items[k].share->name : ""),
+                      reasons->raw);
+}

@@ -1,0 +1,163 @@
+#include "predict/scorer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "model/score.h"
+
+enum { MOST_EXAMPLES = 3 };
+
+struct SurpriseCount {
+    int64_t rows[SURPRISE_KINDS];
+    const char *first[SURPRISE_KINDS]; /* "new.csv, line 20" */
+    const char *gap_spellings;
+    const char *examples[MOST_EXAMPLES + 1]; /* of unseen levels; the last shows there are more */
+    int example_count;
+};
+
+Treatment treatment_of(const odds_model *model, const Input *input) {
+    Treatment treatment = {"adds 0 to the score"};
+    if (!input->text)
+        (void)snprintf(treatment.text, sizeof treatment.text, "%s %s",
+                       model->training.penalty ? "gets the training mean," : "counts as",
+                       number_rounded(input->fill, 6).text);
+    return treatment;
+}
+
+odds_status scorer_open(Job *job, const odds_model *model, Scorer *scorer) {
+    *scorer = (Scorer){0};
+    scorer->counts = NEW(&scorer->arena, SurpriseCount *, model->encoding.input_count);
+    scorer->surprising = NEW(&scorer->arena, int32_t, model->encoding.input_count);
+    CHECK_MEMORY(job, &scorer->arena);
+    return binding_open(job, model, &scorer->binding);
+}
+
+void scorer_close(Scorer *scorer) {
+    binding_close(&scorer->binding);
+    arena_free(&scorer->arena);
+}
+
+static bool may_surprise(const Source *source) {
+    if (source_is_sparse(source)) return false;
+    const Column *column = source->column;
+    if (!source->levels) return column->gaps > 0;
+    for (int32_t code = column->gaps ? -1 : 0; code < column->level_count; code++)
+        if (source->levels[code] == NONE) return true;
+    return false;
+}
+
+static const char *level_at(const Source *source, int64_t row) {
+    return source->column->levels[source->column->codes[row]];
+}
+
+static void keep_example(Arena *arena, SurpriseCount *count, const char *level) {
+    if (count->example_count > MOST_EXAMPLES || arena->failed) return;
+    for (int k = 0; k < count->example_count; k++)
+        if (strcmp(count->examples[k], level) == 0) return;
+    count->examples[count->example_count++] = arena_text(arena, level);
+}
+
+/* Returns the first row with something that training never saw, or INT64_MAX. */
+static int64_t count_surprises(Scorer *scorer, int32_t index, const double *weights) {
+    const Table *table = scorer->binding.table;
+    const Input *input = &scorer->binding.model->encoding.inputs[index];
+    const Source *source = &scorer->binding.sources[index];
+    Arena *arena = &scorer->arena;
+    if (!scorer->counts[index]) scorer->counts[index] = NEW(arena, SurpriseCount, 1);
+    SurpriseCount *count = scorer->counts[index];
+    int64_t first_new = INT64_MAX;
+    for (int64_t row = 0; count && row < table->rows; row++) {
+        Surprise surprise = surprise_in(input, source_value(source, row));
+        if (!surprise || (weights && weights[row] == 0)) continue;
+        if (row < first_new && (input->text || !input->had_gaps)) first_new = row;
+        if (surprise == SURPRISE_LEVEL) keep_example(arena, count, level_at(source, row));
+        if (count->rows[surprise]++) continue;
+        count->first[surprise] = arena_text(arena, table_place(table, row, NONE).text);
+        if (surprise == SURPRISE_GAP)
+            count->gap_spellings = arena_text(arena, source->column->gap_spellings);
+    }
+    return first_new;
+}
+
+static odds_status refuse_new(Job *job, const Binding *binding, int32_t input, int64_t row) {
+    const Source *source = &binding->sources[input];
+    const Input *known = &binding->model->encoding.inputs[input];
+    Place place = table_place(binding->table, row, source->index);
+    Treatment treatment = treatment_of(binding->model, known);
+    if (isnan(source_value(source, row).number))
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: the cell is missing, and training saw no gap here; without --strict it %s",
+                    place.text, treatment.text);
+    return FAIL(job, ODDS_BAD_DATA, "%s: the model has no level '%s'; without --strict it %s",
+                place.text, EXCERPT(level_at(source, row)), treatment.text);
+}
+
+static odds_status refuse_failure(Job *job, const Binding *binding, int64_t row) {
+    int32_t count = binding->model->encoding.input_count;
+    Value *values = NEW(&job->scratch, Value, count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t i = 0; i < count; i++)
+        if (!source_is_sparse(&binding->sources[i]))
+            values[i] = source_value(&binding->sources[i], row);
+    Obstacle obstacle = score_obstacle(binding->model, values);
+    int32_t column = obstacle.input == NONE ? NONE : binding->sources[obstacle.input].index;
+    return FAIL(job, ODDS_BAD_DATA, "%s: %s", table_place(binding->table, row, column).text,
+                obstacle.text);
+}
+
+odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
+    Binding *binding = &scorer->binding;
+    TRY(binding_attach(job, binding, table));
+    TRY(batch_score(job, binding, batch));
+    if (batch->met_gap) TRY(table_inspect(job, table));
+
+    int64_t first_new = INT64_MAX;
+    int32_t new_input = NONE;
+    scorer->surprising_count = 0;
+    for (int32_t i = 0; i < binding->model->encoding.input_count; i++) {
+        if (i == binding->model->encoding.offset || !may_surprise(&binding->sources[i])) continue;
+        scorer->surprising[scorer->surprising_count++] = i;
+        int64_t row = count_surprises(scorer, i, batch->weights);
+        if (row < first_new) first_new = row, new_input = i;
+    }
+    CHECK_MEMORY(job, &scorer->arena);
+    if (job->options->strict == SWITCH_ON && first_new < batch->first_failure)
+        return refuse_new(job, binding, new_input, first_new);
+    if (batch->first_failure < INT64_MAX) return refuse_failure(job, binding, batch->first_failure);
+    return ODDS_OK;
+}
+
+static odds_status notice_levels(Job *job, const Input *input, const SurpriseCount *count) {
+    const char *list = "";
+    for (int k = 0; k < count->example_count && list; k++)
+        list = k == MOST_EXAMPLES ? arena_format(&job->scratch, "%s, ...", list)
+                                  : arena_format(&job->scratch, "%s%s'%s'", list, k ? ", " : "",
+                                                 EXCERPT(count->examples[k]));
+    CHECK_MEMORY(job, &job->scratch);
+    long long rows = count->rows[SURPRISE_LEVEL];
+    return job_notice(job, "unseen-level", input->name,
+                      "%s: %lld row%s a level that the model lacks (%s; first at %s), which adds 0 "
+                      "to the score; --strict makes this an error",
+                      EXCERPT(input->name), rows, rows == 1 ? " has" : "s have", list,
+                      count->first[SURPRISE_LEVEL]);
+}
+
+odds_status scorer_notices(Job *job, const Scorer *scorer) {
+    const odds_model *model = scorer->binding.model;
+    for (int32_t i = 0; i < model->encoding.input_count; i++) {
+        const SurpriseCount *count = scorer->counts[i];
+        if (!count) continue;
+        const Input *input = &model->encoding.inputs[i];
+        if (count->rows[SURPRISE_LEVEL]) TRY(notice_levels(job, input, count));
+        long long gaps = count->rows[SURPRISE_GAP];
+        if (!gaps) continue;
+        TRY(job_notice(
+            job, "missing", input->name, "%s: %lld row%s a gap (%s; first at %s), which %s%s",
+            EXCERPT(input->name), gaps, gaps == 1 ? " has" : "s have",
+            count->gap_spellings ? count->gap_spellings : "empty", count->first[SURPRISE_GAP],
+            treatment_of(model, input).text,
+            input->had_gaps ? "" : "; training saw none, so --strict makes this an error"));
+    }
+    return ODDS_OK;
+}

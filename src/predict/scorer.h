@@ -1,0 +1,44 @@
+/* Scores a table's batches, refuses rows that cannot be scored, and counts the cells that training
+ * did not prepare the model for. */
+#ifndef ODDS_PREDICT_SCORER_H
+#define ODDS_PREDICT_SCORER_H
+
+#include "predict/batch.h"
+
+typedef enum { SURPRISE_NONE, SURPRISE_LEVEL, SURPRISE_GAP, SURPRISE_KINDS } Surprise;
+
+/* An unseen level; or a gap, unless it is a level. */
+static inline Surprise surprise_in(const Input *input, Value value) {
+    if (input->text && value.level != NONE) return SURPRISE_NONE;
+    if (isnan(value.number)) return SURPRISE_GAP;
+    return input->text ? SURPRISE_LEVEL : SURPRISE_NONE;
+}
+
+/* What the model does with such a cell: "gets the training mean, 29.7". */
+typedef struct {
+    char text[80];
+} Treatment;
+
+Treatment treatment_of(const odds_model *model, const Input *input);
+
+typedef struct SurpriseCount SurpriseCount;
+
+typedef struct {
+    Binding binding;
+    SurpriseCount **counts; /* by input; NULL while it has had no surprise */
+    int32_t *surprising;    /* the inputs that may have a surprise in the present batch */
+    int32_t surprising_count;
+    Arena arena;
+} Scorer;
+
+/* scorer_close follows, even after a failure. The reader's plan comes from the binding. */
+odds_status scorer_open(Job *job, const odds_model *model, Scorer *scorer);
+void scorer_close(Scorer *scorer);
+
+/* Fails at the first row that cannot be scored, or that the option "strict" forbids. */
+odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch);
+
+/* Raises `unseen-level` and `missing` for all the batches so far. */
+odds_status scorer_notices(Job *job, const Scorer *scorer);
+
+#endif
