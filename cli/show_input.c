@@ -58,14 +58,15 @@ static const Group GROUPS[] = {
     {"Left out", " ignored identifier date constant "},
 };
 
-/* "age", "city (4 levels, 2 gaps)" or "id (identifier)". */
+/* "age", "city (4 levels, 2 missing values)" or "id (identifier)". */
 static const char *described(Entry column) {
     const char *name = text_in(column, "column"), *role = text_in(column, "role");
-    double levels = number_in(column, "levels"), gaps = number_in(column, "missing");
+    double levels = number_in(column, "levels"), missing = number_in(column, "missing");
     const char *details = equals(role, "number") ? "" : role;
     if (equals(role, "levels")) details = counted(levels, "level");
     if (equals(role, "bins") && levels > 0) details = counted(levels, "bin");
-    if (gaps > 0 && !equals(role, "ignored")) details = joined(details, ", ", counted(gaps, "gap"));
+    if (missing > 0 && !equals(role, "ignored"))
+        details = joined(details, ", ", counted(missing, "gap"));
     name = *name ? shortened(name, NAME_WIDTH) : format("column %d", (int)column.index + 1);
     return *details ? format("%s (%s)", name, details) : name;
 }
@@ -99,9 +100,9 @@ void show_columns(const odds_result *result) {
     for (size_t i = 0; i < sizeof GROUPS / sizeof *GROUPS; i++) show_group(result, GROUPS[i]);
 
     double unlabelled = odds_result_number(result, "rows_without_outcome");
-    double gappy = odds_result_number(result, "rows_with_gaps");
+    double incomplete = odds_result_number(result, "rows_with_gaps");
     const char *dropped =
         joined(unlabelled > 0 ? format("%s without an outcome", counted(unlabelled, "row")) : "",
-               ", ", gappy > 0 ? format("%s with gaps", counted(gappy, "row")) : "");
+               ", ", incomplete > 0 ? format("%s with gaps", counted(incomplete, "row")) : "");
     if (*dropped) say_labelled("Dropped", dropped);
 }

@@ -49,21 +49,21 @@ static void check_column(Job *job, const Table *table, int32_t index) {
     const Column *column = &table->columns[index];
     REQUIRE(span_is_utf8(span_of(column->name)));
     if (column->kind != COLUMN_NUMBERS && column->kind != COLUMN_TEXT) return;
-    int64_t gaps = 0;
+    int64_t missing = 0;
     for (int64_t row = 0; row < table->rows; row++) {
         if (column->kind == COLUMN_TEXT) {
             REQUIRE(column->codes[row] >= -1 && column->codes[row] < column->level_count);
-            gaps += column->codes[row] < 0;
+            missing += column->codes[row] < 0;
         } else {
             REQUIRE(!isinf(column_number(column, row)));
-            gaps += isnan(column_number(column, row)) != 0;
+            missing += isnan(column_number(column, row)) != 0;
         }
     }
-    REQUIRE(gaps == column->gaps && !gaps == !column->gap_spellings);
+    REQUIRE(missing == column->missing && !missing == !column->missing_spellings);
     for (int32_t k = 0; k < column->level_count; k++)
         REQUIRE(*column->levels[k] && span_is_utf8(span_of(column->levels[k])));
-    Looks looks;
-    REQUIRE(column_screen(job, table, index, NULL, &looks) == ODDS_OK);
+    Screening screening;
+    REQUIRE(column_screen(job, table, index, NULL, &screening) == ODDS_OK);
     REQUIRE(column_notice_similar_levels(job, column) == ODDS_OK);
 }
 

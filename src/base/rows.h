@@ -13,7 +13,7 @@ typedef struct {
     const int32_t *terms; /* rising */
     int count;
     const double *centre; /* by term; 0 for those in `terms` that are not dense */
-} Frame;
+} Block;
 
 /* One pass at θ. An output that is NULL is not computed. */
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     /* For terms that are not dense: Σ hᵢ·xᵢⱼ and Σ hᵢ·xᵢⱼ². Both or neither. */
     double *first_moment, *second_moment;
 
-    Matrix *hessian; /* Σ hᵢ·xᵢxᵢᵀ in `frame` */
-    Frame frame;
+    Matrix *hessian; /* Σ hᵢ·xᵢxᵢᵀ in `block` */
+    Block block;
     bool sandwich;      /* in place of hᵢ, the squared residual */
     double sample_rows; /* estimate it from about this many rows; 0 takes every row */
     bool single;        /* single precision will do */
@@ -68,12 +68,12 @@ struct Rows {
     odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,
                            Margins *margins);
 
-    /* Adds Firth's Σ ℓᵢ·(pᵢ - ½)·xᵢ to `gradient`, where ℓᵢ = hᵢ·xᵢᵀ·inverse·xᵢ in `frame`. */
-    odds_status (*add_leverages)(Job *job, Rows *rows, const double *theta, Frame frame,
+    /* Adds Firth's Σ ℓᵢ·(pᵢ - ½)·xᵢ to `gradient`, where ℓᵢ = hᵢ·xᵢᵀ·inverse·xᵢ in `block`. */
+    odds_status (*add_leverages)(Job *job, Rows *rows, const double *theta, Block block,
                                  const Matrix *inverse, double *gradient);
 
-    /* Σ over clusters of g·gᵀ, where g is the cluster's gradient in `frame`. */
-    odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Frame frame,
+    /* Σ over clusters of g·gᵀ, where g is the cluster's gradient in `block`. */
+    odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Block block,
                                     Matrix *meat, double *clusters);
 
     /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch.

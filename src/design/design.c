@@ -1,4 +1,4 @@
-/* Lays a table's columns out as dense columns, slots and sparse rows. */
+/* Lays a table's columns out as dense columns, coded columns and sparse rows. */
 #include <math.h>
 
 #include "base/parallel.h"
@@ -7,16 +7,17 @@
 
 enum { ROWS_PER_TASK = 16384, VALUES_PER_TASK = 1 << 18 };
 
-Value cohort_value(const Cohort *cohort, const Encoding *encoding, int32_t input, int64_t row) {
-    const Column *column = &cohort->table->columns[cohort->columns[input]];
+Value observed_value(const Observations *observations, const Encoding *encoding, int32_t input,
+                     int64_t row) {
+    const Column *column = &observations->table->columns[observations->columns[input]];
     if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
     const Input *text = &encoding->inputs[input];
     int32_t code = column->codes[row];
-    return (Value){0, code < 0 && text->had_gaps ? text->level_count - 1 : code};
+    return (Value){0, code < 0 && text->had_missing ? text->level_count - 1 : code};
 }
 
 static const Column *column_of(const Design *design, int32_t input) {
-    return &design->cohort.table->columns[design->cohort.columns[input]];
+    return &design->observations.table->columns[design->observations.columns[input]];
 }
 
 static bool has_a_level_factor(const Encoding *encoding, const Effect *effect) {
@@ -49,17 +50,18 @@ typedef struct {
 static void derive_rows(void *context, int64_t task, int worker) {
     (void)worker;
     const Derived *derived = context;
-    const Cohort *cohort = &derived->design->cohort;
+    const Observations *observations = &derived->design->observations;
     const Encoding *encoding = derived->encoding;
     const Effect *effect = derived->effect;
     int64_t length = derived->design->length;
     Entries entries;
     for (int64_t row = task * ROWS_PER_TASK; row < (task + 1) * ROWS_PER_TASK && row < length;
          row++) {
-        effect_entries(encoding, effect, cohort_value(cohort, encoding, effect->input, row),
-                       cohort_value(cohort, encoding, effect_second_input(encoding, effect), row),
-                       &entries);
-        bool counts = weight_at(cohort->weights, row) > 0;
+        effect_entries(
+            encoding, effect, observed_value(observations, encoding, effect->input, row),
+            observed_value(observations, encoding, effect_second_input(encoding, effect), row),
+            &entries);
+        bool counts = weight_at(observations->weights, row) > 0;
         for (int k = 0; k < derived->count; k++) {
             bool present = k < entries.count;
             if (derived->codes)
@@ -82,29 +84,30 @@ static odds_status derive(Job *job, Derived *derived) {
     return parallel_for(job, (length - 1) / ROWS_PER_TASK + 1, derive_rows, derived);
 }
 
-static odds_status allocate_places(Job *job, const Encoding *encoding, Design *design) {
-    int64_t slots = 0, coded_places = 0;
+static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *design) {
+    int64_t coded = 0, coded_width = 0;
     bool sparse = false;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         if (column_of(design, effect->input)->kind == COLUMN_SPARSE) {
             sparse = true;
         } else if (has_a_level_factor(encoding, effect)) {
-            slots += entries_of(encoding, effect);
-            coded_places += effect->width + 1;
+            coded += entries_of(encoding, effect);
+            coded_width += effect->width + 1;
         } else {
             design->dense_count += effect->width;
         }
     }
-    if (sparse) design->sparse = design->cohort.table->sparse;
-    design->sparse_place = design->dense_count + 1 + (int32_t)coded_places;
-    design->places = design->sparse_place + design->sparse.column_count;
+    if (sparse) design->sparse = design->observations.table->sparse;
+    design->first_sparse = design->dense_count + 1 + (int32_t)coded_width;
+    design->stored_count = design->first_sparse + design->sparse.column_count;
     design->dense = NEW(&job->scratch, DenseColumn, design->dense_count);
-    design->slots = NEW(&job->scratch, Slot, slots);
-    design->term_at = NEW(&job->scratch, int32_t, design->places);
+    design->coded = NEW(&job->scratch, CodedColumn, coded);
+    design->term_at = NEW(&job->scratch, int32_t, design->stored_count);
     design->indicator = NEW(&job->scratch, bool, encoding->terms);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t place = 0; place < design->places; place++) design->term_at[place] = NONE;
+    for (int32_t stored = 0; stored < design->stored_count; stored++)
+        design->term_at[stored] = NONE;
     design->term_at[design->dense_count] = 0;
     return ODDS_OK;
 }
@@ -114,43 +117,43 @@ typedef struct {
     int32_t dense, coded;
 } Cursor;
 
-static odds_status place_effect(Job *job, const Encoding *encoding, const Effect *effect,
+static odds_status store_effect(Job *job, const Encoding *encoding, const Effect *effect,
                                 Design *design, Cursor *next) {
     const Input *input = &encoding->inputs[effect->input];
     const Column *column = column_of(design, effect->input);
     if (column->kind == COLUMN_SPARSE) {
-        int32_t index = design->cohort.columns[effect->input] - design->sparse.first_column;
-        design->term_at[design->sparse_place + index] = effect->first;
+        int32_t index = design->observations.columns[effect->input] - design->sparse.first_column;
+        design->term_at[design->first_sparse + index] = effect->first;
         return ODDS_OK;
     }
     if (effect->kind == EFFECT_NUMBER) {
         design->term_at[next->dense] = effect->first;
         design->dense[next->dense++] = (DenseColumn){
-            column->values, column->stride, column->single, column->gaps > 0, input->fill, 0};
+            column->values, column->stride, column->single, column->missing > 0, input->fill, 0};
         return ODDS_OK;
     }
     Derived derived = {.design = design, .encoding = encoding, .effect = effect};
     if (effect->kind != EFFECT_LEVELS) TRY(derive(job, &derived));
     bool coded = has_a_level_factor(encoding, effect),
          indicator = effect_is_indicator(encoding, effect);
-    int32_t place = coded ? next->coded + 1 : next->dense;
+    int32_t stored = coded ? next->coded + 1 : next->dense;
     for (int32_t k = 0; k < effect->width; k++) {
-        design->term_at[place + k] = effect->first + k;
+        design->term_at[stored + k] = effect->first + k;
         design->indicator[effect->first + k] = indicator;
     }
     if (coded) next->coded += effect->width + 1;
     if (effect->kind == EFFECT_LEVELS) {
-        if (input->had_gaps) { /* a gap's code is -1 */
-            design->term_at[place - 1] = effect->first + effect->width - 1;
-            design->term_at[place + effect->width - 1] = NONE;
+        if (input->had_missing) { /* a missing value's code is -1 */
+            design->term_at[stored - 1] = effect->first + effect->width - 1;
+            design->term_at[stored + effect->width - 1] = NONE;
         }
-        design->slots[design->slot_count++] = (Slot){column->codes, NULL, place};
+        design->coded[design->coded_count++] = (CodedColumn){column->codes, NULL, stored};
     }
     for (int64_t k = 0; k < derived.count; k++) {
         const double *values = derived.values ? derived.values + k * design->length : NULL;
         if (coded)
-            design->slots[design->slot_count++] =
-                (Slot){derived.codes + k * design->length, values, place};
+            design->coded[design->coded_count++] =
+                (CodedColumn){derived.codes + k * design->length, values, stored};
         else design->dense[next->dense++] = (DenseColumn){.values = values, .stride = 1};
     }
     return ODDS_OK;
@@ -163,7 +166,8 @@ static bool is_one_row_major_matrix(const Design *design) {
     for (int j = 0; j < design->dense_count; j++) {
         const DenseColumn *column = &design->dense[j];
         if ((uintptr_t)column->values != (uintptr_t)first->values + (size_t)j * size ||
-            column->stride != first->stride || column->single != first->single || column->has_gaps)
+            column->stride != first->stride || column->single != first->single ||
+            column->has_missing)
             return false;
     }
     return true;
@@ -207,7 +211,7 @@ static odds_status read_offsets(Job *job, const Encoding *encoding, Design *desi
     return ODDS_OK;
 }
 
-odds_status design_lay_out(Job *job, const Cohort *cohort, const Encoding *encoding,
+odds_status design_lay_out(Job *job, const Observations *observations, const Encoding *encoding,
                            Design *design) {
     *design = (Design){.rows = {.terms = encoding->terms,
                                 .sum = design_sum,
@@ -215,25 +219,26 @@ odds_status design_lay_out(Job *job, const Cohort *cohort, const Encoding *encod
                                 .add_leverages = design_add_leverages,
                                 .cluster_sandwich = design_cluster_sandwich,
                                 .sample = design_sample},
-                       .cohort = *cohort,
-                       .length = cohort->table->rows,
-                       .shares = cohort->shares,
-                       .weights = cohort->weights,
+                       .observations = *observations,
+                       .length = observations->table->rows,
+                       .outcomes = observations->outcomes,
+                       .weights = observations->weights,
                        .negative_factor = 1,
                        .positive_factor = 1};
-    TRY(allocate_places(job, encoding, design));
+    TRY(allocate_storage(job, encoding, design));
     Cursor next = {0, design->dense_count + 1};
     for (int32_t e = 0; e < encoding->effect_count; e++)
-        TRY(place_effect(job, encoding, &encoding->effects[e], design, &next));
+        TRY(store_effect(job, encoding, &encoding->effects[e], design, &next));
     design->by_row = is_one_row_major_matrix(design);
     design->rows.dense_count = design->dense_count;
-    design->rows.entries = design->slot_count;
+    design->rows.entries = design->coded_count;
     TRY(forget_values_of_one(job, design));
     return read_offsets(job, encoding, design);
 }
 
-odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design) {
-    TRY(design_lay_out(job, cohort, encoding, design));
+odds_status design_build(Job *job, const Observations *observations, Encoding *encoding,
+                         Design *design) {
+    TRY(design_lay_out(job, observations, encoding, design));
     int32_t overflow;
     TRY(design_survey(job, design, &overflow));
     if (overflow != NONE) {
@@ -242,7 +247,7 @@ odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Des
         CHECK_MEMORY(job, &job->scratch);
         return FAIL(job, ODDS_BAD_DATA,
                     "%s, column %s: the numbers are too large to fit; use a larger unit",
-                    cohort->table->layout.file, EXCERPT(name));
+                    observations->table->layout.file, EXCERPT(name));
     }
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
@@ -254,19 +259,20 @@ odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Des
 }
 
 odds_status design_balance(Job *job, Design *design) {
-    double *shares = NEW(&job->scratch, double, design->length);
+    double *outcomes = NEW(&job->scratch, double, design->length);
     double *weights = NEW(&job->scratch, double, design->length);
     CHECK_MEMORY(job, &job->scratch);
     double half = design->weight / 2;
     design->positive_factor = half / design->positive_weight;
     design->negative_factor = half / (design->weight - design->positive_weight);
     for (int64_t row = 0; row < design->length; row++) {
-        double positive = design->cohort.shares[row] * design->positive_factor;
-        double factor = positive + (1 - design->cohort.shares[row]) * design->negative_factor;
-        shares[row] = positive / factor;
-        weights[row] = weight_at(design->cohort.weights, row) * factor;
+        double positive = design->observations.outcomes[row] * design->positive_factor;
+        double factor =
+            positive + (1 - design->observations.outcomes[row]) * design->negative_factor;
+        outcomes[row] = positive / factor;
+        weights[row] = weight_at(design->observations.weights, row) * factor;
     }
-    design->shares = shares;
+    design->outcomes = outcomes;
     design->weights = weights;
     design->rows.positive_weight = half;
     return ODDS_OK;

@@ -2,7 +2,7 @@
  *
  * Nothing is copied to scale it: term j is (x - shift[j]) / unit[j] by a change of variables on the
  * coefficients. Storage has numbers of its own, called places: the dense columns, the intercept,
- * the codes of each slot, and the sparse columns. */
+ * the codes of each coded column, and the sparse columns. */
 #ifndef ODDS_DESIGN_DESIGN_H
 #define ODDS_DESIGN_DESIGN_H
 
@@ -14,17 +14,17 @@
 typedef struct {
     const Table *table;
     const int32_t *columns; /* the table's column for each input */
-    const double *shares;   /* of the positive class */
+    const double *outcomes; /* of the positive class */
     const double *weights;  /* NULL for all 1 */
     const int32_t *clusters;
     int32_t cluster_count;
     bool has_intercept;
-} Cohort;
+} Observations;
 
 typedef struct {
     const void *values;
     int64_t stride;
-    bool single, has_gaps;
+    bool single, has_missing;
     double fill, shift;
 } DenseColumn;
 
@@ -32,26 +32,26 @@ typedef struct {
 typedef struct {
     const int32_t *codes;
     const double *values; /* NULL for all 1 */
-    int32_t place;
-} Slot;
+    int32_t stored;
+} CodedColumn;
 
 typedef struct {
     Rows rows; /* first, so that a reduction can find the rest */
-    Cohort cohort;
+    Observations observations;
     int64_t length;
 
     /* As the loss counts them, which class weights change. */
-    const double *shares, *weights, *offsets;
+    const double *outcomes, *weights, *offsets;
     double negative_factor, positive_factor;
 
     DenseColumn *dense;
     int dense_count;
     bool by_row; /* the dense columns are those of one row-major matrix, with nothing to mend */
-    Slot *slots;
-    int slot_count;
+    CodedColumn *coded;
+    int coded_count;
     SparseRows sparse; /* `values` is NULL where all are 1 */
-    int32_t sparse_place, places;
-    int32_t *term_at; /* by place; NONE for one that no term uses */
+    int32_t first_sparse, stored_count;
+    int32_t *term_at; /* by stored column; NONE for one that no term uses */
 
     /* By term, in the user's units and without class weights. */
     double *unit, *shift, *mean, *deviation;
@@ -59,15 +59,16 @@ typedef struct {
     bool *indicator;
     double weight, positive_weight;
 
-    float *reach; /* by row: its mean squared standardised term; NULL for few rows */
+    float *outlyingness; /* by row: its mean squared standardised term; NULL for few rows */
 } Design;
 
 /* Reads every row once, and sets each `fill` that encoding_learn left to it. It all lives in
  * job->scratch. */
-odds_status design_build(Job *job, const Cohort *cohort, Encoding *encoding, Design *design);
+odds_status design_build(Job *job, const Observations *observations, Encoding *encoding,
+                         Design *design);
 
 /* Its first half, which reads no row of a plain column: the statistics and units are left unset. */
-odds_status design_lay_out(Job *job, const Cohort *cohort, const Encoding *encoding,
+odds_status design_lay_out(Job *job, const Observations *observations, const Encoding *encoding,
                            Design *design);
 
 /* Gives both classes the same total weight in the loss. */
@@ -85,6 +86,7 @@ static inline double weight_at(const double *weights, int64_t row) {
 }
 
 /* An input's cell in a row of the table. */
-Value cohort_value(const Cohort *cohort, const Encoding *encoding, int32_t input, int64_t row);
+Value observed_value(const Observations *observations, const Encoding *encoding, int32_t input,
+                     int64_t row);
 
 #endif

@@ -62,7 +62,7 @@ const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
 }
 
 static bool is_plain_indicator(const Effect *effect) {
-    return effect_has_levels(effect) || effect->kind == EFFECT_GAP;
+    return effect_has_levels(effect) || effect->kind == EFFECT_MISSING;
 }
 
 bool effect_is_indicator(const Encoding *encoding, const Effect *effect) {
@@ -107,7 +107,7 @@ static int plain_entries(const Encoding *encoding, const Effect *effect, Value c
     switch (effect->kind) {
     case EFFECT_LEVELS: terms[0] = cell.level; return cell.level != NONE;
     case EFFECT_BINS: terms[0] = bin_of(effect, x); return 1;
-    case EFFECT_GAP: values[0] = isnan(cell.number) != 0; return 1;
+    case EFFECT_MISSING: values[0] = isnan(cell.number) != 0; return 1;
     case EFFECT_LOG: values[0] = log1p(x); return 1;
     default: values[0] = x;
     }
@@ -164,7 +164,7 @@ static const char *plain_term_name(Arena *arena, const Encoding *encoding, const
         const char *level = effect_level_name(arena, encoding, effect, index);
         return level ? arena_format(arena, "%s=%s", name, level) : NULL;
     }
-    if (effect->kind == EFFECT_GAP) return arena_format(arena, "%s=" MISSING_LEVEL, name);
+    if (effect->kind == EFFECT_MISSING) return arena_format(arena, "%s=" MISSING_LEVEL, name);
     if (effect->kind == EFFECT_LOG) return arena_format(arena, "log1p(%s)", name);
     return index ? arena_format(arena, "%s%.*s", name, index, "''''''''''''") : name;
 }

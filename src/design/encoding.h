@@ -12,7 +12,7 @@ enum { MAX_KNOTS = 12, MAX_TERMS = 100000000, NONE = -1 };
 typedef struct {
     const char *name;
     bool text;
-    bool had_gaps;             /* in the training rows; text then has MISSING_LEVEL last */
+    bool had_missing;          /* in the training rows; text then has MISSING_LEVEL last */
     double fill;               /* what a missing number becomes; NaN where that is an error */
     const char *const *levels; /* in sort order */
     int32_t level_count;
@@ -20,15 +20,15 @@ typedef struct {
 
 /* One cell of an input. */
 typedef struct {
-    double number; /* NaN is a gap */
+    double number; /* NaN is a missing value */
     int32_t level; /* NONE for one that training never saw */
 } Value;
 
 typedef enum {
     EFFECT_NUMBER,
-    EFFECT_LOG,    /* log1p of the number, which must be over -1 */
-    EFFECT_SPLINE, /* the number, then a restricted cubic term for each knot but the last two */
-    EFFECT_GAP,    /* 1 where the number is missing */
+    EFFECT_LOG,     /* log1p of the number, which must be over -1 */
+    EFFECT_SPLINE,  /* the number, then a restricted cubic term for each knot but the last two */
+    EFFECT_MISSING, /* 1 where the number is missing */
     EFFECT_LEVELS,
     EFFECT_BINS,   /* an indicator for each [low, high) */
     EFFECT_PRODUCT /* term a of one effect times term b of another, at a * its width + b */

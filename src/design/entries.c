@@ -1,27 +1,28 @@
-/* The loops over a tile's slots and sparse rows. Several slots go through each loop together: their
- * table look-ups then overlap, and so do the waits when one level comes twice in a row. */
+/* The loops over a tile's coded columns and sparse rows. Several coded columns go through each loop
+ * together: their table look-ups then overlap, and so do the waits when one level comes twice in a
+ * row. */
 #include "design/tile.h"
 
 enum { BUNDLE = 4, CODES_PER_LINE = 16 };
 
 #define UNROLLED static inline __attribute__((always_inline))
 
-/* How many slots from this one on can go together. */
+/* How many coded columns from this one on can go together. */
 static int bundle_size(const Design *design, int first) {
     int count = 0;
-    while (count < BUNDLE && first + count < design->slot_count &&
-           !design->slots[first + count].values)
+    while (count < BUNDLE && first + count < design->coded_count &&
+           !design->coded[first + count].values)
         count++;
     return count == BUNDLE ? BUNDLE : count >= 2 ? 2 : 1;
 }
 
-UNROLLED void gather_codes(const Tile *tile, const Slot *slots, int count, const double *w,
+UNROLLED void gather_codes(const Tile *tile, const CodedColumn *coded, int count, const double *w,
                            double *restrict z) {
     const int32_t *codes[BUNDLE];
     const double *by_code[BUNDLE];
     for (int k = 0; k < count; k++) {
-        codes[k] = slots[k].codes + tile->first;
-        by_code[k] = w + slots[k].place;
+        codes[k] = coded[k].codes + tile->first;
+        by_code[k] = w + coded[k].stored;
     }
     int rows = tile->rows, ahead = tile->first + 2 * rows <= tile->design->length ? rows : 0;
     for (int i = 0; i < rows; i++) {
@@ -33,13 +34,13 @@ UNROLLED void gather_codes(const Tile *tile, const Slot *slots, int count, const
     }
 }
 
-UNROLLED void scatter_codes(const Tile *tile, const Slot *slots, int count,
+UNROLLED void scatter_codes(const Tile *tile, const CodedColumn *coded, int count,
                             const double *restrict factor, double *sums) {
     const int32_t *codes[BUNDLE];
     double *by_code[BUNDLE];
     for (int k = 0; k < count; k++) {
-        codes[k] = slots[k].codes + tile->first;
-        by_code[k] = sums + slots[k].place;
+        codes[k] = coded[k].codes + tile->first;
+        by_code[k] = sums + coded[k].stored;
     }
     for (int i = 0, rows = tile->rows; i < rows; i++)
         for (int k = 0; k < count; k++) by_code[k][codes[k][i]] += factor[i];
@@ -78,38 +79,39 @@ UNROLLED void scatter_sparse(const Tile *tile, const double *values, bool square
 
 void entries_gather(const Tile *tile, const double *w, bool squared, double *z) {
     const Design *design = tile->design;
-    for (int k = 0, count; k < design->slot_count; k += count) {
-        const Slot *slot = &design->slots[k];
+    for (int k = 0, count; k < design->coded_count; k += count) {
+        const CodedColumn *coded = &design->coded[k];
         count = bundle_size(design, k);
-        if (count == BUNDLE) gather_codes(tile, slot, BUNDLE, w, z);
-        else if (count == 2) gather_codes(tile, slot, 2, w, z);
+        if (count == BUNDLE) gather_codes(tile, coded, BUNDLE, w, z);
+        else if (count == 2) gather_codes(tile, coded, 2, w, z);
         else
             for (int64_t i = 0, row = tile->first; i < tile->rows; i++, row++)
-                z[i] += value_at(slot->values, row, squared) * w[slot->place + slot->codes[row]];
+                z[i] +=
+                    value_at(coded->values, row, squared) * w[coded->stored + coded->codes[row]];
     }
     if (!design->sparse.column_count) return;
     const double *values = design->sparse.values;
-    if (!values) gather_sparse(tile, NULL, false, w + design->sparse_place, z);
-    else if (squared) gather_sparse(tile, values, true, w + design->sparse_place, z);
-    else gather_sparse(tile, values, false, w + design->sparse_place, z);
+    if (!values) gather_sparse(tile, NULL, false, w + design->first_sparse, z);
+    else if (squared) gather_sparse(tile, values, true, w + design->first_sparse, z);
+    else gather_sparse(tile, values, false, w + design->first_sparse, z);
 }
 
 void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums) {
     const Design *design = tile->design;
-    for (int k = 0, count; k < design->slot_count; k += count) {
-        const Slot *slot = &design->slots[k];
+    for (int k = 0, count; k < design->coded_count; k += count) {
+        const CodedColumn *coded = &design->coded[k];
         count = bundle_size(design, k);
-        if (count == BUNDLE) scatter_codes(tile, slot, BUNDLE, factor, sums);
-        else if (count == 2) scatter_codes(tile, slot, 2, factor, sums);
+        if (count == BUNDLE) scatter_codes(tile, coded, BUNDLE, factor, sums);
+        else if (count == 2) scatter_codes(tile, coded, 2, factor, sums);
         else
             for (int64_t i = 0, row = tile->first; i < tile->rows; i++, row++)
                 if (factor[i] != 0)
-                    sums[slot->place + slot->codes[row]] +=
-                        factor[i] * value_at(slot->values, row, squared);
+                    sums[coded->stored + coded->codes[row]] +=
+                        factor[i] * value_at(coded->values, row, squared);
     }
     if (!design->sparse.column_count) return;
     const double *values = design->sparse.values;
-    if (!values) scatter_sparse(tile, NULL, false, factor, sums + design->sparse_place);
-    else if (squared) scatter_sparse(tile, values, true, factor, sums + design->sparse_place);
-    else scatter_sparse(tile, values, false, factor, sums + design->sparse_place);
+    if (!values) scatter_sparse(tile, NULL, false, factor, sums + design->first_sparse);
+    else if (squared) scatter_sparse(tile, values, true, factor, sums + design->first_sparse);
+    else scatter_sparse(tile, values, false, factor, sums + design->first_sparse);
 }

@@ -39,7 +39,7 @@ static bool is_one_hot(const Design *design, int32_t term) {
 }
 
 static odds_status add_sparse_groups(Found *found, const Design *design) {
-    const int32_t *term_at = design->term_at + design->sparse_place;
+    const int32_t *term_at = design->term_at + design->first_sparse;
     int32_t columns = design->sparse.column_count;
     int32_t *companion = NEW(&found->job->scratch, int32_t, columns);
     CHECK_MEMORY(found->job, &found->job->scratch);
@@ -68,8 +68,8 @@ odds_status design_find_groups(Job *job, const Encoding *encoding, Design *desig
         if (effect->width > 1 && design->indicator[effect->first])
             TRY(add_group(&found, effect->first, effect->width));
     }
-    for (int32_t place = design->sparse_place; place < design->places; place++) {
-        int32_t term = design->term_at[place];
+    for (int32_t stored = design->first_sparse; stored < design->stored_count; stored++) {
+        int32_t term = design->term_at[stored];
         sparse_indicators |= term != NONE && is_one_hot(design, term) && design->mean[term] > 0;
     }
     if (sparse_indicators) TRY(add_sparse_groups(&found, design));

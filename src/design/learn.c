@@ -7,10 +7,10 @@
 
 /* Of the rows that hold a number; 0 if there are none. The first is taken out so that a large
  * common part costs no digits. */
-static double mean_of(const Cohort *cohort, const Column *column) {
+static double mean_of(const Observations *observations, const Column *column) {
     double origin = NAN, sum = 0, total = 0;
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
-        double x = column_number(column, row), weight = weight_at(cohort->weights, row);
+    for (int64_t row = 0; row < observations->table->rows; row++) {
+        double x = column_number(column, row), weight = weight_at(observations->weights, row);
         if (isnan(x) || !(weight > 0)) continue;
         if (isnan(origin)) origin = x;
         sum += weight * (x - origin);
@@ -34,12 +34,12 @@ static int by_value(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static odds_status sort_column(Job *job, const Cohort *cohort, const Column *column,
+static odds_status sort_column(Job *job, const Observations *observations, const Column *column,
                                Sorted *sorted) {
-    *sorted = (Sorted){.items = NEW(&job->scratch, Observation, cohort->table->rows)};
+    *sorted = (Sorted){.items = NEW(&job->scratch, Observation, observations->table->rows)};
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
-        Observation seen = {column_number(column, row), weight_at(cohort->weights, row)};
+    for (int64_t row = 0; row < observations->table->rows; row++) {
+        Observation seen = {column_number(column, row), weight_at(observations->weights, row)};
         if (isnan(seen.value) || !(seen.weight > 0)) continue;
         sorted->items[sorted->count++] = seen;
         sorted->weight += seen.weight;
@@ -80,13 +80,13 @@ static double tidy_cut(const Sorted *sorted, double cut) {
     return tidy;
 }
 
-static odds_status learn_points(Job *job, const Cohort *cohort, const Column *column,
+static odds_status learn_points(Job *job, const Observations *observations, const Column *column,
                                 Effect *effect) {
     int wanted = effect->point_count, count = 0;
     double *points = NEW(&job->scratch, double, wanted);
     Arena mark = job->scratch;
     Sorted sorted;
-    TRY(sort_column(job, cohort, column, &sorted));
+    TRY(sort_column(job, observations, column, &sorted));
     for (int k = 0; k < wanted && sorted.count; k++) {
         bool bins = effect->kind == EFFECT_BINS;
         double point = bins ? tidy_cut(&sorted, quantile(&sorted, (k + 1.0) / (wanted + 1)))
@@ -102,7 +102,7 @@ static odds_status learn_points(Job *job, const Cohort *cohort, const Column *co
     return ODDS_OK;
 }
 
-odds_status encoding_learn(Job *job, const Cohort *cohort, const Encoding *plan,
+odds_status encoding_learn(Job *job, const Observations *observations, const Encoding *plan,
                            Encoding *encoding) {
     *encoding = *plan;
     encoding->inputs = COPY(&job->scratch, Input, plan->inputs, plan->input_count);
@@ -111,11 +111,12 @@ odds_status encoding_learn(Job *job, const Cohort *cohort, const Encoding *plan,
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         Effect *effect = &encoding->effects[e];
         Input *input = &encoding->inputs[effect->input];
-        const Column *column = &cohort->table->columns[cohort->columns[effect->input]];
+        const Column *column = &observations->table->columns[observations->columns[effect->input]];
         if (effect->kind == EFFECT_PRODUCT || column->kind != COLUMN_NUMBERS) continue;
-        if (isnan(input->fill) && (effect->kind != EFFECT_NUMBER || column->gaps > 0))
-            input->fill = mean_of(cohort, column);
-        if (effect->point_count && !effect->points) TRY(learn_points(job, cohort, column, effect));
+        if (isnan(input->fill) && (effect->kind != EFFECT_NUMBER || column->missing > 0))
+            input->fill = mean_of(observations, column);
+        if (effect->point_count && !effect->points)
+            TRY(learn_points(job, observations, column, effect));
         TRY(job_poll(job, false));
     }
     if (!encoding_lay_out(encoding))

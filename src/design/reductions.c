@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/distribution.h"
+#include "design/block.h"
 #include "design/parts.h"
-#include "design/view.h"
 
 typedef struct {
     const double *w;
@@ -20,9 +20,9 @@ static void score_tile(void *context, Tile *tile) {
 // NOLINTNEXTLINE(readability-non-const-parameter): it is written through `scoring`
 odds_status design_scores(Job *job, Design *design, const double *theta, double *z) {
     Arena mark = job->scratch;
-    Scoring scoring = {weights_by_place(&job->scratch, design, theta), z};
+    Scoring scoring = {stored_weights(&job->scratch, design, theta), z};
     CHECK_MEMORY(job, &job->scratch);
-    TRY(design_sweep(job, design, (Sweep){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
+    TRY(design_visit(job, design, (TileVisitor){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
@@ -53,8 +53,8 @@ static void margin_tile(void *context, Tile *tile) {
     Margins margins = pass->lanes[tile->lane];
     for (int i = 0; i < tile->rows; i++) {
         if (!(weight_at(tile->weights, i) > 0)) continue;
-        if (tile->shares[i] > 0) margins = widened(margins, of_one_row(z[i], change[i]));
-        if (tile->shares[i] < 1) margins = widened(margins, of_one_row(-z[i], -change[i]));
+        if (tile->outcomes[i] > 0) margins = widened(margins, of_one_row(z[i], change[i]));
+        if (tile->outcomes[i] < 1) margins = widened(margins, of_one_row(-z[i], -change[i]));
     }
     pass->lanes[tile->lane] = margins;
 }
@@ -64,12 +64,12 @@ odds_status design_margins(Job *job, Rows *rows, const double *theta, const doub
     const Design *design = (const Design *)rows;
     Arena mark = job->scratch;
     int lanes = lanes_for(design, 0, 1);
-    MarginPass pass = {weights_by_place(&job->scratch, design, theta),
-                       weights_by_place(&job->scratch, design, step),
+    MarginPass pass = {stored_weights(&job->scratch, design, theta),
+                       stored_weights(&job->scratch, design, step),
                        NEW(&job->scratch, Margins, lanes)};
     CHECK_MEMORY(job, &job->scratch);
     for (int lane = 0; lane < lanes; lane++) pass.lanes[lane] = NO_MARGINS;
-    TRY(design_sweep(job, design, (Sweep){margin_tile, &pass, lanes, 0}));
+    TRY(design_visit(job, design, (TileVisitor){margin_tile, &pass, lanes, 0}));
     rows->passes++;
     *margins = NO_MARGINS;
     for (int lane = 0; lane < lanes; lane++) *margins = widened(*margins, pass.lanes[lane]);
@@ -79,15 +79,15 @@ odds_status design_margins(Job *job, Rows *rows, const double *theta, const doub
 
 typedef struct {
     const double *w;
-    View view;
-    Matrix inverse; /* in the view's order */
-    ViewRow *rows;  /* by worker */
+    BlockLayout layout;
+    Matrix inverse; /* in the layout's order */
+    BlockRow *rows; /* by worker */
     Lanes gradients;
 } LeveragePass;
 
 /* xᵀ·inverse·x, from the lower triangle. */
-static double quadratic_form(const LeveragePass *pass, const Kernels *kernel, const ViewRow *x) {
-    int width = pass->view.width;
+static double quadratic_form(const LeveragePass *pass, const Kernels *kernel, const BlockRow *x) {
+    int width = pass->layout.width;
     double sum = 0;
     for (int j = 0; j < width; j++) {
         const double *row = matrix_row(&pass->inverse, j);
@@ -104,38 +104,39 @@ static double quadratic_form(const LeveragePass *pass, const Kernels *kernel, co
 
 static void leverage_tile(void *context, Tile *tile) {
     const LeveragePass *pass = context;
-    ViewRow row = pass->rows[tile->worker];
+    BlockRow row = pass->rows[tile->worker];
     tile_link(tile, pass->w);
     for (int i = 0; i < tile->rows; i++) {
         tile->residual[i] = 0;
         if (tile->curvature[i] == 0) continue;
-        view_row_load(&pass->view, tile, i, &row);
-        view_row_standardise(&pass->view, &row);
+        block_row_load(&pass->layout, tile, i, &row);
+        block_row_standardise(&pass->layout, &row);
         double leverage = tile->curvature[i] * quadratic_form(pass, tile->kernel, &row);
         tile->residual[i] = leverage * (logistic(tile->z[i]) - 0.5);
     }
     tile_gradient(tile, tile->residual, lane_at(&pass->gradients, tile->lane));
 }
 
-odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Frame frame,
+odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
                                  const Matrix *inverse, double *gradient) {
     const Design *design = (const Design *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    LeveragePass pass = {.w = weights_by_place(arena, design, theta)};
-    TRY(view_open(job, design, frame, &pass.view));
-    double cost = 3 * (double)rows->count * row_hessian_cost(rows, frame.count, false);
-    int lanes = lanes_for(design, cost, design->places), workers = workers_for(job, lanes);
-    pass.inverse = matrix_new(arena, pass.view.size);
-    pass.gradients = lanes_new(arena, lanes, design->places);
-    pass.rows = NEW(arena, ViewRow, workers);
-    for (int k = 0; pass.rows && k < workers; k++) pass.rows[k] = view_row_new(arena, &pass.view);
+    LeveragePass pass = {.w = stored_weights(arena, design, theta)};
+    TRY(block_layout_open(job, design, block, &pass.layout));
+    double cost = 3 * (double)rows->count * row_hessian_cost(rows, block.count, false);
+    int lanes = lanes_for(design, cost, design->stored_count), workers = workers_for(job, lanes);
+    pass.inverse = matrix_new(arena, pass.layout.size);
+    pass.gradients = lanes_new(arena, lanes, design->stored_count);
+    pass.rows = NEW(arena, BlockRow, workers);
+    for (int k = 0; pass.rows && k < workers; k++)
+        pass.rows[k] = block_row_new(arena, &pass.layout);
     double *by_term = NEW(arena, double, rows->terms);
     CHECK_MEMORY(job, arena);
-    for (int j = 0; j < frame.count; j++)
-        for (int k = 0; k < frame.count; k++)
-            matrix_row(&pass.inverse, pass.view.order[j])[pass.view.order[k]] =
+    for (int j = 0; j < block.count; j++)
+        for (int k = 0; k < block.count; k++)
+            matrix_row(&pass.inverse, pass.layout.order[j])[pass.layout.order[k]] =
                 matrix_at(inverse, j, k);
-    TRY(design_sweep(job, design, (Sweep){leverage_tile, &pass, lanes, 0}));
+    TRY(design_visit(job, design, (TileVisitor){leverage_tile, &pass, lanes, 0}));
     rows->passes++;
     sums_by_term(design, lanes_merge(&pass.gradients), false, by_term);
     kernels()->add_scaled(rows->terms, 1, by_term, gradient);
@@ -146,50 +147,50 @@ odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Fram
 /* The gradients of as many clusters as have room. Rows are read in order, as a spool needs. */
 typedef struct {
     const double *w;
-    View view;
+    BlockLayout layout;
     Tile tile;
-    ViewRow row;
+    BlockRow row;
     int64_t first, count;
     double *gradients;
     bool *seen; /* by cluster */
 } ClusterPass;
 
 static odds_status sum_clusters(Job *job, ClusterPass *pass) {
-    const View *view = &pass->view;
-    const Design *design = view->design;
+    const BlockLayout *layout = &pass->layout;
+    const Design *design = layout->design;
     Tile *tile = &pass->tile;
-    ViewRow *row = &pass->row;
-    memset(pass->gradients, 0, (size_t)(pass->count * view->size) * sizeof(double));
+    BlockRow *row = &pass->row;
+    memset(pass->gradients, 0, (size_t)(pass->count * layout->size) * sizeof(double));
     for (int64_t at = 0; at < design->length; at++) {
         if (at % 1024 == 0) TRY(job_poll(job, false));
-        int64_t place = design->cohort.clusters[at] - pass->first;
-        if (place < 0 || place >= pass->count || !(weight_at(design->weights, at) > 0)) continue;
-        pass->seen[pass->first + place] = true;
+        int64_t stored = design->observations.clusters[at] - pass->first;
+        if (stored < 0 || stored >= pass->count || !(weight_at(design->weights, at) > 0)) continue;
+        pass->seen[pass->first + stored] = true;
         tile_load(tile, at, 1);
         tile_link(tile, pass->w);
-        view_row_load(view, tile, 0, row);
-        view_row_standardise(view, row);
-        double *gradient = pass->gradients + place * view->size;
-        tile->kernel->add_scaled(view->width, tile->residual[0], row->run, gradient);
+        block_row_load(layout, tile, 0, row);
+        block_row_standardise(layout, row);
+        double *gradient = pass->gradients + stored * layout->size;
+        tile->kernel->add_scaled(layout->width, tile->residual[0], row->run, gradient);
         for (int k = 0; k < row->count; k++)
             gradient[row->positions[k]] += tile->residual[0] * row->values[k];
     }
     return ODDS_OK;
 }
 
-odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, Frame frame,
+odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
                                     Matrix *meat, double *clusters) {
     const Design *design = (const Design *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    ClusterPass pass = {.w = weights_by_place(arena, design, theta)};
-    TRY(view_open(job, design, frame, &pass.view));
-    int size = pass.view.size;
-    int64_t total = design->cohort.cluster_count, most = design->length / size + size;
+    ClusterPass pass = {.w = stored_weights(arena, design, theta)};
+    TRY(block_layout_open(job, design, block, &pass.layout));
+    int size = pass.layout.size;
+    int64_t total = design->observations.cluster_count, most = design->length / size + size;
     pass.gradients = NEW(arena, double, (most < total ? most : total) * size);
     pass.seen = NEW(arena, bool, total);
-    pass.row = view_row_new(arena, &pass.view);
+    pass.row = block_row_new(arena, &pass.layout);
     tile_open(arena, design, &pass.tile);
-    Matrix viewed = matrix_new(arena, size);
+    Matrix laid_out = matrix_new(arena, size);
     CHECK_MEMORY(job, arena);
 
     *clusters = 0;
@@ -201,11 +202,11 @@ odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, F
             *clusters += pass.seen[pass.first + k];
             for (int j = 0; j < size; j++)
                 if (gradient[j] != 0)
-                    kernels()->add_scaled(j + 1, gradient[j], gradient, matrix_row(&viewed, j));
+                    kernels()->add_scaled(j + 1, gradient[j], gradient, matrix_row(&laid_out, j));
         }
     }
     rows->passes++;
-    view_to_frame(&pass.view, &viewed, meat);
+    block_reorder(&pass.layout, &laid_out, meat);
     arena_release(arena, mark);
     return ODDS_OK;
 }

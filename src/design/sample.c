@@ -11,9 +11,9 @@ enum { ROWS_PER_TASK = 256, FETCHED_AHEAD = 4 };
 typedef struct {
     const Design *from;
     int64_t count, *picked;
-    double *weights, *shares, *offsets, *cells;
-    float *reach;
-    int32_t **codes; /* by slot */
+    double *weights, *outcomes, *offsets, *cells;
+    float *outlyingness;
+    int32_t **codes; /* by coded column */
     double **values;
     int64_t *starts;
     int32_t *indices;
@@ -30,8 +30,8 @@ static void pick_rows(Copy *copy, double wanted, int64_t room) {
     int64_t count = 0;
     for (int64_t row = 0; row < from->length && count < room; row++) {
         double weight = weight_at(from->weights, row);
-        double chance = weight * (negative + from->shares[row] * more_if_positive) *
-                        (1 + (from->reach ? (double)from->reach[row] : 1));
+        double chance = weight * (negative + from->outcomes[row] * more_if_positive) *
+                        (1 + (from->outlyingness ? (double)from->outlyingness[row] : 1));
         if (chance > 1) chance = 1;
         owed += chance;
         copy->picked[count] = row;
@@ -69,12 +69,12 @@ static void copy_rows(void *context, int64_t task, int worker) {
     for (int64_t i = first; i < end; i++) {
         int64_t row = copy->picked[i];
         copy->weights[i] = weight_at(from->weights, row) / copy->weights[i];
-        copy->shares[i] = from->shares[row];
+        copy->outcomes[i] = from->outcomes[row];
         if (copy->offsets) copy->offsets[i] = from->offsets[row];
-        if (copy->reach) copy->reach[i] = from->reach[row];
-        for (int k = 0; k < from->slot_count; k++) {
-            copy->codes[k][i] = from->slots[k].codes[row];
-            if (copy->values[k]) copy->values[k][i] = from->slots[k].values[row];
+        if (copy->outlyingness) copy->outlyingness[i] = from->outlyingness[row];
+        for (int k = 0; k < from->coded_count; k++) {
+            copy->codes[k][i] = from->coded[k].codes[row];
+            if (copy->values[k]) copy->values[k][i] = from->coded[k].values[row];
         }
         if (!copy->starts) continue;
         size_t entries = (size_t)(copy->starts[i + 1] - copy->starts[i]);
@@ -90,13 +90,13 @@ static void copy_rows(void *context, int64_t task, int worker) {
 static void make_room_for_entries(Job *job, Copy *copy, Design *sample) {
     Arena *arena = &job->scratch;
     const Design *from = copy->from;
-    copy->codes = NEW(arena, int32_t *, from->slot_count);
-    copy->values = NEW(arena, double *, from->slot_count);
-    sample->slots = NEW(arena, Slot, from->slot_count);
-    for (int k = 0; k < from->slot_count && !arena->failed; k++) {
+    copy->codes = NEW(arena, int32_t *, from->coded_count);
+    copy->values = NEW(arena, double *, from->coded_count);
+    sample->coded = NEW(arena, CodedColumn, from->coded_count);
+    for (int k = 0; k < from->coded_count && !arena->failed; k++) {
         copy->codes[k] = NEW_ARRAYS(job, int32_t, 1, copy->count);
-        if (from->slots[k].values) copy->values[k] = NEW_ARRAYS(job, double, 1, copy->count);
-        sample->slots[k] = (Slot){copy->codes[k], copy->values[k], from->slots[k].place};
+        if (from->coded[k].values) copy->values[k] = NEW_ARRAYS(job, double, 1, copy->count);
+        sample->coded[k] = (CodedColumn){copy->codes[k], copy->values[k], from->coded[k].stored};
     }
     if (from->sparse.column_count) copy->starts = NEW(arena, int64_t, copy->count + 1);
     if (!copy->starts) return;
@@ -125,9 +125,10 @@ odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows
     int width = from->dense_count;
     sample->length = sample->rows.count = copy.count;
     sample->weights = copy.weights;
-    sample->shares = copy.shares = NEW(arena, double, copy.count);
+    sample->outcomes = copy.outcomes = NEW(arena, double, copy.count);
     if (from->offsets) sample->offsets = copy.offsets = NEW(arena, double, copy.count);
-    if (from->reach) sample->reach = copy.reach = NEW(arena, float, copy.count);
+    if (from->outlyingness)
+        sample->outlyingness = copy.outlyingness = NEW(arena, float, copy.count);
     copy.cells = NEW_ARRAYS(job, double, 1, copy.count *width);
     sample->dense = NEW(arena, DenseColumn, width);
     make_room_for_entries(job, &copy, sample);

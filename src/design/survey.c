@@ -9,13 +9,13 @@ enum {
     FEWEST_SAMPLED_ROWS = 8192,
     MOST_SAMPLED_TERMS = 4096,
     MOST_ATTEMPTS = 5,
-    LONGEST_REACH = 64 /* enough to be in every sample */
+    MOST_OUTLYING = 64 /* enough to be in every sample */
 };
 
 /* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
 static const double FAR_MEAN = 1e3;
 
-/* What a lane adds up: three totals, then arrays by place. */
+/* What a lane adds up: three totals, then arrays by stored column. */
 enum { TOTAL_ROWS, TOTAL_WEIGHT, TOTAL_POSITIVE, TOTALS = 8 };
 enum { SUM, SQUARES, POSITIVES, ARRAYS };
 
@@ -28,7 +28,7 @@ typedef struct {
 } Survey;
 
 static double *array_in(const Survey *survey, double *sums, int array) {
-    return sums + TOTALS + array * round_up(survey->design->places, 8);
+    return sums + TOTALS + array * round_up(survey->design->stored_count, 8);
 }
 
 static void survey_tile(void *context, Tile *tile) {
@@ -39,7 +39,7 @@ static void survey_tile(void *context, Tile *tile) {
     int counted = 0;
     for (int i = 0; i < tile->rows; i++) {
         weights[i] = weight_at(tile->weights, i);
-        positives[i] = weights[i] * tile->shares[i];
+        positives[i] = weights[i] * tile->outcomes[i];
         counted += weights[i] > 0;
         norms[i] = 0;
     }
@@ -52,24 +52,25 @@ static void survey_tile(void *context, Tile *tile) {
     tile->kernel->moments(&tile->cells, tile->weights, &moments, norms);
     entries_scatter(tile, weights, false, moments.sum);
     if (survey->has_values) entries_scatter(tile, weights, true, moments.squares);
-    if (design->slot_count)
+    if (design->coded_count)
         entries_scatter(tile, positives, false, array_in(survey, sums, POSITIVES));
 
     double share = 1.0 / design->rows.terms;
-    for (int i = 0; design->reach && i < tile->rows; i++) {
-        double reach = norms[i] * share;
-        design->reach[tile->first + i] = (float)(reach < LONGEST_REACH ? reach : LONGEST_REACH);
+    for (int i = 0; design->outlyingness && i < tile->rows; i++) {
+        double outlyingness = norms[i] * share;
+        design->outlyingness[tile->first + i] =
+            (float)(outlyingness < MOST_OUTLYING ? outlyingness : MOST_OUTLYING);
     }
 }
 
 static odds_status take_sums(Job *job, Survey *survey, int64_t pilot_rows) {
     const Design *design = survey->design;
-    int64_t size = TOTALS + ARRAYS * round_up(design->places, 8);
+    int64_t size = TOTALS + ARRAYS * round_up(design->stored_count, 8);
     int lanes = pilot_rows ? 1 : lanes_for(design, 0, size);
     survey->lanes = lanes_new(&job->scratch, lanes, size);
     survey->peaks = lanes_new(&job->scratch, lanes, design->dense_count);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(design_sweep(job, design, (Sweep){survey_tile, survey, lanes, pilot_rows}));
+    TRY(design_visit(job, design, (TileVisitor){survey_tile, survey, lanes, pilot_rows}));
     survey->sums = lanes_merge(&survey->lanes);
     survey->peak = survey->peaks.cells;
     for (int lane = 1; lane < lanes; lane++)
@@ -78,16 +79,16 @@ static odds_status take_sums(Job *job, Survey *survey, int64_t pilot_rows) {
     return ODDS_OK;
 }
 
-/* Of the values at a place, as the sums saw them. */
+/* Of the values of a stored column, as the sums saw them. */
 typedef struct {
     double mean, variance;
 } Spread;
 
-static Spread spread_at(const Survey *survey, int32_t place) {
-    bool squared = place < survey->design->dense_count || survey->has_values;
+static Spread spread_at(const Survey *survey, int32_t stored) {
+    bool squared = stored < survey->design->dense_count || survey->has_values;
     double weight = survey->sums[TOTAL_WEIGHT];
-    double mean = array_in(survey, survey->sums, SUM)[place] / weight;
-    double square = array_in(survey, survey->sums, squared ? SQUARES : SUM)[place] / weight;
+    double mean = array_in(survey, survey->sums, SUM)[stored] / weight;
+    double square = array_in(survey, survey->sums, squared ? SQUARES : SUM)[stored] / weight;
     return (Spread){mean, square - mean * mean};
 }
 
@@ -120,7 +121,7 @@ static odds_status survey_dense(Job *job, Survey *survey, int32_t *overflow) {
         survey->inverse_unit[j] = 1;
     }
     Arena mark = job->scratch;
-    if (design->reach && design->dense_count) {
+    if (design->outlyingness && design->dense_count) {
         TRY(take_sums(job, survey, PILOT_ROWS));
         for (int j = 0; j < design->dense_count; j++) settle(survey, j, true);
     }
@@ -144,33 +145,34 @@ typedef struct {
 
 /* Σx² = Σx, which marks a one-hot sparse column. A unit is only a choice of variables, so a chance
  * match does no harm. */
-static bool squares_add_up_alike(const Survey *survey, int32_t place) {
-    return !survey->has_values || array_in(survey, survey->sums, SQUARES)[place] ==
-                                      array_in(survey, survey->sums, SUM)[place];
+static bool squares_add_up_alike(const Survey *survey, int32_t stored) {
+    return !survey->has_values || array_in(survey, survey->sums, SQUARES)[stored] ==
+                                      array_in(survey, survey->sums, SUM)[stored];
 }
 
-static void describe_term(const Survey *survey, int32_t place, const Standard *standard) {
+static void describe_term(const Survey *survey, int32_t stored, const Standard *standard) {
     Design *design = survey->design;
-    int32_t term = design->term_at[place];
-    bool dense = place < design->dense_count;
-    Spread spread = spread_at(survey, place);
-    double scale = dense ? 1 / survey->inverse_unit[place] : 1;
-    double mean = (dense ? survey->centre[place] : 0) + spread.mean * scale;
+    int32_t term = design->term_at[stored];
+    bool dense = stored < design->dense_count;
+    Spread spread = spread_at(survey, stored);
+    double scale = dense ? 1 / survey->inverse_unit[stored] : 1;
+    double mean = (dense ? survey->centre[stored] : 0) + spread.mean * scale;
     bool constant = spread.variance <= (dense ? 0 : 1e-14 * spread.mean * spread.mean);
     double deviation = constant ? 0 : sqrt(spread.variance) * scale;
-    bool zero_or_one = design->indicator[term] || (!dense && squares_add_up_alike(survey, place));
+    bool zero_or_one = design->indicator[term] || (!dense && squares_add_up_alike(survey, stored));
     double unit = zero_or_one || deviation < 1e-300 ? 1 : deviation;
-    if (dense && design->cohort.has_intercept && fabs(mean) > FAR_MEAN * deviation && !constant) {
-        design->dense[place].shift = design->shift[term] = mean;
+    if (dense && design->observations.has_intercept && fabs(mean) > FAR_MEAN * deviation &&
+        !constant) {
+        design->dense[stored].shift = design->shift[term] = mean;
         design->by_row = false;
     }
     design->mean[term] = mean;
     design->deviation[term] = deviation;
     design->unit[term] = unit;
-    design->positives[term] = array_in(survey, survey->sums, POSITIVES)[place];
+    design->positives[term] = array_in(survey, survey->sums, POSITIVES)[stored];
 
     /* No row can lie further out than one that holds the whole variance. */
-    double extent = dense ? (survey->peak[place] + fabs(spread.mean)) * scale
+    double extent = dense ? (survey->peak[stored] + fabs(spread.mean)) * scale
                     : survey->has_values && !design->indicator[term]
                         ? deviation * sqrt(fmax(design->weight, survey->sums[TOTAL_ROWS]))
                         : 1;
@@ -180,27 +182,28 @@ static void describe_term(const Survey *survey, int32_t place, const Standard *s
     standard->dense[term] = dense;
 }
 
-static void add_reach_of_entries(void *context, Tile *tile) {
+static void add_outlyingness_of_entries(void *context, Tile *tile) {
     const Design *design = tile->design;
-    for (int i = 0; i < tile->rows; i++) tile->z[i] = design->reach[tile->first + i];
+    for (int i = 0; i < tile->rows; i++) tile->z[i] = design->outlyingness[tile->first + i];
     entries_gather(tile, context, true, tile->z);
     for (int i = 0; i < tile->rows; i++)
-        design->reach[tile->first + i] =
-            (float)(tile->z[i] < LONGEST_REACH ? tile->z[i] : LONGEST_REACH);
+        design->outlyingness[tile->first + i] =
+            (float)(tile->z[i] < MOST_OUTLYING ? tile->z[i] : MOST_OUTLYING);
 }
 
 /* An entry reaches as far as its term is rare. */
-static odds_status reach_entries(Job *job, Design *design) {
-    double *rarity = NEW(&job->scratch, double, design->places);
+static odds_status weigh_rare_entries(Job *job, Design *design) {
+    double *rarity = NEW(&job->scratch, double, design->stored_count);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t place = design->dense_count + 1; place < design->places; place++) {
-        int32_t term = design->term_at[place];
+    for (int32_t stored = design->dense_count + 1; stored < design->stored_count; stored++) {
+        int32_t term = design->term_at[stored];
         if (term == NONE || design->deviation[term] < 1e-150) continue;
         double mean = design->mean[term], deviation = design->deviation[term];
-        rarity[place] = 1 / (mean * mean + deviation * deviation) / design->rows.terms;
+        rarity[stored] = 1 / (mean * mean + deviation * deviation) / design->rows.terms;
     }
-    return design_sweep(job, design,
-                        (Sweep){add_reach_of_entries, rarity, lanes_for(design, 0, 1), 0});
+    return design_visit(
+        job, design,
+        (TileVisitor){add_outlyingness_of_entries, rarity, lanes_for(design, 0, 1), 0});
 }
 
 odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
@@ -212,7 +215,7 @@ odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         *arrays[k] = NEW(arena, double, rows->terms);
     if (design->length >= FEWEST_SAMPLED_ROWS && rows->terms <= MOST_SAMPLED_TERMS)
-        design->reach = NEW(arena, float, design->length);
+        design->outlyingness = NEW(arena, float, design->length);
     Arena mark = *arena;
     Survey survey = {.design = design,
                      .centre = NEW(arena, double, design->dense_count),
@@ -226,17 +229,17 @@ odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
     rows->positive_weight = design->positive_weight = survey.sums[TOTAL_POSITIVE];
     for (int32_t term = 0; term < rows->terms; term++) design->unit[term] = 1;
     design->mean[0] = standard.mean[0] = 1;
-    for (int32_t place = 0; place < design->places && *overflow == NONE; place++) {
-        int32_t term = design->term_at[place];
+    for (int32_t stored = 0; stored < design->stored_count && *overflow == NONE; stored++) {
+        int32_t term = design->term_at[stored];
         if (term <= 0) continue;
-        describe_term(&survey, place, &standard);
+        describe_term(&survey, stored, &standard);
         if (!isfinite(design->mean[term] + design->deviation[term])) *overflow = term;
     }
     rows->mean = standard.mean;
     rows->variance = standard.variance;
     rows->extent = standard.extent;
     rows->dense = standard.dense;
-    if (design->reach && rows->entries > 0) TRY(reach_entries(job, design));
+    if (design->outlyingness && rows->entries > 0) TRY(weigh_rare_entries(job, design));
     arena_release(arena, mark);
     return ODDS_OK;
 }

@@ -17,13 +17,13 @@ enum {
 static const double CYCLES_WORTH_A_LANE = 4e5;
 
 static int tile_rows(const Design *design) {
-    int cells = design->by_row && !design->slot_count ? ROW_MAJOR_CELLS : COLUMN_MAJOR_CELLS;
+    int cells = design->by_row && !design->coded_count ? ROW_MAJOR_CELLS : COLUMN_MAJOR_CELLS;
     int rows = cells / (design->dense_count + 1) / 8 * 8, fewest = design->by_row ? 8 : 64;
     return rows < fewest ? fewest : rows > MAX_TILE_ROWS ? MAX_TILE_ROWS : rows;
 }
 
 static bool is_in_place(const Design *design, const DenseColumn *column) {
-    return !column->single && !column->has_gaps && column->shift == 0 &&
+    return !column->single && !column->has_missing && column->shift == 0 &&
            (design->by_row || column->stride == 1);
 }
 
@@ -59,7 +59,7 @@ static void load_by_column(Tile *tile) {
             tile->columns[j] = (const double *)column.values + tile->first;
             continue;
         }
-        if (column.single && column.stride == 1 && !column.has_gaps && column.shift == 0)
+        if (column.single && column.stride == 1 && !column.has_missing && column.shift == 0)
             tile->kernel->widen((const float *)column.values + tile->first, tile->rows, 1,
                                 tile->rows, copy);
         else
@@ -74,7 +74,7 @@ void tile_load(Tile *tile, int64_t first, int rows) {
     const Design *design = tile->design;
     tile->first = first;
     tile->rows = rows;
-    tile->shares = design->shares + first;
+    tile->outcomes = design->outcomes + first;
     tile->weights = design->weights ? design->weights + first : NULL;
     tile->cells = (Cells){.rows = rows, .width = design->dense_count};
     if (design->by_row) load_by_row(tile);
@@ -95,7 +95,7 @@ void tile_score(Tile *tile, const double *w) {
 
 double tile_link(Tile *tile, const double *w) {
     tile_score(tile, w);
-    return tile->kernel->link(tile->rows, tile->z, tile->shares, tile->weights, tile->residual,
+    return tile->kernel->link(tile->rows, tile->z, tile->outcomes, tile->weights, tile->residual,
                               tile->curvature);
 }
 
@@ -108,7 +108,7 @@ void tile_gradient(const Tile *tile, const double *factor, double *sums) {
 typedef struct {
     Job *job;
     const Design *design;
-    Sweep sweep;
+    TileVisitor visitor;
     Tile *tiles; /* by worker */
     int rows;
     int64_t tile_count, spacing, tiles_per_turn;
@@ -122,28 +122,29 @@ static void run_lane(void *context, int64_t lane, int worker) {
     int64_t turn = pass->tiles_per_turn, visited = 0;
     for (int64_t next = lane * turn; next < pass->tile_count;) {
         int64_t first = next * pass->spacing * pass->rows, left = pass->design->length - first;
-        if (++next % turn == 0) next += (pass->sweep.lanes - 1) * turn;
+        if (++next % turn == 0) next += (pass->visitor.lanes - 1) * turn;
         tile->ends_lane = next >= pass->tile_count;
         tile_load(tile, first, left < pass->rows ? (int)left : pass->rows);
-        pass->sweep.visit(pass->sweep.context, tile);
+        pass->visitor.visit(pass->visitor.context, tile);
         spool_shed(pass->job);
         if (++visited % 64 == 0 && job_interrupted(pass->job, worker)) return;
     }
 }
 
-odds_status design_sweep(Job *job, const Design *design, Sweep sweep) {
+odds_status design_visit(Job *job, const Design *design, TileVisitor visitor) {
     Arena mark = job->scratch;
-    int workers = workers_for(job, sweep.lanes);
-    Pass pass = {job, design, sweep, NEW(&job->scratch, Tile, workers), tile_rows(design), 0, 1, 0};
+    int workers = workers_for(job, visitor.lanes);
+    Pass pass = {job, design, visitor, NEW(&job->scratch, Tile, workers), tile_rows(design),
+                 0,   1,      0};
     CHECK_MEMORY(job, &job->scratch);
     for (int k = 0; k < workers; k++) tile_open(&job->scratch, design, &pass.tiles[k]);
     CHECK_MEMORY(job, &job->scratch);
-    if (sweep.pilot_rows) pass.spacing += design->length / sweep.pilot_rows;
+    if (visitor.pilot_rows) pass.spacing += design->length / visitor.pilot_rows;
     pass.tile_count = (design->length - 1) / (pass.spacing * pass.rows) + 1;
     int64_t runs = design->length / RUN_ROWS > MAX_LANES ? design->length / RUN_ROWS : MAX_LANES;
-    int64_t turns = runs / sweep.lanes < TURNS ? runs / sweep.lanes : TURNS;
-    pass.tiles_per_turn = (pass.tile_count - 1) / (sweep.lanes * turns) + 1;
-    if (sweep.lanes > 1) TRY(parallel_for(job, sweep.lanes, run_lane, &pass));
+    int64_t turns = runs / visitor.lanes < TURNS ? runs / visitor.lanes : TURNS;
+    pass.tiles_per_turn = (pass.tile_count - 1) / (visitor.lanes * turns) + 1;
+    if (visitor.lanes > 1) TRY(parallel_for(job, visitor.lanes, run_lane, &pass));
     else run_lane(&pass, 0, 0);
     arena_release(&job->scratch, mark);
     return job_poll(job, false);
@@ -169,21 +170,21 @@ double *lanes_merge(const Lanes *lanes) {
     return lanes->cells;
 }
 
-double *weights_by_place(Arena *arena, const Design *design, const double *theta) {
-    double *w = NEW(arena, double, design->places);
-    for (int32_t place = 0; w && place < design->places; place++) {
-        int32_t term = design->term_at[place];
-        if (term != NONE) w[place] = theta[term] / design->unit[term];
+double *stored_weights(Arena *arena, const Design *design, const double *theta) {
+    double *w = NEW(arena, double, design->stored_count);
+    for (int32_t stored = 0; w && stored < design->stored_count; stored++) {
+        int32_t term = design->term_at[stored];
+        if (term != NONE) w[stored] = theta[term] / design->unit[term];
     }
     return w;
 }
 
-void sums_by_term(const Design *design, const double *by_place, bool squared, double *by_term) {
+void sums_by_term(const Design *design, const double *by_stored, bool squared, double *by_term) {
     memset(by_term, 0, (size_t)design->rows.terms * sizeof *by_term);
-    for (int32_t place = 0; place < design->places; place++) {
-        int32_t term = design->term_at[place];
+    for (int32_t stored = 0; stored < design->stored_count; stored++) {
+        int32_t term = design->term_at[stored];
         if (term == NONE) continue;
-        double sum = by_place[place] / design->unit[term];
+        double sum = by_stored[stored] / design->unit[term];
         by_term[term] = squared ? sum / design->unit[term] : sum;
     }
 }

@@ -19,7 +19,7 @@ typedef struct {
     int64_t first;
     int rows;
     Cells cells;
-    const double *shares, *weights; /* from row `first` on */
+    const double *outcomes, *weights; /* from row `first` on */
     double z[MAX_TILE_ROWS], residual[MAX_TILE_ROWS], curvature[MAX_TILE_ROWS];
     int kept[MAX_TILE_ROWS]; /* the rows that go into a Hessian */
 
@@ -30,7 +30,7 @@ typedef struct {
 void tile_open(Arena *arena, const Design *design, Tile *tile);
 void tile_load(Tile *tile, int64_t first, int rows);
 
-/* z[i] = Σ x·w[place], without the offset. */
+/* z[i] = Σ x·w[stored], without the offset. */
 void tile_combine(const Tile *tile, const double *w, double *z);
 
 /* Sets `z`, with the offset. */
@@ -39,11 +39,11 @@ void tile_score(Tile *tile, const double *w);
 /* Sets `z`, `residual` and `curvature`, and returns the loss. */
 double tile_link(Tile *tile, const double *w);
 
-/* sums[place] += Σᵢ x·factor[i] at every place. */
+/* sums[stored] += Σᵢ x·factor[i] at every stored column. */
 void tile_gradient(const Tile *tile, const double *factor, double *sums);
 
-/* For the slots and the sparse columns alone, with x² for x if `squared`: z[i] += Σ x·w[place], and
- * sums[place] += Σᵢ x·factor[i]. */
+/* For the coded columns and the sparse columns alone, with x² for x if `squared`: z[i] += Σ
+ * x·w[stored], and sums[stored] += Σᵢ x·factor[i]. */
 void entries_gather(const Tile *tile, const double *w, bool squared, double *z);
 void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums);
 
@@ -52,14 +52,14 @@ typedef struct {
     void *context;
     int lanes;
     int64_t pilot_rows; /* visit about this many, spread evenly; 0 for all */
-} Sweep;
+} TileVisitor;
 
-odds_status design_sweep(Job *job, const Design *design, Sweep sweep);
+odds_status design_visit(Job *job, const Design *design, TileVisitor visitor);
 
 /* For a pass that costs `extra` cycles over the usual, and in which a lane has `size` sums. */
 int lanes_for(const Design *design, double extra, int64_t size);
 
-/* How many tiles a sweep has open at once. */
+/* How many tiles a pass has open at once. */
 static inline int workers_for(const Job *job, int lanes) {
     return lanes > 1 ? job->threads : 1;
 }
@@ -80,16 +80,16 @@ static inline double *lane_at(const Lanes *lanes, int lane) {
 /* Adds the others to the first, which it returns. */
 double *lanes_merge(const Lanes *lanes);
 
-/* θ as a weight for each place. */
-double *weights_by_place(Arena *arena, const Design *design, const double *theta);
+/* θ as a weight for each stored column. */
+double *stored_weights(Arena *arena, const Design *design, const double *theta);
 
 /* Sums of the stored values, or of their squares, as sums of terms. */
-void sums_by_term(const Design *design, const double *by_place, bool squared, double *by_term);
+void sums_by_term(const Design *design, const double *by_stored, bool squared, double *by_term);
 
-/* Some entry of a slot or a sparse column is other than 1. */
+/* Some entry of a coded column or a sparse column is other than 1. */
 static inline bool design_has_values(const Design *design) {
-    for (int k = 0; k < design->slot_count; k++)
-        if (design->slots[k].values) return true;
+    for (int k = 0; k < design->coded_count; k++)
+        if (design->coded[k].values) return true;
     return design->sparse.values != NULL;
 }
 

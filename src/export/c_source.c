@@ -118,20 +118,20 @@ static odds_status put_declarations(Unit *unit) {
 /* Only those that are called, since another would draw a warning. */
 static void put_helpers(Unit *unit) {
     const Formula *formula = unit->formula;
-    bool gaps = false, fills = false, curves = false, bins = false, levels = false;
+    bool missing = false, fills = false, curves = false, bins = false, levels = false;
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *at = &formula->summands[s];
         for (int k = 0; k < at->key_count; k++)
             *(at->keys[k]->kind == EFFECT_BINS ? &bins : &levels) = true;
         for (int k = 0; k < at->factor_count; k++) {
-            *(at->factors[k].kind == FACTOR_GAP ? &gaps : &fills) = true;
+            *(at->factors[k].kind == FACTOR_MISSING ? &missing : &fills) = true;
             curves |= at->factors[k].kind == FACTOR_CURVE;
         }
     }
-    if (gaps || fills || bins) {
+    if (missing || fills || bins) {
         put_fixed(unit, "\nstatic int @_missing(double x) {\n    return isnan(x)");
-        for (int64_t k = 0; k < formula->gaps->number_count; k++)
-            put(&unit->script, " || x == %s", c_number(unit->job, formula->gaps->numbers[k]));
+        for (int64_t k = 0; k < formula->missing->number_count; k++)
+            put(&unit->script, " || x == %s", c_number(unit->job, formula->missing->numbers[k]));
         put(&unit->script, " ? 1 : 0;\n}\n");
     }
     if (fills || bins) put_fixed(unit, FILLED);
@@ -220,7 +220,7 @@ static const char *factor_call(const Unit *unit, const Factor *factor) {
     const char *x = filled_member(unit, factor->input);
     const Curve *curve = &factor->curve;
     switch (factor->kind) {
-    case FACTOR_GAP:
+    case FACTOR_MISSING:
         return piece(job, "%s_missing(row->%s)", unit->prefix, unit->members[factor->input]);
     case FACTOR_LOG: return piece(job, "log1p(%s)", x);
     case FACTOR_CURVE:

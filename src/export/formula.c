@@ -30,7 +30,7 @@ double summand_weight(const Summand *summand, int32_t first_place, int32_t secon
 
 static Factor factor_of(const Effect *effect, int32_t term) {
     Factor factor = {.kind = FACTOR_NUMBER, .input = effect->input};
-    if (effect->kind == EFFECT_GAP) factor.kind = FACTOR_GAP;
+    if (effect->kind == EFFECT_MISSING) factor.kind = FACTOR_MISSING;
     if (effect->kind == EFFECT_LOG) factor.kind = FACTOR_LOG;
     if (!term) return factor;
     const double *knots = effect->points;
@@ -91,8 +91,8 @@ static void add_summands(Arena *arena, Formula *formula, const Effect *effect) {
         }
     }
 
-    /* A gap that nothing fills must void the score. Bins and max() would swallow it, and 0 times
-     * the number does not. */
+    /* A missing value that nothing fills must void the score. Bins and max() would swallow it, and
+     * 0 times the number does not. */
     static const double ZERO = 0;
     bool swallows = effect->kind == EFFECT_BINS || effect->kind == EFFECT_SPLINE;
     if (swallows && isnan(formula_fill(formula, effect->input)))
@@ -114,18 +114,20 @@ static void offer(const Formula *formula, int32_t input, const char *text) {
         (Match){text, level == NONE ? formula_input(formula, input)->level_count : level};
 }
 
-/* Besides the levels: the spellings of a gap, and what databases make of booleans and numbers. */
+/* Besides the levels: the spellings of a missing value, and what databases make of booleans and
+ * numbers. */
 static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
     const Input *input = formula_input(formula, index);
     Matches *matches = &formula->matches[index];
-    matches->items = NEW(arena, Match, 3 + formula->gaps->count + 3 * (int64_t)input->level_count);
+    matches->items =
+        NEW(arena, Match, 3 + formula->missing->count + 3 * (int64_t)input->level_count);
     if (!matches->items) return;
     offer(formula, index, "");
     offer(formula, index, "true");
     offer(formula, index, "false");
-    for (int64_t k = 0; k < formula->gaps->count; k++) {
-        Span gap = formula->gaps->texts[k];
-        offer(formula, index, arena_span(arena, gap.text, gap.length));
+    for (int64_t k = 0; k < formula->missing->count; k++) {
+        Span spelling = formula->missing->texts[k];
+        offer(formula, index, arena_span(arena, spelling.text, spelling.length));
     }
     for (int32_t k = 0; k < input->level_count; k++) {
         offer(formula, index, input->levels[k]);
@@ -153,7 +155,7 @@ odds_status formula_make(Job *job, const odds_model *model, Formula *formula) {
                          .intercept = model->terms.estimate[0],
                          .used = NEW(arena, bool, encoding->input_count),
                          .matches = NEW(arena, Matches, encoding->input_count),
-                         .gaps = model_gaps(model)};
+                         .missing = model_missing_list(model)};
     CHECK_MEMORY(job, arena);
     TRY(fixed_threshold(job, model->threshold, &formula->threshold));
     for (int32_t e = 0; e < encoding->effect_count; e++)

@@ -11,9 +11,9 @@ typedef struct {
     double knot, penultimate, last, range, slope;
 } Curve;
 
-/* A number that is worked out from one input. All but FACTOR_GAP start from the filled cell. */
+/* A number that is worked out from one input. All but FACTOR_MISSING start from the filled cell. */
 typedef struct {
-    enum { FACTOR_NUMBER, FACTOR_GAP, FACTOR_LOG, FACTOR_CURVE } kind;
+    enum { FACTOR_NUMBER, FACTOR_MISSING, FACTOR_LOG, FACTOR_CURVE } kind;
     int32_t input;
     Curve curve;
 } Factor;
@@ -34,7 +34,7 @@ typedef struct {
     int32_t level;
 } Match;
 
-/* Sorted bytewise. The first is "", the gap. */
+/* Sorted bytewise. The first is "", the missing value. */
 typedef struct {
     Match *items;
     int32_t count;
@@ -48,7 +48,7 @@ typedef struct {
     int64_t count;
     bool *used;       /* by input: some summand reads it */
     Matches *matches; /* by input, for text that is used */
-    const GapList *gaps;
+    const MissingList *missing;
 } Formula;
 
 odds_status formula_make(Job *job, const odds_model *model, Formula *formula);

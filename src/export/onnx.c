@@ -24,9 +24,9 @@ static Tensor is_present(Network *network, int32_t input) {
     if (network->present[input]) return network->present[input];
     Tensor raw = formula_input(network->formula, input)->name;
     Tensor present = APPLY(graph, "Equal", raw, raw);
-    const GapList *gaps = network->formula->gaps;
-    for (int64_t k = 0; k < gaps->number_count; k++) {
-        Tensor is_code = with(graph, raw, "Equal", gaps->numbers[k]);
+    const MissingList *missing = network->formula->missing;
+    for (int64_t k = 0; k < missing->number_count; k++) {
+        Tensor is_code = with(graph, raw, "Equal", missing->numbers[k]);
         present = APPLY(graph, "And", present, APPLY(graph, "Not", is_code));
     }
     return network->present[input] = present;
@@ -97,7 +97,7 @@ static Tensor curve_node(Graph *graph, Tensor x, const Curve *curve) {
 
 static Tensor factor_node(Network *network, const Factor *factor) {
     Graph *graph = &network->graph;
-    if (factor->kind == FACTOR_GAP)
+    if (factor->kind == FACTOR_MISSING)
         return graph_cast(graph, APPLY(graph, "Not", is_present(network, factor->input)),
                           ELEMENT_DOUBLE);
     Tensor x = filled_input(network, factor->input);

@@ -13,12 +13,13 @@
 typedef struct {
     const char *name;
     Value value;   /* a cell of this kind */
-    int32_t level; /* in the input's effect; NONE for a gap in a number, and for unseen text */
+    int32_t level; /* in the input's effect; NONE for a missing value in a number, and for unseen
+                      text */
 } Kind;
 
 typedef struct {
     const Effect *effect; /* the one with levels or bins */
-    const Effect *gap;    /* or NULL */
+    const Effect *blank;  /* or NULL */
     Kind *kinds;
     int32_t count;
 } Axis;
@@ -45,11 +46,12 @@ typedef struct {
 static odds_status find_axis(Sheet *sheet, int32_t index, Axis *axis) {
     Job *job = sheet->job;
     const Encoding *encoding = &sheet->model->encoding;
-    const Shares *shares = &sheet->card.shares;
-    const Effect *effect = &encoding->effects[shares->items[index].effect];
+    const Components *components = &sheet->card.components;
+    const Effect *effect = &encoding->effects[components->items[index].effect];
     *axis = (Axis){0};
-    for (int32_t e = shares->items[index].effect; e != NONE; e = shares->next[e])
-        *(encoding->effects[e].kind == EFFECT_GAP ? &axis->gap : &effect) = &encoding->effects[e];
+    for (int32_t e = components->items[index].effect; e != NONE; e = components->next[e])
+        *(encoding->effects[e].kind == EFFECT_MISSING ? &axis->blank : &effect) =
+            &encoding->effects[e];
     axis->effect = effect;
     axis->kinds = NEW(&job->scratch, Kind, effect->width + 1);
     CHECK_MEMORY(job, &job->scratch);
@@ -81,18 +83,18 @@ static Tally tally_of(const odds_model *model, int32_t term) {
     return (Tally){tidy(terms->mean[term] * model->training.rows), tidy(terms->positives[term])};
 }
 
-/* Training put the gaps in the bin of their fill. Where it also flagged them, they move to their
- * own line, which is the last. */
-static void part_gaps(const odds_model *model, const Axis *axis, Line *lines) {
-    if (!axis->gap || axis->count == axis->effect->width) return;
-    Tally gaps = tally_of(model, axis->gap->first);
-    if (isnan(gaps.positives)) return;
+/* Training put the missing values in the bin of their fill. Where it also flagged them, they move
+ * to their own line, which is the last. */
+static void part_missing(const odds_model *model, const Axis *axis, Line *lines) {
+    if (!axis->blank || axis->count == axis->effect->width) return;
+    Tally missing = tally_of(model, axis->blank->first);
+    if (isnan(missing.positives)) return;
     Entries entries;
-    Value gap = {NAN, NONE};
-    effect_entries(&model->encoding, axis->effect, gap, gap, &entries);
+    Value blank = {NAN, NONE};
+    effect_entries(&model->encoding, axis->effect, blank, blank, &entries);
     Tally *bin = &lines[entries.terms[0] - axis->effect->first].tally;
-    *bin = (Tally){tidy(bin->rows - gaps.rows), tidy(bin->positives - gaps.positives)};
-    lines[axis->count - 1].tally = gaps;
+    *bin = (Tally){tidy(bin->rows - missing.rows), tidy(bin->positives - missing.positives)};
+    lines[axis->count - 1].tally = missing;
 }
 
 /* The weight of evidence, ln(share of the negatives / share of the positives), and the line's part
@@ -129,38 +131,41 @@ static void write_line(Sheet *sheet, const char *column, const Line *line, doubl
     text->length = 0;
 }
 
-static void write_lines(Sheet *sheet, const Share *share, const Line *lines, int64_t count) {
+static void write_lines(Sheet *sheet, const Component *component, const Line *lines,
+                        int64_t count) {
     const Training *training = &sheet->model->training;
     double total = NAN, part = NAN;
     for (int64_t k = 0; k < count; k++)
         if (!isnan(weigh(training, lines[k].tally, &part)))
             total = isnan(total) ? part : total + part;
     for (int64_t k = 0; k < count; k++)
-        write_line(sheet, share->name, &lines[k], weigh(training, lines[k].tally, &part), total);
+        write_line(sheet, component->name, &lines[k], weigh(training, lines[k].tally, &part),
+                   total);
 }
 
-static odds_status write_column(Sheet *sheet, const Share *share) {
+static odds_status write_column(Sheet *sheet, const Component *component) {
     Axis axis;
-    TRY(find_axis(sheet, share->inputs[0], &axis));
+    TRY(find_axis(sheet, component->inputs[0], &axis));
     Line *lines = NEW(&sheet->job->scratch, Line, axis.count);
     CHECK_MEMORY(sheet->job, &sheet->job->scratch);
     for (int32_t k = 0; k < axis.count; k++) {
         const Kind *kind = &axis.kinds[k];
         int32_t term = kind->level == NONE ? NONE : axis.effect->first + kind->level;
-        lines[k] = (Line){kind->name, card_points(&sheet->card, share, kind->value, kind->value),
-                          tally_of(sheet->model, term)};
+        lines[k] =
+            (Line){kind->name, card_points(&sheet->card, component, kind->value, kind->value),
+                   tally_of(sheet->model, term)};
     }
-    part_gaps(sheet->model, &axis, lines);
-    write_lines(sheet, share, lines, axis.count);
+    part_missing(sheet->model, &axis, lines);
+    write_lines(sheet, component, lines, axis.count);
     return ODDS_OK;
 }
 
-static odds_status write_product(Sheet *sheet, const Share *share) {
+static odds_status write_product(Sheet *sheet, const Component *component) {
     const Encoding *encoding = &sheet->model->encoding;
-    const Effect *product = &encoding->effects[share->effect];
+    const Effect *product = &encoding->effects[component->effect];
     Axis left, right;
-    TRY(find_axis(sheet, share->inputs[0], &left));
-    TRY(find_axis(sheet, share->inputs[1], &right));
+    TRY(find_axis(sheet, component->inputs[0], &left));
+    TRY(find_axis(sheet, component->inputs[1], &right));
     bool counted = effect_factor(encoding, product, 0) == left.effect &&
                    effect_factor(encoding, product, 1) == right.effect;
     Line *lines = NEW(&sheet->job->scratch, Line, (int64_t)left.count * right.count);
@@ -172,24 +177,24 @@ static odds_status write_product(Sheet *sheet, const Share *share) {
             int32_t term =
                 known ? product->first + a->level * right.effect->width + b->level : NONE;
             lines[count++] = (Line){piece(sheet->job, "%s:%s", a->name, b->name),
-                                    card_points(&sheet->card, share, a->value, b->value),
+                                    card_points(&sheet->card, component, a->value, b->value),
                                     tally_of(sheet->model, term)};
         }
     }
-    write_lines(sheet, share, lines, count);
+    write_lines(sheet, component, lines, count);
     return ODDS_OK;
 }
 
 static odds_status write_sheet(Sheet *sheet) {
     const Training *training = &sheet->model->training;
-    const Shares *shares = &sheet->card.shares;
+    const Components *components = &sheet->card.components;
     put(&sheet->script, "column,bin,points,count,events,event_rate,woe,information_value\n");
     Line base = {"", sheet->card.base, {training->rows, training->positives}};
     write_line(sheet, "(base)", &base, NAN, NAN);
-    for (int32_t k = 0; k < shares->count; k++) {
+    for (int32_t k = 0; k < components->count; k++) {
         Arena mark = sheet->job->scratch;
         bool product = k >= sheet->model->encoding.input_count;
-        TRY((product ? write_product : write_column)(sheet, &shares->items[k]));
+        TRY((product ? write_product : write_column)(sheet, &components->items[k]));
         TRY(script_rest(&sheet->script, mark));
     }
     return sheet->text.failed ? OUT_OF_MEMORY(sheet->job) : ODDS_OK;

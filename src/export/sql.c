@@ -24,18 +24,18 @@ static const char *column(Query *query, int32_t input) {
     return piece(query->job, "t.%s", sql_name(query->job, name));
 }
 
-/* The cell as a double, or NULL for any kind of gap. */
+/* The cell as a double, or NULL for any kind of missing value. */
 static const char *cell(Query *query, int32_t input) {
     Job *job = query->job;
     const char *raw = column(query, input), *not_a_number = query->dialect->not_a_number;
     const char *x = piece(job, "CAST(%s AS %s)", raw, query->dialect->double_type);
-    const GapList *gaps = query->formula->gaps;
+    const MissingList *missing = query->formula->missing;
     const char *codes = not_a_number;
-    for (int64_t k = 0; k < gaps->number_count; k++) {
-        const char *code = sql_number(job, gaps->numbers[k]);
+    for (int64_t k = 0; k < missing->number_count; k++) {
+        const char *code = sql_number(job, missing->numbers[k]);
         codes = codes ? piece(job, "%s, %s", codes, code) : code;
     }
-    if (not_a_number && !gaps->number_count) return piece(job, "nullif(%s, %s)", x, codes);
+    if (not_a_number && !missing->number_count) return piece(job, "nullif(%s, %s)", x, codes);
     const char *test = codes ? piece(job, "%s NOT IN (%s)", x, codes) : NULL;
     /* Any column of SQLite may hold text, such as '' or 'NA', which the cast would make 0. */
     if (!not_a_number)
@@ -80,7 +80,7 @@ static const char *curve_of(Query *query, const Curve *curve, const char *x) {
 }
 
 static const char *factor_text(Query *query, const Factor *factor) {
-    if (factor->kind == FACTOR_GAP)
+    if (factor->kind == FACTOR_MISSING)
         return piece(query->job, "CASE WHEN %s IS NULL THEN 1 ELSE 0 END",
                      cell(query, factor->input));
     const char *x = filled(query, factor->input);

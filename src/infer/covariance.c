@@ -21,18 +21,18 @@ static void multiply_row(void *context, int64_t j, int worker) {
 
 static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, CovarianceKind kind,
                                  Covariance *covariance) {
-    int size = covariance->frame.count;
+    int size = covariance->block.count;
     Matrix bread = covariance->matrix, meat = matrix_new(&job->scratch, size);
     Matrix half = matrix_new(&job->scratch, size);
     CHECK_MEMORY(job, &job->scratch);
     double factor = 1;
     if (kind == COVARIANCE_CLUSTERED) {
-        TRY(rows->cluster_sandwich(job, rows, theta, covariance->frame, &meat,
+        TRY(rows->cluster_sandwich(job, rows, theta, covariance->block, &meat,
                                    &covariance->clusters));
         factor = covariance->clusters / (covariance->clusters - 1);
     } else {
         Sums sums = {
-            .theta = theta, .hessian = &meat, .frame = covariance->frame, .sandwich = true};
+            .theta = theta, .hessian = &meat, .block = covariance->block, .sandwich = true};
         TRY(rows->sum(job, rows, &sums));
     }
     for (int j = 0; j < size; j++)
@@ -45,12 +45,12 @@ static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, Cova
 
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
                             CovarianceKind kind, Covariance *covariance) {
-    Frame frame = solution->curvature->frame;
-    *covariance = (Covariance){frame, matrix_new(&job->scratch, frame.count),
+    Block block = solution->curvature->block;
+    *covariance = (Covariance){block, matrix_new(&job->scratch, block.count),
                                NEW(&job->scratch, int32_t, problem->rows->terms), NAN};
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < problem->rows->terms; j++) covariance->position[j] = -1;
-    for (int k = 0; k < frame.count; k++) covariance->position[frame.terms[k]] = k;
+    for (int k = 0; k < block.count; k++) covariance->position[block.terms[k]] = k;
     TRY(cholesky_invert(job, &solution->curvature->matrix, &covariance->matrix));
     if (kind == COVARIANCE_PLAIN) return ODDS_OK;
     return make_sandwich(job, problem->rows, solution->theta, kind, covariance);
@@ -63,10 +63,10 @@ double contrast_value(Contrast contrast, const double *theta) {
     return value;
 }
 
-/* The frame's intercept is θ₀ + Σ centreⱼ·θⱼ. */
+/* The block's intercept is θ₀ + Σ centreⱼ·θⱼ. */
 static double centred_weight(const Covariance *covariance, Contrast contrast, int32_t k) {
     double of_intercept = contrast.terms[0] == 0 ? contrast.weights[0] : 0;
-    return contrast.weights[k] - of_intercept * covariance->frame.centre[contrast.terms[k]];
+    return contrast.weights[k] - of_intercept * covariance->block.centre[contrast.terms[k]];
 }
 
 double contrast_variance(const Covariance *covariance, Contrast contrast) {
@@ -97,7 +97,7 @@ odds_status wald_test(Job *job, const Covariance *covariance, const double *thet
     Matrix part = matrix_new(arena, size);
     double *solved = NEW(arena, double, size), *pivots = NEW(arena, double, size);
     CHECK_MEMORY(job, arena);
-    const int32_t *terms = covariance->frame.terms + start;
+    const int32_t *terms = covariance->block.terms + start;
     for (int j = 0; j < size; j++) {
         solved[j] = theta[terms[j]];
         for (int k = 0; k <= j; k++)

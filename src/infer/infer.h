@@ -7,8 +7,8 @@
 typedef enum { COVARIANCE_PLAIN, COVARIANCE_ROBUST, COVARIANCE_CLUSTERED } CovarianceKind;
 
 typedef struct {
-    Frame frame;
-    Matrix matrix;     /* of the frame's centred variables; both triangles */
+    Block block;
+    Matrix matrix;     /* of the block's centred variables; both triangles */
     int32_t *position; /* by term; -1 for one that is held */
     double clusters;
 } Covariance;

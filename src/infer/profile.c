@@ -42,22 +42,23 @@ odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Soluti
 typedef struct {
     double value, *theta;
     double *tangent; /* how the optimum moves for each unit of the contrast */
-} Place;
+} ProfilePoint;
 
 /* A walk along one contrast's profile. */
 typedef struct {
     Job *job;
     Problem problem;
     const Solution *best;
-    Place top, inside, here; /* the estimate; the furthest place within the interval; the last */
-    double root, slope;      /* here: √(twice the rise), and the objective's slope */
+    ProfilePoint top, inside,
+        here;           /* the estimate; the furthest point within the interval; the last */
+    double root, slope; /* here: √(twice the rise), and the objective's slope */
 } Walk;
 
-static Place place_new(Arena *arena, int32_t terms) {
-    return (Place){0, NEW(arena, double, terms), NEW(arena, double, terms)};
+static ProfilePoint profile_point_new(Arena *arena, int32_t terms) {
+    return (ProfilePoint){0, NEW(arena, double, terms), NEW(arena, double, terms)};
 }
 
-static void place_copy(const Walk *walk, Place *to, const Place *from) {
+static void profile_point_copy(const Walk *walk, ProfilePoint *to, const ProfilePoint *from) {
     size_t size = (size_t)walk->problem.rows->terms * sizeof(double);
     to->value = from->value;
     memcpy(to->theta, from->theta, size);
@@ -67,7 +68,7 @@ static void place_copy(const Walk *walk, Place *to, const Place *from) {
 /* The refit starts along the tangent, which then becomes the chord of this move. */
 static odds_status walk_to(Walk *walk, double value) {
     Arena mark = walk->job->scratch;
-    Place *here = &walk->here;
+    ProfilePoint *here = &walk->here;
     int32_t terms = walk->problem.rows->terms;
     double move = value - here->value;
     kernels()->add_scaled(terms, move, here->tangent, here->theta);
@@ -94,7 +95,7 @@ static odds_status walk_to(Walk *walk, double value) {
 static odds_status find_bound(Walk *walk, double stride, double critical, double *bound) {
     double estimate = walk->top.value, near = (walk->here.value - estimate) / stride;
     double far = INFINITY, distance = fmax(critical, 1.1 * near);
-    place_copy(walk, &walk->inside, &walk->here);
+    profile_point_copy(walk, &walk->inside, &walk->here);
     *bound = NAN;
     for (int refits = 0; refits < MOST_REFITS && isnan(*bound); refits++) {
         TRY(walk_to(walk, estimate + distance * stride));
@@ -102,7 +103,7 @@ static odds_status find_bound(Walk *walk, double stride, double critical, double
         if (fabs(change) < 1e-5 * distance) *bound = estimate + (distance + change) * stride;
         if (walk->root < critical) {
             near = distance;
-            place_copy(walk, &walk->inside, &walk->here);
+            profile_point_copy(walk, &walk->inside, &walk->here);
             if (far < 1.1 * near && !(change > 0 && near + change < far)) far = INFINITY;
         } else {
             far = distance;
@@ -111,7 +112,7 @@ static odds_status find_bound(Walk *walk, double stride, double critical, double
         distance += change;
         if (distance > near && distance < limit) continue;
         distance = isinf(far) ? limit : (near + far) / 2;
-        place_copy(walk, &walk->here, &walk->inside);
+        profile_point_copy(walk, &walk->here, &walk->inside);
     }
     return ODDS_OK;
 }
@@ -128,13 +129,13 @@ static odds_status walk_to_zero(Walk *walk, double error) {
  * found, so that they agree. */
 static odds_status face_zero(Walk *walk, double stride, double critical, double *bound,
                              double *p_value) {
-    place_copy(walk, &walk->here, &walk->top);
+    profile_point_copy(walk, &walk->here, &walk->top);
     TRY(walk_to_zero(walk, stride));
     double root = walk->root;
-    if (!(root < critical)) place_copy(walk, &walk->here, &walk->top);
+    if (!(root < critical)) profile_point_copy(walk, &walk->here, &walk->top);
     TRY(find_bound(walk, stride, critical, bound));
     if (isnan(root) || (root >= critical && *bound * stride > 0)) {
-        place_copy(walk, &walk->here, &walk->inside);
+        profile_point_copy(walk, &walk->here, &walk->inside);
         TRY(walk_to_zero(walk, stride));
         root = fmin(root, walk->root);
     }
@@ -151,9 +152,9 @@ odds_status profile_contrast(Job *job, const Problem *problem, const Solution *s
     Walk walk = {.job = job,
                  .problem = narrowed(problem),
                  .best = solution,
-                 .top = place_new(arena, terms),
-                 .inside = place_new(arena, terms),
-                 .here = place_new(arena, terms)};
+                 .top = profile_point_new(arena, terms),
+                 .inside = profile_point_new(arena, terms),
+                 .here = profile_point_new(arena, terms)};
     CHECK_MEMORY(job, arena);
     double variance = contrast_variance(covariance, contrast), error = sqrt(variance);
     for (int32_t k = 0; k < contrast.count; k++) {
@@ -169,7 +170,7 @@ odds_status profile_contrast(Job *job, const Problem *problem, const Solution *s
     double outward = positive ? error : -error;
     TRY(face_zero(&walk, -outward, critical, positive ? &profile->low : &profile->high,
                   &profile->p_value));
-    place_copy(&walk, &walk.here, &walk.top);
+    profile_point_copy(&walk, &walk.here, &walk.top);
     TRY(find_bound(&walk, outward, critical, positive ? &profile->high : &profile->low));
     arena_release(arena, mark);
     return ODDS_OK;

@@ -5,9 +5,10 @@ ShareInterval wilson_interval(double events, double rows, double critical) {
     if (!(rows > 0)) return (ShareInterval){NAN, NAN};
     double prior = critical * critical;
     double centre = (events + prior / 2) / (rows + prior);
-    double reach = critical * sqrt(events / rows * (rows - events) + prior / 4) / (rows + prior);
-    return (ShareInterval){events > 0 ? fmax(centre - reach, 0) : 0,
-                           events < rows ? fmin(centre + reach, 1) : 1};
+    double half_width =
+        critical * sqrt(events / rows * (rows - events) + prior / 4) / (rows + prior);
+    return (ShareInterval){events > 0 ? fmax(centre - half_width, 0) : 0,
+                           events < rows ? fmin(centre + half_width, 1) : 1};
 }
 
 /* (tp·tn - fp·fn) / √(the product of the four margins), in shares so that nothing overflows. */

@@ -72,9 +72,9 @@ void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation
     if (positives <= 1 || negatives <= 1) return;
     double variance = positive_squares / (positives - 1) / positives +
                       negative_squares / (negatives - 1) / negatives;
-    double reach = normal_critical(level) * sqrt(variance);
-    evaluation->auc_ci_low = fmax(auc - reach, 0);
-    evaluation->auc_ci_high = fmin(auc + reach, 1);
+    double half_width = normal_critical(level) * sqrt(variance);
+    evaluation->auc_ci_low = fmax(auc - half_width, 0);
+    evaluation->auc_ci_high = fmin(auc + half_width, 1);
 }
 
 odds_status measure_auc(Job *job, const Scores *scores, double *auc) {

@@ -199,7 +199,7 @@ static odds_status begin_regression(Job *job, const Scores *scores, const Rankin
     return ODDS_OK;
 }
 
-static double surprise(double share) {
+static double entropy_term(double share) {
     return share == 0 || share == 1 ? 0 : -share * log(share);
 }
 
@@ -215,7 +215,7 @@ odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ra
     double positives = ranking->positives.total, negatives = ranking->negatives.total;
     double rows = positives + negatives;
     evaluation->log_loss = isfinite(loss) ? loss / rows : NAN;
-    evaluation->baseline_log_loss = surprise(positives / rows) + surprise(negatives / rows);
+    evaluation->baseline_log_loss = entropy_term(positives / rows) + entropy_term(negatives / rows);
     evaluation->calibration_slope = free_slope.slope;
     evaluation->calibration_intercept = held_slope.intercept;
     return ODDS_OK;

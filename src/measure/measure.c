@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const Scores *scores;
     const bool *called;
-    Histogram boxes, table, bins;
+    Histogram confusion, table, bins;
     double squared_error[MAX_SLICES];
 } Tally;
 
@@ -51,7 +51,7 @@ static void tally_slice(void *context, int64_t index, int worker) {
     (void)worker;
     Tally *tally = context;
     const Scores *scores = tally->scores;
-    Cell *boxes = tally->boxes.cells + index * tally->boxes.stride;
+    Cell *confusion = tally->confusion.cells + index * tally->confusion.stride;
     Cell *table = tally->table.cells + index * tally->table.stride;
     Cell *bins = tally->bins.cells + index * tally->bins.stride;
     Slice slice = slice_at(scores->count, index);
@@ -62,7 +62,8 @@ static void tally_slice(void *context, int64_t index, int worker) {
         if (positives + negatives == 0) continue;
         double score = as_score(scores->logits, scores->values[row]);
         Cell cell = {positives, negatives, (positives + negatives) * score};
-        cell_add(&boxes[tally->called ? tally->called[row] : score >= *tally->boxes.cuts], cell);
+        cell_add(&confusion[tally->called ? tally->called[row] : score >= *tally->confusion.cuts],
+                 cell);
         cell_add(&table[cuts_reached(&tally->table, score)], cell);
         cell_add(&bins[cuts_reached(&tally->bins, score)], cell);
         squared_error += positives * (1 - score) * (1 - score) + negatives * score * score;
@@ -73,7 +74,7 @@ static void tally_slice(void *context, int64_t index, int worker) {
 static odds_status tally_rows(Job *job, Tally *tally) {
     int64_t slices = slice_count(tally->scores->count);
     TRY(parallel_for(job, slices, tally_slice, tally));
-    merge_slices(&tally->boxes, slices);
+    merge_slices(&tally->confusion, slices);
     merge_slices(&tally->table, slices);
     merge_slices(&tally->bins, slices);
     for (int64_t s = 1; s < slices; s++) tally->squared_error[0] += tally->squared_error[s];
@@ -106,7 +107,7 @@ static odds_status list_thresholds(Job *job, const Tally *tally, Evaluation *eva
     CHECK_MEMORY(job, &job->kept);
     for (int64_t k = 0; k < table->cut_count; k++)
         if (table->cuts[k] < evaluation->threshold) list_threshold(table, k, evaluation);
-    list_threshold(&tally->boxes, 0, evaluation);
+    list_threshold(&tally->confusion, 0, evaluation);
     for (int64_t k = 0; k < table->cut_count; k++)
         if (table->cuts[k] > evaluation->threshold) list_threshold(table, k, evaluation);
     return ODDS_OK;
@@ -148,13 +149,13 @@ odds_status measure_scores(Job *job, const Scores *scores, double threshold, con
     Tally tally = {
         .scores = scores,
         .called = called,
-        .boxes = new_histogram(job, scores, &threshold, 1),
+        .confusion = new_histogram(job, scores, &threshold, 1),
         .table = new_histogram(job, scores, round, round_thresholds(&ranking, round)),
         .bins = new_histogram(job, scores, edges + 1, probabilities ? options->bins - 1 : 0)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(tally_rows(job, &tally));
 
-    *evaluation = measure_counts(counts_at(&tally.boxes, 0), options->level);
+    *evaluation = measure_counts(counts_at(&tally.confusion, 0), options->level);
     evaluation->threshold = threshold;
     measure_curves(&ranking, options->level, evaluation);
     TRY(list_thresholds(job, &tally, evaluation));
@@ -170,7 +171,7 @@ odds_status measure_scores(Job *job, const Scores *scores, double threshold, con
 odds_status measure_at_cuts(Job *job, const Scores *scores, const double *cuts, int64_t count,
                             const double *edges, int64_t bins, Evaluation *evaluation) {
     Tally tally = {.scores = scores,
-                   .boxes = new_histogram(job, scores, cuts, 1),
+                   .confusion = new_histogram(job, scores, cuts, 1),
                    .table = new_histogram(job, scores, cuts, count),
                    .bins = new_histogram(job, scores, edges + 1, bins ? bins - 1 : 0)};
     *evaluation = (Evaluation){.thresholds = NEW(&job->scratch, ThresholdRow, count)};

@@ -54,7 +54,7 @@ static odds_status gather_columns(Job *job, Draft *draft) {
     return ODDS_OK;
 }
 
-static bool is_gap_use(const Use *use) {
+static bool is_missing_use(const Use *use) {
     return use->factor.level && text_alike(use->factor.level, MISSING_LEVEL);
 }
 
@@ -65,7 +65,7 @@ static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) 
         Use *use = mention->uses[k];
         use->kind = use->factor.log ? EFFECT_LOG : EFFECT_NUMBER;
         if (!use->factor.level) numbers++;
-        else if (is_gap_use(use)) input->had_gaps = true, use->kind = EFFECT_GAP;
+        else if (is_missing_use(use)) input->had_missing = true, use->kind = EFFECT_MISSING;
         else if (term_text_bin(use->factor.level, &use->low, &use->high))
             bins++, use->kind = EFFECT_BINS;
         else levels++;
@@ -77,13 +77,13 @@ static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) 
     input->text = levels || !(numbers + bins);
     for (int32_t k = 0; input->text && k < mention->use_count; k++)
         mention->uses[k]->kind = EFFECT_LEVELS;
-    if (bins && !input->text && input->had_gaps)
+    if (bins && !input->text && input->had_missing)
         return FAIL(job, ODDS_BAD_USAGE,
                     "--coef gives %s both bins and " MISSING_LEVEL ", but a gap would fall in a "
                     "bin too; fill the gaps in the data, and leave the term out",
                     EXCERPT(input->name));
-    /* With a term of its own, a gap adds that term and nothing else. */
-    input->fill = input->had_gaps && !input->text ? 0 : NAN;
+    /* With a term of its own, a missing value adds that term and nothing else. */
+    input->fill = input->had_missing && !input->text ? 0 : NAN;
     return ODDS_OK;
 }
 
@@ -93,7 +93,7 @@ static odds_status gather_levels(Job *job, Arena *arena, const Mention *mention,
     int32_t count = 0;
     for (int32_t k = 0; k < mention->use_count; k++) {
         Use *use = mention->uses[k];
-        if (!is_gap_use(use))
+        if (!is_missing_use(use))
             spellings[count++] = (Spelling){.text = use->factor.level, .code = &use->index};
     }
     Column sorted = {0};
@@ -105,9 +105,9 @@ static odds_status gather_levels(Job *job, Arena *arena, const Mention *mention,
         levels[k] = arena_text(arena, sorted.levels[k]);
     levels[sorted.level_count] = MISSING_LEVEL;
     for (int32_t k = 0; k < mention->use_count; k++)
-        if (is_gap_use(mention->uses[k])) mention->uses[k]->index = sorted.level_count;
+        if (is_missing_use(mention->uses[k])) mention->uses[k]->index = sorted.level_count;
     input->levels = levels;
-    input->level_count = sorted.level_count + input->had_gaps;
+    input->level_count = sorted.level_count + input->had_missing;
     return ODDS_OK;
 }
 

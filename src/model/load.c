@@ -66,7 +66,7 @@ static void read_levels(Node node, Input *input) {
     input->text = true;
     input->levels = levels.items;
     input->level_count = (int32_t)levels.count;
-    if (input->had_gaps)
+    if (input->had_missing)
         node_require(node,
                      levels.count && strcmp(levels.items[levels.count - 1], MISSING_LEVEL) == 0,
                      "a list that ends in " MISSING_LEVEL ", since the column had gaps");
@@ -75,16 +75,16 @@ static void read_levels(Node node, Input *input) {
 static void read_columns(Node node, Encoding *encoding) {
     TextList names = read_distinct_texts(node_member(node, "name"));
     int32_t count = (int32_t)names.count;
-    Node had_gaps = node_member(node, "had_gaps"), fill = node_member(node, "fill");
+    Node had_missing = node_member(node, "had_gaps"), fill = node_member(node, "fill");
     Node levels = node_member(node, "levels");
-    node_length(had_gaps, count);
+    node_length(had_missing, count);
     node_length(fill, count);
     node_length(levels, count);
     encoding->inputs = NEW(node.document->arena, Input, count);
     for (int32_t i = 0; i < count && document_is_sound(node.document); i++) {
         Input *input = &encoding->inputs[encoding->input_count++];
         input->name = names.items[i];
-        input->had_gaps = node_flag(node_item(had_gaps, i));
+        input->had_missing = node_flag(node_item(had_missing, i));
         input->fill = node_is_null(node_item(fill, i)) ? NAN : node_finite(node_item(fill, i));
         if (!node_is_null(node_item(levels, i))) read_levels(node_item(levels, i), input);
     }

@@ -18,7 +18,7 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
 };
 
 struct ModelIndex {
-    GapList gaps;
+    MissingList missing;
     LevelIndex **levels; /* by input; NULL for a number */
     int32_t input_count;
 };
@@ -55,7 +55,7 @@ odds_status model_finish(Job *job, odds_model *model) {
     /* This job's own option "na" concerns its file, not the model. */
     const Options *options = job->options;
     job->options = options_default();
-    odds_status status = gap_list_make(job, arena, model->na, &index->gaps);
+    odds_status status = missing_list_make(job, arena, model->na, &index->missing);
     job->options = options;
     return status;
 }
@@ -98,16 +98,16 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     return ODDS_OK;
 }
 
-bool model_is_gap(const odds_model *model, Span text) {
-    return is_gap(&model->index->gaps, text);
+bool model_is_missing(const odds_model *model, Span text) {
+    return is_missing(&model->index->missing, text);
 }
 
-bool model_is_gap_number(const odds_model *model, double value) {
-    return is_gap_number(&model->index->gaps, value);
+bool model_is_missing_number(const odds_model *model, double value) {
+    return is_missing_number(&model->index->missing, value);
 }
 
-const GapList *model_gaps(const odds_model *model) {
-    return &model->index->gaps;
+const MissingList *model_missing_list(const odds_model *model) {
+    return &model->index->missing;
 }
 
 int32_t model_level(const odds_model *model, int32_t input, Span clean) {

@@ -39,7 +39,7 @@ struct odds_model {
     const char *target, *positive, *negative;
     const char *trials; /* the column that `target` counted events out of, or NULL */
     double threshold;
-    TextList na; /* the spellings of a gap that training was told of */
+    TextList na; /* the spellings of a missing value that training was told of */
     Encoding encoding;
     Terms terms;
     Training training;
@@ -73,17 +73,17 @@ static inline double **term_figure_place(Terms *terms, int figure) {
     return (double **)((char *)terms + TERM_FIGURES[figure].offset);
 }
 
-/* Whether trimmed text is a gap by the spellings that training was told of. */
-bool model_is_gap(const odds_model *model, Span text);
-bool model_is_gap_number(const odds_model *model, double value);
-const GapList *model_gaps(const odds_model *model);
+/* Whether trimmed text is a missing value by the spellings that training was told of. */
+bool model_is_missing(const odds_model *model, Span text);
+bool model_is_missing_number(const odds_model *model, double value);
+const MissingList *model_missing_list(const odds_model *model);
 
 /* The level of a text input that a clean, filled cell means; NONE if training never saw it. */
 int32_t model_level(const odds_model *model, int32_t input, Span clean);
 
-/* The level that a gap in a text input means, or NONE. */
-static inline int32_t input_gap_level(const Input *input) {
-    return input->had_gaps ? input->level_count - 1 : NONE;
+/* The level that a missing value in a text input means, or NONE. */
+static inline int32_t input_missing_level(const Input *input) {
+    return input->had_missing ? input->level_count - 1 : NONE;
 }
 
 /* Adds the inputs' names, in order, to an index that starts zeroed. The caller frees it. */

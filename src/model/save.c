@@ -46,7 +46,8 @@ static void write_columns(Emitter *out, const Encoding *encoding) {
     for (const Input *input = inputs; input < end; input++) emit_text(out, NULL, input->name);
     emit_close(out, ']');
     emit_open_line(out, "had_gaps", '[');
-    for (const Input *input = inputs; input < end; input++) emit_flag(out, NULL, input->had_gaps);
+    for (const Input *input = inputs; input < end; input++)
+        emit_flag(out, NULL, input->had_missing);
     emit_close(out, ']');
     emit_open_line(out, "fill", '[');
     for (const Input *input = inputs; input < end; input++)

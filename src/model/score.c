@@ -25,13 +25,13 @@ double add_effect(const odds_model *model, const Effect *effect, Value first, Va
 }
 
 Value text_value(const odds_model *model, int32_t input, const char *text) {
-    Value gap = {NAN, input_gap_level(&model->encoding.inputs[input])};
-    if (!text) return gap;
+    Value blank = {NAN, input_missing_level(&model->encoding.inputs[input])};
+    if (!text) return blank;
     int32_t buffer[LONGEST_NORMALISED];
     Span clean = span_clean(span_of(text), buffer, LONGEST_NORMALISED);
     if (!clean.text) clean = span_trim(span_of(text));
     if (!span_is_utf8(clean)) return (Value){0, NONE};
-    return model_is_gap(model, clean) ? gap : (Value){0, model_level(model, input, clean)};
+    return model_is_missing(model, clean) ? blank : (Value){0, model_level(model, input, clean)};
 }
 
 typedef struct {
@@ -45,7 +45,7 @@ static inline Value cell_of(const odds_model *model, const RowCells *row, int32_
     if (model->encoding.inputs[input].text)
         return text_value(model, input, row->texts ? row->texts[input] : NULL);
     double number = row->numbers ? row->numbers[input] : NAN;
-    return (Value){model->na.count && model_is_gap_number(model, number) ? (double)NAN : number,
+    return (Value){model->na.count && model_is_missing_number(model, number) ? (double)NAN : number,
                    NONE};
 }
 

@@ -14,7 +14,8 @@ static inline double add_offset(double z, double offset) {
     return z + offset + 0.0;
 }
 
-/* A text cell as typed, NULL for a gap. The number is NaN for a gap, and else 0. */
+/* A text cell as typed, NULL for a missing value. The number is NaN for a missing value, and else
+ * 0. */
 Value text_value(const odds_model *model, int32_t input, const char *text);
 
 /* z for a cell of each input. It is not finite for a row that cannot be scored. */

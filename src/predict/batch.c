@@ -30,7 +30,7 @@ typedef struct {
     const int32_t *term_of; /* by sparse index; 0 for a column that is no sparse input */
 
     atomic_llong positives, first_failure;
-    atomic_bool met_gap;
+    atomic_bool met_missing;
 } Work;
 
 typedef struct {
@@ -149,13 +149,14 @@ static double add_slowly(Work *work, const Step *step, int64_t row, double z) {
         const Source *source = &binding->sources[effect->input];
         Value first = source_value(source, row);
         Value second = source_value(&binding->sources[effect_second_input(encoding, effect)], row);
-        if (!isfinite(first.number) && !source->levels && !work->met_gap) work->met_gap = true;
+        if (!isfinite(first.number) && !source->levels && !work->met_missing)
+            work->met_missing = true;
         z = add_effect(binding->model, effect, first, second, z);
     }
     return z;
 }
 
-/* A gap turns its row's sum into NaN, so gaps are sought only in such rows. */
+/* A missing value turns its row's sum into NaN, so missing values are sought only in such rows. */
 static void add_dense(Work *work, const Step *step, Block *block) {
     double before[BLOCK_ROWS];
     memcpy(before, block->z, (size_t)block->count * sizeof *before);
@@ -256,6 +257,6 @@ odds_status batch_score(Job *job, Binding *binding, Batch *batch) {
                      &work));
     batch->positives = work.positives;
     batch->first_failure = work.first_failure;
-    batch->met_gap = work.met_gap;
+    batch->met_missing = work.met_missing;
     return ODDS_OK;
 }

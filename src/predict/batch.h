@@ -12,7 +12,7 @@ typedef struct {
     /* What was found. */
     int64_t positives;
     int64_t first_failure; /* the first row whose z is not finite; INT64_MAX if there is none */
-    bool met_gap;          /* some number was not finite */
+    bool met_missing;      /* some number was not finite */
 } Batch;
 
 /* The binding is attached. */

@@ -141,7 +141,7 @@ odds_status binding_attach(Job *job, Binding *binding, const Table *table) {
         const Column *column = source->column;
         int32_t *levels = NEW(arena, int32_t, column->level_count + 1);
         CHECK_MEMORY(job, arena);
-        *levels++ = input_gap_level(input);
+        *levels++ = input_missing_level(input);
         for (int32_t k = 0; k < column->level_count; k++)
             levels[k] = model_level(binding->model, i, span_of(column->levels[k]));
         source->levels = levels;

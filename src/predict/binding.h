@@ -35,7 +35,7 @@ odds_status binding_choose(Job *job, Binding *binding, Table *table);
 /* Points the sources at a batch that has been read, and frees what the last one needed. */
 odds_status binding_attach(Job *job, Binding *binding, const Table *table);
 
-/* The cell of an input that is not sparse. As in text_value, a gap's number is NaN. */
+/* The cell of an input that is not sparse. As in text_value, a missing value's number is NaN. */
 static inline Value source_value(const Source *source, int64_t row) {
     if (!source->levels) return (Value){column_number(source->column, row), NONE};
     int32_t code = source->column->codes[row];

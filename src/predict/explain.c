@@ -44,9 +44,10 @@ static odds_status read_number(Job *job, const odds_model *model, const char *na
     Numeral numeral = numeral_read(text, DECIMAL_AUTO);
     bool unclear = numeral.kind == NUMERAL_AMBIGUOUS && memchr(text.text, ',', text.length);
     bool number = numeral.kind == NUMERAL_NUMBER || (numeral.kind == NUMERAL_AMBIGUOUS && !unclear);
-    bool gap = model_is_gap(model, text) || (number && model_is_gap_number(model, numeral.value));
-    *value = gap ? NAN : numeral.value;
-    if (gap || number) return ODDS_OK;
+    bool missing =
+        model_is_missing(model, text) || (number && model_is_missing_number(model, numeral.value));
+    *value = missing ? NAN : numeral.value;
+    if (missing || number) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(name),
                 unclear ? " with a decimal point and no comma" : "", excerpt(text).text);
 }
@@ -92,19 +93,19 @@ static odds_status check_scorable(Job *job, const Row *row) {
 
 static odds_status review_cell(Job *job, const Row *row, int32_t i) {
     const Input *input = &row->model->encoding.inputs[i];
-    Surprise surprise = surprise_in(input, row->values[i]);
-    if (!surprise) return ODDS_OK;
+    Novelty novelty = novelty_of(input, row->values[i]);
+    if (!novelty) return ODDS_OK;
     const char *fact = "is a gap";
-    if (surprise == SURPRISE_LEVEL)
+    if (novelty == NOVELTY_LEVEL)
         fact = arena_format(&job->scratch, "is '%s', a level that the model lacks",
                             EXCERPT(row->typed[i]));
     CHECK_MEMORY(job, &job->scratch);
     Treatment treatment = treatment_of(row->model, input);
-    if (job->options->strict == SWITCH_ON && (input->text || !input->had_gaps))
+    if (job->options->strict == SWITCH_ON && (input->text || !input->had_missing))
         return FAIL(job, ODDS_BAD_DATA, "%s %s, and training saw none; without --strict it %s",
                     EXCERPT(input->name), fact, treatment.text);
     if (!row->typed[i]) return ODDS_OK;
-    return job_notice(job, surprise == SURPRISE_GAP ? "missing" : "unseen-level", input->name,
+    return job_notice(job, novelty == NOVELTY_MISSING ? "missing" : "unseen-level", input->name,
                       "%s %s, which %s", EXCERPT(input->name), fact, treatment.text);
 }
 

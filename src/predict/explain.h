@@ -31,7 +31,7 @@ typedef struct {
     Crossing solved;
 } Explanation;
 
-/* The case in which columns[i] holds values[i], as typed; a NULL value is a gap. */
+/* The case in which columns[i] holds values[i], as typed; a NULL value is a missing value. */
 typedef struct {
     const char *const *columns, *const *values;
     int64_t count;

@@ -5,50 +5,52 @@
 #include "model/score.h"
 #include "predict/explain.h"
 
-odds_status shares_make(Job *job, const odds_model *model, Shares *shares) {
+odds_status components_make(Job *job, const odds_model *model, Components *components) {
     const Encoding *encoding = &model->encoding;
     Arena *arena = &job->scratch;
-    *shares = (Shares){model, NEW(arena, Share, encoding->input_count + encoding->effect_count),
-                       encoding->input_count, NEW(arena, int32_t, encoding->effect_count)};
+    *components =
+        (Components){model, NEW(arena, Component, encoding->input_count + encoding->effect_count),
+                     encoding->input_count, NEW(arena, int32_t, encoding->effect_count)};
     CHECK_MEMORY(job, arena);
     for (int32_t i = 0; i < encoding->input_count; i++)
-        shares->items[i] = (Share){encoding->inputs[i].name, {i, i}, NONE, 0};
+        components->items[i] = (Component){encoding->inputs[i].name, {i, i}, NONE, 0};
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        Share *share = &shares->items[effect->input];
+        Component *component = &components->items[effect->input];
         if (effect->kind == EFFECT_PRODUCT) {
-            share = &shares->items[shares->count++];
-            *share = (Share){effect_column_name(arena, encoding, effect),
-                             {effect->input, effect_second_input(encoding, effect)},
-                             NONE,
-                             0};
+            component = &components->items[components->count++];
+            *component = (Component){effect_column_name(arena, encoding, effect),
+                                     {effect->input, effect_second_input(encoding, effect)},
+                                     NONE,
+                                     0};
         }
-        shares->next[e] = share->effect;
-        share->effect = e;
-        share->average += average_part(&model->terms, effect);
+        components->next[e] = component->effect;
+        component->effect = e;
+        component->average += average_part(&model->terms, effect);
     }
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
 }
 
-double share_logit(const Shares *shares, const Share *share, Value first, Value second) {
-    const Encoding *encoding = &shares->model->encoding;
-    double z = share->inputs[0] == encoding->offset ? first.number : 0;
-    for (int32_t e = share->effect; e != NONE; e = shares->next[e])
-        z = add_effect(shares->model, &encoding->effects[e], first, second, z);
+double component_logit(const Components *components, const Component *component, Value first,
+                       Value second) {
+    const Encoding *encoding = &components->model->encoding;
+    double z = component->inputs[0] == encoding->offset ? first.number : 0;
+    for (int32_t e = component->effect; e != NONE; e = components->next[e])
+        z = add_effect(components->model, &encoding->effects[e], first, second, z);
     return z;
 }
 
-/* An input needs one effect with levels or bins, and may flag its gaps besides. */
-static odds_status check_input(Job *job, const Shares *shares, int32_t input) {
-    const Encoding *encoding = &shares->model->encoding;
+/* An input needs one effect with levels or bins, and may flag its missing values besides. */
+static odds_status check_input(Job *job, const Components *components, int32_t input) {
+    const Encoding *encoding = &components->model->encoding;
     Excerpt name = excerpt(span_of(encoding->inputs[input].name));
     if (input == encoding->offset)
         return FAIL(job, ODDS_BAD_DATA,
                     "a scorecard has no place for the offset '%s'; fit the model without --offset",
                     name.text);
     int levelled = 0, others = 0;
-    for (int32_t e = shares->items[input].effect; e != NONE; e = shares->next[e]) {
+    for (int32_t e = components->items[input].effect; e != NONE; e = components->next[e]) {
         levelled += effect_has_levels(&encoding->effects[e]);
         others += !effect_is_indicator(encoding, &encoding->effects[e]);
     }
@@ -61,9 +63,9 @@ static odds_status check_input(Job *job, const Shares *shares, int32_t input) {
 
 odds_status card_make(Job *job, const odds_model *model, Card *card) {
     const Options *options = job->options;
-    TRY(shares_make(job, model, &card->shares));
+    TRY(components_make(job, model, &card->components));
     for (int32_t i = 0; i < model->encoding.input_count; i++)
-        TRY(check_input(job, &card->shares, i));
+        TRY(check_input(job, &card->components, i));
     const double *estimate = model->terms.estimate;
     card->per_logit = -options->pdo / log(2);
     card->base =
@@ -76,6 +78,7 @@ odds_status card_make(Job *job, const odds_model *model, Card *card) {
                 "the points would be too large to add up exactly; lower --pdo or --base-points");
 }
 
-double card_points(const Card *card, const Share *share, Value first, Value second) {
-    return round(card->per_logit * share_logit(&card->shares, share, first, second)) + 0;
+double card_points(const Card *card, const Component *component, Value first, Value second) {
+    return round(card->per_logit * component_logit(&card->components, component, first, second)) +
+           0;
 }

@@ -100,15 +100,15 @@ odds_status predict_arrays(Job *job, const odds_model *model, const odds_data *d
 static void write_notes(const Run *run, int64_t row, CsvText *notes) {
     const Scorer *scorer = &run->scorer;
     notes->length = 0;
-    for (int32_t k = 0; k < scorer->surprising_count; k++) {
-        const Input *input = &scorer->binding.model->encoding.inputs[scorer->surprising[k]];
-        const Source *source = &scorer->binding.sources[scorer->surprising[k]];
-        Surprise surprise = surprise_in(input, source_value(source, row));
-        if (!surprise) continue;
+    for (int32_t k = 0; k < scorer->novel_input_count; k++) {
+        const Input *input = &scorer->binding.model->encoding.inputs[scorer->novel_inputs[k]];
+        const Source *source = &scorer->binding.sources[scorer->novel_inputs[k]];
+        Novelty novelty = novelty_of(input, source_value(source, row));
+        if (!novelty) continue;
         if (notes->length) csv_text_add(notes, span_of("; "));
         csv_text_add(notes, span_of(input->name));
-        csv_text_add(notes, span_of(surprise == SURPRISE_GAP ? ": missing" : ": unseen level '"));
-        if (surprise == SURPRISE_GAP) continue;
+        csv_text_add(notes, span_of(novelty == NOVELTY_MISSING ? ": missing" : ": unseen level '"));
+        if (novelty == NOVELTY_MISSING) continue;
         csv_text_add(notes, span_of(source->column->levels[source->column->codes[row]]));
         csv_text_add(notes, span_of("'"));
     }

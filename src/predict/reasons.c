@@ -8,12 +8,14 @@
 static int compare_reasons(const void *left, const void *right) {
     const Reason *a = left, *b = right;
     if (a->rise != b->rise) return a->rise < b->rise ? 1 : -1;
-    return strcmp(a->share->name, b->share->name);
+    return strcmp(a->component->name, b->component->name);
 }
 
-static Reason reason_for(const Reasons *reasons, const Share *share, Value first, Value second) {
-    return (Reason){share_logit(&reasons->card.shares, share, first, second) - share->average,
-                    share};
+static Reason reason_for(const Reasons *reasons, const Component *component, Value first,
+                         Value second) {
+    return (Reason){component_logit(&reasons->card.components, component, first, second) -
+                        component->average,
+                    component};
 }
 
 static odds_status rank_zeros(Job *job, Reasons *reasons) {
@@ -24,7 +26,7 @@ static odds_status rank_zeros(Job *job, Reasons *reasons) {
     for (int32_t i = 0; i < inputs; i++)
         if (reasons->binding->plain[i])
             reasons->zeros[reasons->zero_count++] =
-                reason_for(reasons, &reasons->card.shares.items[i], zero, zero);
+                reason_for(reasons, &reasons->card.components.items[i], zero, zero);
     qsort(reasons->zeros, (size_t)reasons->zero_count, sizeof(Reason), compare_reasons);
     return ODDS_OK;
 }
@@ -39,23 +41,23 @@ odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons) {
                              options_given(options, "base-odds") || options_given(options, "pdo")))
         return FAIL(job, ODDS_BAD_USAGE, "--base-points, --base-odds and --pdo need --points");
     if (reasons->points) TRY(card_make(job, binding->model, &reasons->card));
-    else if (reasons->wanted) TRY(shares_make(job, binding->model, &reasons->card.shares));
+    else if (reasons->wanted) TRY(components_make(job, binding->model, &reasons->card.components));
     return reasons->wanted ? rank_zeros(job, reasons) : ODDS_OK;
 }
 
 odds_status reasons_attach(Job *job, Reasons *reasons) {
-    const Shares *shares = &reasons->card.shares;
-    if (!shares->count) return ODDS_OK;
+    const Components *components = &reasons->card.components;
+    if (!components->count) return ODDS_OK;
     const SparseRows *sparse = &reasons->binding->table->sparse;
-    reasons->dense = NEW(&job->scratch, int32_t, shares->count);
-    reasons->share_of = NEW(&job->scratch, const Share *, sparse->column_count);
+    reasons->dense = NEW(&job->scratch, int32_t, components->count);
+    reasons->component_of = NEW(&job->scratch, const Component *, sparse->column_count);
     CHECK_MEMORY(job, &job->scratch);
     reasons->dense_count = 0;
-    for (int32_t k = 0; k < shares->count; k++) {
-        const Source *source = &reasons->binding->sources[shares->items[k].inputs[0]];
+    for (int32_t k = 0; k < components->count; k++) {
+        const Source *source = &reasons->binding->sources[components->items[k].inputs[0]];
         if (!source_is_sparse(source)) reasons->dense[reasons->dense_count++] = k;
         else if (source->column)
-            reasons->share_of[source->index - sparse->first_column] = &shares->items[k];
+            reasons->component_of[source->index - sparse->first_column] = &components->items[k];
     }
     return ODDS_OK;
 }
@@ -77,8 +79,8 @@ typedef struct {
 
 /* False if the reason is too slight to be listed. */
 static bool rank(Ranking *ranking, Reason reason) {
-    /* A filled gap is the average but for rounding, and so no reason. */
-    if (!(reason.rise > 1e-12 * (1 + fabs(reason.share->average)))) return false;
+    /* An imputed value is the average but for rounding, and so no reason. */
+    if (!(reason.rise > 1e-12 * (1 + fabs(reason.component->average)))) return false;
     int place = ranking->count;
     for (; place > 0 && compare_reasons(&reason, &ranking->items[place - 1]) < 0; place--)
         ranking->items[place] = ranking->items[place - 1];
@@ -97,12 +99,12 @@ static void rank_sparse(const Reasons *reasons, int64_t row, Ranking *ranking) {
     int64_t start = sparse->column_count ? sparse->starts[row] : 0;
     int64_t end = sparse->column_count ? sparse->starts[row + 1] : 0;
     for (int64_t k = start; k < end; k++) {
-        const Share *share = reasons->share_of[sparse->indices[k]];
+        const Component *component = reasons->component_of[sparse->indices[k]];
         Value value = {sparse->values[k], NONE};
-        if (share) rank(ranking, reason_for(reasons, share, value, value));
+        if (component) rank(ranking, reason_for(reasons, component, value, value));
     }
     for (int32_t k = 0; k < reasons->zero_count; k++) {
-        const Source *source = &reasons->binding->sources[reasons->zeros[k].share->inputs[0]];
+        const Source *source = &reasons->binding->sources[reasons->zeros[k].component->inputs[0]];
         if (!source_is_sparse(source)) continue;
         int32_t index = source->index - sparse->first_column;
         bool named = source->column && end > start &&
@@ -120,15 +122,15 @@ void reasons_write_row(const Reasons *reasons, int64_t row, CsvText *text) {
     ranking.count = 0;
     ranking.wanted = reasons->wanted;
     for (int32_t k = 0; k < reasons->dense_count; k++) {
-        const Share *share = &reasons->card.shares.items[reasons->dense[k]];
-        Value first = source_value(&sources[share->inputs[0]], row);
-        Value second = source_value(&sources[share->inputs[1]], row);
-        if (reasons->points) points += card_points(&reasons->card, share, first, second);
-        if (reasons->wanted) rank(&ranking, reason_for(reasons, share, first, second));
+        const Component *component = &reasons->card.components.items[reasons->dense[k]];
+        Value first = source_value(&sources[component->inputs[0]], row);
+        Value second = source_value(&sources[component->inputs[1]], row);
+        if (reasons->points) points += card_points(&reasons->card, component, first, second);
+        if (reasons->wanted) rank(&ranking, reason_for(reasons, component, first, second));
     }
-    if (reasons->dense_count < reasons->card.shares.count) rank_sparse(reasons, row, &ranking);
+    if (reasons->dense_count < reasons->card.components.count) rank_sparse(reasons, row, &ranking);
     if (reasons->points) csv_text_number(text, points);
     for (int k = 0; k < reasons->wanted; k++)
-        csv_text_cell(text, span_of(k < ranking.count ? ranking.items[k].share->name : ""),
+        csv_text_cell(text, span_of(k < ranking.count ? ranking.items[k].component->name : ""),
                       reasons->raw);
 }

@@ -6,10 +6,10 @@
 #include "predict/csv_text.h"
 #include "predict/points.h"
 
-/* By how much a share raises a row's score over the average training row's. */
+/* By how much a component raises a row's score over the average training row's. */
 typedef struct {
     double rise;
-    const Share *share;
+    const Component *component;
 } Reason;
 
 /* Its arrays are in job->scratch. */
@@ -26,7 +26,7 @@ typedef struct {
     const Binding *binding;
     int32_t *dense; /* the shares that are not sparse */
     int32_t dense_count;
-    const Share **share_of; /* by sparse index; NULL for a column that is no sparse input */
+    const Component **component_of; /* by sparse index; NULL for a column that is no sparse input */
 } Reasons;
 
 odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons);

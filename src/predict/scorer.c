@@ -8,10 +8,10 @@
 
 enum { MOST_EXAMPLES = 3 };
 
-struct SurpriseCount {
-    int64_t rows[SURPRISE_KINDS];
-    const char *first[SURPRISE_KINDS]; /* "new.csv, line 20" */
-    const char *gap_spellings;
+struct NoveltyCount {
+    int64_t rows[NOVELTY_KINDS];
+    const char *first[NOVELTY_KINDS]; /* "new.csv, line 20" */
+    const char *missing_spellings;
     const char *examples[MOST_EXAMPLES + 1]; /* of unseen levels; the last shows there are more */
     int example_count;
 };
@@ -27,8 +27,8 @@ Treatment treatment_of(const odds_model *model, const Input *input) {
 
 odds_status scorer_open(Job *job, const odds_model *model, Scorer *scorer) {
     *scorer = (Scorer){0};
-    scorer->counts = NEW(&scorer->arena, SurpriseCount *, model->encoding.input_count);
-    scorer->surprising = NEW(&scorer->arena, int32_t, model->encoding.input_count);
+    scorer->counts = NEW(&scorer->arena, NoveltyCount *, model->encoding.input_count);
+    scorer->novel_inputs = NEW(&scorer->arena, int32_t, model->encoding.input_count);
     CHECK_MEMORY(job, &scorer->arena);
     return binding_open(job, model, &scorer->binding);
 }
@@ -38,11 +38,11 @@ void scorer_close(Scorer *scorer) {
     arena_free(&scorer->arena);
 }
 
-static bool may_surprise(const Source *source) {
+static bool may_be_novel(const Source *source) {
     if (source_is_sparse(source)) return false;
     const Column *column = source->column;
-    if (!source->levels) return column->gaps > 0;
-    for (int32_t code = column->gaps ? -1 : 0; code < column->level_count; code++)
+    if (!source->levels) return column->missing > 0;
+    for (int32_t code = column->missing ? -1 : 0; code < column->level_count; code++)
         if (source->levels[code] == NONE) return true;
     return false;
 }
@@ -51,7 +51,7 @@ static const char *level_at(const Source *source, int64_t row) {
     return source->column->levels[source->column->codes[row]];
 }
 
-static void keep_example(Arena *arena, SurpriseCount *count, const char *level) {
+static void keep_example(Arena *arena, NoveltyCount *count, const char *level) {
     if (count->example_count > MOST_EXAMPLES || arena->failed) return;
     for (int k = 0; k < count->example_count; k++)
         if (strcmp(count->examples[k], level) == 0) return;
@@ -59,23 +59,23 @@ static void keep_example(Arena *arena, SurpriseCount *count, const char *level) 
 }
 
 /* Returns the first row with something that training never saw, or INT64_MAX. */
-static int64_t count_surprises(Scorer *scorer, int32_t index, const double *weights) {
+static int64_t count_novelties(Scorer *scorer, int32_t index, const double *weights) {
     const Table *table = scorer->binding.table;
     const Input *input = &scorer->binding.model->encoding.inputs[index];
     const Source *source = &scorer->binding.sources[index];
     Arena *arena = &scorer->arena;
-    if (!scorer->counts[index]) scorer->counts[index] = NEW(arena, SurpriseCount, 1);
-    SurpriseCount *count = scorer->counts[index];
+    if (!scorer->counts[index]) scorer->counts[index] = NEW(arena, NoveltyCount, 1);
+    NoveltyCount *count = scorer->counts[index];
     int64_t first_new = INT64_MAX;
     for (int64_t row = 0; count && row < table->rows; row++) {
-        Surprise surprise = surprise_in(input, source_value(source, row));
-        if (!surprise || (weights && weights[row] == 0)) continue;
-        if (row < first_new && (input->text || !input->had_gaps)) first_new = row;
-        if (surprise == SURPRISE_LEVEL) keep_example(arena, count, level_at(source, row));
-        if (count->rows[surprise]++) continue;
-        count->first[surprise] = arena_text(arena, table_place(table, row, NONE).text);
-        if (surprise == SURPRISE_GAP)
-            count->gap_spellings = arena_text(arena, source->column->gap_spellings);
+        Novelty novelty = novelty_of(input, source_value(source, row));
+        if (!novelty || (weights && weights[row] == 0)) continue;
+        if (row < first_new && (input->text || !input->had_missing)) first_new = row;
+        if (novelty == NOVELTY_LEVEL) keep_example(arena, count, level_at(source, row));
+        if (count->rows[novelty]++) continue;
+        count->first[novelty] = arena_text(arena, table_place(table, row, NONE).text);
+        if (novelty == NOVELTY_MISSING)
+            count->missing_spellings = arena_text(arena, source->column->missing_spellings);
     }
     return first_new;
 }
@@ -110,15 +110,15 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
     Binding *binding = &scorer->binding;
     TRY(binding_attach(job, binding, table));
     TRY(batch_score(job, binding, batch));
-    if (batch->met_gap) TRY(table_inspect(job, table));
+    if (batch->met_missing) TRY(table_inspect(job, table));
 
     int64_t first_new = INT64_MAX;
     int32_t new_input = NONE;
-    scorer->surprising_count = 0;
+    scorer->novel_input_count = 0;
     for (int32_t i = 0; i < binding->model->encoding.input_count; i++) {
-        if (i == binding->model->encoding.offset || !may_surprise(&binding->sources[i])) continue;
-        scorer->surprising[scorer->surprising_count++] = i;
-        int64_t row = count_surprises(scorer, i, batch->weights);
+        if (i == binding->model->encoding.offset || !may_be_novel(&binding->sources[i])) continue;
+        scorer->novel_inputs[scorer->novel_input_count++] = i;
+        int64_t row = count_novelties(scorer, i, batch->weights);
         if (row < first_new) first_new = row, new_input = i;
     }
     CHECK_MEMORY(job, &scorer->arena);
@@ -128,36 +128,36 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
     return ODDS_OK;
 }
 
-static odds_status notice_levels(Job *job, const Input *input, const SurpriseCount *count) {
+static odds_status notice_levels(Job *job, const Input *input, const NoveltyCount *count) {
     const char *list = "";
     for (int k = 0; k < count->example_count && list; k++)
         list = k == MOST_EXAMPLES ? arena_format(&job->scratch, "%s, ...", list)
                                   : arena_format(&job->scratch, "%s%s'%s'", list, k ? ", " : "",
                                                  EXCERPT(count->examples[k]));
     CHECK_MEMORY(job, &job->scratch);
-    long long rows = count->rows[SURPRISE_LEVEL];
+    long long rows = count->rows[NOVELTY_LEVEL];
     return job_notice(job, "unseen-level", input->name,
                       "%s: %lld row%s a level that the model lacks (%s; first at %s), which adds 0 "
                       "to the score; --strict makes this an error",
                       EXCERPT(input->name), rows, rows == 1 ? " has" : "s have", list,
-                      count->first[SURPRISE_LEVEL]);
+                      count->first[NOVELTY_LEVEL]);
 }
 
 odds_status scorer_notices(Job *job, const Scorer *scorer) {
     const odds_model *model = scorer->binding.model;
     for (int32_t i = 0; i < model->encoding.input_count; i++) {
-        const SurpriseCount *count = scorer->counts[i];
+        const NoveltyCount *count = scorer->counts[i];
         if (!count) continue;
         const Input *input = &model->encoding.inputs[i];
-        if (count->rows[SURPRISE_LEVEL]) TRY(notice_levels(job, input, count));
-        long long gaps = count->rows[SURPRISE_GAP];
-        if (!gaps) continue;
+        if (count->rows[NOVELTY_LEVEL]) TRY(notice_levels(job, input, count));
+        long long missing = count->rows[NOVELTY_MISSING];
+        if (!missing) continue;
         TRY(job_notice(
             job, "missing", input->name, "%s: %lld row%s a gap (%s; first at %s), which %s%s",
-            EXCERPT(input->name), gaps, gaps == 1 ? " has" : "s have",
-            count->gap_spellings ? count->gap_spellings : "empty", count->first[SURPRISE_GAP],
-            treatment_of(model, input).text,
-            input->had_gaps ? "" : "; training saw none, so --strict makes this an error"));
+            EXCERPT(input->name), missing, missing == 1 ? " has" : "s have",
+            count->missing_spellings ? count->missing_spellings : "empty",
+            count->first[NOVELTY_MISSING], treatment_of(model, input).text,
+            input->had_missing ? "" : "; training saw none, so --strict makes this an error"));
     }
     return ODDS_OK;
 }

@@ -5,13 +5,13 @@
 
 #include "predict/batch.h"
 
-typedef enum { SURPRISE_NONE, SURPRISE_LEVEL, SURPRISE_GAP, SURPRISE_KINDS } Surprise;
+typedef enum { NOVELTY_NONE, NOVELTY_LEVEL, NOVELTY_MISSING, NOVELTY_KINDS } Novelty;
 
-/* An unseen level; or a gap, unless it is a level. */
-static inline Surprise surprise_in(const Input *input, Value value) {
-    if (input->text && value.level != NONE) return SURPRISE_NONE;
-    if (isnan(value.number)) return SURPRISE_GAP;
-    return input->text ? SURPRISE_LEVEL : SURPRISE_NONE;
+/* An unseen level; or a missing value, unless it is a level. */
+static inline Novelty novelty_of(const Input *input, Value value) {
+    if (input->text && value.level != NONE) return NOVELTY_NONE;
+    if (isnan(value.number)) return NOVELTY_MISSING;
+    return input->text ? NOVELTY_LEVEL : NOVELTY_NONE;
 }
 
 /* What the model does with such a cell: "gets the training mean, 29.7". */
@@ -21,13 +21,13 @@ typedef struct {
 
 Treatment treatment_of(const odds_model *model, const Input *input);
 
-typedef struct SurpriseCount SurpriseCount;
+typedef struct NoveltyCount NoveltyCount;
 
 typedef struct {
     Binding binding;
-    SurpriseCount **counts; /* by input; NULL while it has had no surprise */
-    int32_t *surprising;    /* the inputs that may have a surprise in the present batch */
-    int32_t surprising_count;
+    NoveltyCount **counts; /* by input; NULL while it has had nothing novel */
+    int32_t *novel_inputs; /* the inputs that may have a novelty in the present batch */
+    int32_t novel_input_count;
     Arena arena;
 } Scorer;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "measure/sweep.h"
+#include "measure/threshold_curve.h"
 #include "report/plot.h"
 
 enum { STEPS = 6, MOST_TICKS = 16, LONGEST_LEVEL = 18, SHORT_LABEL = 6, LETTERS_ACROSS = 44 };

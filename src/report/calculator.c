@@ -150,7 +150,8 @@ static void show_effect(View *view, const Calculator *calculator, const Effect *
     }
 }
 
-/* An input without a field is a gap, as in explain; or 0, where the model cannot fill one. */
+/* An input without a field is a missing value, as in explain; or 0, where the model cannot fill
+ * one. */
 static void show_sum(View *view, const Calculator *calculator) {
     const odds_model *model = calculator->model;
     const Encoding *encoding = &model->encoding;
@@ -158,19 +159,20 @@ static void show_sum(View *view, const Calculator *calculator) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         const Input *input = &encoding->inputs[effect->input];
-        Value gap = {!input->text && isnan(input->fill) ? 0 : NAN, input_gap_level(input)};
+        Value blank = {!input->text && isnan(input->fill) ? 0 : NAN, input_missing_level(input)};
         baseline += average_part(&model->terms, effect);
         if (field_of(calculator, effect->input) >= 0) show_effect(view, calculator, effect);
-        else constant = add_effect(model, effect, gap, gap, constant);
+        else constant = add_effect(model, effect, blank, blank, constant);
     }
     view_figure(view, "constant", number_exact(constant));
     view_figure(view, "baseline", figure_percent(logistic(baseline)));
     view_flag(view, "has_average", model->terms.mean);
 
-    Series gaps = view_series(view, "gaps");
-    for (int64_t k = 0; k < model->na.count && gaps.length < MOST_BYTES / 10; k++) {
+    Series missing = view_series(view, "gaps");
+    for (int64_t k = 0; k < model->na.count && missing.length < MOST_BYTES / 10; k++) {
         double value = 0;
-        if (number_parse(model->na.items[k], &value)) series_add(&gaps, number_exact(value).text);
+        if (number_parse(model->na.items[k], &value))
+            series_add(&missing, number_exact(value).text);
     }
 }
 

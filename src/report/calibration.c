@@ -14,7 +14,7 @@ static double plain_denominator(const CalibrationBin *bin) {
 }
 
 /* The sentence speaks of the bin whose chance is most in doubt. */
-static void show_sentence(View *view, const Sweep *sweep) {
+static void show_sentence(View *view, const ThresholdCurve *sweep) {
     const CalibrationBin *bin = sweep->calibration;
     for (const CalibrationBin *other = bin; other < sweep->calibration + sweep->calibration_count;
          other++)
@@ -30,7 +30,7 @@ static double placed(const Plot *plot, double share) {
 }
 
 /* Both axes: up to the highest interval, and stretched at the ends if most bins crowd there. */
-static Axis rates_axis(const Sweep *sweep) {
+static Axis rates_axis(const ThresholdCurve *sweep) {
     const CalibrationBin *bins = sweep->calibration;
     double top = 0;
     for (int64_t k = 0; k < sweep->calibration_count; k++)
@@ -57,7 +57,7 @@ static void show_bin(View *view, const Plot *plot, Line *line, const Calibration
     view_figure(row, "high", figure_percent(bin->ci_high));
 }
 
-void show_calibration(View *page, const Evaluation *evaluation, const Sweep *sweep) {
+void show_calibration(View *page, const Evaluation *evaluation, const ThresholdCurve *sweep) {
     View *view = view_group(page, "calibration");
     show_sentence(view, sweep);
     view_figure(view, "slope", figure_fixed(evaluation->calibration_slope, 2));

@@ -10,7 +10,7 @@ static double rows_of(const ThresholdRow *stop) {
     return stop->tp + stop->fn + stop->fp + stop->tn;
 }
 
-static double base_rate(const Sweep *sweep) {
+static double base_rate(const ThresholdCurve *sweep) {
     return (sweep->stops->tp + sweep->stops->fn) / rows_of(sweep->stops);
 }
 
@@ -26,7 +26,7 @@ typedef struct {
     int64_t until_chosen;
 } Marker;
 
-static Marker marker_new(const Plot *plot, const char *name, const Sweep *sweep) {
+static Marker marker_new(const Plot *plot, const char *name, const ThresholdCurve *sweep) {
     View *view = view_group(plot->view, name);
     return (Marker){plot, view, view_series(view, "xs"), view_series(view, "ys"), sweep->chosen};
 }
@@ -46,8 +46,8 @@ static void marker_add(Marker *marker, Point point) {
 /* An end bar holds all that lies beyond it, and is cut short rather than dwarf the rest. */
 static double bars_height(const Spread *spread) {
     double inner = 0, outer = 0;
-    for (int bar = 0; bar < SWEEP_BARS; bar++) {
-        double *tallest = bar == 0 || bar == SWEEP_BARS - 1 ? &outer : &inner;
+    for (int bar = 0; bar < SCORE_BARS; bar++) {
+        double *tallest = bar == 0 || bar == SCORE_BARS - 1 ? &outer : &inner;
         *tallest =
             fmax(*tallest, fmax(spread->shares[POSITIVE][bar], spread->shares[NEGATIVE][bar]));
     }
@@ -57,10 +57,10 @@ static double bars_height(const Spread *spread) {
 static void draw_bars(const Plot *plot, const char *style, const double *shares, double sign) {
     Line bars = line_new(plot, style);
     double most = plot->y.low, least = most / 60; /* so that one stray row still shows */
-    for (int bar = 0; bar < SWEEP_BARS; bar++) {
+    for (int bar = 0; bar < SCORE_BARS; bar++) {
         if (shares[bar] == 0) continue;
-        double left = axis_value(&plot->x, (bar + 0.06) / SWEEP_BARS);
-        double right = axis_value(&plot->x, (bar + 0.94) / SWEEP_BARS);
+        double left = axis_value(&plot->x, (bar + 0.06) / SCORE_BARS);
+        double right = axis_value(&plot->x, (bar + 0.94) / SCORE_BARS);
         line_box(&bars, left, 0, right, sign * fmin(fmax(shares[bar], least), most));
         if (shares[bar] <= most) continue;
         View *note = plot_spot(plot, "note", bar ? "before" : "after", bar ? left : right,
@@ -69,7 +69,7 @@ static void draw_bars(const Plot *plot, const char *style, const double *shares,
     }
 }
 
-static void show_spread(View *slider, const Sweep *sweep) {
+static void show_spread(View *slider, const ThresholdCurve *sweep) {
     const Spread *spread = &sweep->spread;
     double height = bars_height(spread);
     Axis x = {sweep->probabilities ? "Predicted probability" : "Score", AXIS_NUMBER, spread->low,
@@ -105,7 +105,7 @@ static Plot shares_plot(View *slider, const char *name, const char *across, cons
 }
 
 /* In steps, each value holds back to the point before it, as average precision has it. */
-static void draw_curve(const Plot *plot, const Sweep *sweep, Point (*place)(CurvePoint),
+static void draw_curve(const Plot *plot, const ThresholdCurve *sweep, Point (*place)(CurvePoint),
                        bool in_steps) {
     Line line = line_new(plot, "curve");
     Point point = {0, 0};
@@ -127,7 +127,7 @@ static double net_benefit(double tp, double fp, const ThresholdRow *stop) {
     return (tp - fp * stop->threshold / (1 - stop->threshold)) / rows_of(stop);
 }
 
-static void show_net_benefit(View *slider, const Sweep *sweep) {
+static void show_net_benefit(View *slider, const ThresholdCurve *sweep) {
     const ThresholdRow *first = sweep->stops, *last = first + sweep->stop_count - 1;
     if (first == last || first->threshold < 0 || last->threshold > 1) return;
     double best = base_rate(sweep);
@@ -149,7 +149,7 @@ static void show_net_benefit(View *slider, const Sweep *sweep) {
     line_lift(&model);
 }
 
-void show_curves(View *slider, const Sweep *sweep) {
+void show_curves(View *slider, const ThresholdCurve *sweep) {
     show_spread(slider, sweep);
     if (!sweep->curve_count) return;
     double base = base_rate(sweep);

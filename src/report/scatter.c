@@ -49,7 +49,7 @@ static void add_row(const Subject *subject, int64_t row, bool positive, Random *
 /* A row of events out of trials may be in both classes. */
 static bool is_in_class(const Outcome *outcome, int64_t row, bool positive) {
     if (outcome->weights && outcome->weights[row] == 0) return false;
-    return positive ? outcome->shares[row] > 0 : outcome->shares[row] < 1;
+    return positive ? outcome->outcomes[row] > 0 : outcome->outcomes[row] < 1;
 }
 
 /* Each row is taken with the chance (rows still wanted) / (rows still to come). */

@@ -21,8 +21,9 @@ typedef struct {
     Shortlist levels[MOST_DRAWN_INPUTS]; /* those on a text column's axis */
 } Scatter;
 
-/* Takes a few hundred rows of each class at random, and tells `view` how many. Rows with a gap, or
- * a level that is off the axis, are then left out. Arrays are in job->scratch, which may fail. */
+/* Takes a few hundred rows of each class at random, and tells `view` how many. Rows with a missing
+ * value, or a level that is off the axis, are then left out. Arrays are in job->scratch, which may
+ * fail. */
 Scatter scatter_take(Job *job, View *view, const Subject *subject);
 
 /* The cell that a place on an axis stands for. */

@@ -32,7 +32,7 @@ static const LiveFigure LIVE_FIGURES[] = {
 };
 
 static void show_live(View *slider, const LiveFigure *live, const Evaluation *stops,
-                      const Sweep *sweep) {
+                      const ThresholdCurve *sweep) {
     View *view = view_group(slider, live->name);
     Series series = view_series(view, "stops");
     for (int64_t k = 0; k < sweep->stop_count; k++) {
@@ -54,7 +54,7 @@ static void show_costs(View *slider, const ThresholdRule *rule, const Evaluation
     view_figure(slider, "row_count", number_exact(chosen->rows));
 }
 
-void show_slider(Job *job, View *page, const Subject *subject, const Sweep *sweep) {
+void show_slider(Job *job, View *page, const Subject *subject, const ThresholdCurve *sweep) {
     Evaluation *stops = NEW(&job->scratch, Evaluation, sweep->stop_count);
     if (!stops) return;
     for (int64_t k = 0; k < sweep->stop_count; k++) {

@@ -25,7 +25,7 @@ SumPlaces sum_places(const ShardRequest *request) {
     at.first_moment = at.gradient + terms;
     at.second_moment = at.first_moment + request->moments * terms;
     at.hessian = at.second_moment + request->moments * terms;
-    at.end = at.hessian + (request->task == TASK_SUM ? packed_size(request->frame.count) : 0);
+    at.end = at.hessian + (request->task == TASK_SUM ? packed_size(request->block.count) : 0);
     return at;
 }
 

@@ -7,9 +7,9 @@
 #include "model/levels.h"
 
 static void wire_column(Wire *wire, ColumnCensus *column) {
-    WIRE(wire, column->every_gap);
-    column->gap_spellings = wire_text(wire, column->gap_spellings);
-    WIRE(wire, column->gaps);
+    WIRE(wire, column->all_missing);
+    column->missing_spellings = wire_text(wire, column->missing_spellings);
+    WIRE(wire, column->missing);
     WIRE(wire, column->filled);
     WIRE(wire, column->mean);
     WIRE(wire, column->deviation);
@@ -71,13 +71,13 @@ static void add_spread(ColumnCensus *total, const ColumnCensus *part) {
 
 static void add_column(ColumnCensus *total, const ColumnCensus *part) {
     add_spread(total, part);
-    total->every_gap += part->every_gap;
-    const char *spelt = part->gap_spellings;
-    if (spelt && (!total->gap_spellings || strlen(spelt) > strlen(total->gap_spellings)))
-        total->gap_spellings = spelt;
-    tally_add(&total->gaps, part->gaps);
+    total->all_missing += part->all_missing;
+    const char *spelt = part->missing_spellings;
+    if (spelt && (!total->missing_spellings || strlen(spelt) > strlen(total->missing_spellings)))
+        total->missing_spellings = spelt;
+    tally_add(&total->missing, part->missing);
     tally_add(&total->filled, part->filled);
-    for (int k = 0; k < LOOKS_COUNT; k++) total->votes[k] += part->votes[k];
+    for (int k = 0; k < SCREENING_COUNT; k++) total->votes[k] += part->votes[k];
     total->crowded |= part->crowded;
 }
 

@@ -10,7 +10,7 @@
 /* Past this a column's levels are forgotten, so that an identifier cannot fill the driver. */
 enum { MOST_SHARED_LEVELS = 1000000 };
 
-enum { LOOKS_COUNT = LOOKS_LIKE_IDENTIFIER + 1 };
+enum { SCREENING_COUNT = SCREENED_IDENTIFIER + 1 };
 
 /* Of some of the rows that count. */
 typedef struct {
@@ -24,10 +24,10 @@ typedef struct {
 } LevelTally;
 
 typedef struct {
-    double every_gap; /* in the rows that do not count too */
-    const char *gap_spellings;
-    Tally gaps, filled;
-    double votes[LOOKS_COUNT]; /* the rows of the shards in which it looks so */
+    double all_missing; /* in the rows that do not count too */
+    const char *missing_spellings;
+    Tally missing, filled;
+    double votes[SCREENING_COUNT]; /* the rows of the shards in which it looks so */
 
     /* Of the filled cells of a column of numbers. */
     double mean, deviation, low, high;

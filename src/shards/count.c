@@ -8,17 +8,17 @@ static inline void count_row(Tally *tally, double weight, double share) {
 }
 
 /* Leaves a place for each of the column's levels, used or not. */
-static odds_status count_levels(Job *job, const Cohort *cohort, const Column *column,
+static odds_status count_levels(Job *job, const Observations *observations, const Column *column,
                                 ColumnCensus *census) {
     census->levels = NEW(&job->scratch, LevelTally, column->level_count);
     CHECK_MEMORY(job, &job->scratch);
     census->level_count = column->level_count;
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
-        double weight = weight_at(cohort->weights, row);
+    for (int64_t row = 0; row < observations->table->rows; row++) {
+        double weight = weight_at(observations->weights, row);
         int32_t code = column->codes[row];
         if (weight > 0)
-            count_row(code < 0 ? &census->gaps : &census->levels[code].tally, weight,
-                      cohort->shares[row]);
+            count_row(code < 0 ? &census->missing : &census->levels[code].tally, weight,
+                      observations->outcomes[row]);
     }
     for (int32_t k = 0; k < column->level_count; k++) {
         census->levels[k].text = column->levels[k];
@@ -37,18 +37,19 @@ static void forget_unused_levels(ColumnCensus *census) {
 
 /* Two reads. The first takes the first cell out, so that a large common part costs no digits; the
  * second measures in units of the range, so that no square overflows. */
-static void count_numbers(const Cohort *cohort, const Column *column, ColumnCensus *census) {
+static void count_numbers(const Observations *observations, const Column *column,
+                          ColumnCensus *census) {
     double origin = NAN, sum = 0, low = INFINITY, high = -INFINITY;
     Tally filled = {0};
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
-        double x = column_number(column, row), weight = weight_at(cohort->weights, row);
+    for (int64_t row = 0; row < observations->table->rows; row++) {
+        double x = column_number(column, row), weight = weight_at(observations->weights, row);
         if (!(weight > 0)) continue;
         if (isnan(x)) {
-            count_row(&census->gaps, weight, cohort->shares[row]);
+            count_row(&census->missing, weight, observations->outcomes[row]);
             continue;
         }
         if (isnan(origin)) origin = x;
-        count_row(&filled, weight, cohort->shares[row]);
+        count_row(&filled, weight, observations->outcomes[row]);
         sum += weight * (x - origin);
         low = x < low ? x : low;
         high = x > high ? x : high;
@@ -56,9 +57,9 @@ static void count_numbers(const Cohort *cohort, const Column *column, ColumnCens
     if (filled.rows == 0) return;
     double mean = origin + sum / filled.weight, range = fmax(high - low, 1e-300), squares = 0;
     double inverse = 1 / range;
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
+    for (int64_t row = 0; row < observations->table->rows; row++) {
         double away = (column_number(column, row) - mean) * inverse;
-        double weight = weight_at(cohort->weights, row);
+        double weight = weight_at(observations->weights, row);
         if (weight > 0 && !isnan(away)) squares += weight * away * away;
     }
     census->filled = filled;
@@ -70,15 +71,15 @@ static void count_numbers(const Cohort *cohort, const Column *column, ColumnCens
 
 static odds_status count_column(Job *job, const Shard *shard, int32_t index, ColumnCensus *census) {
     const Column *column = &shard->table->columns[index];
-    census->every_gap = (double)column->gaps;
-    census->gap_spellings = column->gap_spellings;
+    census->all_missing = (double)column->missing;
+    census->missing_spellings = column->missing_spellings;
     if (!shard->has_rows) return ODDS_OK;
-    if (column->kind == COLUMN_TEXT) TRY(count_levels(job, &shard->cohort, column, census));
-    else count_numbers(&shard->cohort, column, census);
+    if (column->kind == COLUMN_TEXT) TRY(count_levels(job, &shard->observations, column, census));
+    else count_numbers(&shard->observations, column, census);
     if (!shard->request->screens) return ODDS_OK;
-    Looks looks;
-    TRY(column_screen(job, shard->table, index, shard->cohort.weights, &looks));
-    census->votes[looks] = census->filled.rows;
+    Screening screening;
+    TRY(column_screen(job, shard->table, index, shard->observations.weights, &screening));
+    census->votes[screening] = census->filled.rows;
     return ODDS_OK;
 }
 
@@ -89,8 +90,8 @@ odds_status shard_count(Job *job, const Shard *shard, Census *census) {
     for (int k = 0; k < shard->labels.count; k++)
         census->rows_without_outcome -= (double)shard->labels.items[k].rows;
     for (int64_t row = 0; shard->has_rows && row < shard->table->rows; row++) {
-        double weight = weight_at(shard->cohort.weights, row);
-        if (weight > 0) count_row(&census->all, weight, shard->cohort.shares[row]);
+        double weight = weight_at(shard->observations.weights, row);
+        if (weight > 0) count_row(&census->all, weight, shard->observations.outcomes[row]);
     }
     for (int32_t j = 0; j < request->column_count; j++) {
         Use use = request->columns[j].use;

@@ -1,4 +1,5 @@
-/* The driver's side of a fit: a study of a table without rows, and rounds in which to ask for them.
+/* The driver's side of a fit: a model frame of a table without rows, and rounds in which to ask for
+ * them.
  */
 #ifndef ODDS_SHARDS_DRIVER_H
 #define ODDS_SHARDS_DRIVER_H
@@ -12,7 +13,7 @@ typedef struct {
     int64_t rounds;
     int64_t rows; /* that the first round found, which every other must find too */
 
-    Study study;
+    ModelFrame frame;
     ShardRequest reading; /* what every request starts as; its columns are the table's */
     Census census;        /* of all the rows that count */
 } Driver;
@@ -23,7 +24,8 @@ odds_status driver_ask(Job *job, Driver *driver, ShardRequest *request, Answer *
 /* refusals.c: refuses by name each option that shards cannot serve. */
 odds_status refuse_unshared_options(Job *job);
 
-/* agree.c: takes the census, and opens the study on it. reader_close follows, even after a failure.
+/* agree.c: takes the census, and opens the model frame on it. reader_close follows, even after a
+ * failure.
  */
 odds_status driver_open(Job *job, const odds_data *columns, Reader **reader, Driver *driver);
 
@@ -31,7 +33,7 @@ odds_status driver_open(Job *job, const odds_data *columns, Reader **reader, Dri
 typedef struct {
     Estimate estimate;
     Driver *driver;
-    Aside aside;
+    HeldOut held_out;
 } Remote;
 
 /* remote.c: gives a design that is laid out the reductions of its Remote. */
@@ -41,7 +43,7 @@ void remote_connect(Remote *remote);
 ShardRequest remote_request(const Remote *remote, Task task, const double *theta);
 
 /* terms.c: as estimate_prepare, for the rows that are not set aside, of which `census` tells. */
-odds_status remote_prepare(Job *job, Driver *driver, Aside aside, const Census *census,
+odds_status remote_prepare(Job *job, Driver *driver, HeldOut held_out, const Census *census,
                            Remote *remote);
 
 /* terms.c: the average of the shards' own fits, if any made one. */

@@ -19,10 +19,10 @@ typedef struct {
     const char *method;
 } Folds;
 
-static odds_status choose_folds(Job *job, const Study *study, Folds *folds) {
+static odds_status choose_folds(Job *job, const ModelFrame *frame, Folds *folds) {
     const Options *options = job->options;
-    if (study->fold_column != NONE) {
-        const Column *column = &study->table->columns[study->fold_column];
+    if (frame->fold_column != NONE) {
+        const Column *column = &frame->table->columns[frame->fold_column];
         if (column->level_count < 2)
             return FAIL(job, ODDS_BAD_DATA,
                         "--fold-column needs two folds or more, and %s has one value",
@@ -44,25 +44,25 @@ static odds_status choose_folds(Job *job, const Study *study, Folds *folds) {
     return ODDS_OK;
 }
 
-static Aside fold_at(const Folds *folds, int64_t fold) {
-    if (folds->levels) return (Aside){.level = folds->levels[fold]};
-    return (Aside){NULL, folds->share * (double)fold, folds->share * (double)(fold + 1)};
+static HeldOut fold_at(const Folds *folds, int64_t fold) {
+    if (folds->levels) return (HeldOut){.level = folds->levels[fold]};
+    return (HeldOut){NULL, folds->share * (double)fold, folds->share * (double)(fold + 1)};
 }
 
 /* Fits to the other rows, with their own means and scales, and adds a fold's scores to `pooled`. */
-static odds_status score_fold(Job *job, const Remote *whole, Aside aside, const ShardRequest *cells,
-                              Answer *pooled) {
+static odds_status score_fold(Job *job, const Remote *whole, HeldOut held_out,
+                              const ShardRequest *cells, Answer *pooled) {
     Arena mark = job->scratch;
     Driver *driver = whole->driver;
     ShardRequest request = driver->reading;
-    request.aside = aside;
+    request.held_out = held_out;
     Answer answer;
     TRY(driver_ask(job, driver, &request, &answer));
     if (answer.census.all.rows == driver->census.all.rows) return ODDS_OK; /* an empty fold */
 
     Remote remote;
     Estimate *estimate = &remote.estimate;
-    TRY(remote_prepare(job, driver, aside, &answer.census, &remote));
+    TRY(remote_prepare(job, driver, held_out, &answer.census, &remote));
     TRY(estimate_solve_fold(job, estimate, whole->estimate.c, start_from(&whole->estimate)));
     double *theta = NEW(&job->scratch, double, estimate->encoding.terms);
     CHECK_MEMORY(job, &job->scratch);
@@ -79,7 +79,7 @@ static odds_status score_fold(Job *job, const Remote *whole, Aside aside, const 
 }
 
 static odds_status measure_folds(Job *job, const Remote *whole, const Folds *folds, Fit *fit) {
-    const Outcome *outcome = &whole->driver->study.outcome;
+    const Outcome *outcome = &whole->driver->frame.outcome;
     ShardRequest cells = {.task = TASK_SCORES,
                           .centre = logit(outcome->positives / outcome->rows),
                           .threshold = fit->model->threshold,
@@ -96,11 +96,12 @@ static odds_status measure_folds(Job *job, const Remote *whole, const Folds *fol
     return verdict_notices(job, &fit->evaluation);
 }
 
-/* publish_model counts the positives among a number's gaps in the table, which has no rows here. */
+/* publish_model counts the positives among a number's missing values in the table, which has no
+ * rows here. */
 static void restore_gap_positives(const Estimate *estimate, odds_model *model) {
     for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
         const Effect *effect = &estimate->encoding.effects[e];
-        if (effect->kind == EFFECT_GAP)
+        if (effect->kind == EFFECT_MISSING)
             model->terms.positives[effect->first] = estimate->design.positives[effect->first];
     }
 }
@@ -111,12 +112,12 @@ odds_status shards_fit(Job *job, const odds_data *columns, odds_round_fn run_rou
     Folds folds;
     job_stage(job, "reading", -1);
     TRY(driver_open(job, columns, &fit->reader, &driver));
-    TRY(choose_folds(job, &driver.study, &folds));
+    TRY(choose_folds(job, &driver.frame, &folds));
 
     Remote whole;
     Start start;
     job_stage(job, "fitting", -1);
-    TRY(remote_prepare(job, &driver, (Aside){0}, &driver.census, &whole));
+    TRY(remote_prepare(job, &driver, (HeldOut){0}, &driver.census, &whole));
     TRY(remote_guess(job, &whole, &start));
     TRY(fit_estimate(job, &whole.estimate, job->options->strength.c, start, fit));
     restore_gap_positives(&whole.estimate, fit->model);

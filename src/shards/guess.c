@@ -10,12 +10,12 @@ static const double ROUGHLY = 0.01;
 
 static void add_effect(Encoding *encoding, const Column *column, const ColumnCensus *census) {
     int32_t input = encoding->input_count++;
-    bool text = column->kind == COLUMN_TEXT, had_gaps = census->gaps.rows > 0;
+    bool text = column->kind == COLUMN_TEXT, had_missing = census->missing.rows > 0;
     encoding->inputs[input] = (Input){.name = column->name,
                                       .text = text,
-                                      .had_gaps = had_gaps,
+                                      .had_missing = had_missing,
                                       .fill = census->mean,
-                                      .level_count = text ? column->level_count + had_gaps : 0};
+                                      .level_count = text ? column->level_count + had_missing : 0};
     encoding->effects[encoding->effect_count++] =
         (Effect){.kind = text ? EFFECT_LEVELS : EFFECT_NUMBER, .input = input, .reference = NONE};
 }
@@ -36,7 +36,7 @@ static void note_effect(const Design *design, const Effect *effect, const double
     double mean = 0;
     for (int32_t k = 0; k < effect->width; k++) mean += means[k] * own[k];
     for (int32_t k = 0; k < effect->width; k++)
-        note(k < census->level_count ? &census->levels[k].tally : &census->gaps, own[k] - mean,
+        note(k < census->level_count ? &census->levels[k].tally : &census->missing, own[k] - mean,
              trust * means[k]);
 }
 
@@ -75,7 +75,7 @@ odds_status shard_guess(Job *job, const Shard *shard, Census *census) {
 
     Design design;
     double *coefficients;
-    odds_status status = design_build(job, &shard->cohort, &encoding, &design);
+    odds_status status = design_build(job, &shard->observations, &encoding, &design);
     if (status == ODDS_BAD_DATA) return ODDS_OK; /* the column may yet be left out */
     TRY(status);
     TRY(fit_roughly(job, request->guess_ridge, &design, &coefficients));

@@ -4,7 +4,7 @@
 #include "shards/histogram.h"
 #include "shards/shard.h"
 
-/* A level that only uncounted rows have was never agreed, and becomes a gap. */
+/* A level that only uncounted rows have was never agreed, and becomes a missing value. */
 static odds_status recode(Job *job, const Input *input, int64_t rows, Column *column) {
     int32_t *agreed = NEW(&job->scratch, int32_t, column->level_count + 1);
     int32_t *codes = NEW(&job->scratch, int32_t, rows);
@@ -17,7 +17,7 @@ static odds_status recode(Job *job, const Input *input, int64_t rows, Column *co
         dictionary_free(&own);
         return OUT_OF_MEMORY(job);
     }
-    for (int32_t k = 0; k < input->level_count - input->had_gaps; k++) {
+    for (int32_t k = 0; k < input->level_count - input->had_missing; k++) {
         int32_t code = dictionary_find(&own, input->levels[k], strlen(input->levels[k]));
         if (code >= 0) agreed[code + 1] = k;
     }
@@ -33,8 +33,8 @@ static odds_status open_design(Job *job, Shard *shard, Design *design) {
     for (int32_t i = 0; i < encoding->input_count; i++)
         if (encoding->inputs[i].text)
             TRY(recode(job, &encoding->inputs[i], shard->table->rows,
-                       &shard->table->columns[shard->cohort.columns[i]]));
-    TRY(design_lay_out(job, &shard->cohort, encoding, design));
+                       &shard->table->columns[shard->observations.columns[i]]));
+    TRY(design_lay_out(job, &shard->observations, encoding, design));
     design->rows.count = design->length;
     design->unit = COPY(&job->scratch, double, request->unit, encoding->terms);
     CHECK_MEMORY(job, &job->scratch);
@@ -47,14 +47,14 @@ static odds_status open_design(Job *job, Shard *shard, Design *design) {
 
 static odds_status take_sums(Job *job, const ShardRequest *request, Rows *rows, double *out) {
     SumPlaces at = sum_places(request);
-    Matrix hessian = matrix_new(&job->scratch, request->frame.count);
+    Matrix hessian = matrix_new(&job->scratch, request->block.count);
     CHECK_MEMORY(job, &job->scratch);
     Sums sums = {.theta = request->theta,
                  .gradient = out + at.gradient,
                  .first_moment = request->moments ? out + at.first_moment : NULL,
                  .second_moment = request->moments ? out + at.second_moment : NULL,
-                 .hessian = request->frame.count ? &hessian : NULL,
-                 .frame = request->frame,
+                 .hessian = request->block.count ? &hessian : NULL,
+                 .block = request->block,
                  .sandwich = request->sandwich};
     TRY(rows->sum(job, rows, &sums));
     out[at.loss] = sums.loss;
@@ -73,10 +73,10 @@ static odds_status take_margins(Job *job, const ShardRequest *request, Rows *row
 }
 
 static odds_status take_leverages(Job *job, const ShardRequest *request, Rows *rows, double *out) {
-    Matrix inverse = matrix_new(&job->scratch, request->frame.count);
+    Matrix inverse = matrix_new(&job->scratch, request->block.count);
     CHECK_MEMORY(job, &job->scratch);
     triangle_unpack(request->inverse, &inverse);
-    return rows->add_leverages(job, rows, request->theta, request->frame, &inverse,
+    return rows->add_leverages(job, rows, request->theta, request->block, &inverse,
                                out + sum_places(request).gradient);
 }
 
@@ -89,7 +89,7 @@ static odds_status take_scores(Job *job, const Shard *shard, Design *design, Ans
             return FAIL(job, ODDS_BAD_DATA,
                         "%s: a number is so far from the other rows' that its score overflows",
                         table_place(shard->table, row, NONE).text);
-    Scores scores = {design->length, z, true, design->shares, design->weights};
+    Scores scores = {design->length, z, true, design->outcomes, design->weights};
     histogram_add(shard->request, &scores, answer);
     return ODDS_OK;
 }

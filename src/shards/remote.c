@@ -11,7 +11,7 @@ static Remote *remote_of(Rows *rows) {
 ShardRequest remote_request(const Remote *remote, Task task, const double *theta) {
     ShardRequest request = remote->driver->reading;
     request.task = task;
-    request.aside = remote->aside;
+    request.held_out = remote->held_out;
     request.encoding = remote->estimate.encoding;
     request.unit = remote->estimate.design.unit;
     request.shift = remote->estimate.design.shift;
@@ -22,7 +22,7 @@ ShardRequest remote_request(const Remote *remote, Task task, const double *theta
 static odds_status remote_sum(Job *job, Rows *rows, Sums *sums) {
     Arena mark = job->scratch;
     ShardRequest request = remote_request(remote_of(rows), TASK_SUM, sums->theta);
-    if (sums->hessian) request.frame = sums->frame;
+    if (sums->hessian) request.block = sums->block;
     request.moments = sums->first_moment != NULL;
     request.sandwich = sums->sandwich;
     Answer answer;
@@ -55,14 +55,14 @@ static odds_status remote_margins(Job *job, Rows *rows, const double *theta, con
     return ODDS_OK;
 }
 
-static odds_status remote_add_leverages(Job *job, Rows *rows, const double *theta, Frame frame,
+static odds_status remote_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
                                         const Matrix *inverse, double *gradient) {
     Arena mark = job->scratch;
-    double *packed = NEW(&job->scratch, double, packed_size(frame.count));
+    double *packed = NEW(&job->scratch, double, packed_size(block.count));
     CHECK_MEMORY(job, &job->scratch);
     triangle_pack(inverse, packed);
     ShardRequest request = remote_request(remote_of(rows), TASK_LEVERAGES, theta);
-    request.frame = frame;
+    request.block = block;
     request.inverse = packed;
     Answer answer;
     TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));

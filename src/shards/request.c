@@ -14,20 +14,20 @@ static void wire_reading(Wire *wire, ShardRequest *request) {
         column->name = wire_text(wire, column->name);
         WIRE(wire, column->use);
         WIRE(wire, column->want);
-        WIRE(wire, column->has_gaps);
+        WIRE(wire, column->has_missing);
     }
     request->positive = wire_text(wire, request->positive);
-    WIRE(wire, request->drops_gaps);
+    WIRE(wire, request->drops_incomplete);
     WIRE(wire, request->seed);
-    request->aside.level = wire_text(wire, request->aside.level);
-    WIRE(wire, request->aside.low);
-    WIRE(wire, request->aside.high);
+    request->held_out.level = wire_text(wire, request->held_out.level);
+    WIRE(wire, request->held_out.low);
+    WIRE(wire, request->held_out.high);
 }
 
 static void wire_input(Wire *wire, Input *input) {
     input->name = wire_text(wire, input->name);
     WIRE(wire, input->text);
-    WIRE(wire, input->had_gaps);
+    WIRE(wire, input->had_missing);
     WIRE(wire, input->fill);
     WIRE(wire, input->level_count);
     const char **levels = wire_room(wire, input->levels, input->level_count, sizeof *levels);
@@ -35,7 +35,7 @@ static void wire_input(Wire *wire, Input *input) {
     input->levels = levels;
 }
 
-/* Its effects are numbers, gaps and levels alone. */
+/* Its effects are numbers, missing values and levels alone. */
 static void wire_encoding(Wire *wire, Encoding *encoding) {
     WIRE(wire, encoding->input_count);
     WIRE_ROOM(wire, encoding->inputs, encoding->input_count);
@@ -68,12 +68,12 @@ static void wire_request(Wire *wire, void *item) {
     WIRE_ARRAY(wire, request->theta, terms);
     WIRE_ARRAY(wire, request->step, terms);
 
-    WIRE(wire, request->frame.count);
-    WIRE_ARRAY(wire, request->frame.terms, request->frame.count);
-    WIRE_ARRAY(wire, request->frame.centre, terms);
+    WIRE(wire, request->block.count);
+    WIRE_ARRAY(wire, request->block.terms, request->block.count);
+    WIRE_ARRAY(wire, request->block.centre, terms);
     WIRE(wire, request->moments);
     WIRE(wire, request->sandwich);
-    WIRE_ARRAY(wire, request->inverse, packed_size(request->frame.count));
+    WIRE_ARRAY(wire, request->inverse, packed_size(request->block.count));
 
     WIRE(wire, request->centre);
     WIRE(wire, request->threshold);

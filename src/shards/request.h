@@ -14,7 +14,7 @@ typedef struct {
     const char *name;
     Use use;
     Want want;
-    bool has_gaps; /* in some shard; known after the census */
+    bool has_missing; /* in some shard; known after the census */
 } ShardColumn;
 
 /* The rows that are set aside: those of one level of the column of folds, or else those whose own
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const char *level;
     double low, high;
-} Aside;
+} HeldOut;
 
 typedef struct {
     Task task;
@@ -31,9 +31,9 @@ typedef struct {
     int32_t column_count;
     const char *positive;
     TextList na;
-    bool drops_gaps;
+    bool drops_incomplete;
     int64_t seed;
-    Aside aside; /* TASK_SCORES takes these rows, and any other task the rest */
+    HeldOut held_out; /* TASK_SCORES takes these rows, and any other task the rest */
 
     /* TASK_CENSUS. */
     bool screens;
@@ -45,8 +45,8 @@ typedef struct {
 
     const double *step; /* TASK_MARGINS */
 
-    /* TASK_SUM takes the Hessian of a frame that has terms. */
-    Frame frame;
+    /* TASK_SUM takes the Hessian of a block that has terms. */
+    Block block;
     bool moments, sandwich;
     const double *inverse; /* TASK_LEVERAGES: a packed triangle */
 

@@ -27,7 +27,7 @@ static int32_t column_for(const Shard *shard, Use use) {
     return NONE;
 }
 
-/* After the census, the driver says which columns have gaps, and that saves a read. */
+/* After the census, the driver says which columns have missing values, and that saves a read. */
 static odds_status list_features(Job *job, Shard *shard) {
     const ShardRequest *request = shard->request;
     int32_t *features = NEW(&job->scratch, int32_t, request->column_count), count = 0;
@@ -35,10 +35,11 @@ static odds_status list_features(Job *job, Shard *shard) {
     for (int32_t j = 0; j < request->column_count; j++) {
         if (request->columns[j].use != USE_FEATURE) continue;
         Column *column = &shard->table->columns[features[count++] = shard->columns[j]];
-        if (request->task != TASK_CENSUS && column->gaps < 0)
-            column->gaps = request->columns[j].has_gaps;
+        if (request->task != TASK_CENSUS && column->missing < 0)
+            column->missing = request->columns[j].has_missing;
     }
-    shard->cohort = (Cohort){.table = shard->table, .columns = features, .has_intercept = true};
+    shard->observations =
+        (Observations){.table = shard->table, .columns = features, .has_intercept = true};
     return request->task == TASK_CENSUS ? table_inspect(job, shard->table) : ODDS_OK;
 }
 
@@ -54,49 +55,50 @@ static odds_status read_outcome(Job *job, Shard *shard) {
     Outcome outcome;
     odds_status status = outcome_read(job, shard->table, columns, &outcome);
     bool weightless = status == ODDS_BAD_DATA && outcome.weights && outcome.rows == 0;
-    shard->cohort.shares = outcome.shares;
-    shard->cohort.weights = outcome.weights;
+    shard->observations.outcomes = outcome.outcomes;
+    shard->observations.weights = outcome.weights;
     shard->has_rows = status == ODDS_OK;
     return weightless ? ODDS_OK : status;
 }
 
-static void drop_gaps(const Shard *shard, double *weights) {
+static void drop_incomplete(const Shard *shard, double *weights) {
     for (int32_t j = 0; j < shard->request->column_count; j++) {
         if (shard->request->columns[j].use != USE_FEATURE) continue;
         const Column *column = &shard->table->columns[shard->columns[j]];
-        for (int64_t row = 0; column->gaps && row < shard->table->rows; row++)
-            if (is_gap_in(column, row)) weights[row] = 0;
+        for (int64_t row = 0; column->missing && row < shard->table->rows; row++)
+            if (is_missing_in(column, row)) weights[row] = 0;
     }
 }
 
 /* A row's draw goes by its number in the whole table, so it does not matter how that is cut. */
-static void set_rows_aside(const Shard *shard, double *weights) {
-    const Aside *aside = &shard->request->aside;
+static void hold_rows_out(const Shard *shard, double *weights) {
+    const HeldOut *held_out = &shard->request->held_out;
     const Column *folds =
-        aside->level ? &shard->table->columns[column_for(shard, USE_FOLDS)] : NULL;
+        held_out->level ? &shard->table->columns[column_for(shard, USE_FOLDS)] : NULL;
     int32_t code = 0;
-    while (folds && code < folds->level_count && strcmp(folds->levels[code], aside->level) != 0)
+    while (folds && code < folds->level_count && strcmp(folds->levels[code], held_out->level) != 0)
         code++;
     uint64_t seed = random_mix((uint64_t)shard->request->seed);
     for (int64_t row = 0; row < shard->table->rows; row++) {
         double draw = random_at(seed, shard->first_row + row);
-        bool is_aside =
-            folds ? folds->codes[row] == code : draw >= aside->low && draw < aside->high;
-        if (is_aside != (shard->request->task == TASK_SCORES)) weights[row] = 0;
+        bool is_held_out =
+            folds ? folds->codes[row] == code : draw >= held_out->low && draw < held_out->high;
+        if (is_held_out != (shard->request->task == TASK_SCORES)) weights[row] = 0;
     }
 }
 
 static odds_status weigh_rows(Job *job, Shard *shard) {
     const ShardRequest *request = shard->request;
-    bool splits = request->aside.level || request->aside.high > 0;
-    if (!shard->has_rows || (!splits && !request->drops_gaps)) return ODDS_OK;
+    bool splits = request->held_out.level || request->held_out.high > 0;
+    if (!shard->has_rows || (!splits && !request->drops_incomplete)) return ODDS_OK;
     int64_t rows = shard->table->rows;
     double *weights = NEW(&job->scratch, double, rows);
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < rows; row++) weights[row] = weight_at(shard->cohort.weights, row);
-    if (request->drops_gaps) drop_gaps(shard, weights);
-    if (splits) set_rows_aside(shard, weights);
-    shard->cohort.weights = weights;
+    for (int64_t row = 0; row < rows; row++)
+        weights[row] = weight_at(shard->observations.weights, row);
+    if (request->drops_incomplete) drop_incomplete(shard, weights);
+    if (splits) hold_rows_out(shard, weights);
+    shard->observations.weights = weights;
     shard->has_rows = false;
     for (int64_t row = 0; row < rows && !shard->has_rows; row++) shard->has_rows = weights[row] > 0;
     return ODDS_OK;

@@ -14,8 +14,8 @@ typedef struct {
     int32_t *columns; /* the table's column for each of the request's, or NONE */
 
     Labels labels;
-    Cohort cohort; /* of the features, and of the rows that the task takes */
-    bool has_rows; /* of positive weight */
+    Observations observations; /* of the features, and of the rows that the task takes */
+    bool has_rows;             /* of positive weight */
 } Shard;
 
 /* reader_close follows, even after a failure. */
@@ -30,7 +30,7 @@ odds_status shard_guess(Job *job, const Shard *shard, Census *census);
 /* reduce.c: any task but the census. */
 odds_status shard_reduce(Job *job, Shard *shard, Answer *answer);
 
-static inline bool is_gap_in(const Column *column, int64_t row) {
+static inline bool is_missing_in(const Column *column, int64_t row) {
     return column->kind == COLUMN_TEXT ? column->codes[row] < 0 : isnan(column_number(column, row));
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 
 static const ColumnCensus *census_of(const Remote *remote, const Census *census,
                                      const Effect *effect) {
-    return &census->columns[remote->driver->study.cohort.columns[effect->input]];
+    return &census->columns[remote->driver->frame.observations.columns[effect->input]];
 }
 
 /* The rows in which term `k` of an effect is not 0 or filled in. */
@@ -24,8 +24,8 @@ static Tally tally_of(const Encoding *encoding, const Effect *effect, int32_t k,
                       const ColumnCensus *census) {
     const Input *input = &encoding->inputs[effect->input];
     if (effect->kind == EFFECT_NUMBER) return census->filled;
-    if (effect->kind == EFFECT_GAP || (input->had_gaps && k == effect->width - 1))
-        return census->gaps;
+    if (effect->kind == EFFECT_MISSING || (input->had_missing && k == effect->width - 1))
+        return census->missing;
     return census_level(census, input->levels[k]);
 }
 
@@ -33,7 +33,7 @@ static void describe_term(const Standard *standard, int32_t term, double mean, d
                           double extent) {
     Design *design = standard->design;
     double unit = design->indicator[term] || deviation < 1e-300 ? 1 : deviation;
-    bool far = standard->dense[term] && design->cohort.has_intercept && deviation > 0 &&
+    bool far = standard->dense[term] && design->observations.has_intercept && deviation > 0 &&
                fabs(mean) > FAR_MEAN * deviation;
     design->mean[term] = mean;
     design->deviation[term] = deviation;
@@ -47,7 +47,7 @@ static void describe_term(const Standard *standard, int32_t term, double mean, d
 static void describe_effect(const Standard *standard, Encoding *encoding, const Effect *effect,
                             const ColumnCensus *census, Tally all) {
     standard->dense[effect->first] = effect->kind != EFFECT_LEVELS;
-    if (effect->kind == EFFECT_NUMBER) { /* a gap lies at the mean */
+    if (effect->kind == EFFECT_NUMBER) { /* a missing value lies at the mean */
         encoding->inputs[effect->input].fill = census->mean;
         describe_term(standard, effect->first, census->mean,
                       census->deviation * sqrt(census->filled.weight / all.weight),
@@ -97,13 +97,13 @@ static odds_status describe_terms(Job *job, const Census *census, Remote *remote
     return ODDS_OK;
 }
 
-odds_status remote_prepare(Job *job, Driver *driver, Aside aside, const Census *census,
+odds_status remote_prepare(Job *job, Driver *driver, HeldOut held_out, const Census *census,
                            Remote *remote) {
-    const Study *study = &driver->study;
-    *remote = (Remote){{.study = study, .penalty = job->options->penalty}, driver, aside};
+    const ModelFrame *frame = &driver->frame;
+    *remote = (Remote){{.frame = frame, .penalty = job->options->penalty}, driver, held_out};
     Estimate *estimate = &remote->estimate;
-    TRY(encoding_learn(job, &study->cohort, &study->plan, &estimate->encoding));
-    TRY(design_lay_out(job, &study->cohort, &estimate->encoding, &estimate->design));
+    TRY(encoding_learn(job, &frame->observations, &frame->plan, &estimate->encoding));
+    TRY(design_lay_out(job, &frame->observations, &estimate->encoding, &estimate->design));
     remote_connect(remote);
     if (census->all.weight > 0) TRY(describe_terms(job, census, remote));
     return estimate_pose(job, census == &driver->census, estimate);

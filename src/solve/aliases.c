@@ -21,7 +21,7 @@ odds_status hold_aliased_terms(Job *job, Rows *rows, const bool *candidates, boo
         TRY(curvature_factor(job, &curvature, rows, NULL, ALIASED_PIVOT));
         sure = curvature.exact || curvature.smallest_pivot > CLEAR_PIVOT;
     }
-    for (int k = 0; k < curvature.frame.count; k++)
+    for (int k = 0; k < curvature.block.count; k++)
         if (curvature.pivots[k] == 0) held[curvature.terms[k]] = true;
     arena_release(&job->scratch, mark);
     return ODDS_OK;

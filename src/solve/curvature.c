@@ -34,7 +34,7 @@ odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int cap
         if (rows->dense[j] && !held[0]) curvature->next_centre[j] = rows->mean[j];
         if (!held[j] && count < capacity) curvature->terms[count++] = j;
     }
-    curvature->frame = (Frame){curvature->terms, count, curvature->centre};
+    curvature->block = (Block){curvature->terms, count, curvature->centre};
     return ODDS_OK;
 }
 
@@ -72,7 +72,7 @@ odds_status curvature_choose(Job *job, Curvature *curvature, int32_t terms, cons
     for (int32_t j = 0; j < terms; j++)
         if (!held[j] && (j == 0 || priority[j] > least || (priority[j] == least && ties-- > 0)))
             curvature->terms[taken++] = j;
-    curvature->frame.count = curvature->matrix.size = taken;
+    curvature->block.count = curvature->matrix.size = taken;
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
@@ -96,7 +96,7 @@ static bool recentre(Curvature *curvature, const Rows *rows) {
 odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *sums) {
     bool whole = curvature_is_whole(curvature);
     sums->hessian = &curvature->matrix;
-    sums->frame = curvature->frame;
+    sums->block = curvature->block;
     sums->sample_rows = curvature->sample_rows < (double)rows->count ? curvature->sample_rows : 0;
     sums->single = curvature->single;
     sums->importance = curvature->importance;
@@ -113,7 +113,7 @@ odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *
     return ODDS_OK;
 }
 
-/* Turns the moments of the terms outside the frame into centres and inverse diagonals. */
+/* Turns the moments of the terms outside the block into centres and inverse diagonals. */
 static void factor_diagonal(Curvature *curvature, const Rows *rows) {
     double total = fmax(curvature->total, 1e-300);
     for (int32_t j = 0; j < rows->terms; j++) {
@@ -134,7 +134,7 @@ static void factor_diagonal(Curvature *curvature, const Rows *rows) {
             curvature->lift[j] = own / diagonal;
         }
     }
-    for (int k = 0; k < curvature->frame.count; k++) curvature->spread[curvature->terms[k]] = 0;
+    for (int k = 0; k < curvature->block.count; k++) curvature->spread[curvature->terms[k]] = 0;
 }
 
 odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, const double *ridge,
@@ -155,21 +155,21 @@ odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, c
  * d plus the ridge on a diagonal. Its inverse is A⁻¹ + w·wᵀ/slack, with w = A⁻¹·d and
  * slack = total - d·w (Sherman and Morrison). The second part is large: raising all of a group and
  * lowering the intercept changes few scores or none. This gives the multiple of w to add to a step,
- * less what the frame's own factor adds. */
+ * less what the block's own factor adds. */
 static double along_group(const Curvature *curvature, TermGroup group, const double *gradient) {
-    double slope = 0, taken = 0, taken_in_frame = 0;
+    double slope = 0, taken = 0, taken_in_block = 0;
     for (int32_t j = group.first; j < group.first + group.count; j++) {
         double share = curvature->mean[j] * curvature->lift[j];
         slope += curvature->lift[j] * (gradient[j] - curvature->mean[j] * gradient[0]);
         taken += share;
-        taken_in_frame += curvature->spread[j] == 0 ? share : 0;
+        taken_in_block += curvature->spread[j] == 0 ? share : 0;
     }
     if (!(taken < 1 - LEAST_SLACK)) return 0;
-    return slope / fmax(curvature->total, 1e-300) * (1 / (1 - taken) - 1 / (1 - taken_in_frame));
+    return slope / fmax(curvature->total, 1e-300) * (1 / (1 - taken) - 1 / (1 - taken_in_block));
 }
 
 /* Returns Σ centreⱼ·stepⱼ over what it adds. */
-static double solve_outside_frame(const Curvature *curvature, int32_t terms, double *vector) {
+static double solve_outside_block(const Curvature *curvature, int32_t terms, double *vector) {
     for (int32_t g = 0; g < curvature->group_count; g++)
         curvature->along[g] = along_group(curvature, curvature->groups[g], vector);
     double intercept_slope = vector[0];
@@ -185,16 +185,16 @@ static double solve_outside_frame(const Curvature *curvature, int32_t terms, dou
 
 /* In centred variables the intercept stands for θ₀ + Σ centreⱼ·θⱼ. */
 void curvature_solve(const Curvature *curvature, int32_t terms, double *vector) {
-    const Frame *frame = &curvature->frame;
+    const Block *block = &curvature->block;
     double moved = 0;
-    for (int k = 0; k < frame->count; k++)
-        curvature->work[k] = vector[frame->terms[k]] - frame->centre[frame->terms[k]] * vector[0];
+    for (int k = 0; k < block->count; k++)
+        curvature->work[k] = vector[block->terms[k]] - block->centre[block->terms[k]] * vector[0];
     cholesky_solve(&curvature->matrix, curvature->work);
     if (curvature_is_whole(curvature)) memset(vector, 0, (size_t)terms * sizeof *vector);
-    else moved = solve_outside_frame(curvature, terms, vector);
-    for (int k = 0; k < frame->count; k++) {
-        vector[frame->terms[k]] += curvature->work[k];
-        moved += frame->centre[frame->terms[k]] * curvature->work[k];
+    else moved = solve_outside_block(curvature, terms, vector);
+    for (int k = 0; k < block->count; k++) {
+        vector[block->terms[k]] += curvature->work[k];
+        moved += block->centre[block->terms[k]] * curvature->work[k];
     }
     vector[0] -= moved;
 }

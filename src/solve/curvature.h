@@ -8,14 +8,14 @@ typedef struct {
     const bool *held;
     int32_t free_count;
 
-    Frame frame;
-    int32_t *terms;               /* the frame's */
+    Block block;
+    int32_t *terms;               /* the block's */
     double *centre, *next_centre; /* by term; 0 when the intercept is held */
     Matrix matrix;                /* the loss's Hessian, and then the factor of the objective's */
     double *pivots, smallest_pivot, *work;
 
     double total;          /* Σ hᵢ */
-    double *mean, *spread; /* outside the frame: the centre, and then the diagonal's inverse */
+    double *mean, *spread; /* outside the block: the centre, and then the diagonal's inverse */
     const double *ridge;
     const TermGroup *groups;
     int32_t group_count;
@@ -27,11 +27,11 @@ typedef struct {
     bool exact; /* the last one was of every free term and row, in double precision */
 } Curvature;
 
-/* With room for a frame of `capacity` terms, which starts with the first of the free ones. */
+/* With room for a block of `capacity` terms, which starts with the first of the free ones. */
 odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int capacity,
                            Curvature *curvature);
 
-/* Makes the frame the `count` free terms of highest priority, and the intercept before all. */
+/* Makes the block the `count` free terms of highest priority, and the intercept before all. */
 odds_status curvature_choose(Job *job, Curvature *curvature, int32_t terms, const double *priority,
                              int count);
 
@@ -46,7 +46,7 @@ odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, c
 void curvature_solve(const Curvature *curvature, int32_t terms, double *vector);
 
 static inline bool curvature_is_whole(const Curvature *curvature) {
-    return curvature->frame.count == curvature->free_count;
+    return curvature->block.count == curvature->free_count;
 }
 
 #endif

@@ -27,7 +27,7 @@ static double hessian_cycles(const Rows *rows, double size, double sample_rows, 
 
 static void update_cost(Solver *solver) {
     const Curvature *curvature = &solver->curvature;
-    solver->hessian_cost = hessian_cycles(solver->problem.rows, curvature->frame.count,
+    solver->hessian_cost = hessian_cycles(solver->problem.rows, curvature->block.count,
                                           curvature->sample_rows, curvature->single) /
                            pass_cycles(solver);
 }
@@ -43,7 +43,7 @@ void effort_plan(Solver *solver) {
     const Problem *problem = &solver->problem;
     const Rows *rows = problem->rows;
     Curvature *curvature = &solver->curvature;
-    int size = curvature->frame.count;
+    int size = curvature->block.count;
     bool cheap = hessian_cycles(rows, size, 0, false) <= CHEAP_CYCLES;
     solver->precise =
         curvature_is_whole(curvature) ? cheap : 10 * pass_cycles(solver) <= CHEAP_CYCLES;
@@ -63,7 +63,7 @@ void effort_plan(Solver *solver) {
     update_cost(solver);
 }
 
-/* The frame that a diagonal is next widened to. A block of only some dense terms does harm. */
+/* The block that a diagonal is next widened to. A block of only some dense terms does harm. */
 static int block_size(const Solver *solver) {
     int32_t free_count = solver->curvature.free_count;
     if (free_count <= MOST_DENSE_TERMS) return free_count;
@@ -71,7 +71,7 @@ static int block_size(const Solver *solver) {
 }
 
 static bool may_widen(const Solver *solver) {
-    return !solver->problem.lasso && solver->curvature.frame.count < block_size(solver);
+    return !solver->problem.lasso && solver->curvature.block.count < block_size(solver);
 }
 
 /* Dense terms first, and then the commonest. */

@@ -17,6 +17,6 @@ odds_status firth_add(Solver *solver, Point *point) {
     }
     point->firth = -cholesky_log_determinant(&information->matrix) / 2;
     TRY(cholesky_invert(job, &information->matrix, &solver->spare));
-    return rows->add_leverages(job, rows, point->theta, information->frame, &solver->spare,
+    return rows->add_leverages(job, rows, point->theta, information->block, &solver->spare,
                                point->loss_gradient);
 }

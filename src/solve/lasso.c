@@ -28,10 +28,10 @@ static odds_status choose_working_set(Solver *solver) {
     solver->by_orthants = curvature->free_count > size && needed + FEWEST_CANDIDATES > size;
     solver->by_orthants |= solver->problem.rows->entries > 0 && leaving > 2 * MOST_DENSE_TERMS;
     if (solver->by_orthants) size = !solver->problem.held[0];
-    int before = curvature->frame.count;
+    int before = curvature->block.count;
     if (size < before && solver->has_curvature && !solver->by_orthants) size = before;
     TRY(curvature_choose(solver->job, curvature, solver->terms, solver->work, size));
-    if (curvature->frame.count != before) effort_plan(solver);
+    if (curvature->block.count != before) effort_plan(solver);
     return ODDS_OK;
 }
 
@@ -94,10 +94,10 @@ static odds_status find_step(Solver *solver, bool *finished) {
 static double decrement_outside(const Solver *solver) {
     const Point *here = &solver->here;
     const Problem *problem = &solver->problem;
-    const Frame *frame = &solver->curvature.frame;
+    const Block *block = &solver->curvature.block;
     double sum = 0;
     for (int32_t j = 0, k = 0; j < solver->terms; j++) {
-        if (k < frame->count && frame->terms[k] == j) {
+        if (k < block->count && block->terms[k] == j) {
             k++;
             continue;
         }

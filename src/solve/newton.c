@@ -88,9 +88,9 @@ void newton_direction(Solver *solver) {
     solver->decrement = 0;
     for (int32_t j = 0; j < solver->terms; j++) solver->decrement -= slope_of(solver, j) * step[j];
     if (solver->decrement < 0) solver->decrement = 0;
-    solver->doubt = 0;
+    solver->partial_decrement = 0;
     if (!curvature_is_whole(&solver->curvature) && solver->decrement <= 1e4 * solver->tol)
-        solver->doubt = inverse_square(solver, solver->here.gradient);
+        solver->partial_decrement = inverse_square(solver, solver->here.gradient);
 }
 
 static odds_status remember_step(Solver *solver) {

@@ -12,7 +12,7 @@ static const double WIDEST_SHIFT = 2; /* of the scores */
 /* One term's part of the model, in centred variables: slope·δ + stiffness·δ²/2 + lasso·|θ + δ|. */
 typedef struct {
     const double *theta, *lasso, *slope;
-    double *softness; /* 1/stiffness; 0 for a held term */
+    double *inverse_diagonal; /* 1/stiffness; 0 for a held term */
 } Diagonal;
 
 /* The slope of the whole objective, in the direction in which it falls; or 0. */
@@ -24,22 +24,22 @@ static double lasso_slope(double gradient, double theta, double lasso) {
 
 /* Where the term goes when `pull` is taken from its slope. */
 static double target(const Diagonal *model, int32_t j, double pull) {
-    double free = model->theta[j] - (model->slope[j] - pull) * model->softness[j];
-    double size = fabs(free) - model->lasso[j] * model->softness[j];
+    double free = model->theta[j] - (model->slope[j] - pull) * model->inverse_diagonal[j];
+    double size = fabs(free) - model->lasso[j] * model->inverse_diagonal[j];
     return size > 0 ? copysign(size, free) : 0;
 }
 
 /* The few rows of a rare term can lose nearly all their curvature, and its Newton step is then
  * wild. This holds the change of their scores to about 2, but stiffens no term past h = ¼. */
-static double damped_softness(const Solver *solver, int32_t j, double slope) {
+static double damped_inverse_diagonal(const Solver *solver, int32_t j, double slope) {
     const Rows *rows = solver->problem.rows;
-    double softness = solver->curvature.spread[j];
-    if (softness == 0 || rows->dense[j]) return softness;
+    double inverse_diagonal = solver->curvature.spread[j];
+    if (inverse_diagonal == 0 || rows->dense[j]) return inverse_diagonal;
     double square = rows->variance[j] + rows->mean[j] * rows->mean[j];
     double usual_entry = square / (fabs(rows->mean[j]) + 1e-300);
     double entry = usual_entry < rows->extent[j] ? usual_entry : rows->extent[j];
     double added = fabs(slope) * entry / 2, most = rows->weight * square / 4;
-    return softness / (1 + softness * (added < most ? added : most));
+    return inverse_diagonal / (1 + inverse_diagonal * (added < most ? added : most));
 }
 
 /* A group's centred Hessian is diagonal but for a shift s of all its scores, which pulls on term j
@@ -52,7 +52,7 @@ static double group_shift(const Curvature *curvature, const Diagonal *model, Ter
             double share = curvature->mean[j], own = share * curvature->total;
             double value = target(model, j, shift * own);
             excess -= share * (value - model->theta[j]);
-            rise -= value != 0 ? share * own * model->softness[j] : 0;
+            rise -= value != 0 ? share * own * model->inverse_diagonal[j] : 0;
         }
         *(excess > 0 ? &high : &low) = shift;
         double next = shift - excess / fmax(rise, 1e-12);
@@ -97,18 +97,18 @@ static void keep_to_orthant(Solver *solver, const double *targets) {
     solver->decrement = fall - gradient[0] * step[0];
 }
 
-static void find_step(Solver *solver, double *slope, double *softness) {
+static void find_step(Solver *solver, double *slope, double *inverse_diagonal) {
     const double *theta = solver->here.theta, *gradient = solver->here.gradient;
     const double *lasso = solver->problem.lasso, *mean = solver->curvature.mean;
     double *step = solver->step;
     for (int32_t j = 0; j < solver->terms; j++) {
         step[j] = -lasso_slope(gradient[j], theta[j], lasso[j]);
         slope[j] = gradient[j] + step[j];
-        softness[j] = damped_softness(solver, j, step[j] + mean[j] * gradient[0]);
+        inverse_diagonal[j] = damped_inverse_diagonal(solver, j, step[j] + mean[j] * gradient[0]);
     }
     secants_unwind(&solver->secants, step);
     for (int32_t j = 1; j < solver->terms; j++) slope[j] -= step[j] - mean[j] * step[0];
-    take_proximal_step(solver, &(Diagonal){theta, lasso, slope, softness}, solver->work);
+    take_proximal_step(solver, &(Diagonal){theta, lasso, slope, inverse_diagonal}, solver->work);
     secants_rewind(&solver->secants, step);
     keep_to_orthant(solver, solver->work);
 }
@@ -116,13 +116,13 @@ static void find_step(Solver *solver, double *slope, double *softness) {
 odds_status orthant_direction(Solver *solver) {
     Arena *arena = &solver->job->scratch, mark = *arena;
     double *slope = NEW(arena, double, solver->terms),
-           *softness = NEW(arena, double, solver->terms);
+           *inverse_diagonal = NEW(arena, double, solver->terms);
     CHECK_MEMORY(solver->job, arena);
-    find_step(solver, slope, softness);
+    find_step(solver, slope, inverse_diagonal);
     /* Stopping terms at 0 can spoil a corrected step, so only a plain one may end the search. */
     if (solver->secants.count > 0 && !(solver->decrement > solver->tol * 1e-3)) {
         solver->secants.count = 0;
-        find_step(solver, slope, softness);
+        find_step(solver, slope, inverse_diagonal);
     }
     solver->decrement = fmax(solver->decrement, 0);
     arena_release(arena, mark);

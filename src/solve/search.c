@@ -101,7 +101,7 @@ static double rounding_floor(const Solver *solver) {
 }
 
 bool is_near(const Solver *solver) {
-    double decrement = fmax(solver->decrement, solver->doubt);
+    double decrement = fmax(solver->decrement, solver->partial_decrement);
     double shrinkage = decrement / solver->last_decrement;
     if (solver->precise) /* or until rounding stops the progress */
         return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
@@ -111,7 +111,7 @@ bool is_near(const Solver *solver) {
     double size = solver->here.objective / fmin(1, rows->weight / (double)rows->count);
     double tol = solver->tol * fmin(fmax(size / USUAL_OBJECTIVE, 1e-3), 1);
     if (decrement <= tol) return true;
-    return !solver->problem.wants_hessian && solver->doubt == 0 &&
+    return !solver->problem.wants_hessian && solver->partial_decrement == 0 &&
            isfinite(solver->last_decrement) && decrement <= 1e4 * tol &&
            decrement * shrinkage <= tol;
 }

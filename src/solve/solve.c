@@ -37,7 +37,7 @@ static odds_status open_curvature(Solver *solver) {
         effort_make_exact(solver);
         TRY(curvature_open(job, problem->rows, problem->firth, MOST_UNPENALISED_TERMS,
                            &solver->information));
-        solver->spare = matrix_new(&job->scratch, solver->information.frame.count);
+        solver->spare = matrix_new(&job->scratch, solver->information.block.count);
         CHECK_MEMORY(job, &job->scratch);
     }
     if (!problem->held[0]) {

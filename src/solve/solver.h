@@ -24,8 +24,8 @@ struct Solver {
     double tol;
     bool precise; /* passes are so cheap that it goes on to full precision */
     double decrement, last_decrement;
-    double doubt;       /* the decrement by a partial Hessian alone, once it is small */
-    double best_length; /* of the last step, in hindsight */
+    double partial_decrement; /* the decrement by a partial Hessian alone, once it is small */
+    double best_length;       /* of the last step, in hindsight */
 
     Curvature curvature;
     bool has_curvature;
@@ -68,7 +68,7 @@ odds_status conclude(Solver *solver, Ending ending);
 
 /* ---- effort.c ---- */
 
-/* Chooses how many rows, and what precision, Hessians of the present frame get at first. */
+/* Chooses how many rows, and what precision, Hessians of the present block get at first. */
 void effort_plan(Solver *solver);
 
 /* Whether the next pass should take a new Hessian. It may raise the effort, as effort_raise. */

@@ -44,7 +44,7 @@ static int32_t refuse(Reading *reading, int64_t row, const char *fault) {
         reading->made->fault = fault;
         reading->made->faulty_row = reading->first_row + row;
     }
-    return CODE_GAP;
+    return CODE_MISSING;
 }
 
 static void read_numbers(Reading *reading, int64_t first, int64_t end) {
@@ -81,8 +81,9 @@ static int32_t code_of_index(Reading *reading, int64_t row) {
     if (index < 0 || index >= entries->length) return refuse(reading, row, MALFORMED);
     int32_t *known = &reading->entry_codes[index];
     if (*known) return *known - 2;
-    bool gap = reading->entry.kind == ARROW_NULLS || arrow_is_null(entries, index);
-    int32_t code = gap ? CODE_GAP : code_of_cell(reading, row, reading->entry, entries, index);
+    bool missing = reading->entry.kind == ARROW_NULLS || arrow_is_null(entries, index);
+    int32_t code =
+        missing ? CODE_MISSING : code_of_cell(reading, row, reading->entry, entries, index);
     *known = code + 2;
     return code;
 }
@@ -95,7 +96,7 @@ static void read_codes(Reading *reading, int64_t first, int64_t end) {
     int32_t *codes = reading->codes + reading->first_row;
     bool nulls = may_have_nulls(reading);
     for (int64_t row = first; row < end && !has_failed(reading->made); row++) {
-        if (nulls && is_null(reading, row)) codes[row] = CODE_GAP;
+        if (nulls && is_null(reading, row)) codes[row] = CODE_MISSING;
         else if (reading->encoded) codes[row] = code_of_index(reading, row);
         else
             codes[row] = code_of_cell(reading, row, reading->type, reading->array,
@@ -157,7 +158,7 @@ static void finish_levels(Reading *reading, Arena *work, int64_t rows) {
     for (int32_t k = 0; k < reading->levels.count; k++) levels[k] = reading->levels.words[k].text;
     *column = (Column){.codes = reading->codes, .levels = levels};
     column->level_count = reading->levels.count;
-    column_tidy_levels(&reading->made->arena, rows, &(GapList){0}, column);
+    column_tidy_levels(&reading->made->arena, rows, &(MissingList){0}, column);
 }
 
 static ColumnKind kind_of(const Reading *reading, const Options *options) {
@@ -185,7 +186,7 @@ void arrow_column_make(Job *job, int worker, const struct ArrowSchema *schema,
     if (entries && !entries->dictionary) reading.entry = arrow_type(entries->format);
     ColumnKind kind = kind_of(&reading, job->options);
     if (kind == COLUMN_UNREAD) return;
-    made->column = (Column){.kind = kind, .gaps = -1, .stride = 1};
+    made->column = (Column){.kind = kind, .missing = -1, .stride = 1};
 
     Arena work = {0};
     if (kind == COLUMN_TEXT) reading.codes = NEW(&work, int32_t, batches->rows);

@@ -36,32 +36,33 @@ odds_status table_choose(Job *job, Table *table, const ReadPlan *plan) {
     return ODDS_OK;
 }
 
-void column_tidy_levels(Arena *arena, int64_t rows, const GapList *gaps, Column *column) {
+void column_tidy_levels(Arena *arena, int64_t rows, const MissingList *missing, Column *column) {
     Arena work = {0};
     int32_t count = column->level_count;
     int32_t *codes = NEW(arena, int32_t, rows), *recoded = NEW(&work, int32_t, count);
     Spelling *spellings = NEW(&work, Spelling, (int64_t)count + 1);
-    int64_t levels = 0, first_gap = count + 1; /* they fill `spellings` from either end */
+    int64_t levels = 0, first_missing = count + 1; /* they fill `spellings` from either end */
     bool empty = false;
     for (int64_t row = 0; recoded && row < rows; row++) {
         if (column->codes[row] < 0) empty = true;
-        else recoded[column->codes[row]] = CODE_GAP;
+        else recoded[column->codes[row]] = CODE_MISSING;
     }
     arena->failed |= work.failed;
     for (int32_t k = 0; k < count && !arena->failed; k++) {
         const char *text = recoded[k] ? text_clean(arena, span_of(column->levels[k])) : NULL;
         if (!text) continue;
-        int64_t place = is_gap(gaps, span_of(text)) ? --first_gap : levels++;
+        int64_t place = is_missing(missing, span_of(text)) ? --first_missing : levels++;
         spellings[place] = (Spelling){.text = text, .code = &recoded[k]};
     }
     if (!arena->failed) {
-        if (empty) spellings[--first_gap].text = "";
+        if (empty) spellings[--first_missing].text = "";
         levels_assign(arena, spellings, levels, column);
-        column->gap_spellings = gaps_describe(arena, spellings + first_gap, count + 1 - first_gap);
-        column->gaps = 0;
+        column->missing_spellings =
+            missing_describe(arena, spellings + first_missing, count + 1 - first_missing);
+        column->missing = 0;
         for (int64_t row = 0; row < rows; row++) {
-            codes[row] = column->codes[row] < 0 ? CODE_GAP : recoded[column->codes[row]];
-            column->gaps += codes[row] < 0;
+            codes[row] = column->codes[row] < 0 ? CODE_MISSING : recoded[column->codes[row]];
+            column->missing += codes[row] < 0;
         }
         column->codes = codes;
         column->kind = COLUMN_TEXT;
@@ -80,8 +81,8 @@ static NumberText shortest_text(const Column *column, double value) {
     return number_exact(value);
 }
 
-static odds_status numbers_to_text(Job *job, Arena *arena, const GapList *gaps, const Table *table,
-                                   int32_t index) {
+static odds_status numbers_to_text(Job *job, Arena *arena, const MissingList *missing,
+                                   const Table *table, int32_t index) {
     Column *column = &table->columns[index];
     Dictionary seen = {0};
     Arena *work = &seen.texts;
@@ -91,7 +92,8 @@ static odds_status numbers_to_text(Job *job, Arena *arena, const GapList *gaps, 
     for (int64_t row = 0; row < table->rows && !work->failed && !status; row++) {
         double value = column_number(column, row);
         int32_t known = seen.count;
-        codes[row] = isnan(value) ? CODE_GAP : dictionary_add(&seen, (char *)&value, sizeof value);
+        codes[row] =
+            isnan(value) ? CODE_MISSING : dictionary_add(&seen, (char *)&value, sizeof value);
         if (codes[row] < 0 && !isnan(value)) work->failed = true;
         if (codes[row] != known) continue;
         levels = arena_grow(work, levels, known, sizeof *levels);
@@ -108,7 +110,7 @@ static odds_status numbers_to_text(Job *job, Arena *arena, const GapList *gaps, 
         column->codes = codes;
         column->levels = levels;
         column->level_count = levels ? seen.count : 0;
-        column_tidy_levels(arena, table->rows, gaps, column);
+        column_tidy_levels(arena, table->rows, missing, column);
     }
     dictionary_free(&seen);
     return status;
@@ -187,36 +189,37 @@ static odds_status spread_sparse(Job *job, Arena *arena, const Table *table) {
     return ODDS_OK;
 }
 
-static bool has_gap_level(const GapList *gaps, const Column *column) {
+static bool has_missing_level(const MissingList *missing, const Column *column) {
     for (int32_t k = 0; k < column->level_count; k++)
-        if (is_gap(gaps, span_of(column->levels[k]))) return true;
+        if (is_missing(missing, span_of(column->levels[k]))) return true;
     return false;
 }
 
 /* A float stands for the listed number that rounds to it. */
-static bool is_listed_gap(const GapList *gaps, const Column *column, int64_t row) {
+static bool is_listed_missing(const MissingList *missing, const Column *column, int64_t row) {
     double value = column_number(column, row);
-    for (int64_t k = 0; k < gaps->number_count; k++)
-        if (value == (column->single ? (double)(float)gaps->numbers[k] : gaps->numbers[k]))
+    for (int64_t k = 0; k < missing->number_count; k++)
+        if (value == (column->single ? (double)(float)missing->numbers[k] : missing->numbers[k]))
             return true;
     return false;
 }
 
-/* The caller's array is not ours to change, so a column with such gaps becomes a copy. */
-static odds_status blank_listed_gaps(Job *job, Arena *arena, const GapList *gaps, int64_t rows,
-                                     Column *column) {
+/* The caller's array is not ours to change, so a column with such missing values becomes a copy. */
+static odds_status blank_listed_missing(Job *job, Arena *arena, const MissingList *missing,
+                                        int64_t rows, Column *column) {
     int64_t first = 0;
-    while (first < rows && !is_listed_gap(gaps, column, first)) first++;
+    while (first < rows && !is_listed_missing(missing, column, first)) first++;
     if (first == rows) return ODDS_OK;
     double *values = NEW(arena, double, rows);
     CHECK_MEMORY(job, arena);
     for (int64_t row = 0; row < rows; row++)
-        values[row] = is_listed_gap(gaps, column, row) ? (double)NAN : column_number(column, row);
+        values[row] =
+            is_listed_missing(missing, column, row) ? (double)NAN : column_number(column, row);
     column->values = values;
     column->stride = 1;
     column->single = false;
-    column->gaps = -1;
-    column->gap_spellings = "NaN, or listed in --na";
+    column->missing = -1;
+    column->missing_spellings = "NaN, or listed in --na";
     return ODDS_OK;
 }
 
@@ -225,21 +228,22 @@ static bool is_in_sparse_block(const Table *table, int32_t column) {
     return place >= 0 && place < table->sparse.column_count;
 }
 
-odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *table) {
+odds_status table_convert(Job *job, Arena *arena, const MissingList *missing, Table *table) {
     TRY(spread_sparse(job, arena, table));
     for (int32_t j = 0; j < table->column_count; j++) {
         Column *column = &table->columns[j];
         if (column->keep_typed) spell_cells(arena, table->rows, column);
         if (!column->want) column->kind = COLUMN_UNREAD;
-        if (column->kind == COLUMN_TEXT && has_gap_level(gaps, column))
-            column_tidy_levels(arena, table->rows, gaps, column);
+        if (column->kind == COLUMN_TEXT && has_missing_level(missing, column))
+            column_tidy_levels(arena, table->rows, missing, column);
         CHECK_MEMORY(job, arena);
         if (column->kind == COLUMN_TEXT && column->want == WANT_NUMBERS)
             TRY(text_to_numbers(job, arena, table, j));
         else if (column->kind == COLUMN_NUMBERS && column->want == WANT_TEXT)
-            TRY(numbers_to_text(job, arena, gaps, table, j));
-        if (gaps->number_count && column->kind == COLUMN_NUMBERS && !is_in_sparse_block(table, j))
-            TRY(blank_listed_gaps(job, arena, gaps, table->rows, column));
+            TRY(numbers_to_text(job, arena, missing, table, j));
+        if (missing->number_count && column->kind == COLUMN_NUMBERS &&
+            !is_in_sparse_block(table, j))
+            TRY(blank_listed_missing(job, arena, missing, table->rows, column));
     }
     CHECK_MEMORY(job, arena);
     return ODDS_OK;

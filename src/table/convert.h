@@ -12,10 +12,10 @@ const char *numbered_name(Arena *arena, char letter, int64_t number);
 odds_status table_choose(Job *job, Table *table, const ReadPlan *plan);
 
 /* Makes a text column out of codes for any UTF-8 levels. It gets copies, in which the levels are
- * clean, distinct, used and sorted, and those that spell a gap are gaps. */
-void column_tidy_levels(Arena *arena, int64_t rows, const GapList *gaps, Column *column);
+ * clean, distinct, used and sorted, and those that spell a missing value are missing values. */
+void column_tidy_levels(Arena *arena, int64_t rows, const MissingList *missing, Column *column);
 
 /* Gives each column its `want` and `keep_typed`. What must be made comes from `arena`. */
-odds_status table_convert(Job *job, Arena *arena, const GapList *gaps, Table *table);
+odds_status table_convert(Job *job, Arena *arena, const MissingList *missing, Table *table);
 
 #endif

@@ -8,15 +8,15 @@
 #include "table/convert.h"
 #include "table/dialect.h"
 
-odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const GapList *gaps,
+odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const MissingList *missing,
                      Csv *csv) {
     Table *table = &csv->table;
     csv->stream = stream;
-    csv->gaps = gaps;
+    csv->missing = missing;
     table->lines = &csv->lines;
-    TRY(dialect_recognise(job, &csv->arena, stream, plan, gaps, table, &csv->most_fields));
+    TRY(dialect_recognise(job, &csv->arena, stream, plan, missing, table, &csv->most_fields));
     TRY(table_choose(job, table, plan));
-    csv->slots = NEW(&csv->arena, Slot, table->column_count);
+    csv->destinations = NEW(&csv->arena, Destination, table->column_count);
     csv->plain = NEW(&csv->arena, double *, table->column_count + 1);
     CHECK_MEMORY(job, &csv->arena);
     table->layout.decimal = job->options->decimal == DECIMAL_COMMA ? "," : ".";
@@ -68,16 +68,18 @@ static void point_at_row(Csv *csv, int64_t row) {
     int64_t numbers = 0, codes = 0, typed = 0;
     for (int32_t j = 0; j < csv->table.column_count; j++) {
         Column *column = &csv->table.columns[j];
-        Slot slot = {0};
-        if (column->kind == COLUMN_NUMBERS) slot.numbers = slab_item(&csv->numbers, numbers++, row);
-        if (column->kind == COLUMN_TEXT) slot.codes = slab_item(&csv->codes, codes++, row);
-        if (column->keep_typed) slot.typed = slab_item(&csv->typed, typed++, row);
-        csv->slots[j] = slot;
-        csv->plain[j] = slot.typed || csv->gaps->number_count ? NULL : slot.numbers;
-        column->values = slot.numbers;
+        Destination destination = {0};
+        if (column->kind == COLUMN_NUMBERS)
+            destination.numbers = slab_item(&csv->numbers, numbers++, row);
+        if (column->kind == COLUMN_TEXT) destination.codes = slab_item(&csv->codes, codes++, row);
+        if (column->keep_typed) destination.typed = slab_item(&csv->typed, typed++, row);
+        csv->destinations[j] = destination;
+        csv->plain[j] =
+            destination.typed || csv->missing->number_count ? NULL : destination.numbers;
+        column->values = destination.numbers;
         column->stride = 1;
-        column->codes = slot.codes;
-        column->typed = slot.typed;
+        column->codes = destination.codes;
+        column->typed = destination.typed;
     }
 }
 
@@ -209,7 +211,7 @@ static odds_status notice_repeated_header(Job *job, const Csv *csv) {
 
 /* Scores are matched with the file's rows by position, which holds only up to such a row. */
 static odds_status notice_empty_row(Job *job, const Csv *csv) {
-    int64_t line = csv->stream->all_gaps_line;
+    int64_t line = csv->stream->all_missing_line;
     if (!line || line > csv->ahead->rows[csv->ahead->row_count - 1].line) return ODDS_OK;
     return job_notice(job, "empty-row", NULL,
                       "%s has rows whose every cell is empty, first on line %lld; they get no row "
@@ -246,8 +248,8 @@ odds_status csv_read_batch(Job *job, Csv *csv) {
     if (!csv->ahead->row_count) {
         for (int32_t j = 0; j < csv->table.column_count; j++) {
             Column *column = &csv->table.columns[j];
-            column->gaps = column->level_count = 0;
-            column->gap_spellings = NULL;
+            column->missing = column->level_count = 0;
+            column->missing_spellings = NULL;
         }
         return ODDS_OK;
     }

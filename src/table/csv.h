@@ -16,7 +16,7 @@ typedef struct {
     double *numbers;
     int32_t *codes; /* a worker's own numbers for the spellings, until they are settled */
     Span *typed;
-} Slot;
+} Destination;
 
 typedef struct {
     int64_t row;
@@ -26,7 +26,7 @@ typedef struct {
 
 /* What a worker has met in a column of numbers, other than plain numbers. */
 typedef struct {
-    int64_t gaps, words, percents;
+    int64_t missing, words, percents;
     unsigned currencies;
     bool empty;
     OddCell first_odd;
@@ -50,7 +50,8 @@ typedef struct {
 /* One thread's findings. It meets its rows in rising order. */
 typedef struct {
     Arena arena;
-    Dictionary spellings; /* each a column's number, then a cell of text or a gap as typed */
+    Dictionary
+        spellings; /* each a column's number, then a cell of text or a missing value as typed */
     char *key;
     size_t key_capacity;
     Tally *tallies; /* by column; NULL until its first task */
@@ -69,7 +70,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Stream *stream;
-    const GapList *gaps;
+    const MissingList *missing;
     Table table;
     int32_t most_fields;
     Decimal decimal;     /* DECIMAL_AUTO while no cell has shown it */
@@ -77,7 +78,7 @@ typedef struct {
 
     Slab numbers, codes, typed;
     Footprint footprint;
-    Slot *slots;
+    Destination *destinations;
     double **plain; /* by column and one more: its numbers, if they are all that is asked of it */
 
     /* These last for one batch, or one pass over the file. */
@@ -90,7 +91,8 @@ typedef struct {
 } Csv;
 
 /* csv_free follows, even after a failure. */
-odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const GapList *gaps, Csv *csv);
+odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const MissingList *missing,
+                     Csv *csv);
 odds_status csv_read_all(Job *job, Csv *csv);
 odds_status csv_read_batch(Job *job, Csv *csv);
 void csv_free(Csv *csv);
@@ -107,7 +109,7 @@ void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t coun
 /* Finishes the columns, or sets `again` if the file must be read anew with what is now known. */
 odds_status csv_settle(Job *job, Csv *csv, bool whole, bool *again);
 
-/* Gives each text column its levels and final codes, and every column its gaps. */
+/* Gives each text column its levels and final codes, and every column its missing values. */
 odds_status csv_merge_spellings(Job *job, Csv *csv);
 
 /* What all the workers have met in a column of numbers. */

@@ -49,18 +49,19 @@ static Numeral read_numeral(const Csv *csv, Span text) {
 /* False when out of memory. */
 static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t row, Span text,
                         int mark) {
-    double *value = &csv->slots[column].numbers[row - csv->table.rows];
+    double *value = &csv->destinations[column].numbers[row - csv->table.rows];
     const char *end = text.text + text.length;
     if (text.length && decimal_scan(text.text, end, mark, ' ', value) == end &&
-        !is_gap_number(csv->gaps, *value))
+        !is_missing_number(csv->missing, *value))
         return true;
 
     Tally *tally = &worker->tallies[column];
     Numeral numeral = read_numeral(csv, text);
     bool number = numeral.kind == NUMERAL_NUMBER;
-    if (is_gap(csv->gaps, text) || (number && is_gap_number(csv->gaps, numeral.value))) {
+    if (is_missing(csv->missing, text) ||
+        (number && is_missing_number(csv->missing, numeral.value))) {
         *value = NAN;
-        tally->gaps++;
+        tally->missing++;
         tally->empty |= !text.length;
         return !text.length || spelling_code(worker, column, (Cell){.text = text}) >= 0;
     }
@@ -81,7 +82,7 @@ static bool has_line_end(Span text) {
 /* Any cell at all. False at a fault. */
 static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t row, Cell cell,
                       int mark) {
-    const Slot *slot = &csv->slots[column];
+    const Destination *destination = &csv->destinations[column];
     if (cell.text.length > MAX_CELL_BYTES) return fail(worker, ROW_LONG_CELL, row, column);
     if (cell.trailing && has_line_end(cell.text)) return fail(worker, ROW_OPEN_QUOTE, row, column);
     if (!column && is_total_label(span_trim(cell.text))) {
@@ -90,15 +91,15 @@ static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t ro
     }
     int64_t place = row - csv->table.rows;
     bool stored = true;
-    if (slot->typed) {
+    if (destination->typed) {
         char *copy = NEW(&worker->arena, char, (int64_t)cell.text.length);
-        if (copy) slot->typed[place] = cell_unescape(cell, copy);
+        if (copy) destination->typed[place] = cell_unescape(cell, copy);
         stored = copy;
     }
-    if (slot->codes) {
-        slot->codes[place] = spelling_code(worker, column, cell);
-        stored &= slot->codes[place] >= 0;
-    } else if (slot->numbers) {
+    if (destination->codes) {
+        destination->codes[place] = spelling_code(worker, column, cell);
+        stored &= destination->codes[place] >= 0;
+    } else if (destination->numbers) {
         /* An odd cell is kept as a C string, which a zero byte would cut short. */
         if (memchr(cell.text.text, 0, cell.text.length))
             return fail(worker, ROW_ZERO_BYTE, row, column);

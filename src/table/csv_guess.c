@@ -17,7 +17,8 @@ static bool weigh_row(const Csv *csv, Span row, Evidence *evidence) {
     for (int32_t j = 0; j < csv->table.column_count && cells_next(&cells, &cell); j++) {
         Want want = csv->table.columns[j].want;
         Span text = span_trim(cell.text);
-        if ((want != WANT_EITHER && want != WANT_NUMBERS) || is_gap(csv->gaps, text)) continue;
+        if ((want != WANT_EITHER && want != WANT_NUMBERS) || is_missing(csv->missing, text))
+            continue;
         Numeral numeral = numeral_read(text, DECIMAL_AUTO);
         Evidence *column = &evidence[j];
         column->words += numeral.kind == NUMERAL_WORD;

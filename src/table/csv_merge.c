@@ -74,37 +74,37 @@ static const char *cleaned(Arena *arena, Span text) {
 
 static void recode_rows(const Merge *merge, int32_t *codes, Column *column) {
     const Csv *csv = merge->csv;
-    int64_t gaps = 0;
+    int64_t missing = 0;
     for (int64_t s = 0; s < csv->stretch_count; s++) {
         Stretch stretch = csv->stretches[s];
         const int32_t *recoded = merge->recoded[stretch.worker];
         for (int64_t row = stretch.first; row < stretch.first + stretch.count; row++) {
             codes[row] = recoded[codes[row]];
-            gaps += codes[row] == CODE_GAP;
+            missing += codes[row] == CODE_MISSING;
         }
         spool_shed(merge->job);
     }
-    column->gaps = gaps;
+    column->missing = missing;
 }
 
 static void merge_text(const Merge *merge, Arena *arena, int32_t index, Spelling *spellings,
                        int64_t count) {
     const Csv *csv = merge->csv;
     Column *column = &csv->table.columns[index];
-    int64_t gaps = 0, kept = 0; /* gaps go to the front, and levels follow them */
+    int64_t missing = 0, kept = 0; /* missing values go to the front, and levels follow them */
     for (int64_t k = 0; k < count; k++) {
         Spelling spelling = spellings[k];
         spelling.text = cleaned(arena, (Span){spelling.text, spelling.key});
-        *spelling.code = spelling.text ? CODE_GAP : CODE_NOT_UTF8;
+        *spelling.code = spelling.text ? CODE_MISSING : CODE_NOT_UTF8;
         if (!spelling.text) continue;
         spellings[kept++] = spelling;
-        if (!is_gap(csv->gaps, span_of(spelling.text))) continue;
-        spellings[kept - 1] = spellings[gaps];
-        spellings[gaps++] = spelling;
+        if (!is_missing(csv->missing, span_of(spelling.text))) continue;
+        spellings[kept - 1] = spellings[missing];
+        spellings[missing++] = spelling;
     }
-    column->gap_spellings = gaps_describe(arena, spellings, gaps);
-    levels_assign(arena, spellings + gaps, kept - gaps, column);
-    recode_rows(merge, csv->slots[index].codes, column);
+    column->missing_spellings = missing_describe(arena, spellings, missing);
+    levels_assign(arena, spellings + missing, kept - missing, column);
+    recode_rows(merge, csv->destinations[index].codes, column);
 }
 
 static void merge_column(void *context, int64_t index, int worker) {
@@ -118,8 +118,8 @@ static void merge_column(void *context, int64_t index, int worker) {
     if (column->kind != COLUMN_NUMBERS) return;
     Tally tally = csv_tally(csv, (int32_t)index);
     if (tally.empty) spellings[count++].text = "";
-    column->gaps = tally.gaps;
-    column->gap_spellings = gaps_describe(arena, spellings, count);
+    column->missing = tally.missing;
+    column->missing_spellings = missing_describe(arena, spellings, count);
 }
 
 odds_status csv_merge_spellings(Job *job, Csv *csv) {
@@ -142,7 +142,7 @@ Tally csv_tally(const Csv *csv, int32_t column) {
     for (int i = 0; i < csv->worker_count; i++) {
         if (!csv->workers[i].tallies) continue;
         const Tally *part = &csv->workers[i].tallies[column];
-        sum.gaps += part->gaps;
+        sum.missing += part->missing;
         sum.words += part->words;
         sum.percents += part->percents;
         sum.currencies |= part->currencies;

@@ -90,7 +90,7 @@ static odds_status check_text(Job *job, const Table *table, int32_t index, First
         odd = (OddCell){row, column->levels[code], NUMERAL_WORD};
     }
     spool_shed(job);
-    if (mostly_numbers(table->rows - column->gaps - words, words)) offer(first, index, odd);
+    if (mostly_numbers(table->rows - column->missing - words, words)) offer(first, index, odd);
     arena_release(&job->scratch, mark);
     if (!odd.text || numerals <= FEW_LEVELS || column->level_count - numerals > FEW_LEVELS)
         return ODDS_OK;
@@ -106,7 +106,7 @@ static odds_status check_units(Job *job, const Csv *csv, int32_t index) {
     Tally tally = csv_tally(csv, index);
     const char *mixed = NULL;
     if (tally.currencies & (tally.currencies - 1)) mixed = "several currencies";
-    if (tally.percents && tally.percents < table->rows - tally.gaps)
+    if (tally.percents && tally.percents < table->rows - tally.missing)
         mixed = "numbers with and without a percent sign";
     if (mixed)
         return FAIL(job, ODDS_BAD_DATA,
@@ -122,7 +122,7 @@ static bool turn_wordy_columns_to_text(Csv *csv) {
         Column *column = &csv->table.columns[j];
         if (column->kind != COLUMN_NUMBERS || column->want != WANT_EITHER) continue;
         Tally tally = csv_tally(csv, j);
-        if (mostly_numbers(csv->table.rows - tally.gaps - tally.words, tally.words)) continue;
+        if (mostly_numbers(csv->table.rows - tally.missing - tally.words, tally.words)) continue;
         column->kind = COLUMN_TEXT;
         turned = true;
     }

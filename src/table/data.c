@@ -130,7 +130,7 @@ odds_status odds_data_add_matrix(odds_data *data, const char *const *names, int6
         return MISUSE(error, "%d is no odds_type", (int)type);
     if (!values && columns && data->table.rows) return MISUSE(error, "the values are NULL");
     Column pattern = {.kind = COLUMN_NUMBERS,
-                      .gaps = -1,
+                      .missing = -1,
                       .values = values,
                       .stride = row_stride,
                       .single = type == ODDS_FLOAT32};
@@ -167,7 +167,7 @@ odds_status odds_data_add_levels(odds_data *data, const char *name, const int32_
     TRY(check_addition(data, &name, 1, error));
     TRY(check_levels(data->table.rows, codes, levels, level_count, error));
     Column column = {.codes = codes, .levels = levels, .level_count = (int32_t)level_count};
-    column_tidy_levels(&data->arena, data->table.rows, &(GapList){0}, &column);
+    column_tidy_levels(&data->arena, data->table.rows, &(MissingList){0}, &column);
     if (data->arena.failed) return NO_MEMORY(error);
     return append(data, &name, 1, column, 0, error);
 }

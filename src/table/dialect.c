@@ -165,11 +165,11 @@ static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints
 }
 
 odds_status dialect_recognise(Job *job, Arena *arena, Stream *stream, const ReadPlan *plan,
-                              const GapList *gaps, Table *table, int32_t *most_fields) {
+                              const MissingList *missing, Table *table, int32_t *most_fields) {
     table->layout = (Layout){.file = source_name(stream->source),
                              .format = "csv",
                              .compression = source_compression(stream->source)};
-    Hints hints = {gaps, {.ignore_case = true}};
+    Hints hints = {missing, {.ignore_case = true}};
     odds_status status = ODDS_OK;
     for (int64_t i = 0; i < plan->expected_names.count && !status; i++) {
         const char *name = plan->expected_names.items[i];

@@ -8,6 +8,6 @@
 /* Fills the table's layout, columns and names, and sets the stream at the first row of data. A row
  * may have empty fields past the last column, up to `most_fields` in all. */
 odds_status dialect_recognise(Job *job, Arena *arena, Stream *stream, const ReadPlan *plan,
-                              const GapList *gaps, Table *table, int32_t *most_fields);
+                              const MissingList *missing, Table *table, int32_t *most_fields);
 
 #endif

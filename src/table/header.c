@@ -206,11 +206,12 @@ static void measure(const Sample *sample, Shape *shape) {
     shape->most_fields = fields > sample->width ? fields : sample->width;
     if (shape->most_fields > shape->width) return;
 
-    /* Where the last column has gaps, a field more is as likely a stray separator in a cell. */
-    bool gaps = false;
+    /* Where the last column has missing values, a field more is as likely a stray separator in a
+     * cell. */
+    bool missing = false;
     for (int32_t i = shape->first + 1; i < sample->count; i++)
-        gaps |= sample->rows[i].count == shape->width && sample->rows[i].used < shape->width;
-    shape->most_fields += !gaps;
+        missing |= sample->rows[i].count == shape->width && sample->rows[i].used < shape->width;
+    shape->most_fields += !missing;
 }
 
 odds_status shape_find(Job *job, const char *file, const Sample *sample, Shape *shape) {

@@ -7,7 +7,7 @@
 
 enum { MOST_DESCRIBED = 6 };
 
-static void add_gap(Arena *arena, GapList *list, Span text) {
+static void add_missing(Arena *arena, MissingList *list, Span text) {
     list->texts = arena_grow(arena, list->texts, list->count, sizeof text);
     if (arena->failed) return;
     list->texts[list->count++] = text;
@@ -17,16 +17,16 @@ static void add_gap(Arena *arena, GapList *list, Span text) {
     if (list->numbers) list->numbers[list->number_count++] = numeral.value;
 }
 
-odds_status gap_list_make(Job *job, Arena *arena, TextList fallback, GapList *list) {
+odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, MissingList *list) {
     const char *usual = "NA,N/A,#N/A,NaN,null,?";
     TextList given = job->options->na.count ? job->options->na : fallback;
     if (!given.count) given = (TextList){&usual, 1};
-    *list = (GapList){0};
-    add_gap(arena, list, span_of(MISSING_LEVEL));
+    *list = (MissingList){0};
+    add_missing(arena, list, span_of(MISSING_LEVEL));
     for (int64_t i = 0; i < given.count; i++) {
         for (const char *at = given.items[i]; *at; at += *at == ',') {
             Span item = {at, strcspn(at, ",")};
-            add_gap(arena, list, span_trim(item));
+            add_missing(arena, list, span_trim(item));
             at += item.length;
         }
     }
@@ -34,17 +34,17 @@ odds_status gap_list_make(Job *job, Arena *arena, TextList fallback, GapList *li
     return ODDS_OK;
 }
 
-bool is_gap(const GapList *list, Span text) {
+bool is_missing(const MissingList *list, Span text) {
     for (int64_t i = 0; i < list->count; i++) {
-        Span gap = list->texts[i];
-        if (gap.length == text.length &&
-            text_spans_alike(gap.text, gap.length, text.text, text.length))
+        Span spelling = list->texts[i];
+        if (spelling.length == text.length &&
+            text_spans_alike(spelling.text, spelling.length, text.text, text.length))
             return true;
     }
     return !text.length;
 }
 
-bool is_gap_number(const GapList *list, double value) {
+bool is_missing_number(const MissingList *list, double value) {
     for (int64_t i = 0; i < list->number_count; i++)
         if (list->numbers[i] == value) return true;
     return false;
@@ -94,7 +94,7 @@ void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *col
     column->level_count = distinct;
 }
 
-const char *gaps_describe(Arena *arena, Spelling *spellings, int64_t count) {
+const char *missing_describe(Arena *arena, Spelling *spellings, int64_t count) {
     sort(spellings, count);
     const char *text = NULL;
     for (int64_t i = 0, described = 0; i < count; i++) {

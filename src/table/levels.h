@@ -1,10 +1,10 @@
-/* The distinct texts of a column: which of them are gaps, and the order of the rest. */
+/* The distinct texts of a column: which of them are missing values, and the order of the rest. */
 #ifndef ODDS_TABLE_LEVELS_H
 #define ODDS_TABLE_LEVELS_H
 
 #include "table/table.h"
 
-enum { CODE_GAP = -1, CODE_NOT_UTF8 = -2 };
+enum { CODE_MISSING = -1, CODE_NOT_UTF8 = -2 };
 
 /* The spellings of a missing cell, besides the empty one. */
 typedef struct {
@@ -12,14 +12,14 @@ typedef struct {
     int64_t count;
     double *numbers; /* those that are numbers: with -999, a cell -999.0 is missing too */
     int64_t number_count;
-} GapList;
+} MissingList;
 
 /* From the option "na", else from `fallback`, else the usual ones. */
-odds_status gap_list_make(Job *job, Arena *arena, TextList fallback, GapList *list);
+odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, MissingList *list);
 
 /* `text` is trimmed. */
-bool is_gap(const GapList *list, Span text);
-bool is_gap_number(const GapList *list, double value);
+bool is_missing(const MissingList *list, Span text);
+bool is_missing_number(const MissingList *list, double value);
 
 typedef struct {
     const char *text; /* clean, and outlives the column */
@@ -30,7 +30,8 @@ typedef struct {
 /* Sorts the spellings into the column's levels, of which equal ones share one. */
 void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column);
 
-/* Column.gap_spellings from spellings of gaps, which it sorts; NULL if there are none. */
-const char *gaps_describe(Arena *arena, Spelling *spellings, int64_t count);
+/* Column.missing_spellings from spellings of missing values, which it sorts; NULL if there are
+ * none. */
+const char *missing_describe(Arena *arena, Spelling *spellings, int64_t count);
 
 #endif

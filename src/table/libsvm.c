@@ -273,7 +273,7 @@ static odds_status make_columns(Job *job, Libsvm *libsvm) {
                                  .codes = slab_item(&libsvm->codes, 0, 0),
                                  .levels = labels,
                                  .level_count = libsvm->labels.count};
-    column_tidy_levels(arena, table->rows, &(GapList){0}, &table->columns[0]);
+    column_tidy_levels(arena, table->rows, &(MissingList){0}, &table->columns[0]);
     for (int32_t k = 0; k < features.count; k++) {
         table->columns[k + 1].name = numbered_name(arena, 'f', features.indices[k]);
         table->columns[k + 1].kind = COLUMN_SPARSE;

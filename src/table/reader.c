@@ -9,7 +9,7 @@
 struct Reader {
     Arena arena;
     ReadPlan plan;
-    GapList gaps;
+    MissingList missing;
     enum { FROM_MEMORY, FROM_CSV, FROM_LIBSVM } from;
 
     Table view; /* of data in memory, whose names it borrows */
@@ -34,7 +34,7 @@ static odds_status open_view(Job *job, const Table *table, Reader *reader) {
                         "it, or leave it out",
                         EXCERPT(column->name));
     }
-    return table_convert(job, &reader->arena, &reader->gaps, &reader->view);
+    return table_convert(job, &reader->arena, &reader->missing, &reader->view);
 }
 
 odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, Reader **opened) {
@@ -42,7 +42,7 @@ odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, R
     if (!reader) return OUT_OF_MEMORY(job);
     if (!data) return FAIL(job, ODDS_BAD_USAGE, "the data is NULL");
     reader->plan = *plan;
-    TRY(gap_list_make(job, &reader->arena, plan->na, &reader->gaps));
+    TRY(missing_list_make(job, &reader->arena, plan->na, &reader->missing));
     if (!data_path(data)) return open_view(job, data_table(data), reader);
 
     job_stage(job, "reading", -1);
@@ -53,7 +53,7 @@ odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, R
                                                  : options->format == FORMAT_LIBSVM;
     reader->from = libsvm ? FROM_LIBSVM : FROM_CSV;
     if (libsvm) return ODDS_OK;
-    return csv_open(job, &reader->stream, &reader->plan, &reader->gaps, &reader->csv);
+    return csv_open(job, &reader->stream, &reader->plan, &reader->missing, &reader->csv);
 }
 
 static odds_status read_rows(Job *job, Reader *reader, bool whole, Table **table) {
@@ -71,7 +71,7 @@ static odds_status read_rows(Job *job, Reader *reader, bool whole, Table **table
     TRY(libsvm_read(job, &reader->stream, whole, &reader->libsvm));
     if (whole && !(*table)->rows) return ODDS_OK;
     TRY(table_choose(job, *table, &reader->plan));
-    return table_convert(job, &reader->libsvm.arena, &reader->gaps, *table);
+    return table_convert(job, &reader->libsvm.arena, &reader->missing, *table);
 }
 
 odds_status reader_read_all(Job *job, Reader *reader, Table **table) {

@@ -30,7 +30,9 @@ static Span without_comment_mark(const Hints *hints, Span row, char delimiter) {
 
 static CellKind kind_of(const Hints *hints, Span text) {
     if (!text.length) return CELL_EMPTY;
-    return is_numeral(text) ? CELL_NUMBER : is_gap(hints->gaps, text) ? CELL_GAP : CELL_WORD;
+    return is_numeral(text)                   ? CELL_NUMBER
+           : is_missing(hints->missing, text) ? CELL_MISSING
+                                              : CELL_WORD;
 }
 
 /* Prose has no tab or quote within it, and a blank after a comma or a semicolon. */

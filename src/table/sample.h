@@ -5,7 +5,7 @@
 #include "table/levels.h"
 #include "table/stream.h"
 
-typedef enum { CELL_EMPTY, CELL_GAP, CELL_NUMBER, CELL_WORD } CellKind;
+typedef enum { CELL_EMPTY, CELL_MISSING, CELL_NUMBER, CELL_WORD } CellKind;
 
 typedef struct {
     Span text; /* trimmed */
@@ -37,7 +37,7 @@ typedef struct {
 
 /* What is known before the file is looked at. */
 typedef struct {
-    const GapList *gaps;
+    const MissingList *missing;
     Dictionary expected_names;
 } Hints;
 

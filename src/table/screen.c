@@ -130,11 +130,11 @@ static odds_status all_distinct_and_whole(Job *job, const Rows *rows, bool *dist
     return ODDS_OK;
 }
 
-static odds_status screen_numbers(Job *job, const Rows *rows, Looks *looks) {
+static odds_status screen_numbers(Job *job, const Rows *rows, Screening *screening) {
     const char *name = rows->column->name;
-    *looks = LOOKS_CONSTANT;
+    *screening = SCREENED_CONSTANT;
     if (is_constant(rows)) return ODDS_OK;
-    *looks = LOOKS_LIKE_DATES;
+    *screening = SCREENED_DATES;
     bool dated = has_word(name, DATE_WORDS);
     if (dated && all_are(rows, is_day_count)) return ODDS_OK;
     if ((dated || has_word(name, DAY_WORDS)) && all_are(rows, is_date_number)) return ODDS_OK;
@@ -142,11 +142,13 @@ static odds_status screen_numbers(Job *job, const Rows *rows, Looks *looks) {
     if (!identifier &&
         (is_among(span_of(name), IDENTIFIER_NAMES) || has_word(name, IDENTIFIER_WORDS)))
         TRY(all_distinct_and_whole(job, rows, &identifier));
-    *looks = identifier ? LOOKS_LIKE_IDENTIFIER : few_codes(rows) ? LOOKS_LIKE_CODES : LOOKS_USEFUL;
+    *screening = identifier        ? SCREENED_IDENTIFIER
+                 : few_codes(rows) ? SCREENED_CODES
+                                   : SCREENED_USEFUL;
     return ODDS_OK;
 }
 
-Looks levels_screen(const Column *column, const int64_t *cells, int64_t counted) {
+Screening levels_screen(const Column *column, const int64_t *cells, int64_t counted) {
     int64_t filled = 0, distinct = 0, undated = 0;
     for (int32_t k = 0; k < column->level_count; k++) {
         filled += cells[k];
@@ -154,13 +156,13 @@ Looks levels_screen(const Column *column, const int64_t *cells, int64_t counted)
     }
     for (int32_t k = 0; k < column->level_count && 10 * undated <= filled; k++)
         if (cells[k] && !is_date(column->levels[k])) undated += cells[k];
-    if (!distinct || (distinct == 1 && filled == counted)) return LOOKS_CONSTANT;
-    if (10 * undated <= filled) return LOOKS_LIKE_DATES;
-    return counted >= IDENTIFIER_ROWS && 2 * distinct > filled ? LOOKS_LIKE_IDENTIFIER
-                                                               : LOOKS_USEFUL;
+    if (!distinct || (distinct == 1 && filled == counted)) return SCREENED_CONSTANT;
+    if (10 * undated <= filled) return SCREENED_DATES;
+    return counted >= IDENTIFIER_ROWS && 2 * distinct > filled ? SCREENED_IDENTIFIER
+                                                               : SCREENED_USEFUL;
 }
 
-static odds_status screen_text(Job *job, const Rows *rows, Looks *looks) {
+static odds_status screen_text(Job *job, const Rows *rows, Screening *screening) {
     const Column *column = rows->column;
     Arena mark = job->scratch;
     int64_t *cells = NEW(&job->scratch, int64_t, column->level_count);
@@ -171,15 +173,15 @@ static odds_status screen_text(Job *job, const Rows *rows, Looks *looks) {
         counted++;
         if (column->codes[row] >= 0) cells[column->codes[row]]++;
     }
-    *looks = levels_screen(column, cells, counted);
+    *screening = levels_screen(column, cells, counted);
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
 
 odds_status column_screen(Job *job, const Table *table, int32_t column, const double *weights,
-                          Looks *looks) {
+                          Screening *screening) {
     Rows rows = {&table->columns[column], table->rows, weights};
-    TRY((rows.column->kind == COLUMN_TEXT ? screen_text : screen_numbers)(job, &rows, looks));
+    TRY((rows.column->kind == COLUMN_TEXT ? screen_text : screen_numbers)(job, &rows, screening));
     return job_poll(job, false);
 }
 

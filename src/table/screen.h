@@ -5,21 +5,21 @@
 #include "table/table.h"
 
 typedef enum {
-    LOOKS_USEFUL,
-    LOOKS_LIKE_CODES, /* useful, but a few small whole numbers that may stand for levels */
-    LOOKS_CONSTANT,
-    LOOKS_LIKE_DATES,
-    LOOKS_LIKE_IDENTIFIER
-} Looks;
+    SCREENED_USEFUL,
+    SCREENED_CODES, /* useful, but a few small whole numbers that may stand for levels */
+    SCREENED_CONSTANT,
+    SCREENED_DATES,
+    SCREENED_IDENTIFIER
+} Screening;
 
 /* Judges a dense, inspected column on the rows of positive weight (NULL: all). A column of one
- * value and gaps is constant only if it holds numbers. An ordinary column of numbers is settled by
- * its first few rows. */
+ * value and missing values is constant only if it holds numbers. An ordinary column of numbers is
+ * settled by its first few rows. */
 odds_status column_screen(Job *job, const Table *table, int32_t column, const double *weights,
-                          Looks *looks);
+                          Screening *screening);
 
 /* The same for text, from the cells of each level among `counted` rows. */
-Looks levels_screen(const Column *column, const int64_t *cells, int64_t counted);
+Screening levels_screen(const Column *column, const int64_t *cells, int64_t counted);
 
 /* Raises the notice "similar-levels" if two of a text column's levels differ only in case. */
 odds_status column_notice_similar_levels(Job *job, const Column *column);

@@ -124,9 +124,9 @@ static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Wind
     if (!delimiter) delimiter = ONE_COLUMN;
     for (Row row; rows_next(scanner, &row);) {
         if (row_is_empty(row.text, delimiter)) {
-            if (!stream->all_gaps_line &&
+            if (!stream->all_missing_line &&
                 (delimiter == ONE_COLUMN || memchr(row.text.text, delimiter, row.text.length)))
-                stream->all_gaps_line = row.line;
+                stream->all_missing_line = row.line;
             continue;
         }
         if (row.line == stream->left_out_line) continue;

@@ -103,7 +103,7 @@ typedef struct {
     const Table *table;
     const int32_t *columns;
     int32_t count;
-    atomic_llong *gaps;
+    atomic_llong *missing;
     atomic_bool infinite;
 } Inspection;
 
@@ -117,14 +117,14 @@ static void inspect_block(void *context, int64_t block, int worker) {
         if (column->stride == 1 && !column->single &&
             isfinite(kernels()->sum(end - first, (const double *)column->values + first)))
             continue;
-        int64_t gaps = 0;
+        int64_t missing = 0;
         for (int64_t row = first; row < end; row++) {
             double value = column_number(column, row);
             if (isfinite(value)) continue;
-            if (isnan(value)) gaps++;
+            if (isnan(value)) missing++;
             else work->infinite = true;
         }
-        if (gaps) work->gaps[k] += gaps;
+        if (missing) work->missing[k] += missing;
     }
 }
 
@@ -144,14 +144,14 @@ odds_status table_inspect(Job *job, Table *table) {
     Inspection work = {.table = table};
     for (int32_t j = 0; j < table->column_count; j++) {
         const Column *column = &table->columns[j];
-        if (column->kind != COLUMN_NUMBERS || column->gaps >= 0 || !column->want) continue;
+        if (column->kind != COLUMN_NUMBERS || column->missing >= 0 || !column->want) continue;
         columns = arena_grow(&job->scratch, columns, work.count, sizeof *columns);
         CHECK_MEMORY(job, &job->scratch);
         columns[work.count++] = j;
     }
     if (!work.count) return ODDS_OK;
     work.columns = columns;
-    work.gaps = NEW(&job->scratch, atomic_llong, work.count);
+    work.missing = NEW(&job->scratch, atomic_llong, work.count);
     CHECK_MEMORY(job, &job->scratch);
 
     int64_t blocks = (table->rows + INSPECTED_ROWS - 1) / INSPECTED_ROWS;
@@ -161,8 +161,8 @@ odds_status table_inspect(Job *job, Table *table) {
     if (work.infinite) TRY(refuse_infinite(job, &work));
     for (int32_t k = 0; k < work.count; k++) {
         Column *column = &table->columns[columns[k]];
-        column->gaps = work.gaps[k];
-        if (column->gaps && !column->gap_spellings) column->gap_spellings = "NaN";
+        column->missing = work.missing[k];
+        if (column->missing && !column->missing_spellings) column->missing_spellings = "NaN";
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;

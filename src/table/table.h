@@ -27,10 +27,12 @@ typedef struct {
     bool keep_typed;      /* fill `typed`, whatever `want` says */
 
     ColumnKind kind;
-    int64_t gaps;              /* missing cells; -1 for numbers in memory until table_inspect */
-    const char *gap_spellings; /* for a message: "empty" or "empty, 'NA'"; NULL without gaps */
+    int64_t missing;               /* missing cells; -1 for numbers in memory until table_inspect */
+    const char *missing_spellings; /* for a message: "empty" or "empty, 'NA'"; NULL without missing
+                                      values */
 
-    /* COLUMN_NUMBERS: row i is values[i * stride]. NaN is a gap; none is infinite once gaps >= 0.
+    /* COLUMN_NUMBERS: row i is values[i * stride]. NaN is a missing value; none is infinite once
+     * missing values >= 0.
      */
     const void *values;
     int64_t stride;
@@ -38,7 +40,7 @@ typedef struct {
 
     /* COLUMN_TEXT: levels are trimmed, in NFC and distinct. A whole table has them in sort order.
      */
-    const int32_t *codes; /* -1 is a gap */
+    const int32_t *codes; /* -1 is a missing value */
     const char *const *levels;
     int32_t level_count;
 
@@ -111,7 +113,8 @@ typedef struct {
 odds_status table_require_all(Job *job, const Table *table, const char *flag, TextList names,
                               ColumnList *columns);
 
-/* Counts the gaps of each wanted column whose count is unknown, and refuses an infinite cell. */
+/* Counts the missing values of each wanted column whose count is unknown, and refuses an infinite
+ * cell. */
 odds_status table_inspect(Job *job, Table *table);
 
 #endif

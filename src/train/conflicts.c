@@ -1,5 +1,5 @@
 /* Options of a fit that cannot hold together, or of which one would be ignored. */
-#include "train/study.h"
+#include "train/frame.h"
 
 typedef struct {
     bool found;

@@ -46,7 +46,7 @@ static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
     double *centre = NEW(&job->scratch, double, terms), *scale = NEW(&job->scratch, double, terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 1; j < terms; j++) {
-        bool centred = estimate->study->scaled && !design->indicator[j] && !estimate->held[0];
+        bool centred = estimate->frame->scaled && !design->indicator[j] && !estimate->held[0];
         centre[j] = centred ? design->rows.mean[j] : -design->shift[j] / design->unit[j];
         scale[j] = 1 / penalty_scale(estimate, j);
     }

@@ -1,9 +1,9 @@
-/* One fit to some of a study's rows, with an encoding learnt from those rows alone. */
+/* One fit to some of a model frame's rows, with an encoding learnt from those rows alone. */
 #ifndef ODDS_TRAIN_ESTIMATE_H
 #define ODDS_TRAIN_ESTIMATE_H
 
 #include "solve/solve.h"
-#include "train/study.h"
+#include "train/frame.h"
 
 /* Coefficients to start from. A NULL `encoding` is none. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 /* It lives in job->scratch, and must not move. */
 typedef struct {
-    const Study *study;
+    const ModelFrame *frame;
     Encoding encoding;
     Design design;
 
@@ -33,10 +33,10 @@ typedef struct {
 } Estimate;
 
 /* NULL `weights` are all 1. `is_final` refuses what a fold has to put up with. */
-odds_status estimate_prepare(Job *job, const Study *study, const double *weights, bool is_final,
-                             Estimate *estimate);
+odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *weights,
+                             bool is_final, Estimate *estimate);
 
-/* Its second half, for an estimate that has its study, penalty, encoding and design. */
+/* Its second half, for an estimate that has its model frame, penalty, encoding and design. */
 odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate);
 
 /* Called again with another C, it goes on from its last solution. */
@@ -53,7 +53,7 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c);
 
 /* The penalty on θⱼ is that on θⱼ times this. */
 static inline double penalty_scale(const Estimate *estimate, int32_t term) {
-    return estimate->study->scaled ? 1 : 1 / estimate->design.unit[term];
+    return estimate->frame->scaled ? 1 : 1 / estimate->design.unit[term];
 }
 
 static inline Start start_from(const Estimate *estimate) {

@@ -146,7 +146,7 @@ odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_dat
     const Outcome *outcome = &rows->outcome;
     if (model) TRY(read_outcome_of_model(job, rows));
     else TRY(outcome_read(job, rows->table, rows->columns, &rows->outcome));
-    rows->scores = (Scores){rows->table->rows, NULL, model, outcome->shares, outcome->weights};
+    rows->scores = (Scores){rows->table->rows, NULL, model, outcome->outcomes, outcome->weights};
     double dropped = outcome->rows_without_outcome;
     if (dropped > 0)
         TRY(job_notice(job, "no-outcome", outcome->target,
@@ -171,8 +171,8 @@ static odds_status detach(Job *job, const LabelledRows *open, ScoredRows *rows) 
     int64_t count = open->table->rows, *lines = NEW(&job->scratch, int64_t, count);
     *rows = (ScoredRows){layout_copy(&job->kept, open->table->layout), open->outcome, open->scores,
                          lines};
-    rows->scores.outcomes = rows->outcome.shares =
-        COPY(&job->scratch, double, open->outcome.shares, count);
+    rows->scores.outcomes = rows->outcome.outcomes =
+        COPY(&job->scratch, double, open->outcome.outcomes, count);
     CHECK_MEMORY(job, &job->scratch);
     CHECK_MEMORY(job, &job->kept);
     for (int64_t row = 0; row < count; row++) lines[row] = table_line(open->table, row);

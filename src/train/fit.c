@@ -8,10 +8,10 @@
 
 enum { EVENTS_PER_TERM = 10 };
 
-static odds_status prepare_whole(Job *job, Study *study, Estimate *estimate) {
+static odds_status prepare_whole(Job *job, ModelFrame *frame, Estimate *estimate) {
     job_stage(job, "fitting", -1);
-    odds_status status = estimate_prepare(job, study, study->outcome.weights, true, estimate);
-    if (status == ODDS_BAD_DATA) TRY(study_find_bad_cell(job, study));
+    odds_status status = estimate_prepare(job, frame, frame->outcome.weights, true, estimate);
+    if (status == ODDS_BAD_DATA) TRY(frame_find_bad_cell(job, frame));
     return status;
 }
 
@@ -57,7 +57,7 @@ static odds_status notice_aliases(Job *job, const Estimate *estimate) {
 }
 
 static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
-    const Outcome *outcome = &estimate->study->outcome;
+    const Outcome *outcome = &estimate->frame->outcome;
     if (job->options->class_weight == CLASS_WEIGHT_BALANCED)
         TRY(job_notice(job, "class-weight", NULL,
                        "--class-weight shifts the probabilities, which then overstate the rarer "
@@ -85,21 +85,21 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
                                         [EFFECT_SPLINE] = "spline",
                                         [EFFECT_LEVELS] = "levels",
                                         [EFFECT_BINS] = "bins"};
-    const Study *study = estimate->study;
+    const ModelFrame *frame = estimate->frame;
     const Encoding *encoding = &estimate->encoding;
     const Effect *effect = encoding->effects;
     Arena *arena = &job->kept;
-    for (int32_t j = 0; j < study->table->column_count; j++) {
-        const Column *column = &study->table->columns[j];
-        const Request *request = &study->requests[j];
-        while (!request->role && study->cohort.columns[effect->input] != j) effect++;
+    for (int32_t j = 0; j < frame->table->column_count; j++) {
+        const Column *column = &frame->table->columns[j];
+        const ColumnSpec *spec = &frame->specs[j];
+        while (!spec->role && frame->observations.columns[effect->input] != j) effect++;
         if (column->kind == COLUMN_SPARSE) continue;
-        ColumnUse use = {arena_text(arena, column->name), request->role, NULL, NAN, NAN};
-        if (!request->role) {
+        ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN};
+        if (!spec->role) {
             use.role = roles[effect->kind];
-            use.missing = column->gaps > 0 ? (double)column->gaps : 0;
+            use.missing = column->missing > 0 ? (double)column->missing : 0;
         }
-        if (!request->role && effect_has_levels(effect)) {
+        if (!spec->role && effect_has_levels(effect)) {
             use.levels = effect->width;
             use.reference =
                 arena_text(arena, effect_level_name(arena, encoding, effect, effect->reference));
@@ -112,17 +112,17 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
 }
 
 static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fit) {
-    const Study *study = estimate->study;
+    const ModelFrame *frame = estimate->frame;
     const Solution *solution = &estimate->solution;
-    fit->table = study->table;
-    fit->input_columns = study->cohort.columns;
-    fit->outcome = study->outcome;
-    fit->input = study->table->layout;
+    fit->table = frame->table;
+    fit->input_columns = frame->observations.columns;
+    fit->outcome = frame->outcome;
+    fit->input = frame->table->layout;
     const char **texts[] = {&fit->input.file, &fit->input.delimiter, &fit->input.decimal};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
         *texts[k] = arena_text(&job->kept, *texts[k]);
-    fit->rows_without_outcome = study->outcome.rows_without_outcome;
-    fit->rows_with_gaps = study->rows_with_gaps;
+    fit->rows_without_outcome = frame->outcome.rows_without_outcome;
+    fit->rows_with_gaps = frame->rows_with_gaps;
     fit->solver = solution->method;
     fit->converged = solution->ending == SOLVED;
     fit->iterations = (double)solution->iterations;
@@ -140,7 +140,7 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     fit->trace_count = solution->trace_count;
     for (int64_t step = 0; step < fit->trace_count; step++)
         fit->trace[step] =
-            (TracePoint){(double)step, (solution->trace[step] - units) / study->outcome.rows};
+            (TracePoint){(double)step, (solution->trace[step] - units) / frame->outcome.rows};
     return ODDS_OK;
 }
 
@@ -155,13 +155,13 @@ odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fi
 }
 
 odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit) {
-    Study study;
+    ModelFrame frame;
     Estimate estimate;
     double c;
-    TRY(study_open(job, data, &fit->reader, &study));
-    TRY(prepare_whole(job, &study, &estimate));
+    TRY(frame_open(job, data, &fit->reader, &frame));
+    TRY(prepare_whole(job, &frame, &estimate));
     job_stage(job, "tuning", -1);
-    TRY(choose_c(job, &study, study.outcome.weights, fit, &c));
+    TRY(choose_c(job, &frame, frame.outcome.weights, fit, &c));
     job_stage(job, "fitting", -1);
     bool warm = start && start->encoding.terms == estimate.encoding.terms;
     TRY(fit_estimate(job, &estimate, c,
@@ -181,10 +181,10 @@ void fit_close(Fit *fit) {
     *fit = (Fit){0};
 }
 
-static odds_status walk_path(Job *job, Study *study, double *strengths, int64_t count,
+static odds_status walk_path(Job *job, ModelFrame *frame, double *strengths, int64_t count,
                              odds_model **models) {
     Estimate estimate;
-    TRY(prepare_whole(job, study, &estimate));
+    TRY(prepare_whole(job, frame, &estimate));
     estimate.problem.wants_hessian = false;
     if (isnan(strengths[0])) {
         double first, span = l1_ratio_of(job->options) > 0 ? 1e2 : 1e6;
@@ -213,10 +213,10 @@ odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",
                         number_exact(strengths[k]).text);
-    Study study;
+    ModelFrame frame;
     Reader *reader = NULL;
-    odds_status status = study_open(job, data, &reader, &study);
-    if (status == ODDS_OK && count > 0) status = walk_path(job, &study, strengths, count, models);
+    odds_status status = frame_open(job, data, &reader, &frame);
+    if (status == ODDS_OK && count > 0) status = walk_path(job, &frame, strengths, count, models);
     reader_close(reader);
     return status;
 }

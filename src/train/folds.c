@@ -26,15 +26,16 @@ typedef struct {
     int32_t group_count;
 } Units;
 
-static odds_status gather_units(Job *job, const Study *study, const double *weights, Units *units) {
-    const Column *group = study->group == NONE ? NULL : &study->table->columns[study->group];
+static odds_status gather_units(Job *job, const ModelFrame *frame, const double *weights,
+                                Units *units) {
+    const Column *group = frame->group == NONE ? NULL : &frame->table->columns[frame->group];
     *units = (Units){.groups = group ? group->codes : NULL,
                      .group_count = group ? group->level_count : 0};
-    units->items = NEW(&job->scratch, Unit, group ? group->level_count : study->table->rows);
+    units->items = NEW(&job->scratch, Unit, group ? group->level_count : frame->table->rows);
     int64_t *place = NEW(&job->scratch, int64_t, units->group_count); /* from 1 */
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < study->table->rows; row++) {
-        double weight = weight_at(weights, row), positive = weight * study->outcome.shares[row];
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        double weight = weight_at(weights, row), positive = weight * frame->outcome.outcomes[row];
         if (!(weight > 0)) continue;
         int64_t key = group ? units->groups[row] : row;
         if (group && !place[key]) place[key] = ++units->count;
@@ -103,7 +104,7 @@ static int32_t best_pile(const Pile *piles, int32_t count, double positive, doub
 }
 
 /* Each of `count` piles gets an equal share, unless `first_share` is the first one's. */
-static odds_status deal(Job *job, const Study *study, const double *weights, Units *units,
+static odds_status deal(Job *job, const ModelFrame *frame, const double *weights, Units *units,
                         int32_t count, double first_share, int32_t *of_row) {
     Pile *piles = NEW(&job->scratch, Pile, count);
     int32_t *of_key = units->groups ? NEW(&job->scratch, int32_t, units->group_count) : of_row;
@@ -119,48 +120,48 @@ static odds_status deal(Job *job, const Study *study, const double *weights, Uni
         pile->negative += negative;
         pile->weight += unit->positive + unit->negative;
     }
-    for (int64_t row = 0; units->groups && row < study->table->rows; row++)
+    for (int64_t row = 0; units->groups && row < frame->table->rows; row++)
         if (weight_at(weights, row) > 0) of_row[row] = of_key[units->groups[row]];
     return ODDS_OK;
 }
 
-static odds_status folds_open(Job *job, const Study *study, Folds *folds) {
-    *folds = (Folds){.of_row = NEW(&job->scratch, int32_t, study->table->rows)};
+static odds_status folds_open(Job *job, const ModelFrame *frame, Folds *folds) {
+    *folds = (Folds){.of_row = NEW(&job->scratch, int32_t, frame->table->rows)};
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < study->table->rows; row++) folds->of_row[row] = NONE;
+    for (int64_t row = 0; row < frame->table->rows; row++) folds->of_row[row] = NONE;
     return ODDS_OK;
 }
 
-static odds_status folds_of_column(Job *job, const Study *study, const double *weights,
+static odds_status folds_of_column(Job *job, const ModelFrame *frame, const double *weights,
                                    Folds *folds) {
-    const Column *column = &study->table->columns[study->fold_column];
+    const Column *column = &frame->table->columns[frame->fold_column];
     int32_t *number = NEW(&job->scratch, int32_t, column->level_count);
     const char **names = NEW(&job->scratch, const char *, column->level_count);
     CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < study->table->rows; row++)
+    for (int64_t row = 0; row < frame->table->rows; row++)
         if (weight_at(weights, row) > 0) number[column->codes[row]] = 1;
     for (int32_t k = 0; k < column->level_count; k++) {
         names[folds->count] = column->levels[k];
         if (number[k]) number[k] = folds->count++;
     }
-    for (int64_t row = 0; row < study->table->rows; row++)
+    for (int64_t row = 0; row < frame->table->rows; row++)
         if (weight_at(weights, row) > 0) folds->of_row[row] = number[column->codes[row]];
     if (folds->count > 1) folds->names = names;
     return ODDS_OK;
 }
 
-odds_status folds_make(Job *job, const Study *study, const double *weights, int64_t wanted,
+odds_status folds_make(Job *job, const ModelFrame *frame, const double *weights, int64_t wanted,
                        Folds *folds) {
-    TRY(folds_open(job, study, folds));
-    if (study->fold_column != NONE) TRY(folds_of_column(job, study, weights, folds));
+    TRY(folds_open(job, frame, folds));
+    if (frame->fold_column != NONE) TRY(folds_of_column(job, frame, weights, folds));
     if (folds->names) return ODDS_OK;
     Arena mark = job->scratch;
     Units units;
-    TRY(gather_units(job, study, weights, &units));
+    TRY(gather_units(job, frame, weights, &units));
     if (wanted > units.with_positives) wanted = units.with_positives;
     if (wanted > units.with_negatives) wanted = units.with_negatives;
     folds->count = wanted > 1 ? (int32_t)wanted : 0;
-    if (folds->count) TRY(deal(job, study, weights, &units, folds->count, 0, folds->of_row));
+    if (folds->count) TRY(deal(job, frame, weights, &units, folds->count, 0, folds->of_row));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
@@ -170,13 +171,15 @@ int64_t choosing_fold_count(const Options *options) {
     return wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS;
 }
 
-odds_status folds_for_choosing(Job *job, const Study *study, const double *weights, Folds *folds) {
-    return folds_make(job, study, weights, choosing_fold_count(job->options), folds);
+odds_status folds_for_choosing(Job *job, const ModelFrame *frame, const double *weights,
+                               Folds *folds) {
+    return folds_make(job, frame, weights, choosing_fold_count(job->options), folds);
 }
 
 /* The last units to appear, up to the nearest whole one. */
-static odds_status take_last(Job *job, const Study *study, const Units *units, int32_t *of_row) {
-    bool *taken = NEW(&job->scratch, bool, units->groups ? units->group_count : study->table->rows);
+static odds_status take_last(Job *job, const ModelFrame *frame, const Units *units,
+                             int32_t *of_row) {
+    bool *taken = NEW(&job->scratch, bool, units->groups ? units->group_count : frame->table->rows);
     CHECK_MEMORY(job, &job->scratch);
     double room = job->options->holdout * (units->positive + units->negative);
     for (int64_t k = units->count - 1; k >= 0; k--) {
@@ -185,22 +188,22 @@ static odds_status take_last(Job *job, const Study *study, const Units *units, i
         taken[units->items[k].key] = true;
         room -= weight;
     }
-    for (int64_t row = 0; row < study->table->rows; row++)
-        if (weight_at(study->outcome.weights, row) > 0)
+    for (int64_t row = 0; row < frame->table->rows; row++)
+        if (weight_at(frame->outcome.weights, row) > 0)
             of_row[row] = !taken[units->groups ? units->groups[row] : row];
     return ODDS_OK;
 }
 
-odds_status folds_hold_out(Job *job, const Study *study, Folds *folds) {
-    const double *weights = study->outcome.weights;
-    TRY(folds_open(job, study, folds));
+odds_status folds_hold_out(Job *job, const ModelFrame *frame, Folds *folds) {
+    const double *weights = frame->outcome.weights;
+    TRY(folds_open(job, frame, folds));
     Arena mark = job->scratch;
     Units units;
-    TRY(gather_units(job, study, weights, &units));
+    TRY(gather_units(job, frame, weights, &units));
     if (switch_value(job->options->in_order, false))
-        TRY(take_last(job, study, &units, folds->of_row));
-    else TRY(deal(job, study, weights, &units, 2, job->options->holdout, folds->of_row));
-    for (int64_t row = 0; row < study->table->rows; row++) {
+        TRY(take_last(job, frame, &units, folds->of_row));
+    else TRY(deal(job, frame, weights, &units, 2, job->options->holdout, folds->of_row));
+    for (int64_t row = 0; row < frame->table->rows; row++) {
         if (folds->of_row[row] == 0) folds->count = 1;
         else folds->of_row[row] = NONE;
     }
@@ -208,10 +211,10 @@ odds_status folds_hold_out(Job *job, const Study *study, Folds *folds) {
     return ODDS_OK;
 }
 
-double *weights_without_fold(Job *job, const Study *study, const double *weights,
+double *weights_without_fold(Job *job, const ModelFrame *frame, const double *weights,
                              const Folds *folds, int32_t fold) {
-    double *rest = NEW(&job->scratch, double, study->table->rows);
-    for (int64_t row = 0; rest && row < study->table->rows; row++)
+    double *rest = NEW(&job->scratch, double, frame->table->rows);
+    for (int64_t row = 0; rest && row < frame->table->rows; row++)
         rest[row] = weight_at(weights, row) * (folds->of_row[row] != fold);
     return rest;
 }

@@ -170,8 +170,8 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
     return ODDS_OK;
 }
 
-static odds_status check_clusters(Job *job, const Study *study, double clusters) {
-    const char *name = study->table->columns[study->cluster].name;
+static odds_status check_clusters(Job *job, const ModelFrame *frame, double clusters) {
+    const char *name = frame->table->columns[frame->cluster].name;
     if (clusters < 2)
         return FAIL(job, ODDS_BAD_DATA,
                     "--cluster needs two clusters or more, and %s has one value", EXCERPT(name));
@@ -198,7 +198,7 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     Arena mark = job->scratch;
     job_stage(job, "intervals", 0);
     TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
-    if (options->cluster) TRY(check_clusters(job, estimate->study, inference.covariance.clusters));
+    if (options->cluster) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
     TRY(infer_terms(&inference, fit->model));
     if (classical) TRY(test_effects(&inference, fit));
     fit->model->training.intervals = options->cluster    ? "clustered"

@@ -16,7 +16,7 @@ static const double LEAKING_AUC = 0.995, SUSPECT_AUC = 0.92;
 typedef struct {
     Job *job;
     const Estimate *estimate;
-    const double *shares, *weights;
+    const double *outcomes, *weights;
     int64_t rows;
     double rare_share; /* 1 if the positive class is the rarer, else 0 */
     int64_t *rare, rare_count;
@@ -37,7 +37,7 @@ static odds_status raise_leak(const Search *search, const char *name, const char
 
 static odds_status leaks_by_value(const Search *search, const char *name, const char *value,
                                   double rows) {
-    const Outcome *outcome = &search->estimate->study->outcome;
+    const Outcome *outcome = &search->estimate->frame->outcome;
     return raise_leak(
         search, name,
         arena_format(&search->job->scratch, "all %s rows where it is %s are '%s'",
@@ -71,7 +71,7 @@ static odds_status check_levels(const Search *search, const Effect *effect) {
     return check_auc(search, input->name, &(Scores){effect->width, rates, false, rates, counts});
 }
 
-/* Equal for equal numbers, and for all gaps. */
+/* Equal for equal numbers, and for all missing values. */
 static uint64_t bits_of(const Column *column, int64_t row) {
     double x = column_number(column, row) + 0.0;
     uint64_t bits = UINT64_MAX;
@@ -101,8 +101,8 @@ static bool fill_buckets(const Search *search, const Column *column, uint8_t *bu
 
 static void screen_input(void *context, int64_t input, int worker) {
     const Search *search = context;
-    const Cohort *cohort = &search->estimate->design.cohort;
-    const Column *column = &cohort->table->columns[cohort->columns[input]];
+    const Observations *observations = &search->estimate->design.observations;
+    const Column *column = &observations->table->columns[observations->columns[input]];
     if (column->kind == COLUMN_NUMBERS)
         search->repeats[input] = fill_buckets(
             search, column, search->buckets + ((size_t)worker << (64 - search->bucket_shift)));
@@ -124,7 +124,7 @@ static odds_status count_marks(const Search *search, const Column *column, Dicti
     }
     for (int64_t row = 0; alive && row < search->rows; row++) {
         uint64_t bits = bits_of(column, row);
-        if (search->shares[row] == search->rare_share || !(weight_at(search->weights, row) > 0) ||
+        if (search->outcomes[row] == search->rare_share || !(weight_at(search->weights, row) > 0) ||
             *bucket_of(search, search->buckets, bits) < MARKED_ROWS)
             continue;
         int32_t value = dictionary_find(values, (const char *)&bits, sizeof bits);
@@ -171,7 +171,7 @@ static odds_status check_numbers(const Search *search, const Column *column, dou
     CHECK_MEMORY(search->job, &search->job->scratch);
     for (int64_t row = 0; row < search->rows; row++) values[row] = filled(column, row, fill);
     return check_auc(search, column->name,
-                     &(Scores){search->rows, values, false, search->shares, search->weights});
+                     &(Scores){search->rows, values, false, search->outcomes, search->weights});
 }
 
 static int by_index(const void *a, const void *b) {
@@ -204,7 +204,7 @@ static odds_status check_sparse(const Search *search) {
     CHECK_MEMORY(search->job, arena);
     for (int64_t row = 0; row < search->rows; row++) {
         spool_shed_at(search->job, row);
-        double weight = weight_at(search->weights, row), positive = weight * search->shares[row];
+        double weight = weight_at(search->weights, row), positive = weight * search->outcomes[row];
         for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++) {
             filled_in[sparse->indices[k]][0] += weight - positive;
             filled_in[sparse->indices[k]][1] += positive;
@@ -216,9 +216,9 @@ static odds_status check_sparse(const Search *search) {
         bool suspect = (sides[rare] >= MARKED_ROWS && sides[!rare] == 0) ||
                        sides[1] > 0.99 * design->positive_weight ||
                        sides[0] > 0.99 * (design->weight - design->positive_weight);
-        if (!suspect || design->term_at[design->sparse_place + k] == NONE) continue;
+        if (!suspect || design->term_at[design->first_sparse + k] == NONE) continue;
         Arena mark = *arena;
-        TRY(check_sparse_column(search, design->cohort.table, k));
+        TRY(check_sparse_column(search, design->observations.table, k));
         arena_release(arena, mark);
         suspects++;
     }
@@ -235,7 +235,7 @@ static odds_status open_search(Search *search) {
     search->rare = NEW(&job->scratch, int64_t, search->rows + 1);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < search->rows; row++) {
-        double weight = weight_at(search->weights, row), share = search->shares[row];
+        double weight = weight_at(search->weights, row), share = search->outcomes[row];
         search->rare[search->rare_count] = row;
         search->rare_count += (weight > 0) & (share == search->rare_share);
         for (int side = 0; side < 2; side++) {
@@ -261,13 +261,14 @@ static odds_status open_search(Search *search) {
 odds_status notice_leaks(Job *job, const Estimate *estimate) {
     Arena start = job->scratch;
     const Encoding *encoding = &estimate->encoding;
-    const Cohort *cohort = &estimate->design.cohort;
-    Search search = {job, estimate, cohort->shares, cohort->weights, .rows = cohort->table->rows};
+    const Observations *observations = &estimate->design.observations;
+    Search search = {job, estimate, observations->outcomes, observations->weights,
+                     .rows = observations->table->rows};
     TRY(open_search(&search));
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        const Column *column = &cohort->table->columns[cohort->columns[effect->input]];
-        if (effect->kind == EFFECT_PRODUCT || effect->kind == EFFECT_GAP) continue;
+        const Column *column = &observations->table->columns[observations->columns[effect->input]];
+        if (effect->kind == EFFECT_PRODUCT || effect->kind == EFFECT_MISSING) continue;
         Arena mark = job->scratch;
         if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
         if (column->kind == COLUMN_NUMBERS && search.rows)

@@ -63,24 +63,24 @@ odds_status outcome_ask_for_target(Job *job, const Table *table) {
 }
 
 /* Leaves NaN in a row without an outcome. */
-static void fill_shares(const Column *column, int64_t rows, const Labels *labels, LabelPair pair,
-                        double *shares) {
+static void fill_outcomes(const Column *column, int64_t rows, const Labels *labels, LabelPair pair,
+                          double *outcomes) {
     double of_label[] = {labels->items[0].text == pair.positive,
                          labels->count > 1 && labels->items[1].text == pair.positive};
     for (int64_t row = 0; row < rows; row++) {
         if (labels->of_level) {
             int32_t code = column->codes[row];
-            shares[row] = code < 0 ? NAN : of_label[labels->of_level[code]];
+            outcomes[row] = code < 0 ? NAN : of_label[labels->of_level[code]];
         } else {
             double value = column_number(column, row);
-            shares[row] = isnan(value) ? NAN : of_label[value != labels->items[0].number];
+            outcomes[row] = isnan(value) ? NAN : of_label[value != labels->items[0].number];
         }
     }
 }
 
 /* *shares is NULL when the column itself serves. */
 static odds_status read_labels(Job *job, const Table *table, int32_t target, const LabelPair *known,
-                               Outcome *outcome, double **shares) {
+                               Outcome *outcome, double **outcomes) {
     const Column *column = &table->columns[target];
     Labels labels;
     LabelPair pair = {0};
@@ -95,12 +95,12 @@ static odds_status read_labels(Job *job, const Table *table, int32_t target, con
     }
     outcome->rows_without_outcome = (double)table->rows - outcome->rows;
     if (labels.zeros_and_ones && pair.positive && same_level(pair.positive, "1")) {
-        outcome->shares = column->values;
+        outcome->outcomes = column->values;
         return ODDS_OK;
     }
-    outcome->shares = *shares = NEW(&job->scratch, double, table->rows);
+    outcome->outcomes = *outcomes = NEW(&job->scratch, double, table->rows);
     CHECK_MEMORY(job, &job->scratch);
-    fill_shares(column, table->rows, &labels, pair, *shares);
+    fill_outcomes(column, table->rows, &labels, pair, *outcomes);
     return ODDS_OK;
 }
 
@@ -117,19 +117,19 @@ static odds_status refuse_number(Job *job, const Table *table, int64_t row, int3
 }
 
 static odds_status read_events(Job *job, const Table *table, OutcomeColumns columns,
-                               Outcome *outcome, double **shares) {
+                               Outcome *outcome, double **outcomes) {
     const char *positive = job->options->positive;
     if (positive && !same_level(positive, "1"))
         return FAIL(job, ODDS_BAD_USAGE,
                     "with --trials the target counts the positives, so leave out --positive");
     outcome->positive = "1";
     outcome->negative = "0";
-    outcome->shares = *shares = NEW(&job->scratch, double, table->rows);
+    outcome->outcomes = *outcomes = NEW(&job->scratch, double, table->rows);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < table->rows; row++) {
         double events = column_number(&table->columns[columns.target], row);
         double trials = column_number(&table->columns[columns.trials], row);
-        (*shares)[row] = events > 0 ? events / trials : events + 0.0;
+        (*outcomes)[row] = events > 0 ? events / trials : events + 0.0;
         outcome->rows_without_outcome += isnan(events) != 0;
         if (isnan(events)) continue;
         if (!is_count(trials))
@@ -144,15 +144,15 @@ static odds_status read_events(Job *job, const Table *table, OutcomeColumns colu
 
 /* Also counts the rows anew, and puts 0 in place of a share that is NaN. */
 static odds_status read_weights(Job *job, const Table *table, OutcomeColumns columns,
-                                double *shares, Outcome *outcome) {
+                                double *outcomes, Outcome *outcome) {
     double *weights = NEW(&job->scratch, double, table->rows), rows = 0, positives = 0;
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < table->rows; row++) {
-        if (shares && isnan(shares[row])) {
-            shares[row] = 0;
+        if (outcomes && isnan(outcomes[row])) {
+            outcomes[row] = 0;
             continue;
         }
-        double weight = 1, trials = 1, events = outcome->shares[row];
+        double weight = 1, trials = 1, events = outcome->outcomes[row];
         if (columns.weights >= 0) weight = column_number(&table->columns[columns.weights], row);
         if (!(weight >= 0) || isinf(weight))
             return refuse_number(job, table, row, columns.weights, "the weight",
@@ -178,9 +178,9 @@ odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns
                             const LabelPair *known, Outcome *outcome) {
     if (columns.target < 0) return outcome_ask_for_target(job, table);
     *outcome = (Outcome){.target = arena_text(&job->kept, table->columns[columns.target].name)};
-    double *shares = NULL;
-    if (columns.trials >= 0) TRY(read_events(job, table, columns, outcome, &shares));
-    else TRY(read_labels(job, table, columns.target, known, outcome, &shares));
+    double *outcomes = NULL;
+    if (columns.trials >= 0) TRY(read_events(job, table, columns, outcome, &outcomes));
+    else TRY(read_labels(job, table, columns.target, known, outcome, &outcomes));
     CHECK_MEMORY(job, &job->kept);
     if (outcome->rows_without_outcome == (double)table->rows)
         return FAIL(job, ODDS_BAD_DATA,
@@ -188,7 +188,7 @@ odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns
                     table->layout.file, EXCERPT(outcome->target));
     if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
         return ODDS_OK;
-    return read_weights(job, table, columns, shares, outcome);
+    return read_weights(job, table, columns, outcomes, outcome);
 }
 
 odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, Outcome *outcome) {

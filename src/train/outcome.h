@@ -22,7 +22,7 @@ odds_status outcome_ask_for_target(Job *job, const Table *table);
 
 typedef struct {
     const char *target, *positive, *negative; /* in job->kept; a class without rows may be NULL */
-    const double *shares;                     /* from 0 to 1; finite in every row */
+    const double *outcomes;                   /* from 0 to 1; finite in every row */
     const double *weights; /* NULL for all 1. Counts the trials; 0 for a row without an outcome */
     double rows, positives;
     double rows_without_outcome;

@@ -21,12 +21,12 @@ static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect 
 
 static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect, bool is_final) {
     const Encoding *encoding = &estimate->encoding;
-    const double *shares = estimate->design.mean + effect->first;
-    Nearest nearest = {.typed = request_of_input(estimate->study, effect->input)->reference};
+    const double *frequency = estimate->design.mean + effect->first;
+    Nearest nearest = {.typed = spec_of_input(estimate->frame, effect->input)->reference};
     int32_t level = nearest.typed ? named_level(&job->scratch, encoding, effect, &nearest) : NONE;
-    bool found = level != NONE && shares[level] > 0;
+    bool found = level != NONE && frequency[level] > 0;
     if (!found)
-        for (level = 0; level < effect->width - 1 && !(shares[level] > 0);) level++;
+        for (level = 0; level < effect->width - 1 && !(frequency[level] > 0);) level++;
     effect->reference = level;
     const char *example =
         nearest.best ? nearest.best : effect_level_name(&job->scratch, encoding, effect, level);
@@ -47,17 +47,17 @@ static bool is_at_a_reference(const Encoding *encoding, const Effect *effect, in
 
 /* Without an intercept, the first column of levels stands in for it and keeps every term. */
 static void hold_references_and_constants(Estimate *estimate) {
-    const Study *study = estimate->study;
+    const ModelFrame *frame = estimate->frame;
     const Encoding *encoding = &estimate->encoding;
     const Design *design = &estimate->design;
-    bool intercept = study->cohort.has_intercept, spanned = intercept;
+    bool intercept = frame->observations.has_intercept, spanned = intercept;
     estimate->exempt[0] = true;
     estimate->held[0] = !intercept;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         bool exempt = is_classical(estimate->penalty) ||
-                      (request_of_input(study, effect->input)->unpenalized &&
-                       request_of_input(study, effect_second_input(encoding, effect))->unpenalized);
+                      (spec_of_input(frame, effect->input)->unpenalized &&
+                       spec_of_input(frame, effect_second_input(encoding, effect))->unpenalized);
         bool stands_in = exempt && !spanned && effect_has_levels(effect);
         spanned |= stands_in;
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
@@ -91,7 +91,7 @@ static odds_status hold_aliases(Job *job, Estimate *estimate) {
 /* Says so when ties in a column left fewer knots or cuts than were asked for. */
 static odds_status notice_ties(Job *job, const Estimate *estimate) {
     for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
-        const Effect *asked = &estimate->study->plan.effects[e];
+        const Effect *asked = &estimate->frame->plan.effects[e];
         int32_t count = estimate->encoding.effects[e].point_count;
         if (count == asked->point_count) continue;
         const char *name = estimate->encoding.inputs[asked->input].name;
@@ -109,15 +109,15 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
     return ODDS_OK;
 }
 
-odds_status estimate_prepare(Job *job, const Study *study, const double *weights, bool is_final,
-                             Estimate *estimate) {
-    *estimate = (Estimate){.study = study, .penalty = job->options->penalty};
+odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *weights,
+                             bool is_final, Estimate *estimate) {
+    *estimate = (Estimate){.frame = frame, .penalty = job->options->penalty};
     Encoding *encoding = &estimate->encoding;
-    Cohort cohort = study->cohort;
-    cohort.weights = weights;
-    TRY(encoding_learn(job, &cohort, &study->plan, encoding));
+    Observations observations = frame->observations;
+    observations.weights = weights;
+    TRY(encoding_learn(job, &observations, &frame->plan, encoding));
     if (is_final) TRY(notice_ties(job, estimate));
-    TRY(design_build(job, &cohort, encoding, &estimate->design));
+    TRY(design_build(job, &observations, encoding, &estimate->design));
     return estimate_pose(job, is_final, estimate);
 }
 
@@ -129,7 +129,7 @@ odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
                     "choose them another way, or skip measuring with --cv 0",
-                    estimate->study->table->layout.file);
+                    estimate->frame->table->layout.file);
     if (job->options->class_weight == CLASS_WEIGHT_BALANCED) TRY(design_balance(job, design));
 
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};

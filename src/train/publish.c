@@ -3,14 +3,14 @@
 
 #include "train/stages.h"
 
-/* The design counts the positives of levels, but a gap's flag is a dense term. */
-static double positives_in_gaps(const Cohort *cohort, int32_t input) {
-    const Column *column = &cohort->table->columns[cohort->columns[input]];
+/* The design counts the positives of levels, but a missing value's flag is a dense term. */
+static double positives_where_missing(const Observations *observations, int32_t input) {
+    const Column *column = &observations->table->columns[observations->columns[input]];
     double positives = 0;
-    for (int64_t row = 0; row < cohort->table->rows; row++) {
-        double weight = weight_at(cohort->weights, row);
+    for (int64_t row = 0; row < observations->table->rows; row++) {
+        double weight = weight_at(observations->weights, row);
         if (weight > 0 && isnan(column_number(column, row)))
-            positives += weight * cohort->shares[row];
+            positives += weight * observations->outcomes[row];
     }
     return positives;
 }
@@ -31,15 +31,16 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
             for (int32_t j = 0; j < encoding->terms; j++) terms->positives[j] = NAN;
         }
         for (int32_t j = effect->first; j < effect->first + effect->width; j++)
-            terms->positives[j] = effect->kind == EFFECT_GAP
-                                      ? positives_in_gaps(&design->cohort, effect->input)
-                                      : design->positives[j];
+            terms->positives[j] =
+                effect->kind == EFFECT_MISSING
+                    ? positives_where_missing(&design->observations, effect->input)
+                    : design->positives[j];
     }
 }
 
 odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made) {
     const Options *options = job->options;
-    const Study *study = estimate->study;
+    const ModelFrame *frame = estimate->frame;
     for (int32_t j = 0; j < estimate->encoding.terms; j++)
         if (!isfinite(estimate->coefficients[j]))
             return FAIL(job, ODDS_NO_FIT,
@@ -48,12 +49,12 @@ odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made)
     TRY(model_new(job, made));
     odds_model *model = *made;
     Arena *arena = &model->arena;
-    model->target = arena_text(arena, study->outcome.target);
-    model->positive = arena_text(arena, study->outcome.positive);
-    model->negative = arena_text(arena, study->outcome.negative);
-    if (study->outcome_columns.trials >= 0)
+    model->target = arena_text(arena, frame->outcome.target);
+    model->positive = arena_text(arena, frame->outcome.positive);
+    model->negative = arena_text(arena, frame->outcome.negative);
+    if (frame->outcome_columns.trials >= 0)
         model->trials =
-            arena_text(arena, study->table->columns[study->outcome_columns.trials].name);
+            arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
     model->threshold = 0.5;
     model->na = (TextList){NEW(arena, const char *, options->na.count), options->na.count};
     for (int64_t k = 0; model->na.items && k < options->na.count; k++)
@@ -66,9 +67,9 @@ odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made)
         (Training){.penalty = options_choice(arena, "penalty", (int)estimate->penalty),
                    .c = classical ? (double)NAN : estimate->c,
                    .l1_ratio = classical ? (double)NAN : l1_ratio_of(options),
-                   .scaled = study->scaled,
-                   .rows = study->outcome.rows,
-                   .positives = study->outcome.positives,
+                   .scaled = frame->scaled,
+                   .rows = frame->outcome.rows,
+                   .positives = frame->outcome.positives,
                    .level = options->level};
     CHECK_MEMORY(job, arena);
     TRY(infer_ratios(job, estimate, model));

@@ -3,7 +3,7 @@
 
 enum {
     NUMBER = 8,
-    REACH = 4,
+    OUTLYINGNESS = 4,
     FOLD = 4,
     SORTING = 32,  /* a value and its weight, twice */
     CHECKING = 16, /* one column, and a copy of it */
@@ -16,7 +16,7 @@ static int64_t larger(int64_t a, int64_t b) {
 int64_t fit_row_bytes(const Options *options) {
     bool weighted = options->weights || options->trials || options->missing == MISSING_DROP;
     int64_t outcome = weighted ? 2 * NUMBER : NUMBER;
-    int64_t design = REACH + (options->offset ? NUMBER : 0) +
+    int64_t design = OUTLYINGNESS + (options->offset ? NUMBER : 0) +
                      (options->class_weight == CLASS_WEIGHT_BALANCED ? 2 * NUMBER : 0);
 
     /* Folds are fitted one at a time, but those that tune C are all open at once. */

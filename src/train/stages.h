@@ -1,4 +1,4 @@
-/* The stages of a fit, after its study is open. */
+/* The stages of a fit, after its model frame is open. */
 #ifndef ODDS_TRAIN_STAGES_H
 #define ODDS_TRAIN_STAGES_H
 
@@ -6,7 +6,7 @@
 
 /* tune.c: the option's C, or the one that folds of these rows choose. `fit`, unless NULL, gets
  * the path. */
-odds_status choose_c(Job *job, const Study *study, const double *weights, Fit *fit, double *c);
+odds_status choose_c(Job *job, const ModelFrame *frame, const double *weights, Fit *fit, double *c);
 
 /* fit.c: solves a prepared estimate, and gives `fit` its model and all but the measuring. */
 odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fit *fit);

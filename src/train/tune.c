@@ -15,7 +15,7 @@ typedef struct {
 } Walker;
 
 typedef struct {
-    const Study *study;
+    const ModelFrame *frame;
     const double *weights;
     Folds folds;
     Walker *walkers;
@@ -31,8 +31,9 @@ static odds_status judge(Job *job, const Walk *walk, int32_t fold) {
     for (int64_t row = 0; row < design->length; row++) {
         if (walk->folds.of_row[row] != fold) continue;
         double z = walk->z[row], weight = weight_at(walk->weights, row);
-        double positive = weight * design->cohort.shares[row] * design->positive_factor;
-        double negative = weight * (1 - design->cohort.shares[row]) * design->negative_factor;
+        double positive = weight * design->observations.outcomes[row] * design->positive_factor;
+        double negative =
+            weight * (1 - design->observations.outcomes[row]) * design->negative_factor;
         loss += (positive + negative) * log1p(exp(-fabs(z))) + (z > 0 ? negative : -positive) * z;
         total += positive + negative;
     }
@@ -64,14 +65,14 @@ static odds_status visit(Job *job, const Walk *walk, double c, PathPoint *point,
 /* *strongest is where the grid starts; past *light, no term's penalty is over 1. */
 static odds_status open_walk(Job *job, Walk *walk, double *strongest, double *light) {
     walk->walkers = NEW(&job->scratch, Walker, walk->folds.count);
-    walk->z = NEW(&job->scratch, double, walk->study->table->rows);
+    walk->z = NEW(&job->scratch, double, walk->frame->table->rows);
     *strongest = INFINITY;
     *light = 1;
     for (int32_t fold = 0; fold < walk->folds.count; fold++) {
-        double c, *rest = weights_without_fold(job, walk->study, walk->weights, &walk->folds, fold);
+        double c, *rest = weights_without_fold(job, walk->frame, walk->weights, &walk->folds, fold);
         CHECK_MEMORY(job, &job->scratch);
         Estimate *estimate = &walk->walkers[fold].estimate;
-        TRY(estimate_prepare(job, walk->study, rest, false, estimate));
+        TRY(estimate_prepare(job, walk->frame, rest, false, estimate));
         TRY(estimate_strongest_c(job, estimate, &c));
         *strongest = fmin(*strongest, c);
         for (int32_t j = 1; j < estimate->encoding.terms; j++)
@@ -80,13 +81,14 @@ static odds_status open_walk(Job *job, Walk *walk, double *strongest, double *li
     return ODDS_OK;
 }
 
-odds_status choose_c(Job *job, const Study *study, const double *weights, Fit *fit, double *c) {
+odds_status choose_c(Job *job, const ModelFrame *frame, const double *weights, Fit *fit,
+                     double *c) {
     Strength strength = job->options->strength;
     *c = strength.c;
     if (strength.choice == C_FIXED) return ODDS_OK;
     Arena mark = job->scratch;
-    Walk walk = {.study = study, .weights = weights};
-    TRY(folds_for_choosing(job, study, weights, &walk.folds));
+    Walk walk = {.frame = frame, .weights = weights};
+    TRY(folds_for_choosing(job, frame, weights, &walk.folds));
     if (!walk.folds.count) {
         *c = 1;
         return job_notice(job, "not-tuned", NULL,

@@ -17,9 +17,9 @@
 static odds_status score_fold(Job *job, const Estimate *whole, const double *rest, double c,
                               const Folds *folds, int32_t fold, double *z) {
     Arena mark = job->scratch;
-    const Table *table = whole->study->table;
+    const Table *table = whole->frame->table;
     Estimate estimate;
-    TRY(estimate_prepare(job, whole->study, rest, false, &estimate));
+    TRY(estimate_prepare(job, whole->frame, rest, false, &estimate));
     TRY(estimate_solve_fold(job, &estimate, c, start_from(whole)));
     double *all = NEW_ARRAYS(job, double, 1, table->rows);
     CHECK_MEMORY(job, &job->scratch);
@@ -40,20 +40,20 @@ static odds_status score_fold(Job *job, const Estimate *whole, const double *res
 /* Cross-validated scores of the rows that `weights` count, for a rule to be applied to. */
 static odds_status scores_for_a_rule(Job *job, Estimate *whole, const double *weights, double c,
                                      Scores *scores) {
-    const Study *study = whole->study;
-    double *z = NEW(&job->scratch, double, study->table->rows);
-    *scores = (Scores){study->table->rows, z, true, study->outcome.shares, weights};
+    const ModelFrame *frame = whole->frame;
+    double *z = NEW(&job->scratch, double, frame->table->rows);
+    *scores = (Scores){frame->table->rows, z, true, frame->outcome.outcomes, weights};
     Folds folds;
-    TRY(folds_for_choosing(job, study, weights, &folds));
+    TRY(folds_for_choosing(job, frame, weights, &folds));
     for (int32_t fold = 0; fold < folds.count; fold++) {
         Arena mark = job->scratch;
-        const double *rest = weights_without_fold(job, study, weights, &folds, fold);
+        const double *rest = weights_without_fold(job, frame, weights, &folds, fold);
         CHECK_MEMORY(job, &job->scratch);
         TRY(score_fold(job, whole, rest, c, &folds, fold, z));
         arena_release(&job->scratch, mark);
     }
     if (folds.count) return ODDS_OK;
-    for (int64_t row = 0; row < study->table->rows; row++)
+    for (int64_t row = 0; row < frame->table->rows; row++)
         folds.of_row[row] = weight_at(weights, row) > 0 ? 0 : NONE;
     TRY(score_fold(job, whole, weights, c, &folds, 0, z));
     return job_notice(job, "rule-on-same-rows", NULL,
@@ -66,25 +66,25 @@ static odds_status scores_for_a_rule(Job *job, Estimate *whole, const double *we
 typedef struct {
     Scores scores;
     Outcome outcome;
-    const int64_t *lines; /* of a test file; else the study's table knows them */
+    const int64_t *lines; /* of a test file; else the model frame's table knows them */
     Folds folds;
     double *thresholds; /* by fold, under a rule */
     const char *method;
 } Unseen;
 
 static odds_status run_folds(Job *job, Estimate *whole, Unseen *unseen) {
-    const Study *study = whole->study;
+    const ModelFrame *frame = whole->frame;
     const ThresholdRule *rule = &job->options->threshold;
     const Folds *folds = &unseen->folds;
-    double *z = NEW(&job->scratch, double, study->table->rows);
+    double *z = NEW(&job->scratch, double, frame->table->rows);
     unseen->scores.values = z;
     if (rule->kind != RULE_FIXED) unseen->thresholds = NEW(&job->scratch, double, folds->count);
     for (int32_t fold = 0; fold < folds->count; fold++) {
         Arena mark = job->scratch;
         job_stage(job, "measuring", (double)fold / folds->count);
-        double c, *rest = weights_without_fold(job, study, study->outcome.weights, folds, fold);
+        double c, *rest = weights_without_fold(job, frame, frame->outcome.weights, folds, fold);
         CHECK_MEMORY(job, &job->scratch);
-        TRY(choose_c(job, study, rest, NULL, &c));
+        TRY(choose_c(job, frame, rest, NULL, &c));
         TRY(score_fold(job, whole, rest, c, folds, fold, z));
         if (unseen->thresholds) {
             Scores inner;
@@ -97,18 +97,18 @@ static odds_status run_folds(Job *job, Estimate *whole, Unseen *unseen) {
     return ODDS_OK;
 }
 
-static odds_status hold_out(Job *job, const Study *study, Unseen *unseen) {
+static odds_status hold_out(Job *job, const ModelFrame *frame, Unseen *unseen) {
     const Options *options = job->options;
-    TRY(folds_hold_out(job, study, &unseen->folds));
+    TRY(folds_hold_out(job, frame, &unseen->folds));
     if (!unseen->folds.count)
         return FAIL(job, ODDS_BAD_USAGE,
                     "--holdout %s leaves no row to measure on; give a larger share",
                     number_exact(options->holdout).text);
-    double *weights = NEW(&job->scratch, double, study->table->rows);
+    double *weights = NEW(&job->scratch, double, frame->table->rows);
     CHECK_MEMORY(job, &job->scratch);
     bool any_left = false;
-    for (int64_t row = 0; row < study->table->rows; row++) {
-        double weight = weight_at(study->outcome.weights, row);
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        double weight = weight_at(frame->outcome.weights, row);
         if (unseen->folds.of_row[row] == 0) weights[row] = weight;
         else any_left |= weight > 0;
     }
@@ -123,12 +123,12 @@ static odds_status hold_out(Job *job, const Study *study, Unseen *unseen) {
     return ODDS_OK;
 }
 
-static odds_status split_into_folds(Job *job, const Study *study, Unseen *unseen) {
+static odds_status split_into_folds(Job *job, const ModelFrame *frame, Unseen *unseen) {
     const Options *options = job->options;
     Folds *folds = &unseen->folds;
-    TRY(folds_make(job, study, study->outcome.weights, options->cv, folds));
-    int32_t by = options->fold_column ? study->fold_column : study->group;
-    const char *name = by == NONE ? NULL : study->table->columns[by].name;
+    TRY(folds_make(job, frame, frame->outcome.weights, options->cv, folds));
+    int32_t by = options->fold_column ? frame->fold_column : frame->group;
+    const char *name = by == NONE ? NULL : frame->table->columns[by].name;
     if (options->fold_column && !folds->names)
         return FAIL(job, ODDS_BAD_DATA,
                     "--fold-column needs two folds or more, and %s has one value", EXCERPT(name));
@@ -138,7 +138,7 @@ static odds_status split_into_folds(Job *job, const Study *study, Unseen *unseen
                                                  : " grouped by ",
                                   name ? name : "");
     if (folds->names || folds->count == options->cv) return ODDS_OK;
-    const char *unit = study->group == NONE ? "row" : "group";
+    const char *unit = frame->group == NONE ? "row" : "group";
     if (folds->count)
         return job_notice(job, "fewer-folds", NULL,
                           "one class has only %d %ss, so there are %d folds, not --cv %lld",
@@ -226,17 +226,17 @@ static odds_status assess(Job *job, const Unseen *unseen, Fit *fit) {
 
 odds_status measure_unseen(Job *job, Estimate *whole, Fit *fit) {
     const Options *options = job->options;
-    const Study *study = whole->study;
-    Unseen unseen = {
-        .scores = {study->table->rows, NULL, true, study->outcome.shares, study->outcome.weights}};
-    if (options_given(options, "holdout")) TRY(hold_out(job, study, &unseen));
-    else if (options->cv && !options->test) TRY(split_into_folds(job, study, &unseen));
+    const ModelFrame *frame = whole->frame;
+    Unseen unseen = {.scores = {frame->table->rows, NULL, true, frame->outcome.outcomes,
+                                frame->outcome.weights}};
+    if (options_given(options, "holdout")) TRY(hold_out(job, frame, &unseen));
+    else if (options->cv && !options->test) TRY(split_into_folds(job, frame, &unseen));
     if (unseen.folds.count) TRY(run_folds(job, whole, &unseen));
 
     if (options->threshold.kind != RULE_FIXED) {
         Scores scores = unseen.scores;
         if (unseen.folds.count < 2)
-            TRY(scores_for_a_rule(job, whole, study->outcome.weights, whole->c, &scores));
+            TRY(scores_for_a_rule(job, whole, frame->outcome.weights, whole->c, &scores));
         TRY(verdict_threshold(job, &scores, &fit->model->threshold));
         fit->threshold_rule = arena_text(&job->kept, options->threshold.text);
     } else {

@@ -138,7 +138,7 @@ static inline odds_status run_fit(const void *subject, Product *product) {
     return status;
 }
 
-/* Numbers a and b, of which a has gaps; levels g; and the outcome y. */
+/* Numbers a and b, of which a has missing values; levels g; and the outcome y. */
 static inline void write_table(const char *path, int rows) {
     FILE *file = fopen(path, "w");
     assert_non_null(file);

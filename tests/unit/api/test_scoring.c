@@ -110,7 +110,7 @@ static void sparse_rows_in_any_order_and_beside_dense_columns(void **state) {
     assert_sparse_scores(*state, (const int[]){17, 3, 4, -1, 0, 9, 8}, 7);
 }
 
-TEST(every_kind_of_effect_with_gaps_and_unseen_levels) {
+TEST(every_kind_of_effect_with_missing_values_and_unseen_levels) {
     enum { COLUMNS = 8, OFFSET = 7 };
     static const char *const LEVELS[] = {"rome", "Athens", "Lima", "2.0", "10", " NA"};
     static double numbers[COLUMNS][ROWS], expected[ROWS];
@@ -124,10 +124,10 @@ TEST(every_kind_of_effect_with_gaps_and_unseen_levels) {
         double row[COLUMNS];
         const char *texts[COLUMNS];
         for (int j = 0; j < COLUMNS; j++) {
-            bool gap = j != OFFSET && random_uniform(&random) < 0.1;
-            row[j] = numbers[j][i] = gap ? NAN : (j ? 4 : 90) * random_uniform(&random);
-            codes[j][i] = gap ? -1 : (int32_t)random_below(&random, 6);
-            texts[j] = gap ? NULL : LEVELS[codes[j][i]];
+            bool blank = j != OFFSET && random_uniform(&random) < 0.1;
+            row[j] = numbers[j][i] = blank ? NAN : (j ? 4 : 90) * random_uniform(&random);
+            codes[j][i] = blank ? -1 : (int32_t)random_below(&random, 6);
+            texts[j] = blank ? NULL : LEVELS[codes[j][i]];
         }
         assert_true(odds_model_score(model, row, texts, &expected[i]) > 0);
     }
@@ -140,14 +140,15 @@ TEST(every_kind_of_effect_with_gaps_and_unseen_levels) {
     }
     odds_result *result = NULL;
     MUST(odds_predict(model, data, NULL, NULL, NULL, &result, &error));
-    assert_int_equal(odds_result_length(result, "notices"), 6 + 2); /* gaps; unseen levels */
+    assert_int_equal(odds_result_length(result, "notices"),
+                     6 + 2); /* missing values; unseen levels */
     odds_result_free(result);
     assert_scores(model, data, expected);
     odds_model_free(model);
 }
 
-TEST(a_number_that_training_listed_as_missing_is_a_gap) {
-    const double x[] = {1, 2, -999, 4, 5, 3}, y[] = {0, 0, 1, 1, 1, 0}, gap = NAN;
+TEST(a_number_that_training_listed_as_missing_is_missing) {
+    const double x[] = {1, 2, -999, 4, 5, 3}, y[] = {0, 0, 1, 1, 1, 0}, blank = NAN;
     odds_data *data = new_data(6);
     MUST(odds_data_add_numbers(data, "x", x, &error));
     MUST(odds_data_add_numbers(data, "y", y, &error));
@@ -157,7 +158,7 @@ TEST(a_number_that_training_listed_as_missing_is_a_gap) {
     double batch[6], mean = 3;
     MUST(odds_predict(model, data, NULL, batch, NULL, NULL, &error));
     assert_true(odds_model_score(model, &x[2], NULL, NULL) == batch[2]);
-    assert_true(odds_model_score(model, &gap, NULL, NULL) == batch[2]);
+    assert_true(odds_model_score(model, &blank, NULL, NULL) == batch[2]);
     assert_true(fabs(odds_model_score(model, &mean, NULL, NULL) - batch[2]) < 1e-12);
     odds_model_free(model);
     odds_options_free(options);
@@ -210,8 +211,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matrices_of_each_order_and_type),
         cmocka_unit_test(sparse_rows_in_any_order_and_beside_dense_columns),
-        cmocka_unit_test(every_kind_of_effect_with_gaps_and_unseen_levels),
-        cmocka_unit_test(a_number_that_training_listed_as_missing_is_a_gap),
+        cmocka_unit_test(every_kind_of_effect_with_missing_values_and_unseen_levels),
+        cmocka_unit_test(a_number_that_training_listed_as_missing_is_missing),
         cmocka_unit_test(a_row_that_cannot_be_scored_is_nan_alone_and_an_error_in_a_batch),
         cmocka_unit_test(data_in_memory_becomes_csv),
     };

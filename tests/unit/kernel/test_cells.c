@@ -5,7 +5,7 @@ static double *cell(const Cells *x, int i, int j) {
     return (double *)(x->by_row ? x->by_row + i * x->stride + j : x->by_column[j] + i);
 }
 
-/* The gaps between rows hold NaN, which would show in any result that used them. */
+/* The missing values between rows hold NaN, which would show in any result that used them. */
 static Cells cells_by_row(int rows, int width, int gap) {
     int stride = width + gap, count = rows ? rows * stride - gap : 0;
     double *numbers = new_numbers(count);

@@ -71,7 +71,7 @@ TEST(the_whole_file_decides_a_kind) {
     }
 }
 
-TEST(gaps) {
+TEST(missing) {
     static const Case CASES[] = {
         CASE("x,z\n1,a\nna,N/A\n#n/a,NaN\nNULL,?\n ,None\n", "x=1,_,_,_,_ z='a',_,_,_,'None'"),
         CASE("x,z\n-999.0,NA\n,-\n2,\n", "x=_,_,2 z='NA',_,_", "na=-999,-")};
@@ -80,10 +80,10 @@ TEST(gaps) {
     Reading reading = {0};
     assert_ok(&reading.job, read_bytes(&reading, span_of("x,z\n1,a\nNA,?\n,a\nNA,b\n"), NULL));
     const Column *columns = reading.table->columns;
-    assert_int_equal(columns[0].gaps, 3);
-    assert_string_equal(columns[0].gap_spellings, "empty, 'NA'");
-    assert_int_equal(columns[1].gaps, 1);
-    assert_string_equal(columns[1].gap_spellings, "'?'");
+    assert_int_equal(columns[0].missing, 3);
+    assert_string_equal(columns[0].missing_spellings, "empty, 'NA'");
+    assert_int_equal(columns[1].missing, 1);
+    assert_string_equal(columns[1].missing_spellings, "'?'");
     finish(&reading);
 }
 
@@ -147,7 +147,7 @@ int main(void) {
         cmocka_unit_test(doubtful_numbers_are_refused),
         cmocka_unit_test(nine_numbers_in_ten_make_the_rest_mistakes),
         cmocka_unit_test(the_whole_file_decides_a_kind),
-        cmocka_unit_test(gaps),
+        cmocka_unit_test(missing),
         cmocka_unit_test(levels_are_clean_and_sorted),
         cmocka_unit_test(decimals_are_correctly_rounded),
     };

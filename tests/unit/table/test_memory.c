@@ -39,8 +39,8 @@ TEST(arrays_are_read_in_place) {
     const Column *columns = reading.table->columns;
     assert_ptr_equal(columns[1].values, BY_ROW + 1);
     assert_ptr_equal(columns[3].values, BY_COLUMN + 3);
-    assert_int_equal(columns[0].gaps, 1);
-    assert_int_equal(columns[1].gaps, 0);
+    assert_int_equal(columns[0].missing, 1);
+    assert_int_equal(columns[1].missing, 0);
     assert_int_equal(columns[4].level_count, 1);
     assert_int_equal(columns[6].kind, COLUMN_SPARSE);
     finish(&reading);

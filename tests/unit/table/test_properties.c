@@ -36,7 +36,7 @@ static Draw draw(uint64_t seed, int64_t rows) {
     return d;
 }
 
-/* NULL for a gap; a number has a decimal point. */
+/* NULL for a missing value; a number has a decimal point. */
 static const char *cell_at(const Draw *d, int64_t row, int column, NumberText *room) {
     Random random = {d->seed, 4 * (row * MOST_COLUMNS + column)};
     if (column < d->columns - 1 && random_uniform(&random) < 0.1) return NULL;

@@ -7,10 +7,10 @@ typedef struct {
     const char *name, *prefix;
     int rows, period;
     double first, step;
-    Looks looks;
+    Screening screening;
 } Pattern;
 
-static Looks looks_of(Pattern pattern, const double *weights) {
+static Screening screening_of(Pattern pattern, const double *weights) {
     Buffer file;
     buffer_open(&file);
     PUT(&file, "%s,y\n", pattern.name);
@@ -18,46 +18,47 @@ static Looks looks_of(Pattern pattern, const double *weights) {
         PUT(&file, "%s%.10g,0\n", pattern.prefix,
             pattern.first + row % pattern.period * pattern.step);
     Reading reading = {0};
-    Looks looks = LOOKS_USEFUL;
+    Screening screening = SCREENED_USEFUL;
     assert_ok(&reading.job, read_bytes(&reading, buffer_span(&file), NULL));
-    assert_ok(&reading.job, column_screen(&reading.job, reading.table, 0, weights, &looks));
+    assert_ok(&reading.job, column_screen(&reading.job, reading.table, 0, weights, &screening));
     finish(&reading);
     buffer_free(&file);
-    return looks;
+    return screening;
 }
 
 TEST(each_rule_holds_up_to_its_edge) {
-    static const Pattern PATTERNS[] = {{"x", "", 30, 1, 14.62, 0, LOOKS_CONSTANT},
-                                       {"x", "a", 30, 1, 0, 0, LOOKS_CONSTANT},
-                                       {"x", "a", 20, 11, 0, 1, LOOKS_LIKE_IDENTIFIER},
-                                       {"x", "a", 20, 10, 0, 1, LOOKS_USEFUL},
-                                       {"x", "a", 19, 19, 0, 1, LOOKS_USEFUL},
-                                       {"", "", 20, 20, 900, -7, LOOKS_LIKE_IDENTIFIER},
-                                       {"row.names", "", 20, 20, 900, -7, LOOKS_LIKE_IDENTIFIER},
-                                       {"customer_id", "", 20, 20, 900, 7, LOOKS_LIKE_IDENTIFIER},
-                                       {"PassengerId", "", 20, 20, 900, 7, LOOKS_LIKE_IDENTIFIER},
-                                       {"lipid", "", 20, 20, 900, 7, LOOKS_USEFUL},
-                                       {"id", "", 19, 19, 900, 7, LOOKS_USEFUL},
-                                       {"id", "", 20, 19, 900, 7, LOOKS_USEFUL},
-                                       {"id", "", 20, 20, 900, 0.5, LOOKS_USEFUL},
-                                       {"x", "", 100, 100, 5, 1, LOOKS_LIKE_IDENTIFIER},
-                                       {"x", "", 99, 99, 5, 1, LOOKS_USEFUL},
-                                       {"x", "", 100, 100, 5, 2, LOOKS_USEFUL},
-                                       {"x", "2024-03-", 30, 9, 10, 1, LOOKS_LIKE_DATES},
-                                       {"visit_date", "", 30, 9, 20240310, 1, LOOKS_LIKE_DATES},
-                                       {"visit_date", "", 30, 9, 45322, 1, LOOKS_LIKE_DATES},
-                                       {"per_day", "", 30, 9, 45322, 1, LOOKS_USEFUL},
-                                       {"sales", "", 30, 9, 20240310, 1, LOOKS_USEFUL},
-                                       {"x", "", 30, 4, 1, 1, LOOKS_LIKE_CODES},
-                                       {"x", "", 30, 2, 0, 1, LOOKS_USEFUL}};
+    static const Pattern PATTERNS[] = {{"x", "", 30, 1, 14.62, 0, SCREENED_CONSTANT},
+                                       {"x", "a", 30, 1, 0, 0, SCREENED_CONSTANT},
+                                       {"x", "a", 20, 11, 0, 1, SCREENED_IDENTIFIER},
+                                       {"x", "a", 20, 10, 0, 1, SCREENED_USEFUL},
+                                       {"x", "a", 19, 19, 0, 1, SCREENED_USEFUL},
+                                       {"", "", 20, 20, 900, -7, SCREENED_IDENTIFIER},
+                                       {"row.names", "", 20, 20, 900, -7, SCREENED_IDENTIFIER},
+                                       {"customer_id", "", 20, 20, 900, 7, SCREENED_IDENTIFIER},
+                                       {"PassengerId", "", 20, 20, 900, 7, SCREENED_IDENTIFIER},
+                                       {"lipid", "", 20, 20, 900, 7, SCREENED_USEFUL},
+                                       {"id", "", 19, 19, 900, 7, SCREENED_USEFUL},
+                                       {"id", "", 20, 19, 900, 7, SCREENED_USEFUL},
+                                       {"id", "", 20, 20, 900, 0.5, SCREENED_USEFUL},
+                                       {"x", "", 100, 100, 5, 1, SCREENED_IDENTIFIER},
+                                       {"x", "", 99, 99, 5, 1, SCREENED_USEFUL},
+                                       {"x", "", 100, 100, 5, 2, SCREENED_USEFUL},
+                                       {"x", "2024-03-", 30, 9, 10, 1, SCREENED_DATES},
+                                       {"visit_date", "", 30, 9, 20240310, 1, SCREENED_DATES},
+                                       {"visit_date", "", 30, 9, 45322, 1, SCREENED_DATES},
+                                       {"per_day", "", 30, 9, 45322, 1, SCREENED_USEFUL},
+                                       {"sales", "", 30, 9, 20240310, 1, SCREENED_USEFUL},
+                                       {"x", "", 30, 4, 1, 1, SCREENED_CODES},
+                                       {"x", "", 30, 2, 0, 1, SCREENED_USEFUL}};
     for (size_t i = 0; i < COUNT(PATTERNS); i++)
-        if (looks_of(PATTERNS[i], NULL) != PATTERNS[i].looks) fail_msg("pattern %zu", i);
+        if (screening_of(PATTERNS[i], NULL) != PATTERNS[i].screening) fail_msg("pattern %zu", i);
 }
 
 TEST(rows_without_weight_do_not_count) {
     const double weights[] = {1, 0, 2, 0};
-    assert_int_equal(looks_of((Pattern){"x", "", 4, 2, .step = 1}, weights), LOOKS_CONSTANT);
-    assert_int_equal(looks_of((Pattern){"x", "a", 4, 2, .step = 1}, weights), LOOKS_CONSTANT);
+    assert_int_equal(screening_of((Pattern){"x", "", 4, 2, .step = 1}, weights), SCREENED_CONSTANT);
+    assert_int_equal(screening_of((Pattern){"x", "a", 4, 2, .step = 1}, weights),
+                     SCREENED_CONSTANT);
 }
 
 TEST(dates) {

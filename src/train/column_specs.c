@@ -4,41 +4,42 @@
 
 #include "base/number.h"
 #include "base/spool.h"
-#include "train/study.h"
+#include "train/frame.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
 
-static odds_status take_role(Job *job, Study *study, const char *flag, const char *name, Want want,
-                             int32_t *column) {
+static odds_status take_role(Job *job, ModelFrame *frame, const char *flag, const char *name,
+                             Want want, int32_t *column) {
     *column = NONE;
     if (!name) return ODDS_OK;
-    TRY(table_require(job, study->table, flag, name, column));
-    Column *named = &study->table->columns[*column];
-    Request *request = &study->requests[*column];
-    if (request->role && (want != WANT_TEXT || named->want != WANT_TEXT))
-        return FAIL(job, ODDS_BAD_USAGE, "--%s and %s both name the column %s", request->role, flag,
+    TRY(table_require(job, frame->table, flag, name, column));
+    Column *named = &frame->table->columns[*column];
+    ColumnSpec *spec = &frame->specs[*column];
+    if (spec->role && (want != WANT_TEXT || named->want != WANT_TEXT))
+        return FAIL(job, ODDS_BAD_USAGE, "--%s and %s both name the column %s", spec->role, flag,
                     EXCERPT(named->name));
     named->want = want;
-    request->role = flag + 2;
+    spec->role = flag + 2;
     return ODDS_OK;
 }
 
-static odds_status take_roles(Job *job, Study *study) {
+static odds_status take_roles(Job *job, ModelFrame *frame) {
     const Options *options = job->options;
-    OutcomeColumns *outcome = &study->outcome_columns;
-    TRY(outcome_choose(job, study->table, outcome));
-    if (outcome->target >= 0) study->requests[outcome->target].role = "target";
-    if (outcome->weights >= 0) study->requests[outcome->weights].role = "weights";
-    if (outcome->trials >= 0) study->requests[outcome->trials].role = "trials";
-    TRY(take_role(job, study, "--offset", options->offset, WANT_NUMBERS, &study->offset));
-    TRY(take_role(job, study, "--cluster", options->cluster, WANT_TEXT, &study->cluster));
-    TRY(take_role(job, study, "--group", options->group, WANT_TEXT, &study->group));
-    return take_role(job, study, "--fold-column", options->fold_column, WANT_TEXT,
-                     &study->fold_column);
+    OutcomeColumns *outcome = &frame->outcome_columns;
+    TRY(outcome_choose(job, frame->table, outcome));
+    if (outcome->target >= 0) frame->specs[outcome->target].role = "target";
+    if (outcome->weights >= 0) frame->specs[outcome->weights].role = "weights";
+    if (outcome->trials >= 0) frame->specs[outcome->trials].role = "trials";
+    TRY(take_role(job, frame, "--offset", options->offset, WANT_NUMBERS, &frame->offset));
+    TRY(take_role(job, frame, "--cluster", options->cluster, WANT_TEXT, &frame->cluster));
+    TRY(take_role(job, frame, "--group", options->group, WANT_TEXT, &frame->group));
+    return take_role(job, frame, "--fold-column", options->fold_column, WANT_TEXT,
+                     &frame->fold_column);
 }
 
-static odds_status require_feature(Job *job, const Study *study, const char *flag, int32_t column) {
-    const char *role = study->requests[column].role, *name = study->table->columns[column].name;
+static odds_status require_feature(Job *job, const ModelFrame *frame, const char *flag,
+                                   int32_t column) {
+    const char *role = frame->specs[column].role, *name = frame->table->columns[column].name;
     if (!role) return ODDS_OK;
     if (strcmp(role, "ignored") == 0)
         return FAIL(job, ODDS_BAD_USAGE, "%s names %s, which --features or --ignore leaves out",
@@ -47,36 +48,35 @@ static odds_status require_feature(Job *job, const Study *study, const char *fla
                 EXCERPT(name), role);
 }
 
-static odds_status choose_features(Job *job, Study *study) {
+static odds_status choose_features(Job *job, ModelFrame *frame) {
     const Options *options = job->options;
-    Table *table = study->table;
+    Table *table = frame->table;
     ColumnList list;
     TRY(table_require_all(job, table, "--features", options->features, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        TRY(require_feature(job, study, "--features", list.items[k]));
-        study->requests[list.items[k]].named = true;
+        TRY(require_feature(job, frame, "--features", list.items[k]));
+        frame->specs[list.items[k]].named = true;
     }
     for (int32_t j = 0; list.count && j < table->column_count; j++)
-        if (!study->requests[j].role && !study->requests[j].named)
-            study->requests[j].role = "ignored";
+        if (!frame->specs[j].role && !frame->specs[j].named) frame->specs[j].role = "ignored";
     TRY(table_require_all(job, table, "--ignore", options->ignore, &list));
     for (int32_t k = 0; k < list.count; k++)
-        if (!study->requests[list.items[k]].role) study->requests[list.items[k]].role = "ignored";
+        if (!frame->specs[list.items[k]].role) frame->specs[list.items[k]].role = "ignored";
     for (int32_t j = 0; j < table->column_count; j++) {
-        if (study->requests[j].role) continue;
+        if (frame->specs[j].role) continue;
         table->columns[j].want = WANT_EITHER;
         table->columns[j].may_stay_sparse = true;
     }
     TRY(table_require_all(job, table, "--categorical", options->categorical, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        if (study->requests[list.items[k]].role) continue;
-        study->requests[list.items[k]].named = true;
+        if (frame->specs[list.items[k]].role) continue;
+        frame->specs[list.items[k]].named = true;
         table->columns[list.items[k]].want = WANT_TEXT;
     }
     TRY(table_require_all(job, table, "--unpenalized", options->unpenalized, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        TRY(require_feature(job, study, "--unpenalized", list.items[k]));
-        study->requests[list.items[k]].named = study->requests[list.items[k]].unpenalized = true;
+        TRY(require_feature(job, frame, "--unpenalized", list.items[k]));
+        frame->specs[list.items[k]].named = frame->specs[list.items[k]].unpenalized = true;
     }
     return ODDS_OK;
 }
@@ -124,56 +124,56 @@ static odds_status parse_points(Job *job, const char *flag, const char *text, Ef
     return ODDS_OK;
 }
 
-static odds_status give_shape(Job *job, Study *study, const char *flag, int32_t index,
+static odds_status give_shape(Job *job, ModelFrame *frame, const char *flag, int32_t index,
                               Effect shape) {
-    Column *column = &study->table->columns[index];
-    Request *request = &study->requests[index];
-    TRY(require_feature(job, study, flag, index));
-    if (request->shape_flag || column->want == WANT_TEXT)
+    Column *column = &frame->table->columns[index];
+    ColumnSpec *spec = &frame->specs[index];
+    TRY(require_feature(job, frame, flag, index));
+    if (spec->shape_flag || column->want == WANT_TEXT)
         return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name %s; a column takes one shape",
-                    request->shape_flag ? request->shape_flag : "--categorical", flag,
+                    spec->shape_flag ? spec->shape_flag : "--categorical", flag,
                     EXCERPT(column->name));
-    request->named = true;
-    request->shape_flag = flag;
-    request->shape = shape;
+    spec->named = true;
+    spec->shape_flag = flag;
+    spec->shape = shape;
     column->may_stay_sparse = false;
     return ODDS_OK;
 }
 
-static odds_status take_shapes(Job *job, Study *study, const char *flag, TextList arguments,
+static odds_status take_shapes(Job *job, ModelFrame *frame, const char *flag, TextList arguments,
                                Effect usual) {
     for (int64_t k = 0; k < arguments.count; k++) {
         const char *text = arguments.items[k], *rest;
         Effect shape = usual;
         int32_t column;
         ColumnList list = {&column, 1};
-        if (usual.point_count && strchr(text, ':') && table_find(study->table, text) < 0) {
-            TRY(split_column(job, study->table, flag, text, ':', &column, &rest));
+        if (usual.point_count && strchr(text, ':') && table_find(frame->table, text) < 0) {
+            TRY(split_column(job, frame->table, flag, text, ':', &column, &rest));
             TRY(parse_points(job, flag, rest, &shape));
         } else {
-            TRY(table_require_all(job, study->table, flag, (TextList){&text, 1}, &list));
+            TRY(table_require_all(job, frame->table, flag, (TextList){&text, 1}, &list));
         }
         for (int32_t i = 0; i < list.count; i++)
-            TRY(give_shape(job, study, flag, list.items[i], shape));
+            TRY(give_shape(job, frame, flag, list.items[i], shape));
     }
     return ODDS_OK;
 }
 
-static odds_status take_product(Job *job, Study *study, int64_t index) {
+static odds_status take_product(Job *job, ModelFrame *frame, int64_t index) {
     const char *text = job->options->interact.items[index], *rest;
-    int32_t *pair = study->products[index];
+    int32_t *pair = frame->products[index];
     if (!strchr(text, ':'))
         return FAIL(job, ODDS_BAD_USAGE, "--interact takes two columns as A:B, not '%s'",
                     EXCERPT(text));
-    TRY(split_column(job, study->table, "--interact", text, ':', &pair[0], &rest));
-    TRY(table_require(job, study->table, "--interact", rest, &pair[1]));
+    TRY(split_column(job, frame->table, "--interact", text, ':', &pair[0], &rest));
+    TRY(table_require(job, frame->table, "--interact", rest, &pair[1]));
     for (int k = 0; k < 2; k++) {
-        TRY(require_feature(job, study, "--interact", pair[k]));
-        study->requests[pair[k]].named = true;
-        study->table->columns[pair[k]].may_stay_sparse = false;
+        TRY(require_feature(job, frame, "--interact", pair[k]));
+        frame->specs[pair[k]].named = true;
+        frame->table->columns[pair[k]].may_stay_sparse = false;
     }
     for (int64_t k = 0; k < index; k++) {
-        const int32_t *other = study->products[k];
+        const int32_t *other = frame->products[k];
         if ((other[0] == pair[0] && other[1] == pair[1]) ||
             (other[0] == pair[1] && other[1] == pair[0]))
             return FAIL(job, ODDS_BAD_USAGE, "--interact names the pair %s twice", EXCERPT(text));
@@ -181,15 +181,15 @@ static odds_status take_product(Job *job, Study *study, int64_t index) {
     return ODDS_OK;
 }
 
-static odds_status take_reference(Job *job, Study *study, const char *text) {
+static odds_status take_reference(Job *job, ModelFrame *frame, const char *text) {
     if (!strchr(text, '='))
         return FAIL(job, ODDS_BAD_USAGE, "--reference takes COL=LEVEL, not '%s'", EXCERPT(text));
     int32_t column;
     const char *level;
-    TRY(split_column(job, study->table, "--reference", text, '=', &column, &level));
-    TRY(require_feature(job, study, "--reference", column));
+    TRY(split_column(job, frame->table, "--reference", text, '=', &column, &level));
+    TRY(require_feature(job, frame, "--reference", column));
     const char *clean = text_clean(&job->scratch, span_of(level));
-    study->requests[column].reference = clean ? clean : level;
+    frame->specs[column].reference = clean ? clean : level;
     return ODDS_OK;
 }
 
@@ -211,22 +211,22 @@ static odds_status spread_full_columns(Job *job, Table *table) {
     return ODDS_OK;
 }
 
-odds_status study_choose(Job *job, Table *table, void *context) {
+odds_status frame_choose(Job *job, Table *table, void *context) {
     const Options *options = job->options;
-    Study *study = context;
-    study->table = table;
-    study->requests = NEW(&job->scratch, Request, table->column_count);
-    study->products = arena_alloc(&job->scratch, options->interact.count, sizeof *study->products);
+    ModelFrame *frame = context;
+    frame->table = table;
+    frame->specs = NEW(&job->scratch, ColumnSpec, table->column_count);
+    frame->products = arena_alloc(&job->scratch, options->interact.count, sizeof *frame->products);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(take_roles(job, study));
-    TRY(choose_features(job, study));
-    TRY(take_shapes(job, study, "--spline", options->spline,
+    TRY(take_roles(job, frame));
+    TRY(choose_features(job, frame));
+    TRY(take_shapes(job, frame, "--spline", options->spline,
                     (Effect){.kind = EFFECT_SPLINE, .point_count = DEFAULT_KNOTS}));
-    TRY(take_shapes(job, study, "--bin", options->bin,
+    TRY(take_shapes(job, frame, "--bin", options->bin,
                     (Effect){.kind = EFFECT_BINS, .point_count = DEFAULT_CUTS}));
-    TRY(take_shapes(job, study, "--log", options->log, (Effect){.kind = EFFECT_LOG}));
-    for (int64_t k = 0; k < options->interact.count; k++) TRY(take_product(job, study, k));
+    TRY(take_shapes(job, frame, "--log", options->log, (Effect){.kind = EFFECT_LOG}));
+    for (int64_t k = 0; k < options->interact.count; k++) TRY(take_product(job, frame, k));
     for (int64_t k = 0; k < options->reference.count; k++)
-        TRY(take_reference(job, study, options->reference.items[k]));
+        TRY(take_reference(job, frame, options->reference.items[k]));
     return spread_full_columns(job, table);
 }

@@ -1,4 +1,4 @@
-#include "measure/sweep.h"
+#include "measure/threshold_curve.h"
 
 #include <stdlib.h>
 
@@ -122,8 +122,8 @@ static double share_from(const RankedClass *ranked, bool convert, double edge) {
 static void fill_spread(const Ranking *ranking, const RankedClass *ranked, const Spread *spread,
                         double *shares) {
     double above = 0;
-    for (int bar = SWEEP_BARS - 1; bar >= 0 && ranked->count; bar--) {
-        double part = (double)bar / SWEEP_BARS,
+    for (int bar = SCORE_BARS - 1; bar >= 0 && ranked->count; bar--) {
+        double part = (double)bar / SCORE_BARS,
                edge = spread->low * (1 - part) + spread->high * part;
         double share = bar ? share_from(ranked, ranking->logits && !spread->in_logits, edge) : 1;
         shares[bar] = share - above;
@@ -133,7 +133,7 @@ static void fill_spread(const Ranking *ranking, const RankedClass *ranked, const
 
 /* Recall and the alarm rate rise by 2 in all, so they take at most 2 · CURVE_STEPS points.
  * Precision can swing without bound, and gets as many again. */
-static void trace_curve(const Ranking *ranking, Sweep *sweep) {
+static void trace_curve(const Ranking *ranking, ThresholdCurve *curve) {
     double positives = ranking->positives.total, negatives = ranking->negatives.total;
     double per_positive = CURVE_STEPS / positives, per_negative = CURVE_STEPS / negatives;
     double due = 0, precision = 0;
@@ -149,38 +149,39 @@ static void trace_curve(const Ranking *ranking, Sweep *sweep) {
         }
         due = travelled + 1;
         precision = point.tp / flagged;
-        if (sweep->curve_count == MOST_POINTS) return; /* weights too small to divide by */
-        sweep->curve[sweep->curve_count++] =
+        if (curve->curve_count == MOST_POINTS) return; /* weights too small to divide by */
+        curve->curve[curve->curve_count++] =
             (CurvePoint){point.tp / positives, point.fp / negatives, precision,
                          flagged / (positives + negatives)};
     }
 }
 
-odds_status measure_sweep(Job *job, const Scores *scores, double threshold, Sweep *sweep) {
+odds_status measure_threshold_curve(Job *job, const Scores *scores, double threshold,
+                                    ThresholdCurve *curve) {
     Ranking ranking;
     TRY(ranking_make(job, scores, &ranking));
-    *sweep = (Sweep){.probabilities = ranking_has_probabilities(&ranking),
-                     .curve = NEW(&job->scratch, CurvePoint, MOST_POINTS)};
+    *curve = (ThresholdCurve){.probabilities = ranking_has_probabilities(&ranking),
+                              .curve = NEW(&job->scratch, CurvePoint, MOST_POINTS)};
     CHECK_MEMORY(job, &job->scratch);
     if (isnan(ranking.highest)) return ODDS_OK;
-    if (has_both_classes(&ranking)) trace_curve(&ranking, sweep);
-    Spread *spread = &sweep->spread;
+    if (has_both_classes(&ranking)) trace_curve(&ranking, curve);
+    Spread *spread = &curve->spread;
     *spread = frame_spread(&ranking, threshold);
     fill_spread(&ranking, &ranking.positives, spread, spread->shares[POSITIVE]);
     fill_spread(&ranking, &ranking.negatives, spread, spread->shares[NEGATIVE]);
 
     Stops stops;
     choose_stops(&ranking, threshold, &stops);
-    while (stops.at[sweep->chosen] < threshold) sweep->chosen++;
+    while (stops.at[curve->chosen] < threshold) curve->chosen++;
     int64_t bins = job->options->bins < MOST_BINS ? job->options->bins : MOST_BINS;
     double edges[MOST_BINS + 1] = {0};
-    if (sweep->probabilities) quantile_edges(&ranking, bins, edges);
+    if (curve->probabilities) quantile_edges(&ranking, bins, edges);
     Evaluation lists;
-    TRY(measure_at_cuts(job, scores, stops.at, stops.count, edges, sweep->probabilities ? bins : 0,
+    TRY(measure_at_cuts(job, scores, stops.at, stops.count, edges, curve->probabilities ? bins : 0,
                         &lists));
-    sweep->stops = lists.thresholds;
-    sweep->stop_count = lists.threshold_count;
-    sweep->calibration = lists.calibration;
-    sweep->calibration_count = lists.calibration_count;
+    curve->stops = lists.thresholds;
+    curve->stop_count = lists.threshold_count;
+    curve->calibration = lists.calibration;
+    curve->calibration_count = lists.calibration_count;
     return ODDS_OK;
 }

@@ -1,10 +1,10 @@
 /* Scores across every threshold, in a size that does not grow with the rows: what charts draw. */
-#ifndef ODDS_MEASURE_SWEEP_H
-#define ODDS_MEASURE_SWEEP_H
+#ifndef ODDS_MEASURE_THRESHOLD_CURVE_H
+#define ODDS_MEASURE_THRESHOLD_CURVE_H
 
 #include "measure/rows.h"
 
-enum { SWEEP_BARS = 48 };
+enum { SCORE_BARS = 48 };
 
 /* A point that lies exactly on the ROC, precision-recall and gains curves. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     bool in_logits; /* else on the scale of thresholds */
     double low, high;
-    double shares[CLASSES][SWEEP_BARS];
+    double shares[CLASSES][SCORE_BARS];
 } Spread;
 
 /* Arrays are in job->scratch. */
@@ -32,10 +32,11 @@ typedef struct {
 
     const CalibrationBin *calibration; /* in quantile bins; none without probabilities */
     int64_t calibration_count;
-} Sweep;
+} ThresholdCurve;
 
 /* `threshold` becomes stop number `chosen`. The options "level" and "bins" apply. */
-odds_status measure_sweep(Job *job, const Scores *scores, double threshold, Sweep *sweep);
+odds_status measure_threshold_curve(Job *job, const Scores *scores, double threshold,
+                                    ThresholdCurve *curve);
 
 /* The least of 1, 2 and 5 times a power of ten that is `least` or more. */
 double round_step(double least);

@@ -1,0 +1,90 @@
+#include "design/block.h"
+
+#include <string.h>
+
+odds_status block_layout_open(Job *job, const Design *design, Block block, BlockLayout *layout) {
+    Arena *arena = &job->scratch;
+    *layout = (BlockLayout){.design = design,
+                            .picked = NEW(arena, int32_t, block.count),
+                            .centre = NEW(arena, double, block.count + 1),
+                            .scale = NEW(arena, double, block.count + 1),
+                            .position = NEW(arena, int32_t, design->stored_count),
+                            .order = NEW(arena, int32_t, block.count)};
+    int32_t *number = NEW(arena, int32_t, design->rows.terms); /* in the block, from 1 */
+    CHECK_MEMORY(job, arena);
+    for (int k = 0; k < block.count; k++) number[block.terms[k]] = k + 1;
+    for (int32_t stored = 0; stored < design->stored_count; stored++) {
+        int32_t term = design->term_at[stored];
+        layout->position[stored] = NONE;
+        if (term == NONE || (term != 0 && !number[term])) continue;
+        int position = layout->position[stored] = layout->size++;
+        if (number[term]) layout->order[number[term] - 1] = position;
+        layout->scale[position] = 1 / design->unit[term];
+        if (term == 0) layout->width = layout->size;
+        if (stored >= design->dense_count) continue;
+        layout->picked[position] = stored;
+        layout->centre[position] = block.centre[term] * design->unit[term];
+    }
+    return ODDS_OK;
+}
+
+BlockRow block_row_new(Arena *arena, const BlockLayout *layout) {
+    enum { APART = 32 }; /* keeps each thread's row off the others' cache lines */
+    return (BlockRow){.run = NEW(arena, double, layout->width + APART),
+                      .positions = NEW(arena, int32_t, layout->size - layout->width + APART),
+                      .values = NEW(arena, double, layout->size - layout->width + APART)};
+}
+
+static void load_run(const BlockLayout *layout, const Cells *cells, int i, double *restrict run) {
+    int dense = layout->width - 1;
+    if (!cells->by_row) {
+        for (int k = 0; k < dense; k++) run[k] = cells->by_column[layout->picked[k]][i];
+    } else if (dense < cells->width) {
+        for (int k = 0; k < dense; k++)
+            run[k] = cells->by_row[i * cells->stride + layout->picked[k]];
+    } else {
+        memcpy(run, cells->by_row + i * cells->stride, (size_t)dense * sizeof *run);
+    }
+    run[dense] = 1;
+}
+
+/* Writes one place past the last entry, so that it need not branch. */
+static inline int add_entry(const BlockLayout *layout, BlockRow *row, int count, int32_t stored,
+                            double value) {
+    int32_t position = layout->position[stored];
+    row->positions[count] = position;
+    row->values[count] = value;
+    return count + (position != NONE);
+}
+
+void block_row_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row) {
+    const Design *design = layout->design;
+    load_run(layout, &tile->cells, i, row->run);
+    if (layout->size == layout->width) return;
+    int64_t at = tile->first + i;
+    int count = 0;
+    for (const CodedColumn *coded = design->coded; coded < design->coded + design->coded_count;
+         coded++)
+        count = add_entry(layout, row, count, coded->stored + coded->codes[at],
+                          coded->values ? coded->values[at] : 1);
+    const SparseRows *sparse = &design->sparse;
+    if (sparse->column_count)
+        for (int64_t k = sparse->starts[at]; k < sparse->starts[at + 1]; k++)
+            count = add_entry(layout, row, count, design->first_sparse + sparse->indices[k],
+                              sparse->values ? sparse->values[k] : 1);
+    for (int k = 0; k < count; k++) row->values[k] *= layout->scale[row->positions[k]];
+    row->count = count;
+}
+
+void block_row_standardise(const BlockLayout *layout, BlockRow *row) {
+    for (int k = 0; k < layout->width; k++)
+        row->run[k] = (row->run[k] - layout->centre[k]) * layout->scale[k];
+}
+
+void block_reorder(const BlockLayout *layout, const Matrix *laid_out, Matrix *ordered) {
+    for (int j = 0; j < ordered->size; j++) {
+        double *row = matrix_row(ordered, j);
+        for (int k = 0; k <= j; k++)
+            row[k] = matrix_at(laid_out, layout->order[j], layout->order[k]);
+    }
+}
