@@ -132,7 +132,7 @@ static void read_twice(const odds_data *data, const Options *options) {
 void fuzz_tables(const uint8_t *bytes, size_t size, const Setting *settings, int count) {
     if (!size--) return;
     Options options = *options_default();
-    options.threads = 1;
+    options.run.threads = 1;
     for (int i = 0; i < count; i++)
         if ((bytes[size] ^ '\n') >> i & 1)
             REQUIRE(options_set(&options, settings[i].name, settings[i].value, NULL) == ODDS_OK);

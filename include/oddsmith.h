@@ -47,6 +47,10 @@ typedef struct odds_error {
     char message[1020];
 } odds_error;
 
+/* Finds the options that a message names, for a front end that spells them its own way: bytes
+ * *start up to *end read "--name" or "--name value". Returns 0 past the last. */
+ODDS_API int odds_error_option(const odds_error *error, int64_t index, size_t *start, size_t *end);
+
 /* ---- Options --------------------------------------------------------------------------------- */
 
 typedef struct odds_options odds_options;

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("ODDSMITH", ROOT / "build" / "oddsmith")).resolve()
 SECONDS_TO_A_HANG = 120
+UNSPELT_OPTION = re.compile(r" \{[a-zA-Z][a-z1-]*( [\w=:.-]+)?\}")  # see src/base/message.h
 
 
 def refuse_constant(name):
@@ -62,6 +64,7 @@ class Oddsmith:
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Sanitizer" not in done.stderr, done.stderr
         assert "runtime error" not in done.stderr, done.stderr
+        assert not UNSPELT_OPTION.search(done.stderr), done.stderr
         assert done.returncode == code, done.stderr
         return done
 
@@ -96,7 +99,7 @@ class Oddsmith:
         return sorted(path.name for path in self.folder.iterdir() if path.name != "examples")
 
     def write(self, name, content):
-        """Bytes, text, or a table as a dict of columns, in which NaN is a gap."""
+        """Bytes, text, or a table as a dict of columns, in which NaN is a missing value."""
         if isinstance(content, dict):
             text = io.StringIO()
             writer = csv.writer(text, lineterminator="\n")

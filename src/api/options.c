@@ -44,8 +44,8 @@ odds_status odds_options_set_number(odds_options *options, const char *name, dou
 
 void odds_options_set_progress(odds_options *options, odds_progress_fn progress, void *context) {
     if (!options) return;
-    options->progress = progress;
-    options->progress_context = context;
+    options->run.progress = progress;
+    options->run.progress_context = context;
 }
 
 const odds_option_info *odds_option_at(int64_t index) {

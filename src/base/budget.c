@@ -75,10 +75,10 @@ static int64_t peak_resident_bytes(void) {
 
 void budget_begin(Job *job, int64_t row_bytes) {
     Budget *budget = &job->budget;
-    budget->limit = job->options->memory ? job->options->memory : default_limit();
+    budget->limit = job->run->memory ? job->run->memory : default_limit();
     budget->row_bytes = row_bytes;
     budget->earlier_peak = peak_resident_bytes();
-    job->scratch.frugal = job->options->memory;
+    job->scratch.frugal = job->run->memory;
 }
 
 static int64_t bytes_of_a_thread(const Footprint *table) {
@@ -110,15 +110,14 @@ static odds_status refuse(Job *job, const Footprint *table, double scale) {
     if (table->texts * TEXT_BYTES > table->rows * budget->row_bytes)
         return FAIL(
             job, ODDS_NO_MEMORY,
-            "%s needs more than --memory %lldM: its first %lld rows hold so many distinct "
-            "texts, which all stay in memory. Give more, or --ignore columns of identifiers",
+            "%s needs more than {memory %lldM}: its first %lld rows hold so many distinct texts, "
+            "which all stay in memory. Give more, or {ignore} columns of identifiers",
             table->name, megabytes((double)budget->limit), (long long)table->rows);
     return FAIL(
         job, ODDS_NO_MEMORY,
-        "%s needs %s --memory %lldM, and there is %lldM: even with its %lld columns in a "
-        "temporary file, this fit keeps %lld bytes in memory for each of %s %s rows, and "
-        "%d KB for each column. Give more --memory, or keep less with --cv 0, a fixed --C "
-        "or fewer --features",
+        "%s needs %s {memory %lldM}, and there is %lldM: even with its %lld columns in a temporary "
+        "file, this fit keeps %lld bytes in memory for each of %s %s rows, and %d KB for each "
+        "column. Give more {memory}, or keep less with {cv 0}, a fixed {C} or fewer {features}",
         table->name, table->progress > 0 ? "about" : "at least", megabytes(1.02 * need),
         megabytes((double)budget->limit), (long long)table->arrays,
         (long long)(budget->row_bytes + table->copied), table->progress > 0 ? "about" : "at least",
@@ -171,7 +170,7 @@ odds_status budget_notice_excess(Job *job) {
         return ODDS_OK;
     return job_notice(
         job, "over-budget", NULL,
-        "the fit took %lldM, more than --memory %lldM: levels, sums over terms and "
-        "the scores of a --test file cannot be spooled; give more, or fewer --features",
+        "the fit took %lldM, more than {memory %lldM}: levels, sums over terms and the scores of a "
+        "{test} file cannot be spooled; give more, or fewer {features}",
         megabytes(peak), megabytes((double)budget->limit));
 }

@@ -1,19 +1,22 @@
 #include "base/job.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 #include "base/options.h"
 #include "base/parallel.h"
 #include "base/spool.h"
-#include "base/text.h"
 
 static const double SECONDS_BETWEEN_REPORTS = 0.05;
 
 void job_begin(Job *job, const Options *options) {
-    *job = (Job){.options = options ? options : options_default(), .stage = "starting", .done = -1};
-    job->threads = job->options->threads ? (int)job->options->threads : usable_cores();
+    if (!options) options = options_default();
+    *job = (Job){.options = options,
+                 .run = &options->run,
+                 .reading = &options->reading,
+                 .stage = "starting",
+                 .done = -1};
+    job->threads = job->run->threads ? (int)job->run->threads : usable_cores();
 }
 
 odds_status job_end(Job *job, odds_status status, odds_error *error) {
@@ -27,17 +30,6 @@ odds_status job_end(Job *job, odds_status status, odds_error *error) {
     return status;
 }
 
-void error_set(odds_error *error, odds_status status, const char *format, ...) {
-    if (!error) return;
-    char message[sizeof error->message]; /* an argument may be the message that is replaced */
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    error->status = status;
-    text_printable(message, strlen(message), error->message, sizeof error->message);
-}
-
 odds_status job_notice(Job *job, const char *code, const char *column, const char *format, ...) {
     const char *key = arena_format(&job->kept, "%s %s", code, column ? column : "");
     int32_t index = key ? dictionary_add(&job->noticed, key, strlen(key)) : -1;
@@ -46,9 +38,19 @@ odds_status job_notice(Job *job, const char *code, const char *column, const cha
 
     va_list arguments;
     va_start(arguments, format);
-    Notice notice = {code, arena_text(&job->kept, column),
-                     arena_vformat(&job->kept, format, arguments)};
+    odds_error spelt;
+    error_vset(&spelt, ODDS_OK, format, arguments);
     va_end(arguments);
+    Notice notice = {code, arena_text(&job->kept, column), arena_text(&job->kept, spelt.message),
+                     NULL, 0};
+    for (size_t start, end; odds_error_option(&spelt, notice.option_count, &start, &end);) {
+        notice.options =
+            arena_grow(&job->kept, notice.options, notice.option_count, sizeof *notice.options);
+        char *name = arena_span(&job->kept, spelt.message + start + 2, end - start - 2);
+        CHECK_MEMORY(job, &job->kept);
+        name[strcspn(name, " ")] = 0;
+        notice.options[notice.option_count++] = (NamedOption){name, (double)start, (double)end};
+    }
     job->notices = arena_grow(&job->kept, job->notices, job->notice_count, sizeof notice);
     CHECK_MEMORY(job, &job->kept);
     job->notices[job->notice_count++] = notice;
@@ -61,16 +63,15 @@ void job_stage(Job *job, const char *stage, double done) {
 }
 
 odds_status job_poll(Job *job, bool now) {
-    const Options *options = job->options;
+    const RunSpec *run = job->run;
     spool_shed(job);
-    if (options->progress && !job->cancelled) {
+    if (run->progress && !job->cancelled) {
         struct timespec time;
         clock_gettime(CLOCK_MONOTONIC, &time);
         double seconds = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
         if (now || seconds >= job->next_report) {
             job->next_report = seconds + SECONDS_BETWEEN_REPORTS;
-            if (options->progress(options->progress_context, job->stage, job->done))
-                job->cancelled = true;
+            if (run->progress(run->progress_context, job->stage, job->done)) job->cancelled = true;
         }
     }
     return job->cancelled ? FAIL(job, ODDS_CANCELLED, "cancelled") : ODDS_OK;

@@ -6,16 +6,25 @@
 
 #include "base/arena.h"
 #include "base/dictionary.h"
-#include "oddsmith.h"
+#include "base/message.h"
+#include "base/specs.h"
 
 typedef struct odds_options Options;
 typedef struct Pool Pool;
 typedef struct Mapping Mapping;
 
+/* Bytes `start` up to `end` of a message spell this option. */
+typedef struct {
+    const char *name;
+    double start, end;
+} NamedOption;
+
 typedef struct {
     const char *code;
     const char *column; /* NULL when it concerns no one column */
     const char *message;
+    NamedOption *options;
+    int64_t option_count;
 } Notice;
 
 /* In bytes; see budget.h. */
@@ -35,6 +44,8 @@ typedef struct {
 
 typedef struct {
     const Options *options;
+    const RunSpec *run;
+    const ReadSpec *reading; /* holds for every table that the call opens */
     odds_error error;
 
     /* Freed when the job ends. A function may take a mark and release it when it is done; a
@@ -69,10 +80,8 @@ odds_status job_end(Job *job, odds_status status, odds_error *error);
         if (tried != ODDS_OK) return tried;                                                        \
     } while (0)
 
-/* Fills `error`, which may be NULL. */
-void error_set(odds_error *error, odds_status status, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* These are macros so that static analysis sees which status comes back. */
+/* See message.h for `format`. These are macros so that static analysis sees which status comes
+ * back. */
 #define FAIL_INTO(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
 #define FAIL(job, status, ...) FAIL_INTO(&(job)->error, status, __VA_ARGS__)
 #define OUT_OF_MEMORY(job) FAIL(job, ODDS_NO_MEMORY, "out of memory")

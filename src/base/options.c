@@ -9,21 +9,21 @@
 
 const Options *options_default(void) {
     static const Options defaults = {
-        .strength = {C_FIXED, 1},
-        .l1_ratio = 0.5,
-        .learning_rate = 0.1,
-        .tol = 1e-6,
-        .steps = 1000,
-        .max_iter = 1000,
-        .level = 0.95,
-        .cv = 5,
-        .threshold = {.kind = RULE_FIXED, .value = 0.5},
-        .bins = 10,
-        .base_points = 600,
-        .base_odds = 50,
-        .pdo = 20,
-        .steepness = 1,
-        .skip = -1,
+        .estimation.strength = {C_FIXED, 1},
+        .estimation.l1_ratio = 0.5,
+        .estimation.learning_rate = 0.1,
+        .estimation.tol = 1e-6,
+        .estimation.steps = 1000,
+        .estimation.max_iter = 1000,
+        .measure.level = 0.95,
+        .validation.cv = 5,
+        .measure.threshold = {.kind = RULE_FIXED, .value = 0.5},
+        .measure.bins = 10,
+        .card.base_points = 600,
+        .card.base_odds = 50,
+        .card.pdo = 20,
+        .coefficients.steepness = 1,
+        .reading.skip = -1,
     };
     return &defaults;
 }
@@ -180,7 +180,7 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
         return arena_format(arena, "a whole number from %s to %s", low.text, high.text);
     case TAKES_NUMBER: return arena_format(arena, "a number from %s to %s", low.text, high.text);
     case TAKES_SIZE: return "a size from 1M to 1024T, such as 500M or 8G";
-    case TAKES_STRENGTH: return "a number above 0, auto or 1se (--penalty none is no penalty)";
+    case TAKES_STRENGTH: return "a number above 0, auto or 1se ({penalty none} is no penalty)";
     case TAKES_RULE:
         return "a number, recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F, with "
                "shares up to 1 and costs above 0";
@@ -195,8 +195,8 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
 static odds_status refuse_name(const char *name, odds_error *error) {
     Nearest nearest = {.typed = name};
     for (int i = 0; i < OPTION_COUNT; i++) nearest_offer(&nearest, OPTION_TABLE[i].info.name);
-    if (!nearest.best) return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option --%s", name);
-    return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option --%s; did you mean --%s?", name,
+    if (!nearest.best) return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option {%s}", name);
+    return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option {%s}; did you mean {%s}?", name,
                      nearest.best);
 }
 
@@ -206,10 +206,10 @@ odds_status options_set(Options *options, const char *name, const char *value, o
     if (!entry || (negated && entry->takes != TAKES_NOTHING)) return refuse_name(name, error);
     name = entry->info.name;
     if (!value && entry->takes != TAKES_NOTHING)
-        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s needs a value: %s", name, entry->info.value);
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "{%s} needs a value: %s", name, entry->info.value);
     if (!value) value = "true";
     if (entry->takes != TAKES_PATH && !span_is_utf8(span_of(value)))
-        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s: '%s' is not UTF-8", name, EXCERPT(value));
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "{%s}: '%s' is not UTF-8", name, EXCERPT(value));
 
     Arena *arena = &options->arena;
     bool verbatim = entry->takes == TAKES_PATH || entry->takes == TAKES_DELIMITER;
@@ -218,11 +218,11 @@ odds_status options_set(Options *options, const char *name, const char *value, o
     const char *expected = stored ? NULL : expectation(arena, entry);
     if (!stored && arena->failed) return FAIL_INTO(error, ODDS_NO_MEMORY, "out of memory");
     if (!stored)
-        return FAIL_INTO(error, ODDS_BAD_USAGE, "--%s takes %s, not '%s'", name, expected,
+        return FAIL_INTO(error, ODDS_BAD_USAGE, "{%s} takes %s, not '%s'", name, ADVICE(expected),
                          EXCERPT(value));
 
-    if (entry->offset == offsetof(Options, lambda))
-        options->strength = (Strength){C_FIXED, 1 / options->lambda};
+    if (entry->offset == offsetof(Options, estimation.lambda))
+        options->estimation.strength = (Strength){C_FIXED, 1 / options->estimation.lambda};
     ptrdiff_t index = entry - OPTION_TABLE;
     options->given[index / 64] |= (uint64_t)1 << (index % 64);
     return ODDS_OK;

@@ -13,7 +13,7 @@
 #include "base/options.h"
 
 const char *spool_folder(const Job *job) {
-    const char *folder = job->options->temp_dir ? job->options->temp_dir : getenv("TMPDIR");
+    const char *folder = job->run->temp_dir ? job->run->temp_dir : getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
 }
 
@@ -43,7 +43,7 @@ odds_status spool_refuse(Job *job, int problem) {
     if (problem == ENOMEM) return FAIL(job, ODDS_NO_MEMORY, "out of memory");
     return FAIL(job, ODDS_BAD_FILE,
                 "the data has no room in memory, and a temporary file in %s cannot be written: %s; "
-                "give another --temp-dir, or more --memory",
+                "give another {temp-dir}, or more {memory}",
                 spool_folder(job), strerror(problem));
 }
 

@@ -121,7 +121,7 @@ odds_status encoding_learn(Job *job, const Observations *observations, const Enc
     }
     if (!encoding_lay_out(encoding))
         return FAIL(job, ODDS_BAD_DATA,
-                    "the model would have over %d terms; --interact fewer levels with each other",
+                    "the model would have over %d terms; {interact} fewer levels with each other",
                     MAX_TERMS);
     return ODDS_OK;
 }

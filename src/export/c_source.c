@@ -267,7 +267,7 @@ static odds_status put_unit(Unit *unit) {
 }
 
 odds_status export_c(Job *job, const Formula *formula, const odds_output *output) {
-    const char *prefix = job->options->prefix ? job->options->prefix : "model";
+    const char *prefix = job->options->export.prefix ? job->options->export.prefix : "model";
     Unit unit = {.script.job = job, .job = job, .formula = formula, .prefix = prefix};
     TRY(c_members(job, &formula->model->encoding, &unit.members));
     TRY(sink_open(job, output, &unit.script.sink));

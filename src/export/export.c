@@ -11,7 +11,7 @@ enum { LONGEST_PREFIX = 40 }; /* so that each name stays within the 63 bytes of 
 
 /* An option for another target is more likely a slip than meant to do nothing. */
 static odds_status check_relevance(Job *job) {
-    Target to = job->options->to;
+    Target to = job->options->export.to;
     bool sql = to == TARGET_SQL, card = to == TARGET_SCORECARD;
     const struct {
         const char *option, *targets;
@@ -25,7 +25,7 @@ static odds_status check_relevance(Job *job) {
                   {"pdo", "scorecard", card}};
     for (size_t k = 0; k < sizeof scopes / sizeof *scopes; k++)
         if (!scopes[k].applies && options_given(job->options, scopes[k].option))
-            return FAIL(job, ODDS_BAD_USAGE, "--%s is only for --to %s", scopes[k].option,
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} is only for {to} %s", scopes[k].option,
                         scopes[k].targets);
     return ODDS_OK;
 }
@@ -35,26 +35,27 @@ static odds_status check_prefix(Job *job, const char *prefix) {
     if (strspn(prefix, LETTERS) && !prefix[length] && length <= LONGEST_PREFIX) return ODDS_OK;
     return FAIL(
         job, ODDS_BAD_USAGE,
-        "--prefix takes up to %d ASCII letters, digits and _, with a letter first, not '%s'",
+        "{prefix} takes up to %d ASCII letters, digits and _, with a letter first, not '%s'",
         LONGEST_PREFIX, EXCERPT(prefix));
 }
 
 odds_status export_model(Job *job, const odds_model *model, const odds_output *output) {
     const Options *options = job->options;
     if (!options_given(options, "to"))
-        return FAIL(job, ODDS_BAD_USAGE, "export needs --to c, sql, onnx or scorecard");
+        return FAIL(job, ODDS_BAD_USAGE, "export needs {to c}, sql, onnx or scorecard");
     TRY(check_relevance(job));
     job_stage(job, "exporting", -1);
-    if (options->to == TARGET_SCORECARD) return export_scorecard(job, model, output);
+    if (options->export.to == TARGET_SCORECARD) return export_scorecard(job, model, output);
 
     ResultNames results = {"probability", "prediction"};
-    if (options->prefix) {
-        TRY(check_prefix(job, options->prefix));
-        results = (ResultNames){piece(job, "%s_probability", options->prefix),
-                                piece(job, "%s_prediction", options->prefix)};
+    if (options->export.prefix) {
+        TRY(check_prefix(job, options->export.prefix));
+        results = (ResultNames){piece(job, "%s_probability", options->export.prefix),
+                                piece(job, "%s_prediction", options->export.prefix)};
     }
     Formula formula;
     TRY(formula_make(job, model, &formula));
-    if (options->to == TARGET_C) return export_c(job, &formula, output);
-    return (options->to == TARGET_SQL ? export_sql : export_onnx)(job, &formula, results, output);
+    if (options->export.to == TARGET_C) return export_c(job, &formula, output);
+    return (options->export.to == TARGET_SQL ? export_sql : export_onnx)(job, &formula, results,
+                                                                         output);
 }

@@ -155,7 +155,7 @@ static odds_status check_inputs(Job *job, const Encoding *encoding, ResultNames 
     if (!encoding->input_count)
         return FAIL(job, ODDS_BAD_DATA,
                     "the model reads no column, and an ONNX graph needs one to count the rows by; "
-                    "use --to c or --to sql");
+                    "use {to c} or {to sql}");
     size_t underscores = 0;
     for (int32_t i = 0; i < encoding->input_count; i++) {
         const char *name = encoding->inputs[i].name;

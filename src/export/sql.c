@@ -160,7 +160,7 @@ static void put_levels_map(Query *query, const Summand *summand, int key, int32_
 static void put_case(Query *query, const Summand *summand, int key, int32_t *places,
                      PutBranch *put_branch) {
     bool bins = summand->keys[key]->kind == EFFECT_BINS;
-    if (!bins && query->job->options->dialect == DIALECT_SPARK && put_branch == put_weight &&
+    if (!bins && query->job->options->export.dialect == DIALECT_SPARK && put_branch == put_weight &&
         query->formula->matches[summand->keys[key]->input].count > LONGEST_SPARK_CASE)
         put_levels_map(query, summand, key, places);
     else (bins ? put_bins_case : put_levels_case)(query, summand, key, places, put_branch);
@@ -240,7 +240,7 @@ static odds_status put_for_sqlite(Query *query, const char *table, const ResultC
 /* No result is referred to by its name, which a column of the table may have too. */
 static odds_status put_query(Query *query, const char *table, ResultNames names) {
     Script *script = &query->script;
-    DialectChoice dialect = query->job->options->dialect;
+    DialectChoice dialect = query->job->options->export.dialect;
     bool duckdb = dialect == DIALECT_DUCKDB, postgres = dialect == DIALECT_POSTGRES;
     ResultColumn results[2];
     describe_results(query, duckdb ? SQL_SCORE_COLUMN : "s.z", names, results);

@@ -17,7 +17,7 @@ static const SqlDialect DIALECTS[] = {
 };
 
 const SqlDialect *sql_dialect(const Job *job) {
-    return &DIALECTS[job->options->dialect];
+    return &DIALECTS[job->options->export.dialect];
 }
 
 /* `text` between quotes, with each byte of `doubled` written twice. */
@@ -52,7 +52,7 @@ static const char *spark_text(Job *job, const char *text) {
 }
 
 const char *sql_text(Job *job, const char *text) {
-    DialectChoice dialect = job->options->dialect;
+    DialectChoice dialect = job->options->export.dialect;
     if (dialect == DIALECT_SPARK) return spark_text(job, text);
     /* In E'...' a backslash means the same, whatever standard_conforming_strings is. */
     if (dialect == DIALECT_POSTGRES && strchr(text, '\\'))
@@ -65,21 +65,21 @@ const char *sql_text(Job *job, const char *text) {
 const char *sql_number(Job *job, double value) {
     NumberText number = number_in_full(value);
     const char *ending = strchr(number.text, 'e') ? "" : "e0";
-    if (job->options->dialect == DIALECT_POSTGRES) ending = "::float8";
-    if (job->options->dialect == DIALECT_SPARK) ending = "D";
+    if (job->options->export.dialect == DIALECT_POSTGRES) ending = "::float8";
+    if (job->options->export.dialect == DIALECT_SPARK) ending = "D";
     return piece(job, "%s%s", number.text, ending);
 }
 
 /* Why the dialect cannot spell a name, or NULL. */
 static const char *name_fault(const Job *job, const char *name) {
     if (!*name) return "is empty";
-    if (job->options->dialect == DIALECT_SPARK && strstr(name, "${"))
+    if (job->options->export.dialect == DIALECT_SPARK && strstr(name, "${"))
         return "holds ${, which Spark replaces even within quotes";
     return NULL;
 }
 
 odds_status sql_table(Job *job, const char **table) {
-    const char *typed = job->options->table ? job->options->table : "data";
+    const char *typed = job->options->export.table ? job->options->export.table : "data";
     char *name = piece_room(job, typed, 1);
     CHECK_MEMORY(job, &job->scratch);
     *table = "";
@@ -92,11 +92,10 @@ odds_status sql_table(Job *job, const char **table) {
         name[length] = 0;
         const char *fault = name_fault(job, name);
         if (fault)
-            return FAIL(
-                job, ODDS_BAD_USAGE,
-                "--table takes NAME or SCHEMA.NAME, with \\. for a dot within a name, but a "
-                "name in '%s' %s",
-                EXCERPT(typed), fault);
+            return FAIL(job, ODDS_BAD_USAGE,
+                        "{table} takes NAME or SCHEMA.NAME, with \\. for a dot within a name, but "
+                        "a name in '%s' %s",
+                        EXCERPT(typed), fault);
         *table = piece(job, "%s%s%s", *table, **table ? "." : "", sql_name(job, name));
         if (!*at) return ODDS_OK;
     }
@@ -124,7 +123,7 @@ static odds_status check_names(Job *job, const Formula *formula, ResultNames res
         return OUT_OF_MEMORY(job);
     for (int32_t i = 0; i < encoding->input_count; i++) {
         const char *name = encoding->inputs[i].name, *fault = name_fault(job, name);
-        if (job->options->dialect == DIALECT_DUCKDB && text_alike(name, SQL_SCORE_COLUMN))
+        if (job->options->export.dialect == DIALECT_DUCKDB && text_alike(name, SQL_SCORE_COLUMN))
             fault = "is one that the query needs for itself";
         if (fault)
             return FAIL(job, ODDS_BAD_DATA, "the name of the column '%s' %s; " RENAME_IT,
@@ -148,10 +147,10 @@ odds_status sql_check_columns(Job *job, const Formula *formula, ResultNames resu
     for (int32_t i = 0; i < formula->model->encoding.input_count; i++) used += formula->used[i];
     if (dialect->most_columns && used > dialect->most_columns)
         return FAIL(job, ODDS_BAD_DATA,
-                    "the model reads %d columns, and %s has room for %d; fit with --penalty l1 to "
-                    "need fewer, or use --dialect duckdb",
+                    "the model reads %d columns, and %s has room for %d; fit with {penalty l1} to "
+                    "need fewer, or use {dialect duckdb}",
                     used, dialect->name, dialect->most_columns);
-    Dictionary seen = {.ignore_case = job->options->dialect == DIALECT_SPARK};
+    Dictionary seen = {.ignore_case = job->options->export.dialect == DIALECT_SPARK};
     odds_status status = check_names(job, formula, results, &seen);
     dictionary_free(&seen);
     return status;

@@ -22,7 +22,7 @@ odds_status export_scorecard(Job *job, const odds_model *model, const odds_outpu
 
 static inline odds_status refuse_result_name(Job *job, const char *column) {
     return FAIL(job, ODDS_BAD_DATA,
-                "the model reads a column named '%s', which is the name of a result; --prefix risk "
+                "the model reads a column named '%s', which is the name of a result; {prefix} risk "
                 "names the results risk_probability and risk_prediction",
                 EXCERPT(column));
 }

@@ -26,8 +26,8 @@ void quantile_edges(const Ranking *ranking, int64_t bins, double *edges) {
 }
 
 void calibration_edges(const Ranking *ranking, const Options *options, double *edges) {
-    int64_t bins = options->bins;
-    if (options->bins_by == BINS_BY_QUANTILE) {
+    int64_t bins = options->measure.bins;
+    if (options->measure.bins_by == BINS_BY_QUANTILE) {
         quantile_edges(ranking, bins, edges);
         return;
     }

@@ -118,7 +118,7 @@ static odds_status list_bins(Job *job, const Histogram *bins, const double *edge
     const Cell *cells = bins->cells;
     evaluation->calibration = NEW(&job->kept, CalibrationBin, bins->cut_count + 1);
     CHECK_MEMORY(job, &job->kept);
-    double critical = normal_critical(job->options->level);
+    double critical = normal_critical(job->options->measure.level);
     for (int64_t k = 0; k <= bins->cut_count; k++) {
         double rows = cells[k].positives + cells[k].negatives;
         if (rows == 0) continue;
@@ -143,21 +143,21 @@ odds_status measure_scores(Job *job, const Scores *scores, double threshold, con
     TRY(ranking_make(job, scores, &ranking));
     bool probabilities = ranking_has_probabilities(&ranking);
 
-    double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, options->bins + 1);
+    double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, options->measure.bins + 1);
     CHECK_MEMORY(job, &job->scratch);
     if (probabilities) calibration_edges(&ranking, options, edges);
-    Tally tally = {
-        .scores = scores,
-        .called = called,
-        .confusion = new_histogram(job, scores, &threshold, 1),
-        .table = new_histogram(job, scores, round, round_thresholds(&ranking, round)),
-        .bins = new_histogram(job, scores, edges + 1, probabilities ? options->bins - 1 : 0)};
+    Tally tally = {.scores = scores,
+                   .called = called,
+                   .confusion = new_histogram(job, scores, &threshold, 1),
+                   .table = new_histogram(job, scores, round, round_thresholds(&ranking, round)),
+                   .bins = new_histogram(job, scores, edges + 1,
+                                         probabilities ? options->measure.bins - 1 : 0)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(tally_rows(job, &tally));
 
-    *evaluation = measure_counts(counts_at(&tally.confusion, 0), options->level);
+    *evaluation = measure_counts(counts_at(&tally.confusion, 0), options->measure.level);
     evaluation->threshold = threshold;
-    measure_curves(&ranking, options->level, evaluation);
+    measure_curves(&ranking, options->measure.level, evaluation);
     TRY(list_thresholds(job, &tally, evaluation));
     if (probabilities) {
         evaluation->brier = tally.squared_error[0] / evaluation->rows;

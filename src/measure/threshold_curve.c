@@ -173,7 +173,7 @@ odds_status measure_threshold_curve(Job *job, const Scores *scores, double thres
     Stops stops;
     choose_stops(&ranking, threshold, &stops);
     while (stops.at[curve->chosen] < threshold) curve->chosen++;
-    int64_t bins = job->options->bins < MOST_BINS ? job->options->bins : MOST_BINS;
+    int64_t bins = job->options->measure.bins < MOST_BINS ? job->options->measure.bins : MOST_BINS;
     double edges[MOST_BINS + 1] = {0};
     if (curve->probabilities) quantile_edges(&ranking, bins, edges);
     Evaluation lists;

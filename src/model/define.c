@@ -38,7 +38,7 @@ typedef struct {
 static odds_status gather_columns(Job *job, Draft *draft) {
     Arena *scratch = &job->scratch;
     for (int64_t t = 0; t < draft->term_count; t++) {
-        TRY(term_text_parse(job, job->options->coef.items[t], &draft->terms[t]));
+        TRY(term_text_parse(job, job->options->coefficients.coef.items[t], &draft->terms[t]));
         for (int k = 0; k < draft->terms[t].factor_count; k++) {
             Use *use = &draft->uses[2 * t + k];
             use->factor = draft->terms[t].factors[k];
@@ -72,15 +72,16 @@ static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) 
     }
     if (numbers && levels)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--coef uses %s both as a number and as levels; it can be only one",
+                    "{coef} uses %s both as a number and as levels; it can be only one",
                     EXCERPT(input->name));
     input->text = levels || !(numbers + bins);
     for (int32_t k = 0; input->text && k < mention->use_count; k++)
         mention->uses[k]->kind = EFFECT_LEVELS;
     if (bins && !input->text && input->had_missing)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--coef gives %s both bins and " MISSING_LEVEL ", but a gap would fall in a "
-                    "bin too; fill the gaps in the data, and leave the term out",
+                    "{coef} gives %s both bins and " MISSING_LEVEL
+                    ", but a missing value would fall in a bin too; fill the missing values in the "
+                    "data, and leave the term out",
                     EXCERPT(input->name));
     /* With a term of its own, a missing value adds that term and nothing else. */
     input->fill = input->had_missing && !input->text ? 0 : NAN;
@@ -132,7 +133,7 @@ static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, E
         if (use->kind != EFFECT_BINS) continue;
         while (use->index < count && cuts[use->index] <= use->low) use->index++;
         if (use->index < count && cuts[use->index] != use->high)
-            return FAIL(job, ODDS_BAD_USAGE, "--coef: the bin %s of %s overlaps another",
+            return FAIL(job, ODDS_BAD_USAGE, "{coef}: the bin %s of %s overlaps another",
                         EXCERPT(use->factor.level), EXCERPT(use->factor.column));
     }
     return ODDS_OK;
@@ -149,7 +150,7 @@ static odds_status add_input(Job *job, Draft *draft) {
     size_t stem = strlen(input->name) - 1;
     if (input->name[stem] == '\'' && dictionary_find(&draft->columns, input->name, stem) >= 0)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--coef %s is a spline's term, and means nothing without its knots; a model "
+                    "{coef} %s is a spline's term, and means nothing without its knots; a model "
                     "file written by hand can hold them",
                     EXCERPT(input->name));
     TRY(settle_kinds(job, mention, input));
@@ -185,7 +186,7 @@ static odds_status add_products(Job *job, Draft *draft) {
     }
     encoding->effect_count += draft->products.count;
     if (encoding_lay_out(encoding)) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "--coef: the products come to more than the limit of %d terms",
+    return FAIL(job, ODDS_BAD_USAGE, "{coef}: the products come to more than the limit of %d terms",
                 MAX_TERMS);
 }
 
@@ -206,21 +207,21 @@ static odds_status set_estimates(Job *job, const Draft *draft) {
     double *estimate = model->terms.estimate = NEW(&model->arena, double, count);
     bool *listed = model->terms.listed = NEW(&model->arena, bool, count);
     CHECK_MEMORY(job, &model->arena);
-    estimate[0] = options->intercept;
+    estimate[0] = options->coefficients.intercept;
     listed[0] = options_given(options, "intercept");
     for (int64_t t = 0; t < draft->term_count; t++) {
         int32_t term = term_number(draft, t);
         if (listed[term])
-            return FAIL(job, ODDS_BAD_USAGE, "--coef '%s': that term already has a coefficient",
+            return FAIL(job, ODDS_BAD_USAGE, "{coef} '%s': that term already has a coefficient",
                         EXCERPT(draft->terms[t].typed));
         listed[term] = true;
         estimate[term] = draft->terms[t].weight;
     }
     listed[0] = true;
     for (int32_t term = 0; term < count; term++) {
-        estimate[term] *= options->steepness;
+        estimate[term] *= options->coefficients.steepness;
         if (isinf(estimate[term]))
-            return FAIL(job, ODDS_BAD_USAGE, "--steepness makes a coefficient too large to hold");
+            return FAIL(job, ODDS_BAD_USAGE, "{steepness} makes a coefficient too large to hold");
     }
     return ODDS_OK;
 }
@@ -228,17 +229,20 @@ static odds_status set_estimates(Job *job, const Draft *draft) {
 static odds_status set_outcome(Job *job, const Draft *draft) {
     const Options *options = job->options;
     odds_model *model = draft->model;
-    model->target = arena_text(&model->arena, options->target ? options->target : "y");
-    model->positive = arena_text(&model->arena, options->positive ? options->positive : "1");
-    model->negative = arena_text(&model->arena, options->negative ? options->negative : "0");
+    model->target =
+        arena_text(&model->arena, options->outcome.target ? options->outcome.target : "y");
+    model->positive =
+        arena_text(&model->arena, options->outcome.positive ? options->outcome.positive : "1");
+    model->negative =
+        arena_text(&model->arena, options->outcome.negative ? options->outcome.negative : "0");
     CHECK_MEMORY(job, &model->arena);
     if (!*model->positive || !*model->negative || same_level(model->positive, model->negative))
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--positive and --negative must be two labels, but they are '%s' and '%s'",
+                    "{positive} and {negative} must be two labels, but they are '%s' and '%s'",
                     EXCERPT(model->positive), EXCERPT(model->negative));
-    if (options->target &&
+    if (options->outcome.target &&
         dictionary_find(&draft->columns, model->target, strlen(model->target)) >= 0)
-        return FAIL(job, ODDS_BAD_USAGE, "--target %s is the outcome, so it can have no --coef",
+        return FAIL(job, ODDS_BAD_USAGE, "{target} %s is the outcome, so it can have no {coef}",
                     EXCERPT(model->target));
     return fixed_threshold(job, model->threshold, &model->threshold);
 }
@@ -265,7 +269,7 @@ static odds_status build(Job *job, Draft *draft) {
 
 odds_status model_define(Job *job, odds_model **model) {
     TRY(model_new(job, model));
-    Draft draft = {.model = *model, .term_count = job->options->coef.count};
+    Draft draft = {.model = *model, .term_count = job->options->coefficients.coef.count};
     odds_status status = build(job, &draft);
     dictionary_free(&draft.columns);
     dictionary_free(&draft.products);

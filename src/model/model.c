@@ -53,10 +53,10 @@ odds_status model_finish(Job *job, odds_model *model) {
             return OUT_OF_MEMORY(job);
     }
     /* This job's own option "na" concerns its file, not the model. */
-    const Options *options = job->options;
-    job->options = options_default();
+    const ReadSpec *own = job->reading;
+    job->reading = &(ReadSpec){0};
     odds_status status = missing_list_make(job, arena, model->na, &index->missing);
-    job->options = options;
+    job->reading = own;
     return status;
 }
 
@@ -121,16 +121,15 @@ odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *name
 }
 
 odds_status fixed_threshold(Job *job, double fallback, double *threshold) {
-    const ThresholdRule *rule = &job->options->threshold;
+    const ThresholdRule *rule = &job->options->measure.threshold;
     *threshold = rule->text ? rule->value : fallback;
     if (!rule->text) return ODDS_OK;
     if (rule->kind != RULE_FIXED)
-        return FAIL(
-            job, ODDS_BAD_USAGE,
-            "--threshold %s needs labelled rows, as fit, evaluate and calibrate have; here, "
-            "give a number from 0 to 1",
-            EXCERPT(rule->text));
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{threshold %s} needs labelled rows, as fit, evaluate and calibrate have; "
+                    "here, give a number from 0 to 1",
+                    EXCERPT(rule->text));
     if (rule->value >= 0 && rule->value <= 1) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "a model's --threshold is a probability from 0 to 1, not %s",
+    return FAIL(job, ODDS_BAD_USAGE, "a model's {threshold} is a probability from 0 to 1, not %s",
                 number_exact(rule->value).text);
 }

@@ -48,7 +48,7 @@ static odds_status parse_factor(Job *job, const char *typed, Span text, Factor *
     CHECK_MEMORY(job, &job->scratch);
     if (*factor->column && (!factor->level || *factor->level)) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE,
-                "--coef '%s' lacks a %s; write \\: or \\= for a sign that is part of a name",
+                "{coef} '%s' lacks a %s; write \\: or \\= for a sign that is part of a name",
                 EXCERPT(typed), *factor->column ? "level" : "column's name");
 }
 
@@ -56,12 +56,12 @@ odds_status term_text_parse(Job *job, const char *typed, TermText *term) {
     *term = (TermText){.typed = typed};
     const char *sign = strrchr(typed, '=');
     if (!sign)
-        return FAIL(job, ODDS_BAD_USAGE, "--coef takes TERM=W, such as age=0.05, not '%s'",
+        return FAIL(job, ODDS_BAD_USAGE, "{coef} takes TERM=W, such as age=0.05, not '%s'",
                     EXCERPT(typed));
     Span weight = span_trim(span_of(sign + 1)), rest = span_between(typed, sign);
     if (!number_parse(weight.text, &term->weight))
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--coef '%s' must end in a number, not '%s'; a level is written COL=LEVEL=W",
+                    "{coef} '%s' must end in a number, not '%s'; a level is written COL=LEVEL=W",
                     EXCERPT(typed), excerpt(weight).text);
     if (text_spans_alike(rest.text, rest.length, INTERCEPT_TERM, sizeof INTERCEPT_TERM - 1))
         return ODDS_OK;
@@ -74,10 +74,10 @@ odds_status term_text_parse(Job *job, const char *typed, TermText *term) {
         if (colon == end) return ODDS_OK;
         rest = (Span){colon + 1, (size_t)(end - colon - 1)};
     }
-    return FAIL(job, ODDS_BAD_USAGE,
-                "--coef '%s': a product has two factors; write \\: for a colon that is part of a "
-                "name",
-                EXCERPT(typed));
+    return FAIL(
+        job, ODDS_BAD_USAGE,
+        "{coef} '%s': a product has two factors; write \\: for a colon that is part of a name",
+        EXCERPT(typed));
 }
 
 bool term_text_bin(const char *level, double *low, double *high) {

@@ -67,8 +67,10 @@ static odds_status refuse_absent(Job *job, const Binding *binding, const Table *
 
     const char *remedy = "add it; the order of the columns is free", *more = "";
     if (!table->layout.header)
-        remedy = table->lines ? "it has no header, so add one (or give --header if it has)"
-                              : "name the columns";
+        remedy = arena_text(&job->scratch,
+                            ADVICE(table->lines
+                                       ? "it has no header, so add one (or give {header} if it has)"
+                                       : "name the columns"));
     else if (nearest.best)
         remedy = arena_format(&job->scratch, "if '%s' is the same thing, rename it",
                               EXCERPT(nearest.best));

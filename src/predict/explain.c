@@ -69,10 +69,10 @@ static odds_status read_cell(Job *job, Row *row, const char *column, const char 
 
 /* The search starts from the value given, else from the training mean. */
 static odds_status read_unknown(Job *job, Row *row) {
-    TRY(find_input(job, row, job->options->solve, &row->solved));
+    TRY(find_input(job, row, job->options->scoring.solve, &row->solved));
     const Input *input = &row->model->encoding.inputs[row->solved];
     if (input->text)
-        return FAIL(job, ODDS_BAD_USAGE, "--solve takes a column of numbers, but %s has levels",
+        return FAIL(job, ODDS_BAD_USAGE, "{solve} takes a column of numbers, but %s has levels",
                     EXCERPT(input->name));
     double *start = &row->values[row->solved].number;
     if (isnan(*start)) *start = isnan(input->fill) ? 0 : input->fill;
@@ -95,14 +95,14 @@ static odds_status review_cell(Job *job, const Row *row, int32_t i) {
     const Input *input = &row->model->encoding.inputs[i];
     Novelty novelty = novelty_of(input, row->values[i]);
     if (!novelty) return ODDS_OK;
-    const char *fact = "is a gap";
+    const char *fact = "is a missing value";
     if (novelty == NOVELTY_LEVEL)
         fact = arena_format(&job->scratch, "is '%s', a level that the model lacks",
                             EXCERPT(row->typed[i]));
     CHECK_MEMORY(job, &job->scratch);
     Treatment treatment = treatment_of(row->model, input);
-    if (job->options->strict == SWITCH_ON && (input->text || !input->had_missing))
-        return FAIL(job, ODDS_BAD_DATA, "%s %s, and training saw none; without --strict it %s",
+    if (job->options->scoring.strict == SWITCH_ON && (input->text || !input->had_missing))
+        return FAIL(job, ODDS_BAD_DATA, "%s %s, and training saw none; without {strict} it %s",
                     EXCERPT(input->name), fact, treatment.text);
     if (!row->typed[i]) return ODDS_OK;
     return job_notice(job, novelty == NOVELTY_MISSING ? "missing" : "unseen-level", input->name,
@@ -123,16 +123,16 @@ static odds_status review(Job *job, const Row *row) {
     }
     if (!absent) return ODDS_OK;
     return job_notice(job, "missing", NULL,
-                      "%d column%s not given (%s), so taken as a gap: a number gets its training "
-                      "mean, and text is the level " MISSING_LEVEL " or else adds 0",
+                      "%d column%s not given (%s), so taken as a missing value: a number gets its "
+                      "training mean, and text is the level " MISSING_LEVEL " or else adds 0",
                       absent, absent == 1 ? " is" : "s are", list);
 }
 
 static odds_status solve(Job *job, Row *row, Explanation *explanation) {
     double probability = explanation->threshold;
-    if (options_given(job->options, "probability")) probability = job->options->probability;
+    if (options_given(job->options, "probability")) probability = job->options->scoring.probability;
     if (!(probability > 0 && probability < 1))
-        return FAIL(job, ODDS_BAD_USAGE, "no value gives the probability %s; give --probability",
+        return FAIL(job, ODDS_BAD_USAGE, "no value gives the probability %s; give {probability}",
                     number_exact(probability).text);
     TRY(solve_for(job, row->model, row->values, row->solved, probability));
     double value = row->values[row->solved].number;
@@ -198,10 +198,10 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
         row->values[i] = encoding->inputs[i].text ? text_value(model, i, NULL) : (Value){NAN, NONE};
     for (int64_t k = 0; k < given.count; k++)
         TRY(read_cell(job, row, given.columns[k], given.values[k]));
-    if (job->options->solve) TRY(read_unknown(job, row));
+    if (job->options->scoring.solve) TRY(read_unknown(job, row));
     TRY(check_scorable(job, row));
     TRY(review(job, row));
-    if (job->options->solve) TRY(solve(job, row, explanation));
+    if (job->options->scoring.solve) TRY(solve(job, row, explanation));
 
     explanation->logit = score_values(model, row->values);
     explanation->odds = exp(explanation->logit);
@@ -222,10 +222,10 @@ static Crossing boundary_of(const odds_model *model, double threshold) {
 }
 
 odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation) {
-    *explanation = (Explanation){.has_case = given.count || job->options->solve};
+    *explanation = (Explanation){.has_case = given.count || job->options->scoring.solve};
     TRY(fixed_threshold(job, model->threshold, &explanation->threshold));
-    if (options_given(job->options, "probability") && !job->options->solve)
-        return FAIL(job, ODDS_BAD_USAGE, "--probability needs --solve COL, the column to vary");
+    if (options_given(job->options, "probability") && !job->options->scoring.solve)
+        return FAIL(job, ODDS_BAD_USAGE, "{probability} needs {solve COL}, the column to vary");
     explanation->boundary = boundary_of(model, explanation->threshold);
     if (!explanation->has_case) return ODDS_OK;
     Row row = {.model = model, .solved = NONE};

@@ -47,7 +47,7 @@ static odds_status check_input(Job *job, const Components *components, int32_t i
     Excerpt name = excerpt(span_of(encoding->inputs[input].name));
     if (input == encoding->offset)
         return FAIL(job, ODDS_BAD_DATA,
-                    "a scorecard has no place for the offset '%s'; fit the model without --offset",
+                    "a scorecard has no place for the offset '%s'; fit the model without {offset}",
                     name.text);
     int levelled = 0, others = 0;
     for (int32_t e = components->items[input].effect; e != NONE; e = components->next[e]) {
@@ -57,7 +57,7 @@ static odds_status check_input(Job *job, const Components *components, int32_t i
     if (levelled == 1 && !others) return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA,
                 "a scorecard takes only levels and bins, but '%s' is a number; fit the model with "
-                "--bin for each number, as in --bin '%s'",
+                "{bin} for each number, as in {bin} '%s'",
                 name.text, name.text);
 }
 
@@ -67,15 +67,16 @@ odds_status card_make(Job *job, const odds_model *model, Card *card) {
     for (int32_t i = 0; i < model->encoding.input_count; i++)
         TRY(check_input(job, &card->components, i));
     const double *estimate = model->terms.estimate;
-    card->per_logit = -options->pdo / log(2);
-    card->base =
-        round(options->base_points + card->per_logit * (estimate[0] + log(options->base_odds))) + 0;
+    card->per_logit = -options->card.pdo / log(2);
+    card->base = round(options->card.base_points +
+                       card->per_logit * (estimate[0] + log(options->card.base_odds))) +
+                 0;
     double largest = fabs(card->base);
     for (int32_t term = 1; term < model->encoding.terms; term++)
         largest += fabs(card->per_logit * estimate[term]);
     if (largest < 1e15) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE,
-                "the points would be too large to add up exactly; lower --pdo or --base-points");
+                "the points would be too large to add up exactly; lower {pdo} or {base-points}");
 }
 
 double card_points(const Card *card, const Component *component, Value first, Value second) {

@@ -29,10 +29,10 @@ typedef struct {
 /* Each batch of LIBSVM rows has its own features, so only the label is sure to be there. */
 static odds_status choose_kept(Job *job, Run *run, Table *table) {
     if (!run->kept.count)
-        TRY(table_require_all(job, table, "--keep", run->options->keep, &run->kept));
+        TRY(table_require_all(job, table, "keep", run->options->scoring.keep, &run->kept));
     for (int32_t k = 0; k < run->kept.count; k++) {
         if (table->libsvm && run->kept.items[k] != 0)
-            return FAIL(job, ODDS_BAD_USAGE, "of LIBSVM rows, --keep takes only the column label");
+            return FAIL(job, ODDS_BAD_USAGE, "of LIBSVM rows, {keep} takes only the column label");
         table->columns[run->kept.items[k]].keep_typed = true;
     }
     return ODDS_OK;
@@ -118,7 +118,7 @@ static void write_piece(void *context, int64_t piece, int worker) {
     (void)worker;
     Run *run = context;
     const odds_model *model = run->scorer.binding.model;
-    bool raw = run->options->raw == SWITCH_ON;
+    bool raw = run->options->scoring.raw == SWITCH_ON;
     CsvText text = run->pieces[piece], notes = {0}, labels[2] = {0};
     csv_text_cell(&labels[0], span_of(model->negative), raw);
     csv_text_cell(&labels[1], span_of(model->positive), raw);
@@ -133,7 +133,7 @@ static void write_piece(void *context, int64_t piece, int worker) {
         const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
         csv_text_add(&text, (Span){label->bytes, label->length});
         reasons_write_row(&run->reasons, row, &text);
-        if (run->options->notes == SWITCH_ON) {
+        if (run->options->scoring.notes == SWITCH_ON) {
             write_notes(run, row, &notes);
             csv_text_cell(&text, (Span){notes.bytes, notes.length}, raw);
         }
@@ -162,7 +162,7 @@ static odds_status notice_same_names(Job *job, const Run *run, Span added) {
             if (strlen(kept) != (size_t)(comma - name) || memcmp(kept, name, strlen(kept)) != 0)
                 continue;
             TRY(job_notice(job, "same-name", kept,
-                           "the output has two columns named %s: the one from --keep, and then "
+                           "the output has two columns named %s: the one from {keep}, and then "
                            "this model's; rename the first to tell them apart",
                            kept));
         }
@@ -175,12 +175,12 @@ static odds_status write_header(Job *job, Run *run, Sink *sink) {
     CsvText *text = &run->pieces[0];
     for (int32_t k = 0; k < run->kept.count; k++)
         csv_text_cell(text, span_of(run->table->columns[run->kept.items[k]].name),
-                      options->raw == SWITCH_ON);
+                      options->scoring.raw == SWITCH_ON);
     size_t kept_length = text->length;
-    if (options->logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
+    if (options->scoring.logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
     csv_text_add(text, span_of("probability,prediction,"));
     reasons_write_header(&run->reasons, text);
-    if (options->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
+    if (options->scoring.notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
     if (text->failed) return OUT_OF_MEMORY(job);
     TRY(notice_same_names(job, run, (Span){text->bytes + kept_length, text->length - kept_length}));
     csv_text_end_line(text);
@@ -205,7 +205,8 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
         int64_t rows = run->table->rows;
         Arena mark = job->scratch;
         run->batch.probabilities = NEW(&job->scratch, double, rows);
-        if (run->options->logit == SWITCH_ON) run->batch.logits = NEW(&job->scratch, double, rows);
+        if (run->options->scoring.logit == SWITCH_ON)
+            run->batch.logits = NEW(&job->scratch, double, rows);
         CHECK_MEMORY(job, &job->scratch);
         if (rows) TRY(score_batch(job, run, prediction));
         if (first) TRY(write_header(job, run, sink));

@@ -33,13 +33,13 @@ static odds_status rank_zeros(Job *job, Reasons *reasons) {
 
 odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons) {
     const Options *options = job->options;
-    *reasons = (Reasons){.points = options->points == SWITCH_ON,
-                         .raw = options->raw == SWITCH_ON,
-                         .wanted = (int)options->reasons,
+    *reasons = (Reasons){.points = options->scoring.points == SWITCH_ON,
+                         .raw = options->scoring.raw == SWITCH_ON,
+                         .wanted = (int)options->scoring.reasons,
                          .binding = binding};
     if (!reasons->points && (options_given(options, "base-points") ||
                              options_given(options, "base-odds") || options_given(options, "pdo")))
-        return FAIL(job, ODDS_BAD_USAGE, "--base-points, --base-odds and --pdo need --points");
+        return FAIL(job, ODDS_BAD_USAGE, "{base-points}, {base-odds} and {pdo} need {points}");
     if (reasons->points) TRY(card_make(job, binding->model, &reasons->card));
     else if (reasons->wanted) TRY(components_make(job, binding->model, &reasons->card.components));
     return reasons->wanted ? rank_zeros(job, reasons) : ODDS_OK;

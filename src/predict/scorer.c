@@ -86,10 +86,11 @@ static odds_status refuse_new(Job *job, const Binding *binding, int32_t input, i
     Place place = table_place(binding->table, row, source->index);
     Treatment treatment = treatment_of(binding->model, known);
     if (isnan(source_value(source, row).number))
-        return FAIL(job, ODDS_BAD_DATA,
-                    "%s: the cell is missing, and training saw no gap here; without --strict it %s",
-                    place.text, treatment.text);
-    return FAIL(job, ODDS_BAD_DATA, "%s: the model has no level '%s'; without --strict it %s",
+        return FAIL(
+            job, ODDS_BAD_DATA,
+            "%s: the cell is missing, and training saw none missing here; without {strict} it %s",
+            place.text, treatment.text);
+    return FAIL(job, ODDS_BAD_DATA, "%s: the model has no level '%s'; without {strict} it %s",
                 place.text, EXCERPT(level_at(source, row)), treatment.text);
 }
 
@@ -122,7 +123,7 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
         if (row < first_new) first_new = row, new_input = i;
     }
     CHECK_MEMORY(job, &scorer->arena);
-    if (job->options->strict == SWITCH_ON && first_new < batch->first_failure)
+    if (job->options->scoring.strict == SWITCH_ON && first_new < batch->first_failure)
         return refuse_new(job, binding, new_input, first_new);
     if (batch->first_failure < INT64_MAX) return refuse_failure(job, binding, batch->first_failure);
     return ODDS_OK;
@@ -138,7 +139,7 @@ static odds_status notice_levels(Job *job, const Input *input, const NoveltyCoun
     long long rows = count->rows[NOVELTY_LEVEL];
     return job_notice(job, "unseen-level", input->name,
                       "%s: %lld row%s a level that the model lacks (%s; first at %s), which adds 0 "
-                      "to the score; --strict makes this an error",
+                      "to the score; {strict} makes this an error",
                       EXCERPT(input->name), rows, rows == 1 ? " has" : "s have", list,
                       count->first[NOVELTY_LEVEL]);
 }
@@ -152,12 +153,14 @@ odds_status scorer_notices(Job *job, const Scorer *scorer) {
         if (count->rows[NOVELTY_LEVEL]) TRY(notice_levels(job, input, count));
         long long missing = count->rows[NOVELTY_MISSING];
         if (!missing) continue;
-        TRY(job_notice(
-            job, "missing", input->name, "%s: %lld row%s a gap (%s; first at %s), which %s%s",
-            EXCERPT(input->name), missing, missing == 1 ? " has" : "s have",
-            count->missing_spellings ? count->missing_spellings : "empty",
-            count->first[NOVELTY_MISSING], treatment_of(model, input).text,
-            input->had_missing ? "" : "; training saw none, so --strict makes this an error"));
+        TRY(job_notice(job, "missing", input->name,
+                       "%s: %lld row%s a missing value (%s; first at %s), which %s%s",
+                       EXCERPT(input->name), missing, missing == 1 ? " has" : "s have",
+                       count->missing_spellings ? count->missing_spellings : "empty",
+                       count->first[NOVELTY_MISSING], treatment_of(model, input).text,
+                       input->had_missing
+                           ? ""
+                           : ADVICE("; training saw none, so {strict} makes this an error")));
     }
     return ODDS_OK;
 }

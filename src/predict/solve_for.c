@@ -152,17 +152,17 @@ odds_status solve_for(Job *job, const odds_model *model, Value *values, int32_t 
     TRY(set_up(job, &equation));
     if (equation.stepped)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--solve: %s is cut into bins, so the probability moves in steps; explain the "
+                    "{solve}: %s is cut into bins, so the probability moves in steps; explain the "
                     "case with a value in each bin",
                     name.text);
     if (equation.linear) {
         double at_zero = part_at(&equation, 0), slope = part_at(&equation, 1) - at_zero;
         x = (equation.goal - (equation.rest + at_zero)) / slope + 0.0;
         if (!isfinite(x))
-            return FAIL(job, ODDS_BAD_USAGE,
-                        "--solve: %s does not move the score of this case, whose probability "
-                        "stays %s",
-                        name.text, number_rounded(logistic(equation.rest + at_zero), 4).text);
+            return FAIL(
+                job, ODDS_BAD_USAGE,
+                "{solve}: %s does not move the score of this case, whose probability stays %s",
+                name.text, number_rounded(logistic(equation.rest + at_zero), 4).text);
     } else {
         TRY(solve_bent(job, &equation, name.text, start, &x));
     }

@@ -13,8 +13,8 @@ static void show_class(View *page, const char *role, const char *label) {
 static void show_heading(Job *job, View *page, const Subject *subject) {
     const Outcome *outcome = subject->outcome;
     view_text(page, "version", ODDS_VERSION);
-    view_quote_flags(page, "command", job->options->command_line, LONGEST_COMMAND);
-    view_figure(page, "level", in_percent(figure(100 * job->options->level, 6)));
+    view_quote_flags(page, "command", job->options->report.command_line, LONGEST_COMMAND);
+    view_figure(page, "level", in_percent(figure(100 * job->options->measure.level, 6)));
     show_class(page, "positive", outcome ? outcome->positive : NULL);
     show_class(page, "negative", outcome ? outcome->negative : NULL);
     view_figure(page, "threshold", figure_probability(subject->threshold, 4));
@@ -58,7 +58,7 @@ static odds_status gather(Job *job, const Subject *subject, const View **made) {
 
 odds_status page_of_fit(Job *job, const Fit *fit, const View **page) {
     *page = NULL;
-    if (job->options->charts != SWITCH_ON) return ODDS_OK;
+    if (job->options->report.charts != SWITCH_ON) return ODDS_OK;
     Subject subject = {.fit = fit,
                        .model = fit->model,
                        .threshold = fit->model->threshold,
@@ -73,7 +73,7 @@ odds_status page_of_fit(Job *job, const Fit *fit, const View **page) {
 odds_status page_of_assessment(Job *job, const Assessment *assessment, const LabelledRows *rows,
                                const View **page) {
     *page = NULL;
-    if (job->options->charts != SWITCH_ON) return ODDS_OK;
+    if (job->options->report.charts != SWITCH_ON) return ODDS_OK;
     Subject subject = {.threshold = assessment->evaluation.threshold,
                        .evaluation = &assessment->evaluation};
     if (!rows) return gather(job, &subject, page);

@@ -59,8 +59,8 @@ void show_slider(Job *job, View *page, const Subject *subject, const ThresholdCu
     if (!stops) return;
     for (int64_t k = 0; k < sweep->stop_count; k++) {
         const ThresholdRow *row = &sweep->stops[k];
-        stops[k] =
-            measure_counts((odds_counts){row->tp, row->fn, row->fp, row->tn}, job->options->level);
+        stops[k] = measure_counts((odds_counts){row->tp, row->fn, row->fp, row->tn},
+                                  job->options->measure.level);
         stops[k].threshold = row->threshold;
     }
 
@@ -69,7 +69,7 @@ void show_slider(Job *job, View *page, const Subject *subject, const ThresholdCu
     view_figure(slider, "chosen", number_exact((double)sweep->chosen));
     for (size_t k = 0; k < sizeof LIVE_FIGURES / sizeof *LIVE_FIGURES; k++)
         show_live(slider, &LIVE_FIGURES[k], stops, sweep);
-    show_costs(slider, &job->options->threshold, &stops[sweep->chosen]);
+    show_costs(slider, &job->options->measure.threshold, &stops[sweep->chosen]);
 
     /* Then the verdict's counts came from several thresholds, and the slider's come from one. */
     view_flag(slider, "chosen_on_these_rows", subject->fit && subject->fit->threshold_rule);

@@ -60,10 +60,10 @@ static void show_method(const Job *job, View *view, const Subject *subject) {
     show_count(view, "measured", "measured_ending", subject->evaluation->rows);
     if (subject->fit) view_quote(view, "method", subject->evaluation->method, LONGEST_NOTICE);
     else if (subject->model) view_group(view, "saved_model");
-    else view_name(view, "score", job->options->score);
+    else view_name(view, "score", job->options->outcome.score);
     view_flag(view, "has_threshold", !isnan(subject->threshold));
-    if (job->options->threshold.kind != RULE_FIXED)
-        view_name(view, "rule", job->options->threshold.text);
+    if (job->options->measure.threshold.kind != RULE_FIXED)
+        view_name(view, "rule", job->options->measure.threshold.text);
 }
 
 void show_verdict(Job *job, View *page, const Subject *subject) {

@@ -156,7 +156,7 @@ odds_status result_of_fit(Job *job, const Fit *fit, odds_result **made) {
     result_add_list(result, "path", &PATH_POINT, fit->path, fit->path_count);
     result_add_list(result, "trace", &TRACE_POINT, fit->trace, fit->trace_count);
     TRY(result_end(job, result));
-    result->sections[result->count - 1].unwritten = job->options->trace != SWITCH_ON;
+    result->sections[result->count - 1].unwritten = job->options->estimation.trace != SWITCH_ON;
     add_notices(result, job);
     add_evaluation(result, fit->measured ? &fit->evaluation : NULL);
     return result_end(job, result);

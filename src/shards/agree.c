@@ -54,7 +54,7 @@ static odds_status adopt_outcome(Job *job, const Census *census, ModelFrame *fra
     int32_t target = frame->outcome_columns.target;
     if (!census->labels.count)
         return FAIL(job, ODDS_BAD_DATA,
-                    "%s, column %s: no row has an outcome; check --target and --na",
+                    "%s, column %s: no row has an outcome; check {target} and {na}",
                     table->layout.file, EXCERPT(table->columns[target].name));
     LabelPair pair;
     TRY(labels_classify(job, table, target, &census->labels, NULL, &pair));
@@ -72,8 +72,8 @@ static odds_status adopt_outcome(Job *job, const Census *census, ModelFrame *fra
     if (frame->rows_with_gaps == 0)
         return FAIL(job, ODDS_BAD_DATA, "the weights add up to 0, so no row counts");
     return FAIL(job, ODDS_BAD_DATA,
-                "every row has a gap, so --missing drop leaves none; try --missing impute, or "
-                "--ignore the emptiest columns");
+                "every row has a missing value, so {missing drop} leaves none; try {missing "
+                "impute}, or {ignore} the emptiest columns");
 }
 
 /* A shard's own fit has the user's ridge, and enough that it always has an optimum. */
@@ -81,9 +81,9 @@ static odds_status take_census(Job *job, Driver *driver) {
     const Options *options = job->options;
     describe_columns(driver);
     ShardRequest request = driver->reading;
-    request.screens = switch_value(options->checks, true) && !driver->rounds;
-    if (switch_value(options->fit_intercept, true))
-        request.guess_ridge = fmax((1 - l1_ratio_of(options)) / options->strength.c, 1);
+    request.screens = switch_value(options->frame.checks, true) && !driver->rounds;
+    if (switch_value(options->frame.fit_intercept, true))
+        request.guess_ridge = fmax((1 - l1_ratio_of(options)) / options->estimation.strength.c, 1);
     Answer answer;
     TRY(driver_ask(job, driver, &request, &answer));
     if (request.drops_incomplete)
@@ -126,20 +126,21 @@ static odds_status check_column(Job *job, Use use, const Column *column,
     if (census->crowded)
         return FAIL(job, ODDS_BAD_DATA,
                     "column %s has over %d levels, the limit of a distributed fit; leave it out "
-                    "with --ignore, or merge its rare levels",
+                    "with {ignore}, or merge its rare levels",
                     EXCERPT(column->name), MOST_SHARED_LEVELS);
-    if (census->missing.rows == 0 || (use == USE_FEATURE && job->options->missing != MISSING_ERROR))
+    if (census->missing.rows == 0 ||
+        (use == USE_FEATURE && job->options->frame.missing != MISSING_ERROR))
         return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA, "column %s has %s missing cell%s; %s", EXCERPT(column->name),
                 number_exact(census->missing.rows).text, plural(census->missing.rows),
                 use == USE_FOLDS ? "every row needs its fold"
-                                 : "fill in, or use --missing impute, flag or drop");
+                                 : ADVICE("fill in, or use {missing impute}, flag or drop"));
 }
 
 /* Which rows are dropped depends on which columns are left, so that takes a second census. */
 static odds_status settle_missing(Job *job, Driver *driver) {
     ModelFrame *frame = &driver->frame;
-    bool drops = job->options->missing == MISSING_DROP;
+    bool drops = job->options->frame.missing == MISSING_DROP;
     for (int32_t j = 0; j < frame->table->column_count; j++) {
         const ColumnCensus *census = &driver->census.columns[j];
         Use use = use_of(frame, j);
@@ -159,23 +160,23 @@ odds_status driver_open(Job *job, const odds_data *columns, Reader **reader, Dri
     TRY(check_fit_options(job));
     if (data_path(columns))
         return FAIL(job, ODDS_BAD_USAGE, "the columns are data in memory, not the name of a file");
-    if (!options->target)
-        return FAIL(job, ODDS_BAD_USAGE, "name the outcome column with --target COL");
+    if (!options->outcome.target)
+        return FAIL(job, ODDS_BAD_USAGE, "name the outcome column with {target COL}");
     TRY(reader_open(job, columns, &(ReadPlan){.choose = choose_dense, .context = frame}, reader));
     TRY(reader_read_batch(job, *reader, &frame->table));
     frame->table->layout.format = "shards";
-    frame->scaled = switch_value(options->scale, true);
+    frame->scaled = switch_value(options->frame.scale, true);
 
     int32_t count = frame->table->column_count;
     driver->reading = (ShardRequest){.task = TASK_CENSUS,
                                      .columns = NEW(&job->scratch, ShardColumn, count),
                                      .column_count = count,
-                                     .positive = options->positive,
-                                     .na = options->na,
-                                     .seed = options->seed};
+                                     .positive = options->outcome.positive,
+                                     .na = options->reading.na,
+                                     .seed = options->validation.seed};
     CHECK_MEMORY(job, &job->scratch);
     TRY(take_census(job, driver));
-    if (switch_value(options->checks, true)) TRY(screen_columns(job, driver));
+    if (switch_value(options->frame.checks, true)) TRY(screen_columns(job, driver));
     TRY(settle_missing(job, driver));
     describe_columns(driver);
     return frame_plan(job, frame);

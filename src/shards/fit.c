@@ -25,17 +25,19 @@ static odds_status choose_folds(Job *job, const ModelFrame *frame, Folds *folds)
         const Column *column = &frame->table->columns[frame->fold_column];
         if (column->level_count < 2)
             return FAIL(job, ODDS_BAD_DATA,
-                        "--fold-column needs two folds or more, and %s has one value",
+                        "{fold-column} needs two folds or more, and %s has one value",
                         EXCERPT(column->name));
         *folds = (Folds){column->level_count, 0, column->levels,
                          arena_format(&job->kept, "%d-fold cross-validation on %s",
                                       column->level_count, column->name)};
     } else if (options_given(options, "cv")) {
-        *folds =
-            (Folds){options->cv, options->cv ? 1 / (double)options->cv : 0, NULL,
-                    arena_format(&job->kept, "%lld-fold cross-validation", (long long)options->cv)};
+        *folds = (Folds){options->validation.cv,
+                         options->validation.cv ? 1 / (double)options->validation.cv : 0, NULL,
+                         arena_format(&job->kept, "%lld-fold cross-validation",
+                                      (long long)options->validation.cv)};
     } else {
-        double share = options_given(options, "holdout") ? options->holdout : USUAL_HOLDOUT;
+        double share =
+            options_given(options, "holdout") ? options->validation.holdout : USUAL_HOLDOUT;
         *folds = (Folds){
             1, share, NULL,
             arena_format(&job->kept, "a hold-out of %s%%", number_rounded(100 * share, 6).text)};
@@ -83,7 +85,7 @@ static odds_status measure_folds(Job *job, const Remote *whole, const Folds *fol
     ShardRequest cells = {.task = TASK_SCORES,
                           .centre = logit(outcome->positives / outcome->rows),
                           .threshold = fit->model->threshold,
-                          .bins = job->options->bins};
+                          .bins = job->options->measure.bins};
     Answer pooled;
     TRY(answer_open(job, &cells, &pooled));
     for (int64_t fold = 0; fold < folds->count; fold++) {
@@ -119,7 +121,7 @@ odds_status shards_fit(Job *job, const odds_data *columns, odds_round_fn run_rou
     job_stage(job, "fitting", -1);
     TRY(remote_prepare(job, &driver, (HeldOut){0}, &driver.census, &whole));
     TRY(remote_guess(job, &whole, &start));
-    TRY(fit_estimate(job, &whole.estimate, job->options->strength.c, start, fit));
+    TRY(fit_estimate(job, &whole.estimate, job->options->estimation.strength.c, start, fit));
     restore_gap_positives(&whole.estimate, fit->model);
     fit->passes = (double)driver.rounds;
     TRY(fixed_threshold(job, fit->model->threshold, &fit->model->threshold));

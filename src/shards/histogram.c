@@ -94,7 +94,7 @@ odds_status histogram_measure(Job *job, const ShardRequest *request, const Answe
     }
     if (!count)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "no row was set aside to measure on; give a larger --holdout, or --cv 0");
+                    "no row was set aside to measure on; give a larger {holdout}, or {cv 0}");
     *cells = (Scores){count, values, true, outcomes, weights};
     TRY(measure_scores(job, cells, request->threshold, NULL, evaluation));
     evaluation->log_loss = answer->sums[TOTAL_LOSS] / evaluation->rows;

@@ -26,19 +26,20 @@ static bool is_served(const char *name) {
 static odds_status check_option(Job *job, const char *name) {
     const Options *o = job->options;
     const Partly partly[] = {
-        {"C", o->strength.choice == C_FIXED, "--C takes a number only"},
-        {"threshold", o->threshold.kind == RULE_FIXED, "--threshold takes a number only"},
-        {"class-weight", o->class_weight == CLASS_WEIGHT_NONE, "--class-weight is not available"},
-        {"solver", o->solver == SOLVER_AUTO, "--solver gd is not available"},
-        {"ci", o->ci == INTERVAL_WALD, "--ci profile is not available"},
-        {"bins-by", o->bins_by == BINS_BY_WIDTH, "--bins-by quantile is not available"}};
+        {"C", o->estimation.strength.choice == C_FIXED, "{C} takes a number only"},
+        {"threshold", o->measure.threshold.kind == RULE_FIXED, "{threshold} takes a number only"},
+        {"class-weight", o->estimation.class_weight == CLASS_WEIGHT_NONE,
+         "{class-weight} is not available"},
+        {"solver", o->estimation.solver == SOLVER_AUTO, "{solver gd} is not available"},
+        {"ci", o->estimation.ci == INTERVAL_WALD, "{ci profile} is not available"},
+        {"bins-by", o->measure.bins_by == BINS_BY_WIDTH, "{bins-by quantile} is not available"}};
     for (const Partly *option = partly; option < partly + sizeof partly / sizeof *partly; option++)
         if (strcmp(name, option->name) == 0)
-            return option->served
-                       ? ODDS_OK
-                       : FAIL(job, ODDS_BAD_USAGE, "%s in a distributed fit", option->refused);
+            return option->served ? ODDS_OK
+                                  : FAIL(job, ODDS_BAD_USAGE, "%s in a distributed fit",
+                                         ADVICE(option->refused));
     if (is_served(name)) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "a distributed fit does not take --%s", name);
+    return FAIL(job, ODDS_BAD_USAGE, "a distributed fit does not take {%s}", name);
 }
 
 odds_status refuse_unshared_options(Job *job) {

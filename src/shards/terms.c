@@ -100,7 +100,8 @@ static odds_status describe_terms(Job *job, const Census *census, Remote *remote
 odds_status remote_prepare(Job *job, Driver *driver, HeldOut held_out, const Census *census,
                            Remote *remote) {
     const ModelFrame *frame = &driver->frame;
-    *remote = (Remote){{.frame = frame, .penalty = job->options->penalty}, driver, held_out};
+    *remote =
+        (Remote){{.frame = frame, .penalty = job->options->estimation.penalty}, driver, held_out};
     Estimate *estimate = &remote->estimate;
     TRY(encoding_learn(job, &frame->observations, &frame->plan, &estimate->encoding));
     TRY(design_lay_out(job, &frame->observations, &estimate->encoding, &estimate->design));

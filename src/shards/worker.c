@@ -36,10 +36,9 @@ odds_status shards_answer(Job *job, Span message, const odds_data *data, int64_t
     /* The driver says how cells are read; the worker's own options, only how it runs. */
     const Options *own = job->options;
     Options options = *options_default();
-    options.positive = request.positive;
-    options.na = request.na;
-    options.progress = own->progress;
-    options.progress_context = own->progress_context;
+    options.outcome.positive = request.positive;
+    job->reading = &options.reading;
+    options.reading.na = request.na;
     job->options = &options;
 
     Shard shard = {.request = &request, .first_row = first_row};

@@ -46,10 +46,10 @@ odds_status descend(Job *job, const Problem *problem, const Descent *descent, So
         TRY(point_evaluate(solver, here, false));
         trace[step] = here->objective;
         if (!(here->objective < 1e250))
-            return FAIL(job, ODDS_NO_FIT,
-                        "gradient descent ran off to infinity at step %lld; try a smaller "
-                        "--learning-rate",
-                        (long long)step);
+            return FAIL(
+                job, ODDS_NO_FIT,
+                "gradient descent ran off to infinity at step %lld; try a smaller {learning-rate}",
+                (long long)step);
     }
     bool arrived;
     TRY(has_arrived(solver, &arrived));

@@ -161,7 +161,7 @@ static void finish_levels(Reading *reading, Arena *work, int64_t rows) {
     column_tidy_levels(&reading->made->arena, rows, &(MissingList){0}, column);
 }
 
-static ColumnKind kind_of(const Reading *reading, const Options *options) {
+static ColumnKind kind_of(const Reading *reading, const ReadSpec *spec) {
     ArrowKind kind = reading->type.kind;
     if (reading->encoded) {
         bool indices = kind == ARROW_SIGNED || kind == ARROW_UNSIGNED;
@@ -169,8 +169,7 @@ static ColumnKind kind_of(const Reading *reading, const Options *options) {
     }
     switch (kind) {
     case ARROW_UNREADABLE: return COLUMN_UNREAD;
-    case ARROW_BOOLEANS:
-        return options->numeric_booleans == SWITCH_ON ? COLUMN_NUMBERS : COLUMN_TEXT;
+    case ARROW_BOOLEANS: return spec->numeric_booleans == SWITCH_ON ? COLUMN_NUMBERS : COLUMN_TEXT;
     case ARROW_DATES:
     case ARROW_TIMESTAMPS:
     case ARROW_STRINGS:
@@ -184,7 +183,7 @@ void arrow_column_make(Job *job, int worker, const struct ArrowSchema *schema,
     const struct ArrowSchema *own = schema->children[field], *entries = own->dictionary;
     Reading reading = {.made = made, .type = arrow_type(own->format), .encoded = entries};
     if (entries && !entries->dictionary) reading.entry = arrow_type(entries->format);
-    ColumnKind kind = kind_of(&reading, job->options);
+    ColumnKind kind = kind_of(&reading, job->reading);
     if (kind == COLUMN_UNREAD) return;
     made->column = (Column){.kind = kind, .missing = -1, .stride = 1};
 

@@ -29,7 +29,7 @@ odds_status table_choose(Job *job, Table *table, const ReadPlan *plan) {
         if (*first)
             return FAIL(job, ODDS_BAD_DATA,
                         "%s: columns %d and %d are both named '%s'; rename one, or leave it out "
-                        "with --ignore %d",
+                        "with {ignore %d}",
                         table->layout.file, *first, j + 1, EXCERPT(name), j + 1);
         *first = j + 1;
     }
@@ -123,7 +123,7 @@ static odds_status text_to_numbers(Job *job, Arena *arena, const Table *table, i
     CHECK_MEMORY(job, arena);
     for (int32_t k = 0; k < column->level_count; k++) {
         Span text = span_of(column->levels[k]);
-        Decimal decimal = job->options->decimal;
+        Decimal decimal = job->reading->decimal;
         if (!decimal && !strchr(text.text, ',')) decimal = DECIMAL_POINT;
         numerals[k] = numeral_read(text, decimal);
     }
@@ -219,7 +219,7 @@ static odds_status blank_listed_missing(Job *job, Arena *arena, const MissingLis
     column->stride = 1;
     column->single = false;
     column->missing = -1;
-    column->missing_spellings = "NaN, or listed in --na";
+    column->missing_spellings = "NaN, or a listed value";
     return ODDS_OK;
 }
 

@@ -19,7 +19,7 @@ odds_status csv_open(Job *job, Stream *stream, const ReadPlan *plan, const Missi
     csv->destinations = NEW(&csv->arena, Destination, table->column_count);
     csv->plain = NEW(&csv->arena, double *, table->column_count + 1);
     CHECK_MEMORY(job, &csv->arena);
-    table->layout.decimal = job->options->decimal == DECIMAL_COMMA ? "," : ".";
+    table->layout.decimal = job->reading->decimal == DECIMAL_COMMA ? "," : ".";
     return ODDS_OK;
 }
 
@@ -145,7 +145,7 @@ static odds_status refuse_width(Job *job, const Csv *csv, Fault fault) {
                              ? "put quotes around a cell that holds the separator"
                              : "add the missing fields, or delete the line if it is a note";
     return FAIL(job, ODDS_BAD_DATA,
-                "%s: the row has %lld field%s where %s has %d; %s (--delimiter and --skip say how "
+                "%s: the row has %lld field%s where %s has %d; %s ({delimiter} and {skip} say how "
                 "the file is laid out)",
                 table_place(table, fault.row, -1).text, (long long)fault.fields,
                 plural((double)fault.fields), table->layout.header ? "the header" : "the first row",
@@ -215,7 +215,7 @@ static odds_status notice_empty_row(Job *job, const Csv *csv) {
     if (!line || line > csv->ahead->rows[csv->ahead->row_count - 1].line) return ODDS_OK;
     return job_notice(job, "empty-row", NULL,
                       "%s has rows whose every cell is empty, first on line %lld; they get no row "
-                      "of output, so write NA in one to have it scored, or match rows by --keep",
+                      "of output, so write NA in one to have it scored, or match rows by {keep}",
                       csv->table.layout.file, (long long)line);
 }
 

@@ -49,7 +49,7 @@ static odds_status notice_assumed_point(Job *job, const Csv *csv, const Evidence
         if (column->kind != COLUMN_NUMBERS || !evidence[j].doubtful) continue;
         TRY(job_notice(job, "decimal-mark", column->name,
                        "%s has numbers like 1.234, read with a decimal point; if the point stands "
-                       "between thousands, give --decimal ,",
+                       "between thousands, give {decimal} ,",
                        column->name));
     }
     return ODDS_OK;
@@ -60,7 +60,7 @@ odds_status csv_guess(Job *job, Csv *csv, const Window *window) {
     Arena mark = job->scratch;
     Evidence *evidence = NEW(&job->scratch, Evidence, table->column_count);
     CHECK_MEMORY(job, &job->scratch);
-    bool settled = job->options->decimal != DECIMAL_AUTO;
+    bool settled = job->reading->decimal != DECIMAL_AUTO;
     for (int64_t i = 0; i < window->row_count; i++) {
         if (settled && i >= LEAST_ROWS && i * table->column_count >= ENOUGH_CELLS) break;
         settled |= weigh_row(csv, window->rows[i].text, evidence);
@@ -73,7 +73,7 @@ odds_status csv_guess(Job *job, Csv *csv, const Window *window) {
         points += evidence[j].points;
         commas += evidence[j].commas;
     }
-    csv->decimal = job->options->decimal;
+    csv->decimal = job->reading->decimal;
     if (!csv->decimal && points + commas)
         csv->decimal = commas > points ? DECIMAL_COMMA : DECIMAL_POINT;
     table->layout.decimal = csv->decimal == DECIMAL_COMMA ? "," : ".";

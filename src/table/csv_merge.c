@@ -36,7 +36,7 @@ odds_status csv_refuse_levels(Job *job, const Csv *csv) {
     }
     return FAIL(job, ODDS_BAD_DATA,
                 "%s has more than the limit of %d distinct texts, most of them in column %s; leave "
-                "it out with --ignore",
+                "it out with {ignore}",
                 table->layout.file, MAX_LEVELS, EXCERPT(table->columns[largest].name));
 }
 

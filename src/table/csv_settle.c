@@ -96,7 +96,7 @@ static odds_status check_text(Job *job, const Table *table, int32_t index, First
         return ODDS_OK;
     return job_notice(job, "numbers-as-text", column->name,
                       "%s is read as text because of cells like '%s' on line %lld; if they mark "
-                      "gaps, list them in --na",
+                      "missing values, list them in {na}",
                       column->name, EXCERPT(odd.text), (long long)table_line(table, odd.row));
 }
 
@@ -110,7 +110,7 @@ static odds_status check_units(Job *job, const Csv *csv, int32_t index) {
         mixed = "numbers with and without a percent sign";
     if (mixed)
         return FAIL(job, ODDS_BAD_DATA,
-                    "%s, column %s: it mixes %s; give it one unit, or leave it out with --ignore",
+                    "%s, column %s: it mixes %s; give it one unit, or leave it out with {ignore}",
                     table->layout.file, EXCERPT(name), mixed);
     if (!tally.percents) return ODDS_OK;
     return job_notice(job, "percent", name, "%s holds percentages, so 12%% is read as 0.12", name);

@@ -131,7 +131,7 @@ static odds_status refuse_no_rows(Job *job, Stream *stream) {
     if (!window->row_count)
         return FAIL(job, ODDS_BAD_DATA, "%s is empty", source_name(stream->source));
     return FAIL(job, ODDS_BAD_DATA,
-                "%s, line %lld: the table starts too far down; give --skip %lld",
+                "%s, line %lld: the table starts too far down; give {skip %lld}",
                 source_name(stream->source), (long long)window->rows[0].line,
                 (long long)window->rows[0].line - 1);
 }
@@ -139,8 +139,8 @@ static odds_status refuse_no_rows(Job *job, Stream *stream) {
 static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints *hints,
                              Table *table, int32_t *most_fields) {
     char delimiter = take_declared_delimiter(stream);
-    if (job->options->delimiter) delimiter = job->options->delimiter;
-    if (job->options->skip < 0) pass_comments(stream);
+    if (job->reading->delimiter) delimiter = job->reading->delimiter;
+    if (job->reading->skip < 0) pass_comments(stream);
     if (!delimiter) TRY(choose_delimiter(job, stream, hints, &delimiter));
     stream->delimiter = delimiter;
 

@@ -218,13 +218,13 @@ odds_status shape_find(Job *job, const char *file, const Sample *sample, Shape *
     Survey survey = {sample, .numeric = NEW(&job->scratch, bool, sample->width)};
     CHECK_MEMORY(job, &job->scratch);
     survey_columns(&survey);
-    *shape = (Shape){.first = job->options->skip >= 0 ? 0 : find_start(&survey)};
-    Switch header = job->options->header;
+    *shape = (Shape){.first = job->reading->skip >= 0 ? 0 : find_start(&survey)};
+    Switch header = job->reading->header;
     if (header == SWITCH_UNSET) header = judge_header(&survey, shape->first);
     if (header == SWITCH_UNSET)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s, line %lld: '%s' could be the names of the columns or a row of data; give "
-                    "--header or --no-header",
+                    "{header} or {no-header}",
                     file, (long long)sample->rows[shape->first].row.line,
                     excerpt(sample->rows[shape->first].row.text).text);
     shape->header = header == SWITCH_ON;

@@ -19,7 +19,7 @@ static void add_missing(Arena *arena, MissingList *list, Span text) {
 
 odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, MissingList *list) {
     const char *usual = "NA,N/A,#N/A,NaN,null,?";
-    TextList given = job->options->na.count ? job->options->na : fallback;
+    TextList given = job->reading->na.count ? job->reading->na : fallback;
     if (!given.count) given = (TextList){&usual, 1};
     *list = (MissingList){0};
     add_missing(arena, list, span_of(MISSING_LEVEL));

@@ -164,7 +164,7 @@ static odds_status refuse_first_fault(Job *job, const Part *part, int64_t first_
                         place.text, excerpt(outcome.word).text, INT32_MAX);
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: '%s' is not an index, a colon and a finite number; if the file is not "
-                    "LIBSVM, give --format csv",
+                    "LIBSVM, give {format csv}",
                     place.text, excerpt(outcome.word).text);
     }
     return OUT_OF_MEMORY(job);
@@ -188,9 +188,9 @@ static odds_status take_labels(Job *job, const Window *window, Part *part) {
         if (entry || !span_is_utf8(label))
             return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: '%s' is %s", libsvm->table.layout.file,
                         (long long)row.line, excerpt(label).text,
-                        entry ? "no label; start every line with one, even if it is only 0, or "
-                                "give --format csv if the file is not LIBSVM"
-                              : "not UTF-8 text; " GIVE_ENCODING);
+                        ADVICE(entry ? "no label; start every line with one, even if it is only 0, "
+                                       "or give {format csv} if the file is not LIBSVM"
+                                     : "not UTF-8 text; " GIVE_ENCODING));
         int64_t at = part->window.row_count++;
         codes[at] = dictionary_add(&libsvm->labels, label.text, label.length);
         if (codes[at] < 0) return OUT_OF_MEMORY(job);
@@ -291,7 +291,7 @@ odds_status libsvm_read(Job *job, Stream *stream, bool whole, Libsvm *libsvm) {
                      .format = "libsvm",
                      .compression = source_compression(stream->source),
                      .decimal = ".",
-                     .skipped_lines = job->options->skip > 0 ? (double)job->options->skip : 0};
+                     .skipped_lines = job->reading->skip > 0 ? (double)job->reading->skip : 0};
     *libsvm = (Libsvm){.codes = {.item_size = sizeof(int32_t), .arrays = 1},
                        .starts = {.item_size = sizeof(int64_t), .arrays = 1},
                        .indices = {.item_size = sizeof(int32_t), .arrays = 1},

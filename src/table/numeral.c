@@ -191,13 +191,16 @@ odds_status numeral_refuse(Job *job, const char *place, Span text, NumeralKind k
         return FAIL(job, ODDS_BAD_DATA, "%s: '%s' is not UTF-8 text; " GIVE_ENCODING, place,
                     excerpt(text).text);
     static const char *const CAUSES[] = {
-        [NUMERAL_WORD] = "is not a number; correct it, or list it in --na if it marks a gap",
-        [NUMERAL_INFINITE] = "is infinite; correct it, or list it in --na if it marks a gap",
+        [NUMERAL_WORD] =
+            "is not a number; correct it, or list it in {na} if it marks a missing value",
+        [NUMERAL_INFINITE] =
+            "is infinite; correct it, or list it in {na} if it marks a missing value",
         [NUMERAL_AMBIGUOUS] = "may have a decimal mark or a thousands separator; give the file's "
-                              "decimal mark with --decimal . or --decimal ,",
+                              "decimal mark with {decimal} . or {decimal} ,",
         [NUMERAL_OTHER_MARK] = "does not have the decimal mark that the file is read with; use one "
-                               "mark throughout, and give it with --decimal"};
-    return FAIL(job, ODDS_BAD_DATA, "%s: '%s' %s%s", place, excerpt(text).text, CAUSES[kind],
-                may_be_text ? " (--categorical reads the column as text, --ignore leaves it out)"
-                            : "");
+                               "mark throughout, and give it with {decimal}"};
+    return FAIL(
+        job, ODDS_BAD_DATA, "%s: '%s' %s%s", place, excerpt(text).text, ADVICE(CAUSES[kind]),
+        ADVICE(may_be_text ? " ({categorical} reads the column as text, {ignore} leaves it out)"
+                           : ""));
 }

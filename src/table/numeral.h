@@ -5,7 +5,7 @@
 #include "base/options.h"
 #include "base/text.h"
 
-#define GIVE_ENCODING "give the file's encoding with --encoding, such as windows-1252"
+#define GIVE_ENCODING "give the file's encoding with {encoding}, such as windows-1252"
 
 typedef enum {
     NUMERAL_NUMBER,

@@ -47,10 +47,10 @@ odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, R
 
     job_stage(job, "reading", -1);
     TRY(stream_open(job, data_path(data), &reader->stream));
-    const Options *options = job->options;
-    bool csv_implied = options->delimiter || options->header == SWITCH_ON;
-    bool libsvm = options->format == FORMAT_AUTO ? !csv_implied && libsvm_recognise(&reader->stream)
-                                                 : options->format == FORMAT_LIBSVM;
+    const ReadSpec *spec = job->reading;
+    bool csv_implied = spec->delimiter || spec->header == SWITCH_ON;
+    bool libsvm = spec->format == FORMAT_AUTO ? !csv_implied && libsvm_recognise(&reader->stream)
+                                              : spec->format == FORMAT_LIBSVM;
     reader->from = libsvm ? FROM_LIBSVM : FROM_CSV;
     if (libsvm) return ODDS_OK;
     return csv_open(job, &reader->stream, &reader->plan, &reader->missing, &reader->csv);

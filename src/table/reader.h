@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct Reader Reader;
 
-/* The reading options come from job->options. reader_close follows, even after a failure. */
+/* The table is read as job->reading says. reader_close follows, even after a failure. */
 odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, Reader **opened);
 
 /* Every row. The table belongs to the reader. A table without rows is an error. */

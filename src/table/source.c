@@ -122,8 +122,8 @@ static odds_status convert(Job *job, Source *source) {
     to->ended = from->ended && !from->held.length;
     for (const char *at = to->bytes; at < out; at++) source->converted_lines += *at == '\n';
     if (!invalid) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: the text is not in %s; give another --encoding",
-                source->name, (long long)source->converted_lines + 1, job->options->encoding);
+    return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: the text is not in %s; give another {encoding}",
+                source->name, (long long)source->converted_lines + 1, job->reading->encoding);
 }
 
 static odds_status read_converted(Job *job, Source *source, Space *space) {
@@ -167,14 +167,14 @@ static odds_status begin(Job *job, Source *source) {
     source->converts = false;
     if (source->from_copy) return ODDS_OK;
 
-    const char *encoding = job->options->encoding;
+    const char *encoding = job->reading->encoding;
     if (encoding && !text_alike(encoding, "utf-8") && !text_alike(encoding, "utf8")) {
         source->converter = iconv_open("UTF-8", encoding);
         source->converts = (intptr_t)source->converter != -1;
         if (!source->converts && errno == ENOMEM) return OUT_OF_MEMORY(job);
         if (!source->converts)
             return FAIL(job, ODDS_BAD_USAGE,
-                        "--encoding '%s' is unknown; `iconv --list` gives the names, such as "
+                        "{encoding} '%s' is unknown; `iconv --list` gives the names, such as "
                         "windows-1252 and utf-16",
                         EXCERPT(encoding));
     }
@@ -227,7 +227,7 @@ static odds_status switch_to_copy(Job *job, Source *source) {
     if (source->copy_errno)
         return FAIL(job, ODDS_BAD_FILE,
                     "%s must be read twice, and a temporary copy could not be kept in %s: %s; give "
-                    "another --temp-dir, or a file",
+                    "another {temp-dir}, or a file",
                     source->name, spool_folder(job), strerror(source->copy_errno));
     if (source->owns_file) close(source->file);
     source->file = source->copy;

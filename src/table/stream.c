@@ -29,16 +29,16 @@ static const struct {
     {"<?xml", "XML; save it as CSV"},
     {"{\"", "JSON; save it as CSV"},
     {"[{", "JSON; save it as CSV"},
-    {"\xff\xfe", "UTF-16 text; give --encoding utf-16"},
-    {"\xfe\xff", "UTF-16 text; give --encoding utf-16"},
+    {"\xff\xfe", "UTF-16 text; give {encoding utf-16}"},
+    {"\xfe\xff", "UTF-16 text; give {encoding utf-16}"},
 };
 
 static odds_status refuse_other_formats(Job *job, const Stream *stream) {
     const char *name = source_name(stream->source);
     Span start = stream->rest;
     for (size_t i = 0; i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++)
-        if (job->options->format == FORMAT_AUTO && span_starts_with(start, OTHER_FORMATS[i].magic))
-            return FAIL(job, ODDS_BAD_DATA, "%s is %s", name, OTHER_FORMATS[i].what);
+        if (job->reading->format == FORMAT_AUTO && span_starts_with(start, OTHER_FORMATS[i].magic))
+            return FAIL(job, ODDS_BAD_DATA, "%s is %s", name, ADVICE(OTHER_FORMATS[i].what));
     if (start.length > SNIFFED_BYTES) start.length = SNIFFED_BYTES;
     if (start.length == SNIFFED_BYTES && memcmp(start.text + 257, "ustar", 5) == 0)
         return FAIL(job, ODDS_BAD_DATA, "%s is a tar archive; unpack it", name);
@@ -47,7 +47,7 @@ static odds_status refuse_other_formats(Job *job, const Stream *stream) {
         if (memchr(row.text.text, 0, row.text.length))
             return FAIL(job, ODDS_BAD_DATA,
                         "%s, line %lld: a zero byte, so this is not UTF-8 text; if it is text, "
-                        "give --encoding, such as utf-16le",
+                        "give {encoding}, such as utf-16le",
                         name, (long long)row.line);
     return ODDS_OK;
 }
@@ -90,7 +90,7 @@ static odds_status reach_first_lines(Job *job, Stream *stream) {
     for (;;) {
         RowScanner lines = rows_in(stream->rest, stream->line, 0, stream->ended);
         Row row;
-        while (lines.line <= job->options->skip && rows_next(&lines, &row)) continue;
+        while (lines.line <= job->reading->skip && rows_next(&lines, &row)) continue;
         stream_skip_to(stream, lines.at, lines.line);
         int found = 0;
         while (found < FIRST_LINES && rows_next(&lines, &row)) found += row.text.length > 0;

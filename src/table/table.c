@@ -31,23 +31,24 @@ int32_t table_find(const Table *table, const char *name) {
     return number >= 1 && number <= table->column_count ? (int32_t)number - 1 : NAME_ABSENT;
 }
 
-static odds_status refuse_ambiguous(Job *job, const Table *table, const char *flag,
+static odds_status refuse_ambiguous(Job *job, const Table *table, const char *option,
                                     const char *name) {
     int32_t places[2] = {0}, found = 0;
     for (int32_t j = 0; j < table->column_count && found < 2; j++)
         if (text_alike(table->columns[j].name, name)) places[found++] = j + 1;
     return FAIL(job, ODDS_BAD_USAGE,
-                "%s '%s' fits both column %d and column %d of %s; give the column's number", flag,
-                EXCERPT(name), places[0], places[1], table->layout.file);
+                "{%s} '%s' fits both column %d and column %d of %s; give the column's number",
+                option, EXCERPT(name), places[0], places[1], table->layout.file);
 }
 
-static odds_status refuse_absent(Job *job, const Table *table, const char *flag, const char *name) {
+static odds_status refuse_absent(Job *job, const Table *table, const char *option,
+                                 const char *name) {
     Nearest nearest = {.typed = name};
     for (int32_t j = 0; j < table->column_count; j++)
         if (*table->columns[j].name) nearest_offer(&nearest, table->columns[j].name);
     const Layout *layout = &table->layout;
     if (nearest.best)
-        return FAIL(job, ODDS_BAD_USAGE, "%s: %s has no column '%s'; did you mean '%s'?", flag,
+        return FAIL(job, ODDS_BAD_USAGE, "{%s}: %s has no column '%s'; did you mean '%s'?", option,
                     layout->file, EXCERPT(name), EXCERPT(nearest.best));
 
     const char *list = "";
@@ -57,42 +58,43 @@ static odds_status refuse_absent(Job *job, const Table *table, const char *flag,
     CHECK_MEMORY(job, &job->scratch);
     bool csv = strcmp(layout->format, "csv") == 0;
     const char *hint = "";
-    if (csv && !layout->header) hint = " (if the first row names them, give --header)";
-    else if (csv && table->column_count == 1) hint = " (if there are more, give --delimiter)";
-    return FAIL(job, ODDS_BAD_USAGE, "%s: %s has no column '%s'; it has %d column%s%s: %s%s", flag,
-                layout->file, EXCERPT(name), table->column_count, plural(table->column_count), hint,
-                list, table->column_count > MOST_LISTED ? ", ..." : "");
+    if (csv && !layout->header) hint = " (if the first row names them, give {header})";
+    else if (csv && table->column_count == 1) hint = " (if there are more, give {delimiter})";
+    return FAIL(job, ODDS_BAD_USAGE, "{%s}: %s has no column '%s'; it has %d column%s%s: %s%s",
+                option, layout->file, EXCERPT(name), table->column_count,
+                plural(table->column_count), ADVICE(hint), list,
+                table->column_count > MOST_LISTED ? ", ..." : "");
 }
 
-odds_status table_require(Job *job, const Table *table, const char *flag, const char *name,
+odds_status table_require(Job *job, const Table *table, const char *option, const char *name,
                           int32_t *column) {
     *column = table_find(table, name);
-    if (*column == NAME_AMBIGUOUS) return refuse_ambiguous(job, table, flag, name);
-    return *column == NAME_ABSENT ? refuse_absent(job, table, flag, name) : ODDS_OK;
+    if (*column == NAME_AMBIGUOUS) return refuse_ambiguous(job, table, option, name);
+    return *column == NAME_ABSENT ? refuse_absent(job, table, option, name) : ODDS_OK;
 }
 
-static odds_status require_another(Job *job, const Table *table, const char *flag, Span name,
+static odds_status require_another(Job *job, const Table *table, const char *option, Span name,
                                    ColumnList *list) {
     const char *text = arena_span(&job->scratch, name.text, name.length);
     list->items = arena_grow(&job->scratch, list->items, list->count, sizeof *list->items);
     CHECK_MEMORY(job, &job->scratch);
-    return table_require(job, table, flag, text, &list->items[list->count++]);
+    return table_require(job, table, option, text, &list->items[list->count++]);
 }
 
-odds_status table_require_all(Job *job, const Table *table, const char *flag, TextList names,
+odds_status table_require_all(Job *job, const Table *table, const char *option, TextList names,
                               ColumnList *columns) {
     *columns = (ColumnList){0};
     for (int64_t i = 0; i < names.count; i++) {
         const char *at = names.items[i];
         if (table_find(table, at) != NAME_ABSENT) {
-            TRY(require_another(job, table, flag, span_of(at), columns));
+            TRY(require_another(job, table, option, span_of(at), columns));
             continue;
         }
         for (; *at; at += *at == ',') {
             Span name = {at, strcspn(at, ",")};
             at += name.length;
             name = span_trim(name);
-            if (name.length) TRY(require_another(job, table, flag, name, columns));
+            if (name.length) TRY(require_another(job, table, option, name, columns));
         }
     }
     return ODDS_OK;
@@ -132,9 +134,10 @@ static odds_status refuse_infinite(Job *job, const Inspection *work) {
     for (int64_t row = 0; row < work->table->rows; row++)
         for (int32_t k = 0; k < work->count; k++)
             if (isinf(column_number(&work->table->columns[work->columns[k]], row)))
-                return FAIL(job, ODDS_BAD_DATA,
-                            "%s: the number is infinite; correct it, or make it NaN for a gap",
-                            table_place(work->table, row, work->columns[k]).text);
+                return FAIL(
+                    job, ODDS_BAD_DATA,
+                    "%s: the number is infinite; correct it, or make it NaN for a missing value",
+                    table_place(work->table, row, work->columns[k]).text);
     return ODDS_OK;
 }
 

@@ -99,8 +99,8 @@ Place table_place(const Table *table, int64_t row, int32_t column);
  * NAME_AMBIGUOUS. */
 int32_t table_find(const Table *table, const char *name);
 
-/* The same, but a miss is a usage error that names `flag` ("--target") and the nearest name. */
-odds_status table_require(Job *job, const Table *table, const char *flag, const char *name,
+/* The same, but a miss is a usage error that names `option` ("target") and the nearest name. */
+odds_status table_require(Job *job, const Table *table, const char *option, const char *name,
                           int32_t *column);
 
 typedef struct {
@@ -110,7 +110,7 @@ typedef struct {
 
 /* The columns that a COLS option names, in its order, in job->scratch. An argument that names a
  * column is that column; any other is split at commas. */
-odds_status table_require_all(Job *job, const Table *table, const char *flag, TextList names,
+odds_status table_require_all(Job *job, const Table *table, const char *option, TextList names,
                               ColumnList *columns);
 
 /* Counts the missing values of each wanted column whose count is unknown, and refuses an infinite

@@ -18,7 +18,7 @@ static odds_status refuse_line(Job *job, const LabelledRows *rows) {
         lowest = fmin(lowest, scores->values[row]);
         highest = fmax(highest, scores->values[row]);
     }
-    if (job->options->intercept_only == SWITCH_ON)
+    if (job->options->coefficients.intercept_only == SWITCH_ON)
         return FAIL(job, ODDS_NO_FIT,
                     "the scores in %s are too extreme for an intercept to be found; check the "
                     "columns' units",
@@ -83,19 +83,21 @@ static odds_status calibrate_open(Job *job, LabelledRows *rows, Calibration *cal
     const odds_model *old = rows->model;
     Recalibration *line = &calibration->line;
     TRY(labelled_rows_assess(job, rows, old->threshold, &calibration->before));
-    TRY(measure_recalibration(job, &rows->scores, job->options->intercept_only == SWITCH_ON, line));
+    TRY(measure_recalibration(job, &rows->scores,
+                              job->options->coefficients.intercept_only == SWITCH_ON, line));
     if (isnan(line->slope) || isnan(line->intercept)) return refuse_line(job, rows);
     if (line->slope <= 0)
         TRY(job_notice(job, "reversed", NULL,
                        "the slope is %s: these rows go against the model, and the new one ranks "
-                       "them the other way round; check --positive and the columns' meaning",
+                       "them the other way round; check {positive} and the columns' meaning",
                        number_rounded(line->slope, 3).text));
 
     TRY(model_copy(job, old, &calibration->model));
     odds_model *model = calibration->model;
     TRY(fold_in(job, *line, model));
     /* A rule picks an observed score, so it must see the new model's own bits. */
-    if (job->options->threshold.kind != RULE_FIXED) TRY(labelled_rows_rescore(job, rows, model));
+    if (job->options->measure.threshold.kind != RULE_FIXED)
+        TRY(labelled_rows_rescore(job, rows, model));
     return labelled_rows_threshold(job, rows, old->threshold, &model->threshold);
 }
 

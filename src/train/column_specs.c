@@ -8,18 +8,18 @@
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
 
-static odds_status take_role(Job *job, ModelFrame *frame, const char *flag, const char *name,
+static odds_status take_role(Job *job, ModelFrame *frame, const char *option, const char *name,
                              Want want, int32_t *column) {
     *column = NONE;
     if (!name) return ODDS_OK;
-    TRY(table_require(job, frame->table, flag, name, column));
+    TRY(table_require(job, frame->table, option, name, column));
     Column *named = &frame->table->columns[*column];
     ColumnSpec *spec = &frame->specs[*column];
     if (spec->role && (want != WANT_TEXT || named->want != WANT_TEXT))
-        return FAIL(job, ODDS_BAD_USAGE, "--%s and %s both name the column %s", spec->role, flag,
-                    EXCERPT(named->name));
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} and {%s} both name the column %s", spec->role,
+                    option, EXCERPT(named->name));
     named->want = want;
-    spec->role = flag + 2;
+    spec->role = option;
     return ODDS_OK;
 }
 
@@ -30,21 +30,21 @@ static odds_status take_roles(Job *job, ModelFrame *frame) {
     if (outcome->target >= 0) frame->specs[outcome->target].role = "target";
     if (outcome->weights >= 0) frame->specs[outcome->weights].role = "weights";
     if (outcome->trials >= 0) frame->specs[outcome->trials].role = "trials";
-    TRY(take_role(job, frame, "--offset", options->offset, WANT_NUMBERS, &frame->offset));
-    TRY(take_role(job, frame, "--cluster", options->cluster, WANT_TEXT, &frame->cluster));
-    TRY(take_role(job, frame, "--group", options->group, WANT_TEXT, &frame->group));
-    return take_role(job, frame, "--fold-column", options->fold_column, WANT_TEXT,
+    TRY(take_role(job, frame, "offset", options->frame.offset, WANT_NUMBERS, &frame->offset));
+    TRY(take_role(job, frame, "cluster", options->frame.cluster, WANT_TEXT, &frame->cluster));
+    TRY(take_role(job, frame, "group", options->frame.group, WANT_TEXT, &frame->group));
+    return take_role(job, frame, "fold-column", options->frame.fold_column, WANT_TEXT,
                      &frame->fold_column);
 }
 
-static odds_status require_feature(Job *job, const ModelFrame *frame, const char *flag,
+static odds_status require_feature(Job *job, const ModelFrame *frame, const char *option,
                                    int32_t column) {
     const char *role = frame->specs[column].role, *name = frame->table->columns[column].name;
     if (!role) return ODDS_OK;
     if (strcmp(role, "ignored") == 0)
-        return FAIL(job, ODDS_BAD_USAGE, "%s names %s, which --features or --ignore leaves out",
-                    flag, EXCERPT(name));
-    return FAIL(job, ODDS_BAD_USAGE, "%s names %s, which is the --%s and so no feature", flag,
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} names %s, which {features} or {ignore} leaves out",
+                    option, EXCERPT(name));
+    return FAIL(job, ODDS_BAD_USAGE, "{%s} names %s, which is the {%s} and so no feature", option,
                 EXCERPT(name), role);
 }
 
@@ -52,14 +52,14 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     const Options *options = job->options;
     Table *table = frame->table;
     ColumnList list;
-    TRY(table_require_all(job, table, "--features", options->features, &list));
+    TRY(table_require_all(job, table, "features", options->frame.features, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        TRY(require_feature(job, frame, "--features", list.items[k]));
+        TRY(require_feature(job, frame, "features", list.items[k]));
         frame->specs[list.items[k]].named = true;
     }
     for (int32_t j = 0; list.count && j < table->column_count; j++)
         if (!frame->specs[j].role && !frame->specs[j].named) frame->specs[j].role = "ignored";
-    TRY(table_require_all(job, table, "--ignore", options->ignore, &list));
+    TRY(table_require_all(job, table, "ignore", options->frame.ignore, &list));
     for (int32_t k = 0; k < list.count; k++)
         if (!frame->specs[list.items[k]].role) frame->specs[list.items[k]].role = "ignored";
     for (int32_t j = 0; j < table->column_count; j++) {
@@ -67,22 +67,22 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
         table->columns[j].want = WANT_EITHER;
         table->columns[j].may_stay_sparse = true;
     }
-    TRY(table_require_all(job, table, "--categorical", options->categorical, &list));
+    TRY(table_require_all(job, table, "categorical", options->frame.categorical, &list));
     for (int32_t k = 0; k < list.count; k++) {
         if (frame->specs[list.items[k]].role) continue;
         frame->specs[list.items[k]].named = true;
         table->columns[list.items[k]].want = WANT_TEXT;
     }
-    TRY(table_require_all(job, table, "--unpenalized", options->unpenalized, &list));
+    TRY(table_require_all(job, table, "unpenalized", options->frame.unpenalized, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        TRY(require_feature(job, frame, "--unpenalized", list.items[k]));
+        TRY(require_feature(job, frame, "unpenalized", list.items[k]));
         frame->specs[list.items[k]].named = frame->specs[list.items[k]].unpenalized = true;
     }
     return ODDS_OK;
 }
 
 /* Splits "COL" `sign` "REST" where COL names a column, which may itself hold that sign. */
-static odds_status split_column(Job *job, const Table *table, const char *flag, const char *text,
+static odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
                                 char sign, int32_t *column, const char **rest) {
     const char *split = strchr(text, sign);
     for (const char *at = split; at; at = strchr(at + 1, sign)) {
@@ -93,10 +93,10 @@ static odds_status split_column(Job *job, const Table *table, const char *flag, 
     const char *name = arena_span(&job->scratch, text, (size_t)(split - text));
     CHECK_MEMORY(job, &job->scratch);
     *rest = split + 1;
-    return table_require(job, table, flag, name, column);
+    return table_require(job, table, option, name, column);
 }
 
-static odds_status parse_points(Job *job, const char *flag, const char *text, Effect *shape) {
+static odds_status parse_points(Job *job, const char *option, const char *text, Effect *shape) {
     int64_t most = (int64_t)strlen(text) / 2 + 1;
     double *points = NEW(&job->scratch, double, most);
     CHECK_MEMORY(job, &job->scratch);
@@ -107,8 +107,8 @@ static odds_status parse_points(Job *job, const char *flag, const char *text, Ef
         const char *end = item.text + item.length;
         if (count == most || number_scan(item.text, end, &points[count]) != end ||
             !isfinite(points[count]) || (count && points[count] <= points[count - 1]))
-            return FAIL(job, ODDS_BAD_USAGE, "%s takes rising numbers after the colon, not '%s'",
-                        flag, EXCERPT(text));
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} takes rising numbers after the colon, not '%s'",
+                        option, EXCERPT(text));
         at = comma ? comma + 1 : NULL;
     }
     shape->points = points;
@@ -117,30 +117,30 @@ static odds_status parse_points(Job *job, const char *flag, const char *text, Ef
     if (count > 1 || points[0] != floor(points[0]) || points[0] < 3 ||
         points[0] > MOST_QUANTILE_KNOTS)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--spline takes a count of knots from 3 to %d, or from 3 to %d places for "
+                    "{spline} takes a count of knots from 3 to %d, or from 3 to %d places for "
                     "them, not '%s'",
                     MOST_QUANTILE_KNOTS, MAX_KNOTS, EXCERPT(text));
     *shape = (Effect){.kind = EFFECT_SPLINE, .point_count = (int32_t)points[0]};
     return ODDS_OK;
 }
 
-static odds_status give_shape(Job *job, ModelFrame *frame, const char *flag, int32_t index,
+static odds_status give_shape(Job *job, ModelFrame *frame, const char *option, int32_t index,
                               Effect shape) {
     Column *column = &frame->table->columns[index];
     ColumnSpec *spec = &frame->specs[index];
-    TRY(require_feature(job, frame, flag, index));
-    if (spec->shape_flag || column->want == WANT_TEXT)
-        return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name %s; a column takes one shape",
-                    spec->shape_flag ? spec->shape_flag : "--categorical", flag,
+    TRY(require_feature(job, frame, option, index));
+    if (spec->shape_option || column->want == WANT_TEXT)
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} and {%s} both name %s; a column takes one shape",
+                    spec->shape_option ? spec->shape_option : "categorical", option,
                     EXCERPT(column->name));
     spec->named = true;
-    spec->shape_flag = flag;
+    spec->shape_option = option;
     spec->shape = shape;
     column->may_stay_sparse = false;
     return ODDS_OK;
 }
 
-static odds_status take_shapes(Job *job, ModelFrame *frame, const char *flag, TextList arguments,
+static odds_status take_shapes(Job *job, ModelFrame *frame, const char *option, TextList arguments,
                                Effect usual) {
     for (int64_t k = 0; k < arguments.count; k++) {
         const char *text = arguments.items[k], *rest;
@@ -148,27 +148,27 @@ static odds_status take_shapes(Job *job, ModelFrame *frame, const char *flag, Te
         int32_t column;
         ColumnList list = {&column, 1};
         if (usual.point_count && strchr(text, ':') && table_find(frame->table, text) < 0) {
-            TRY(split_column(job, frame->table, flag, text, ':', &column, &rest));
-            TRY(parse_points(job, flag, rest, &shape));
+            TRY(split_column(job, frame->table, option, text, ':', &column, &rest));
+            TRY(parse_points(job, option, rest, &shape));
         } else {
-            TRY(table_require_all(job, frame->table, flag, (TextList){&text, 1}, &list));
+            TRY(table_require_all(job, frame->table, option, (TextList){&text, 1}, &list));
         }
         for (int32_t i = 0; i < list.count; i++)
-            TRY(give_shape(job, frame, flag, list.items[i], shape));
+            TRY(give_shape(job, frame, option, list.items[i], shape));
     }
     return ODDS_OK;
 }
 
 static odds_status take_product(Job *job, ModelFrame *frame, int64_t index) {
-    const char *text = job->options->interact.items[index], *rest;
+    const char *text = job->options->frame.interact.items[index], *rest;
     int32_t *pair = frame->products[index];
     if (!strchr(text, ':'))
-        return FAIL(job, ODDS_BAD_USAGE, "--interact takes two columns as A:B, not '%s'",
+        return FAIL(job, ODDS_BAD_USAGE, "{interact} takes two columns as A:B, not '%s'",
                     EXCERPT(text));
-    TRY(split_column(job, frame->table, "--interact", text, ':', &pair[0], &rest));
-    TRY(table_require(job, frame->table, "--interact", rest, &pair[1]));
+    TRY(split_column(job, frame->table, "interact", text, ':', &pair[0], &rest));
+    TRY(table_require(job, frame->table, "interact", rest, &pair[1]));
     for (int k = 0; k < 2; k++) {
-        TRY(require_feature(job, frame, "--interact", pair[k]));
+        TRY(require_feature(job, frame, "interact", pair[k]));
         frame->specs[pair[k]].named = true;
         frame->table->columns[pair[k]].may_stay_sparse = false;
     }
@@ -176,18 +176,18 @@ static odds_status take_product(Job *job, ModelFrame *frame, int64_t index) {
         const int32_t *other = frame->products[k];
         if ((other[0] == pair[0] && other[1] == pair[1]) ||
             (other[0] == pair[1] && other[1] == pair[0]))
-            return FAIL(job, ODDS_BAD_USAGE, "--interact names the pair %s twice", EXCERPT(text));
+            return FAIL(job, ODDS_BAD_USAGE, "{interact} names the pair %s twice", EXCERPT(text));
     }
     return ODDS_OK;
 }
 
 static odds_status take_reference(Job *job, ModelFrame *frame, const char *text) {
     if (!strchr(text, '='))
-        return FAIL(job, ODDS_BAD_USAGE, "--reference takes COL=LEVEL, not '%s'", EXCERPT(text));
+        return FAIL(job, ODDS_BAD_USAGE, "{reference} takes COL=LEVEL, not '%s'", EXCERPT(text));
     int32_t column;
     const char *level;
-    TRY(split_column(job, frame->table, "--reference", text, '=', &column, &level));
-    TRY(require_feature(job, frame, "--reference", column));
+    TRY(split_column(job, frame->table, "reference", text, '=', &column, &level));
+    TRY(require_feature(job, frame, "reference", column));
     const char *clean = text_clean(&job->scratch, span_of(level));
     frame->specs[column].reference = clean ? clean : level;
     return ODDS_OK;
@@ -216,17 +216,18 @@ odds_status frame_choose(Job *job, Table *table, void *context) {
     ModelFrame *frame = context;
     frame->table = table;
     frame->specs = NEW(&job->scratch, ColumnSpec, table->column_count);
-    frame->products = arena_alloc(&job->scratch, options->interact.count, sizeof *frame->products);
+    frame->products =
+        arena_alloc(&job->scratch, options->frame.interact.count, sizeof *frame->products);
     CHECK_MEMORY(job, &job->scratch);
     TRY(take_roles(job, frame));
     TRY(choose_features(job, frame));
-    TRY(take_shapes(job, frame, "--spline", options->spline,
+    TRY(take_shapes(job, frame, "spline", options->frame.spline,
                     (Effect){.kind = EFFECT_SPLINE, .point_count = DEFAULT_KNOTS}));
-    TRY(take_shapes(job, frame, "--bin", options->bin,
+    TRY(take_shapes(job, frame, "bin", options->frame.bin,
                     (Effect){.kind = EFFECT_BINS, .point_count = DEFAULT_CUTS}));
-    TRY(take_shapes(job, frame, "--log", options->log, (Effect){.kind = EFFECT_LOG}));
-    for (int64_t k = 0; k < options->interact.count; k++) TRY(take_product(job, frame, k));
-    for (int64_t k = 0; k < options->reference.count; k++)
-        TRY(take_reference(job, frame, options->reference.items[k]));
+    TRY(take_shapes(job, frame, "log", options->frame.log, (Effect){.kind = EFFECT_LOG}));
+    for (int64_t k = 0; k < options->frame.interact.count; k++) TRY(take_product(job, frame, k));
+    for (int64_t k = 0; k < options->frame.reference.count; k++)
+        TRY(take_reference(job, frame, options->frame.reference.items[k]));
     return spread_full_columns(job, table);
 }

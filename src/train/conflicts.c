@@ -8,57 +8,63 @@ typedef struct {
 
 static odds_status refuse_any(Job *job, const Conflict *conflicts, size_t count) {
     for (size_t k = 0; k < count; k++)
-        if (conflicts[k].found) return FAIL(job, ODDS_BAD_USAGE, "%s", conflicts[k].message);
+        if (conflicts[k].found)
+            return FAIL(job, ODDS_BAD_USAGE, "%s", ADVICE(conflicts[k].message));
     return ODDS_OK;
 }
 
 static odds_status check_objective(Job *job) {
     const Options *o = job->options;
-    bool classical = is_classical(o->penalty), descends = o->solver == SOLVER_GD;
+    bool classical = is_classical(o->estimation.penalty),
+         descends = o->estimation.solver == SOLVER_GD;
     bool has_c = options_given(o, "C"), has_lambda = options_given(o, "lambda");
-    bool ridge = o->penalty == PENALTY_L2, profile = o->ci == INTERVAL_PROFILE;
-    bool sandwich = switch_value(o->robust, false) || o->cluster;
+    bool ridge = o->estimation.penalty == PENALTY_L2,
+         profile = o->estimation.ci == INTERVAL_PROFILE;
+    bool sandwich = switch_value(o->estimation.robust, false) || o->frame.cluster;
     const Conflict conflicts[] = {
-        {has_c && has_lambda, "give --C or --lambda, not both: lambda is 1/C"},
-        {classical && (has_c || has_lambda || o->unpenalized.count),
-         "--C, --lambda and --unpenalized belong to --penalty l2, l1 and elasticnet"},
-        {options_given(o, "l1-ratio") && o->penalty != PENALTY_ELASTICNET,
-         "--l1-ratio belongs to --penalty elasticnet"},
-        {descends && !ridge && o->penalty != PENALTY_NONE,
-         "--solver gd takes --penalty l2 or none"},
-        {descends && o->strength.choice != C_FIXED, "--solver gd needs a number for --C"},
+        {has_c && has_lambda, "give {C} or {lambda}, not both: lambda is 1/C"},
+        {classical && (has_c || has_lambda || o->frame.unpenalized.count),
+         "{C}, {lambda} and {unpenalized} belong to {penalty l2}, l1 and elasticnet"},
+        {options_given(o, "l1-ratio") && o->estimation.penalty != PENALTY_ELASTICNET,
+         "{l1-ratio} belongs to {penalty elasticnet}"},
+        {descends && !ridge && o->estimation.penalty != PENALTY_NONE,
+         "{solver gd} takes {penalty l2} or none"},
+        {descends && o->estimation.strength.choice != C_FIXED,
+         "{solver gd} needs a number for {C}"},
         {!descends && (options_given(o, "learning-rate") || options_given(o, "steps")),
-         "--learning-rate and --steps belong to --solver gd"},
-        {profile && !classical, "--ci profile needs --penalty none or firth"},
-        {profile && (sandwich || o->class_weight == CLASS_WEIGHT_BALANCED),
-         "--ci profile trusts the likelihood, so it cannot go with --robust, --cluster or "
-         "--class-weight"},
-        {sandwich && !ridge && o->penalty != PENALTY_NONE,
-         "--robust and --cluster need --penalty none or l2"},
-        {(profile || sandwich) && !switch_value(o->inference, true),
-         "--no-inference leaves nothing for --ci, --robust or --cluster to do"},
+         "{learning-rate} and {steps} belong to {solver gd}"},
+        {profile && !classical, "{ci profile} needs {penalty none} or firth"},
+        {profile && (sandwich || o->estimation.class_weight == CLASS_WEIGHT_BALANCED),
+         "{ci profile} trusts the likelihood, so it cannot go with {robust}, {cluster} or "
+         "{class-weight}"},
+        {sandwich && !ridge && o->estimation.penalty != PENALTY_NONE,
+         "{robust} and {cluster} need {penalty none} or l2"},
+        {(profile || sandwich) && !switch_value(o->estimation.inference, true),
+         "{no-inference} leaves nothing for {ci}, {robust} or {cluster} to do"},
     };
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
 static odds_status check_measuring(Job *job) {
     const Options *o = job->options;
-    bool holdout = options_given(o, "holdout"), in_order = switch_value(o->in_order, false);
-    int ways = holdout + (o->test != NULL) + (o->fold_column != NULL);
+    bool holdout = options_given(o, "holdout"),
+         in_order = switch_value(o->validation.in_order, false);
+    int ways = holdout + (o->validation.test != NULL) + (o->frame.fold_column != NULL);
     const Conflict conflicts[] = {
         {ways + options_given(o, "cv") > 1,
-         "--cv, --holdout, --test and --fold-column each choose the unseen rows; give only one"},
-        {o->cv == 1, "--cv needs at least 2 folds, or 0 to skip measuring"},
-        {in_order && !holdout, "--in-order belongs to --holdout"},
-        {o->save_predictions && o->cv == 0,
-         "--save-predictions writes what unseen rows were given, and --cv 0 has none"},
+         "{cv}, {holdout}, {test} and {fold-column} each choose the unseen rows; give only one"},
+        {o->validation.cv == 1, "{cv} needs at least 2 folds, or 0 to skip measuring"},
+        {in_order && !holdout, "{in-order} belongs to {holdout}"},
+        {o->validation.save_predictions && o->validation.cv == 0,
+         "{save-predictions} writes what unseen rows were given, and {cv 0} has none"},
     };
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
 odds_status check_fit_options(Job *job) {
     double threshold;
-    if (job->options->threshold.kind == RULE_FIXED) TRY(fixed_threshold(job, 0.5, &threshold));
+    if (job->options->measure.threshold.kind == RULE_FIXED)
+        TRY(fixed_threshold(job, 0.5, &threshold));
     TRY(check_objective(job));
     return check_measuring(job);
 }

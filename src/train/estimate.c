@@ -5,8 +5,9 @@
 #include <string.h>
 
 double l1_ratio_of(const Options *options) {
-    return options->penalty == PENALTY_ELASTICNET ? options->l1_ratio
-                                                  : options->penalty == PENALTY_L1;
+    return options->estimation.penalty == PENALTY_ELASTICNET
+               ? options->estimation.l1_ratio
+               : options->estimation.penalty == PENALTY_L1;
 }
 
 static void set_penalty(const Options *options, Estimate *estimate, double c) {
@@ -50,7 +51,8 @@ static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
         centre[j] = centred ? design->rows.mean[j] : -design->shift[j] / design->unit[j];
         scale[j] = 1 / penalty_scale(estimate, j);
     }
-    Descent descent = {centre, scale, job->options->learning_rate, job->options->steps};
+    Descent descent = {centre, scale, job->options->estimation.learning_rate,
+                       job->options->estimation.steps};
     return descend(job, &estimate->problem, &descent, &estimate->solution);
 }
 
@@ -64,7 +66,7 @@ static odds_status fit_exempt_terms(Job *job, Estimate *estimate, Solution *solu
     problem.held = held;
     problem.lasso = NULL;
     problem.wants_hessian = false;
-    problem.may_separate = job->options->unpenalized.count > 0;
+    problem.may_separate = job->options->frame.unpenalized.count > 0;
     return solve(job, &problem, NULL, solution);
 }
 
@@ -100,10 +102,10 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
     if (!is_classical(estimate->penalty)) set_penalty(options, estimate, c);
     problem->may_separate = estimate->penalty == PENALTY_NONE;
     problem->firth = estimate->penalty == PENALTY_FIRTH ? estimate->held : NULL;
-    if (options->solver == SOLVER_GD) {
+    if (options->estimation.solver == SOLVER_GD) {
         TRY(take_gradient_steps(job, estimate));
     } else {
-        if (!estimate->solver && options->unpenalized.count) {
+        if (!estimate->solver && options->frame.unpenalized.count) {
             TRY(fit_exempt_terms(job, estimate, &estimate->solution));
             if (has_no_optimum(estimate)) return ODDS_OK;
         }
@@ -139,10 +141,11 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start st
         estimate->solver = NULL;
         TRY(estimate_solve(job, estimate, c, (Start){0}));
     }
-    if (estimate->solution.ending == SOLVED || job->options->solver == SOLVER_GD) return ODDS_OK;
+    if (estimate->solution.ending == SOLVED || job->options->estimation.solver == SOLVER_GD)
+        return ODDS_OK;
     return job_notice(job, "fold-not-converged", NULL,
                       "a fit to some of the rows stopped short of its optimum, so the measured "
-                      "figures are rough; try a larger --max-iter or a smaller --C");
+                      "figures are rough; try a larger {max-iter} or a smaller {C}");
 }
 
 odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {

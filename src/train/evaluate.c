@@ -17,19 +17,20 @@ static odds_status find_outcome_of_model(Job *job, const odds_model *model, cons
                                          OutcomeColumns *columns) {
     const Options *options = job->options;
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
-    if (!options->test) TRY(outcome_find(job, table, columns));
-    else if (options->weights && table_find(table, options->weights) >= 0)
-        columns->weights = table_find(table, options->weights);
-    else if (options->weights)
+    if (!options->validation.test) TRY(outcome_find(job, table, columns));
+    else if (options->outcome.weights && table_find(table, options->outcome.weights) >= 0)
+        columns->weights = table_find(table, options->outcome.weights);
+    else if (options->outcome.weights)
         TRY(job_notice(job, "unweighted-test", NULL,
                        "%s has no column '%s', so each of its rows counts once", table->layout.file,
-                       EXCERPT(options->weights)));
+                       EXCERPT(options->outcome.weights)));
     if (columns->target < 0) columns->target = column_named(table, model->target);
     if (columns->trials < 0) columns->trials = column_named(table, model->trials);
     if (columns->target >= 0) return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA, "%s has no column '%s', the model's outcome; %s",
                 table->layout.file, EXCERPT(model->target),
-                options->test ? "a test file needs it" : "name the outcome with --target COL");
+                options->validation.test ? "a test file needs it"
+                                         : ADVICE("name the outcome with {target COL}"));
 }
 
 static odds_status choose_for_model(Job *job, Table *table, void *context) {
@@ -43,7 +44,7 @@ static odds_status choose_for_model(Job *job, Table *table, void *context) {
             return FAIL(job, ODDS_BAD_USAGE,
                         "%s is a column that the model reads, so it cannot be %s",
                         EXCERPT(column->name),
-                        k ? "a count" : "the outcome too; name that with --target COL");
+                        k ? "a count" : ADVICE("the outcome too; name that with {target COL}"));
     }
     return outcome_want(job, table, rows->columns);
 }
@@ -52,10 +53,10 @@ static odds_status choose_for_scores(Job *job, Table *table, void *context) {
     LabelledRows *rows = context;
     TRY(outcome_choose(job, table, &rows->columns));
     if (rows->columns.target < 0)
-        return FAIL(job, ODDS_BAD_USAGE, "--score needs --target COL, the column of true labels");
-    TRY(table_require(job, table, "--score", job->options->score, &rows->score));
+        return FAIL(job, ODDS_BAD_USAGE, "{score} needs {target COL}, the column of true labels");
+    TRY(table_require(job, table, "score", job->options->outcome.score, &rows->score));
     if (rows->score == rows->columns.target)
-        return FAIL(job, ODDS_BAD_USAGE, "--target and --score both name the column %s",
+        return FAIL(job, ODDS_BAD_USAGE, "{target} and {score} both name the column %s",
                     EXCERPT(table->columns[rows->score].name));
     table->columns[rows->score].want = WANT_NUMBERS;
     return ODDS_OK;
@@ -64,11 +65,11 @@ static odds_status choose_for_scores(Job *job, Table *table, void *context) {
 /* --positive says which of the file's labels stands for the model's positive class. */
 static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
     const odds_model *model = rows->model;
-    const char *positive = job->options->test ? NULL : job->options->positive;
+    const char *positive = job->options->validation.test ? NULL : job->options->outcome.positive;
     if (positive && same_level(positive, model->negative))
         return FAIL(job, ODDS_BAD_USAGE,
                     "the model gives the probability of '%s', not of '%s'; to hunt that class, fit "
-                    "or define the model with --positive",
+                    "or define the model with {positive}",
                     EXCERPT(model->positive), EXCERPT(positive));
     LabelPair known = {model->positive, model->negative};
     return outcome_read_as(job, rows->table, rows->columns, positive ? NULL : &known,
@@ -98,7 +99,7 @@ static odds_status notice_labels_as_scores(Job *job, const LabelledRows *rows) {
     const char *name = rows->table->columns[rows->score].name;
     return job_notice(job, "labels-as-scores", name,
                       "%s holds verdicts, not scores, so the AUC and the other curves say little; "
-                      "give --score the classifier's probabilities",
+                      "give {score} the classifier's probabilities",
                       EXCERPT(name));
 }
 
@@ -108,7 +109,7 @@ static odds_status take_scores(Job *job, LabelledRows *rows) {
     const double *weights = rows->outcome.weights;
     if (!rows->outcome.positive)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "column %s holds only '%s'; say which class to hunt with --positive LABEL",
+                    "column %s holds only '%s'; say which class to hunt with {positive LABEL}",
                     EXCERPT(rows->outcome.target), EXCERPT(rows->outcome.negative));
     double *copy = NULL;
     if (column->single || column->stride != 1) copy = NEW(&job->scratch, double, table->rows);
@@ -127,7 +128,8 @@ static odds_status take_scores(Job *job, LabelledRows *rows) {
 
 static odds_status read_table(Job *job, const odds_data *data, LabelledRows *rows) {
     const Options *options = job->options;
-    const char *names[] = {options->target, options->score, options->weights, options->trials};
+    const char *names[] = {options->outcome.target, options->outcome.score,
+                           options->outcome.weights, options->outcome.trials};
     ReadPlan plan = {choose_for_scores, rows, .expected_names = {names, 4}};
     if (rows->model) {
         TRY(scorer_open(job, rows->model, &rows->scorer));
@@ -140,8 +142,8 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
 odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
                                LabelledRows *rows) {
     *rows = (LabelledRows){.model = model};
-    if (!model == !job->options->score)
-        return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or --score COL");
+    if (!model == !job->options->outcome.score)
+        return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or {score COL}");
     TRY(read_table(job, data, rows));
     const Outcome *outcome = &rows->outcome;
     if (model) TRY(read_outcome_of_model(job, rows));
@@ -190,7 +192,7 @@ odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_da
 
 odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
                                     double *threshold) {
-    const ThresholdRule *rule = &job->options->threshold;
+    const ThresholdRule *rule = &job->options->measure.threshold;
     if (rule->kind == RULE_FIXED && rows->model) return fixed_threshold(job, fallback, threshold);
     *threshold = rule->text ? rule->value : fallback;
     return rule->kind == RULE_FIXED ? ODDS_OK : verdict_threshold(job, &rows->scores, threshold);
@@ -199,10 +201,12 @@ odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double f
 odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
                                  Assessment *assessment) {
     const Outcome *outcome = &rows->outcome;
-    *assessment =
-        (Assessment){outcome->target,     outcome->positive,
-                     outcome->negative,   outcome->rows_without_outcome,
-                     job->options->level, .input = layout_copy(&job->kept, rows->table->layout)};
+    *assessment = (Assessment){outcome->target,
+                               outcome->positive,
+                               outcome->negative,
+                               outcome->rows_without_outcome,
+                               job->options->measure.level,
+                               .input = layout_copy(&job->kept, rows->table->layout)};
     CHECK_MEMORY(job, &job->kept);
     job_stage(job, "measuring", -1);
     TRY(measure_scores(job, &rows->scores, threshold, NULL, &assessment->evaluation));
@@ -212,13 +216,13 @@ odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double thre
 }
 
 static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment *assessment) {
-    const ThresholdRule *rule = &job->options->threshold;
+    const ThresholdRule *rule = &job->options->measure.threshold;
     double threshold = NAN;
     TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
     TRY(labelled_rows_assess(job, rows, threshold, assessment));
     if (rule->kind != RULE_FIXED)
         TRY(job_notice(job, "rule-on-same-rows", NULL,
-                       "--threshold %s was applied to the rows that are measured, which flatters "
+                       "{threshold %s} was applied to the rows that are measured, which flatters "
                        "the counts; confirm the threshold on other rows",
                        rule->text));
     return verdict_notices(job, &assessment->evaluation);
@@ -236,7 +240,7 @@ odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment
         fmin(fmin(counts.tp, counts.fn), fmin(counts.fp, counts.tn)) < 0)
         return FAIL(job, ODDS_BAD_USAGE,
                     "the counts TP,FN,FP,TN must each be 0 or more, and not all 0");
-    double level = job->options->level;
+    double level = job->options->measure.level;
     *assessment = (Assessment){
         .rows_without_outcome = NAN, .level = level, .evaluation = measure_counts(counts, level)};
     assessment->evaluation.method = "given counts";

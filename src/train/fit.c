@@ -19,18 +19,18 @@ static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start sta
     TRY(estimate_solve(job, estimate, c, start));
     if (has_no_optimum(estimate)) return refuse_separation(job, estimate);
     if (estimate->solution.ending == SOLVED) return ODDS_OK;
-    const char *steadier = estimate->penalty == PENALTY_FIRTH  ? "or --penalty l2"
-                           : estimate->penalty == PENALTY_NONE ? "or --penalty firth"
-                                                               : "a smaller --C or --penalty firth";
-    if (job->options->solver == SOLVER_GD)
+    const char *steadier = estimate->penalty == PENALTY_FIRTH  ? "or {penalty l2}"
+                           : estimate->penalty == PENALTY_NONE ? "or {penalty firth}"
+                                                               : "a smaller {C} or {penalty firth}";
+    if (job->options->estimation.solver == SOLVER_GD)
         return job_notice(job, "not-converged", NULL,
                           "gradient descent is short of the optimum after %lld steps; try more "
-                          "--steps or another --learning-rate",
-                          (long long)job->options->steps);
+                          "{steps} or another {learning-rate}",
+                          (long long)job->options->estimation.steps);
     return job_notice(
         job, "not-converged", NULL,
-        "the fit is short of its optimum after %lld steps; try a larger --max-iter, %s",
-        (long long)estimate->solution.iterations, steadier);
+        "the fit is short of its optimum after %lld steps; try a larger {max-iter}, %s",
+        (long long)estimate->solution.iterations, ADVICE(steadier));
 }
 
 static odds_status notice_aliases(Job *job, const Estimate *estimate) {
@@ -58,11 +58,11 @@ static odds_status notice_aliases(Job *job, const Estimate *estimate) {
 
 static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
     const Outcome *outcome = &estimate->frame->outcome;
-    if (job->options->class_weight == CLASS_WEIGHT_BALANCED)
+    if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
         TRY(job_notice(job, "class-weight", NULL,
-                       "--class-weight shifts the probabilities, which then overstate the rarer "
-                       "class; to catch more and keep them true, use --threshold instead"));
-    if (!switch_value(job->options->checks, true)) return ODDS_OK;
+                       "{class-weight} shifts the probabilities, which then overstate the rarer "
+                       "class; to catch more and keep them true, use {threshold} instead"));
+    if (!switch_value(job->options->frame.checks, true)) return ODDS_OK;
     TRY(notice_leaks(job, estimate));
     int32_t terms = 0;
     for (int32_t j = 1; j < estimate->encoding.terms; j++) terms += !estimate->held[j];
@@ -73,10 +73,11 @@ static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
         "the rarer class has %s row%s for %d term%s, under %d a term, so single "
         "coefficients are unsteady; try %s",
         number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
-        estimate->penalty == PENALTY_NONE ? "--penalty firth, or fewer --features"
-        : estimate->penalty == PENALTY_FIRTH || job->options->strength.choice != C_FIXED
-            ? "fewer --features"
-            : "--C auto, or fewer --features");
+        ADVICE(estimate->penalty == PENALTY_NONE ? "{penalty firth}, or fewer {features}"
+               : estimate->penalty == PENALTY_FIRTH ||
+                       job->options->estimation.strength.choice != C_FIXED
+                   ? "fewer {features}"
+                   : "{C auto}, or fewer {features}"));
 }
 
 static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit) {
@@ -133,7 +134,8 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     for (int32_t j = 1; estimate->problem.firth && j < estimate->encoding.terms; j++)
         if (!estimate->held[j]) units += log(estimate->design.unit[j]);
     fit->objective = solution->objective - units;
-    if (job->options->solver != SOLVER_GD && !switch_value(job->options->trace, false))
+    if (job->options->estimation.solver != SOLVER_GD &&
+        !switch_value(job->options->estimation.trace, false))
         return ODDS_OK;
     fit->trace = NEW(&job->kept, TracePoint, solution->trace_count);
     CHECK_MEMORY(job, &job->kept);
@@ -197,7 +199,7 @@ static odds_status walk_path(Job *job, ModelFrame *frame, double *strengths, int
         TRY(solve_whole(job, &estimate, strengths[k], (Start){0}));
         if (estimate.solution.ending != SOLVED)
             return FAIL(job, ODDS_NO_FIT,
-                        "the fit at C = %s did not converge; try a larger --max-iter",
+                        "the fit at C = %s did not converge; try a larger {max-iter}",
                         number_rounded(strengths[k], 4).text);
         TRY(publish_model(job, &estimate, &models[k]));
     }
@@ -206,9 +208,10 @@ static odds_status walk_path(Job *job, ModelFrame *frame, double *strengths, int
 
 odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t count,
                      odds_model **models) {
-    if (is_classical(job->options->penalty) || job->options->solver == SOLVER_GD)
+    if (is_classical(job->options->estimation.penalty) ||
+        job->options->estimation.solver == SOLVER_GD)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "a path needs --penalty l2, l1 or elasticnet, and --solver auto");
+                    "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
     for (int64_t k = 0; k < count && !isnan(strengths[0]); k++)
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",

@@ -58,7 +58,7 @@ static int heaviest_first(const void *left, const void *right) {
 /* The few largest groups must be placed first, while small ones are left to even the folds out.
  * Units within a factor of two of the mean keep their shuffled order. */
 static odds_status shuffle(Job *job, Units *units) {
-    Random random = {random_mix((uint64_t)job->options->seed), 0};
+    Random random = {random_mix((uint64_t)job->options->validation.seed), 0};
     for (int64_t k = units->count - 1; k > 0; k--) {
         int64_t other = random_below(&random, k + 1);
         Unit kept = units->items[k];
@@ -167,7 +167,7 @@ odds_status folds_make(Job *job, const ModelFrame *frame, const double *weights,
 }
 
 int64_t choosing_fold_count(const Options *options) {
-    int64_t wanted = options->cv ? options->cv : USUAL_FOLDS;
+    int64_t wanted = options->validation.cv ? options->validation.cv : USUAL_FOLDS;
     return wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS;
 }
 
@@ -181,7 +181,7 @@ static odds_status take_last(Job *job, const ModelFrame *frame, const Units *uni
                              int32_t *of_row) {
     bool *taken = NEW(&job->scratch, bool, units->groups ? units->group_count : frame->table->rows);
     CHECK_MEMORY(job, &job->scratch);
-    double room = job->options->holdout * (units->positive + units->negative);
+    double room = job->options->validation.holdout * (units->positive + units->negative);
     for (int64_t k = units->count - 1; k >= 0; k--) {
         double weight = units->items[k].positive + units->items[k].negative;
         if (room < weight / 2) break;
@@ -200,9 +200,9 @@ odds_status folds_hold_out(Job *job, const ModelFrame *frame, Folds *folds) {
     Arena mark = job->scratch;
     Units units;
     TRY(gather_units(job, frame, weights, &units));
-    if (switch_value(job->options->in_order, false))
+    if (switch_value(job->options->validation.in_order, false))
         TRY(take_last(job, frame, &units, folds->of_row));
-    else TRY(deal(job, frame, weights, &units, 2, job->options->holdout, folds->of_row));
+    else TRY(deal(job, frame, weights, &units, 2, job->options->validation.holdout, folds->of_row));
     for (int64_t row = 0; row < frame->table->rows; row++) {
         if (folds->of_row[row] == 0) folds->count = 1;
         else folds->of_row[row] = NONE;

@@ -28,9 +28,9 @@ static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screeni
                           ? "holds dates and is left out; to use it, make a number of it, such as "
                             "an age"
                           : "looks like an identifier and is left out; to use it, name it in "
-                            "--features or --categorical";
+                            "{features} or {categorical}";
     frame->specs[index].role = role;
-    return job_notice(job, role, name, "%s %s", EXCERPT(shown), why);
+    return job_notice(job, role, name, "%s %s", EXCERPT(shown), ADVICE(why));
 }
 
 static odds_status screen_columns(Job *job, ModelFrame *frame) {
@@ -50,10 +50,10 @@ odds_status frame_screen(Job *job, ModelFrame *frame, Screening *screening, int6
         if (!is_feature(frame, j)) continue;
         const Column *column = &table->columns[j];
         if (frame->specs[j].named && screening[j] != SCREENED_CONSTANT &&
-            (screening[j] != SCREENED_CODES || frame->specs[j].shape_flag))
+            (screening[j] != SCREENED_CODES || frame->specs[j].shape_option))
             screening[j] = SCREENED_USEFUL;
-        bool flagged =
-            job->options->missing == MISSING_FLAG && column->missing > 0 && column->missing < rows;
+        bool flagged = job->options->frame.missing == MISSING_FLAG && column->missing > 0 &&
+                       column->missing < rows;
         if (flagged && screening[j] == SCREENED_CONSTANT) screening[j] = SCREENED_USEFUL;
         candidates += screening[j] != SCREENED_CONSTANT && screening[j] != SCREENED_DATES;
     }
@@ -63,7 +63,7 @@ odds_status frame_screen(Job *job, ModelFrame *frame, Screening *screening, int6
         if (screening[j] == SCREENED_CODES && !table->libsvm)
             TRY(job_notice(job, "categorical", column->name,
                            "%s holds a few whole numbers; if they are codes, not amounts, name it "
-                           "in --categorical",
+                           "in {categorical}",
                            EXCERPT(column->name)));
         if (screening[j] == SCREENED_CONSTANT || screening[j] == SCREENED_DATES ||
             (screening[j] == SCREENED_IDENTIFIER && candidates > 1))
@@ -80,20 +80,21 @@ static odds_status refuse_missing(Job *job, const ModelFrame *frame, int32_t ind
     for (int64_t row = 0; column->missing > 0 && row < frame->table->rows; row++)
         if (is_missing_at(column, row) && weight_at(frame->outcome.weights, row) > 0)
             return FAIL(job, ODDS_BAD_DATA, "%s: the cell is missing; %s",
-                        table_place(frame->table, row, index).text, remedy);
+                        table_place(frame->table, row, index).text, ADVICE(remedy));
     return ODDS_OK;
 }
 
 odds_status notice_missing(Job *job, const Column *column, double missing) {
     if (missing == 0) return ODDS_OK;
-    Missing policy = job->options->missing;
+    Missing policy = job->options->frame.missing;
     const char *what = policy == MISSING_DROP        ? "those rows are dropped"
-                       : column->kind == COLUMN_TEXT ? "a gap is the level " MISSING_LEVEL
-                       : policy == MISSING_FLAG      ? "a gap gets the mean, and a term of its own"
-                                                     : "a gap gets the mean (see --missing)";
+                       : column->kind == COLUMN_TEXT ? "a missing value is the level " MISSING_LEVEL
+                       : policy == MISSING_FLAG
+                           ? "a missing value gets the mean, and a term of its own"
+                           : "a missing value gets the mean (see {missing})";
     return job_notice(job, "missing", column->name, "%s has %s missing cell%s (%s); %s",
                       EXCERPT(column->name), number_exact(missing).text, plural(missing),
-                      column->missing_spellings ? column->missing_spellings : "NaN", what);
+                      column->missing_spellings ? column->missing_spellings : "NaN", ADVICE(what));
 }
 
 /* In the rows that count. */
@@ -132,27 +133,27 @@ static odds_status drop_incomplete_rows(Job *job, ModelFrame *frame) {
     }
     if (outcome->rows > 0) return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA,
-                "%s: every row has a gap, so --missing drop leaves none; try --missing impute, or "
-                "--ignore the emptiest columns",
+                "%s: every row has a missing value, so {missing drop} leaves none; try {missing "
+                "impute}, or {ignore} the emptiest columns",
                 table->layout.file);
 }
 
 static odds_status settle_missing(Job *job, ModelFrame *frame) {
-    Missing policy = job->options->missing;
+    Missing policy = job->options->frame.missing;
     if (policy == MISSING_DROP) TRY(drop_incomplete_rows(job, frame));
     for (int32_t j = 0; j < frame->table->column_count; j++) {
         const Column *column = &frame->table->columns[j];
         if (!is_feature(frame, j) || column->missing <= 0) continue;
         if (policy == MISSING_ERROR)
-            TRY(refuse_missing(job, frame, j, "fill it in, or use --missing impute, flag or drop"));
+            TRY(refuse_missing(job, frame, j, "fill it in, or use {missing impute}, flag or drop"));
         double missing = (double)count_missing(frame, column);
         frame->specs[j].missing = missing;
         spool_shed(job);
         TRY(notice_missing(job, column, missing));
     }
-    TRY(refuse_missing(job, frame, frame->offset, "every row needs its --offset"));
-    TRY(refuse_missing(job, frame, frame->cluster, "every row needs its --cluster"));
-    TRY(refuse_missing(job, frame, frame->group, "every row needs its --group"));
+    TRY(refuse_missing(job, frame, frame->offset, "every row needs its {offset}"));
+    TRY(refuse_missing(job, frame, frame->cluster, "every row needs its {cluster}"));
+    TRY(refuse_missing(job, frame, frame->group, "every row needs its {group}"));
     return refuse_missing(job, frame, frame->fold_column, "every row needs its fold");
 }
 
@@ -170,7 +171,7 @@ odds_status frame_open(Job *job, const odds_data *data, Reader **reader, ModelFr
     const Options *options = job->options;
     *frame = (ModelFrame){0};
     TRY(check_fit_options(job));
-    const char *target = options->target;
+    const char *target = options->outcome.target;
     ReadPlan plan = {frame_choose, frame, {&target, target != NULL}, {0}};
     if (data && data_path(data)) budget_begin(job, fit_row_bytes(options));
     TRY(reader_open(job, data, &plan, reader));
@@ -180,15 +181,15 @@ odds_status frame_open(Job *job, const odds_data *data, Reader **reader, ModelFr
 
     /* When any missing value is an error, the design's own first pass finds it, and a read is
      * saved. */
-    bool checks = switch_value(options->checks, true);
-    if (checks || options->missing != MISSING_ERROR || frame->outcome.weights ||
+    bool checks = switch_value(options->frame.checks, true);
+    if (checks || options->frame.missing != MISSING_ERROR || frame->outcome.weights ||
         frame->offset != NONE)
         TRY(table_inspect(job, frame->table));
     if (checks) TRY(screen_columns(job, frame));
     TRY(settle_missing(job, frame));
     TRY(require_both_classes(job, frame));
     frame->scaled =
-        options_given(options, "scale") ? options->scale == SWITCH_ON : !frame->table->libsvm;
+        options_given(options, "scale") ? options->frame.scale == SWITCH_ON : !frame->table->libsvm;
     return frame_plan(job, frame);
 }
 

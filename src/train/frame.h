@@ -12,9 +12,9 @@ typedef struct {
     bool named;       /* as a feature, so it is no identifier or date */
     bool unpenalized;
     const char *reference;
-    const char *shape_flag; /* NULL for a plain number or text */
-    Effect shape;           /* its kind and points, with a shape_flag */
-    double missing;         /* in the rows that count */
+    const char *shape_option; /* NULL for a plain number or text */
+    Effect shape;             /* its kind and points, with a shape_option */
+    double missing;           /* in the rows that count */
 } ColumnSpec;
 
 typedef struct {

@@ -156,7 +156,7 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
     fit->null_log_likelihood = -null;
     fit->aic = fit->lr_statistic = fit->lr_df = fit->lr_p_value = NAN;
     if (!is_classical(estimate->penalty) || !fit->converged ||
-        job->options->class_weight == CLASS_WEIGHT_BALANCED)
+        job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
         return ODDS_OK;
     Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
     for (int32_t j = 1; j < estimate->encoding.terms; j++) test.df += !estimate->held[j];
@@ -174,10 +174,10 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
     const char *name = frame->table->columns[frame->cluster].name;
     if (clusters < 2)
         return FAIL(job, ODDS_BAD_DATA,
-                    "--cluster needs two clusters or more, and %s has one value", EXCERPT(name));
+                    "{cluster} needs two clusters or more, and %s has one value", EXCERPT(name));
     if (clusters >= 30) return ODDS_OK;
     return job_notice(job, "few-clusters", name,
-                      "%s has only %d clusters, so the --cluster errors are likely too small",
+                      "%s has only %d clusters, so the {cluster} errors are likely too small",
                       EXCERPT(name), (int)clusters);
 }
 
@@ -188,24 +188,25 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
 
     /* Class weights are not counts, so the plain information would overstate what is known. */
     bool classical = is_classical(estimate->penalty);
-    bool robust = switch_value(options->robust, false) ||
-                  (classical && options->class_weight == CLASS_WEIGHT_BALANCED);
-    CovarianceKind kind = options->cluster ? COVARIANCE_CLUSTERED
-                          : robust         ? COVARIANCE_ROBUST
-                                           : COVARIANCE_PLAIN;
-    Inference inference = {job, estimate, .critical = normal_critical(options->level),
-                           .profile = options->ci == INTERVAL_PROFILE};
+    bool robust = switch_value(options->estimation.robust, false) ||
+                  (classical && options->estimation.class_weight == CLASS_WEIGHT_BALANCED);
+    CovarianceKind kind = options->frame.cluster ? COVARIANCE_CLUSTERED
+                          : robust               ? COVARIANCE_ROBUST
+                                                 : COVARIANCE_PLAIN;
+    Inference inference = {job, estimate, .critical = normal_critical(options->measure.level),
+                           .profile = options->estimation.ci == INTERVAL_PROFILE};
     Arena mark = job->scratch;
     job_stage(job, "intervals", 0);
     TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
-    if (options->cluster) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
+    if (options->frame.cluster)
+        TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
     TRY(infer_terms(&inference, fit->model));
     if (classical) TRY(test_effects(&inference, fit));
-    fit->model->training.intervals = options->cluster    ? "clustered"
-                                     : robust            ? "robust"
-                                     : inference.profile ? "profile"
-                                     : classical         ? "wald"
-                                                         : "gaussian";
+    fit->model->training.intervals = options->frame.cluster ? "clustered"
+                                     : robust               ? "robust"
+                                     : inference.profile    ? "profile"
+                                     : classical            ? "wald"
+                                                            : "gaussian";
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

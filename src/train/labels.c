@@ -141,32 +141,33 @@ static bool match_positive(const Labels *labels, const char *positive, LabelPair
 
 odds_status labels_classify(Job *job, const Table *table, int32_t column, const Labels *labels,
                             const LabelPair *known, LabelPair *pair) {
-    const char *file = table->layout.file, *positive = job->options->positive;
+    const char *file = table->layout.file, *positive = job->options->outcome.positive;
     Excerpt name = excerpt(span_of(table->columns[column].name));
     const char *list = listed(&job->scratch, labels);
     if (labels->count > 2)
         return FAIL(
             job, ODDS_BAD_DATA,
-            "%s, column %s: an outcome has two values, but this has %s; correct the others, "
-            "or make them gaps with --na (for counts of events, give --trials)",
+            "%s, column %s: an outcome has two values, but this has %s; correct the others, or "
+            "make them missing values with {na} (for counts of events, give {trials})",
             file, name.text, list);
     if (known) {
         if (match_model(labels, *known, pair)) return ODDS_OK;
         return FAIL(job, ODDS_BAD_DATA,
                     "%s, column %s: the labels are %s, but the model's are '%s' and '%s'; %s", file,
                     name.text, list, EXCERPT(known->positive), EXCERPT(known->negative),
-                    job->options->test ? "spell them alike in both files"
-                                       : "give --positive with the one that stands for the first");
+                    job->options->validation.test
+                        ? "spell them alike in both files"
+                        : ADVICE("give {positive} with the one that stands for the first"));
     }
     if (positive) {
         if (match_positive(labels, positive, pair)) return ODDS_OK;
-        return FAIL(job, ODDS_BAD_USAGE, "--positive: column %s has no label '%s'; it has %s",
+        return FAIL(job, ODDS_BAD_USAGE, "{positive}: column %s has no label '%s'; it has %s",
                     name.text, EXCERPT(positive), list);
     }
     if (match_known_pair(labels, pair)) return ODDS_OK;
     *pair = (LabelPair){NULL, labels->items[0].text};
     if (labels->count == 1) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE,
-                "column %s holds %s; say which class to hunt with --positive LABEL", name.text,
+                "column %s holds %s; say which class to hunt with {positive LABEL}", name.text,
                 list);
 }

@@ -31,7 +31,7 @@ static odds_status raise_leak(const Search *search, const char *name, const char
     CHECK_MEMORY(job, &job->scratch);
     return job_notice(job, "leak", name,
                       "%s all but gives the outcome away: %s. If it is known only afterwards, "
-                      "leave it out with --ignore",
+                      "leave it out with {ignore}",
                       EXCERPT(name), evidence);
 }
 

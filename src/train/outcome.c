@@ -7,17 +7,17 @@
 
 enum { MOST_SUGGESTED = 12 };
 
-static odds_status find_named(Job *job, const Table *table, const char *flag, const char *name,
+static odds_status find_named(Job *job, const Table *table, const char *option, const char *name,
                               int32_t *column) {
-    return name ? table_require(job, table, flag, name, column) : ODDS_OK;
+    return name ? table_require(job, table, option, name, column) : ODDS_OK;
 }
 
 odds_status outcome_find(Job *job, const Table *table, OutcomeColumns *columns) {
     const Options *options = job->options;
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
-    TRY(find_named(job, table, "--target", options->target, &columns->target));
-    TRY(find_named(job, table, "--weights", options->weights, &columns->weights));
-    return find_named(job, table, "--trials", options->trials, &columns->trials);
+    TRY(find_named(job, table, "target", options->outcome.target, &columns->target));
+    TRY(find_named(job, table, "weights", options->outcome.weights, &columns->weights));
+    return find_named(job, table, "trials", options->outcome.trials, &columns->trials);
 }
 
 odds_status outcome_choose(Job *job, Table *table, OutcomeColumns *columns) {
@@ -26,7 +26,7 @@ odds_status outcome_choose(Job *job, Table *table, OutcomeColumns *columns) {
 }
 
 odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns) {
-    const char *flags[] = {"--target", "--weights", "--trials"};
+    const char *names[] = {"target", "weights", "trials"};
     const int32_t indices[] = {columns.target, columns.weights, columns.trials};
     for (int k = 0; k < 3; k++) {
         if (indices[k] < 0) continue;
@@ -34,7 +34,7 @@ odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns) {
         for (int earlier = 0; earlier < k; earlier++)
             if (indices[earlier] == indices[k])
                 return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name the column %s",
-                            flags[earlier], flags[k], EXCERPT(column->name));
+                            names[earlier], names[k], EXCERPT(column->name));
         column->want = k == 0 && columns.trials < 0 ? WANT_LABELS : WANT_NUMBERS;
         column->may_stay_sparse = false;
     }
@@ -55,10 +55,10 @@ odds_status outcome_ask_for_target(Job *job, const Table *table) {
     }
     if (!found)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "name the outcome column with --target COL; no column of %s has two values",
+                    "name the outcome column with {target COL}; no column of %s has two values",
                     table->layout.file);
     return FAIL(job, ODDS_BAD_USAGE,
-                "name the outcome column with --target COL; in %s, %s two values: %s",
+                "name the outcome column with {target COL}; in %s, %s two values: %s",
                 table->layout.file, found == 1 ? "this one has" : "these have", list);
 }
 
@@ -118,10 +118,10 @@ static odds_status refuse_number(Job *job, const Table *table, int64_t row, int3
 
 static odds_status read_events(Job *job, const Table *table, OutcomeColumns columns,
                                Outcome *outcome, double **outcomes) {
-    const char *positive = job->options->positive;
+    const char *positive = job->options->outcome.positive;
     if (positive && !same_level(positive, "1"))
         return FAIL(job, ODDS_BAD_USAGE,
-                    "with --trials the target counts the positives, so leave out --positive");
+                    "with {trials} the target counts the positives, so leave out {positive}");
     outcome->positive = "1";
     outcome->negative = "0";
     outcome->outcomes = *outcomes = NEW(&job->scratch, double, table->rows);
@@ -184,7 +184,7 @@ odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns
     CHECK_MEMORY(job, &job->kept);
     if (outcome->rows_without_outcome == (double)table->rows)
         return FAIL(job, ODDS_BAD_DATA,
-                    "%s, column %s: no row has an outcome; check --target and --na",
+                    "%s, column %s: no row has an outcome; check {target} and {na}",
                     table->layout.file, EXCERPT(outcome->target));
     if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
         return ODDS_OK;

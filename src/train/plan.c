@@ -50,19 +50,19 @@ static odds_status make_input(Job *job, const ModelFrame *frame, int32_t index, 
 static odds_status check_shape(Job *job, const ModelFrame *frame, int32_t index) {
     const Column *column = &frame->table->columns[index];
     const ColumnSpec *spec = &frame->specs[index];
-    if (spec->shape_flag && column->kind == COLUMN_TEXT)
-        return FAIL(job, ODDS_BAD_USAGE, "%s needs numbers, and %s holds text, such as '%s'",
-                    spec->shape_flag, EXCERPT(column->name),
+    if (spec->shape_option && column->kind == COLUMN_TEXT)
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} needs numbers, and %s holds text, such as '%s'",
+                    spec->shape_option, EXCERPT(column->name),
                     EXCERPT(column->level_count ? column->levels[0] : ""));
     if (spec->reference && column->kind != COLUMN_TEXT && spec->shape.kind != EFFECT_BINS)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--reference needs levels, and %s holds numbers; name it in --categorical too",
+                    "{reference} needs levels, and %s holds numbers; name it in {categorical} too",
                     EXCERPT(column->name));
     for (int64_t row = 0; spec->shape.kind == EFFECT_LOG && row < frame->table->rows; row++) {
         double x = column_number(column, row);
         if (x <= -1 && weight_at(frame->outcome.weights, row) > 0)
             return FAIL(job, ODDS_BAD_DATA,
-                        "%s: --log takes log(1 + x), which needs x over -1, not %s; try --spline",
+                        "%s: {log} takes log(1 + x), which needs x over -1, not %s; try {spline}",
                         table_place(frame->table, row, index).text, number_exact(x).text);
     }
     return ODDS_OK;
@@ -70,7 +70,7 @@ static odds_status check_shape(Job *job, const ModelFrame *frame, int32_t index)
 
 static odds_status add_products(Job *job, ModelFrame *frame, const int32_t *effect_of_column) {
     Encoding *plan = &frame->plan;
-    for (int64_t k = 0; k < job->options->interact.count; k++) {
+    for (int64_t k = 0; k < job->options->frame.interact.count; k++) {
         const int32_t *pair = frame->products[k];
         if (frame->specs[pair[0]].role || frame->specs[pair[1]].role) continue; /* constant */
         Effect product = {.kind = EFFECT_PRODUCT,
@@ -78,8 +78,8 @@ static odds_status add_products(Job *job, ModelFrame *frame, const int32_t *effe
                           .reference = NONE};
         product.input = plan->effects[product.factors[0]].input;
         if (pair[0] == pair[1] && plan->effects[product.factors[0]].kind != EFFECT_NUMBER)
-            return FAIL(job, ODDS_BAD_USAGE, "--interact %s: only a plain number can be squared",
-                        EXCERPT(job->options->interact.items[k]));
+            return FAIL(job, ODDS_BAD_USAGE, "{interact} %s: only a plain number can be squared",
+                        EXCERPT(job->options->frame.interact.items[k]));
         plan->effects[plan->effect_count++] = product;
     }
     return ODDS_OK;
@@ -88,9 +88,9 @@ static odds_status add_products(Job *job, ModelFrame *frame, const int32_t *effe
 odds_status frame_plan(Job *job, ModelFrame *frame) {
     const Table *table = frame->table;
     Arena *arena = &job->scratch;
-    bool flags_missing = job->options->missing == MISSING_FLAG;
+    bool flags_missing = job->options->frame.missing == MISSING_FLAG;
     int64_t most_effects =
-        (int64_t)table->column_count * (1 + flags_missing) + job->options->interact.count;
+        (int64_t)table->column_count * (1 + flags_missing) + job->options->frame.interact.count;
     Encoding *plan = &frame->plan;
     *plan = (Encoding){.inputs = NEW(arena, Input, table->column_count),
                        .effects = NEW(arena, Effect, most_effects),
@@ -124,7 +124,7 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
     if (!plan->input_count)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s has no column left to predict from: the others are ignored, or are "
-                    "constants, dates or identifiers; name the ones to use in --features",
+                    "constants, dates or identifiers; name the ones to use in {features}",
                     table->layout.file);
 
     const Column *cluster = frame->cluster == NONE ? NULL : &table->columns[frame->cluster];
@@ -135,6 +135,6 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
                        .weights = frame->outcome.weights,
                        .clusters = cluster ? cluster->codes : NULL,
                        .cluster_count = cluster ? cluster->level_count : 0,
-                       .has_intercept = switch_value(job->options->fit_intercept, true)};
+                       .has_intercept = switch_value(job->options->frame.fit_intercept, true)};
     return ODDS_OK;
 }

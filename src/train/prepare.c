@@ -32,7 +32,7 @@ static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect
         nearest.best ? nearest.best : effect_level_name(&job->scratch, encoding, effect, level);
     CHECK_MEMORY(job, &job->scratch);
     if (found || !nearest.typed || !is_final) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "--reference: no row of %s is '%s'; %s '%s'%s",
+    return FAIL(job, ODDS_BAD_USAGE, "{reference}: no row of %s is '%s'; %s '%s'%s",
                 EXCERPT(encoding->inputs[effect->input].name), EXCERPT(nearest.typed),
                 nearest.best ? "did you mean" : "its first level is", EXCERPT(example),
                 nearest.best ? "?" : "");
@@ -75,7 +75,7 @@ static odds_status hold_aliases(Job *job, Estimate *estimate) {
     for (int32_t j = 1; j < terms; j++) count += estimate->exempt[j] && !estimate->held[j];
     if (count >= MOST_UNPENALISED_TERMS)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "%d terms would go without a penalty, and the limit is %d; use --penalty l2",
+                    "%d terms would go without a penalty, and the limit is %d; use {penalty l2}",
                     count, MOST_UNPENALISED_TERMS - 1);
     const bool *before = COPY(&job->scratch, bool, estimate->held, terms);
     CHECK_MEMORY(job, &job->scratch);
@@ -98,9 +98,9 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
         bool spline = asked->kind == EFFECT_SPLINE;
         if (count == 0)
             return FAIL(job, ODDS_BAD_DATA,
-                        "%s has too many ties to place %s at its quantiles; give them, as in %s "
-                        "%s:A,B,C, or use --categorical",
-                        EXCERPT(name), spline ? "knots" : "cuts", spline ? "--spline" : "--bin",
+                        "%s has too many ties to place %s at its quantiles; give them, as in {%s} "
+                        "%s:A,B,C, or use {categorical}",
+                        EXCERPT(name), spline ? "knots" : "cuts", spline ? "spline" : "bin",
                         EXCERPT(name));
         TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d %s%s, not %d",
                        EXCERPT(name), count, spline ? "knot" : "cut", plural(count),
@@ -111,7 +111,7 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
 
 odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *weights,
                              bool is_final, Estimate *estimate) {
-    *estimate = (Estimate){.frame = frame, .penalty = job->options->penalty};
+    *estimate = (Estimate){.frame = frame, .penalty = job->options->estimation.penalty};
     Encoding *encoding = &estimate->encoding;
     Observations observations = frame->observations;
     observations.weights = weights;
@@ -128,9 +128,10 @@ odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
     if (!(design->positive_weight > 0 && design->positive_weight < design->weight))
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
-                    "choose them another way, or skip measuring with --cv 0",
+                    "choose them another way, or skip measuring with {cv 0}",
                     estimate->frame->table->layout.file);
-    if (job->options->class_weight == CLASS_WEIGHT_BALANCED) TRY(design_balance(job, design));
+    if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
+        TRY(design_balance(job, design));
 
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
@@ -146,14 +147,14 @@ odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
     TRY(hold_aliases(job, estimate));
 
     bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS;
-    estimate->problem =
-        (Problem){.rows = &design->rows,
-                  .held = estimate->held,
-                  .ridge = estimate->ridge,
-                  .lasso = estimate->lasso,
-                  .wants_hessian = is_final && switch_value(job->options->inference, true) &&
-                                   (ridge || is_classical(estimate->penalty)),
-                  .tol = job->options->tol,
-                  .max_iter = job->options->max_iter};
+    estimate->problem = (Problem){
+        .rows = &design->rows,
+        .held = estimate->held,
+        .ridge = estimate->ridge,
+        .lasso = estimate->lasso,
+        .wants_hessian = is_final && switch_value(job->options->estimation.inference, true) &&
+                         (ridge || is_classical(estimate->penalty)),
+        .tol = job->options->estimation.tol,
+        .max_iter = job->options->estimation.max_iter};
     return ODDS_OK;
 }

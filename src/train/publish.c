@@ -56,9 +56,10 @@ odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made)
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
     model->threshold = 0.5;
-    model->na = (TextList){NEW(arena, const char *, options->na.count), options->na.count};
-    for (int64_t k = 0; model->na.items && k < options->na.count; k++)
-        model->na.items[k] = arena_text(arena, options->na.items[k]);
+    model->na =
+        (TextList){NEW(arena, const char *, options->reading.na.count), options->reading.na.count};
+    for (int64_t k = 0; model->na.items && k < options->reading.na.count; k++)
+        model->na.items[k] = arena_text(arena, options->reading.na.items[k]);
     model->encoding = encoding_copy(arena, &estimate->encoding);
     copy_terms(arena, estimate, &model->terms);
 
@@ -70,7 +71,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, odds_model **made)
                    .scaled = frame->scaled,
                    .rows = frame->outcome.rows,
                    .positives = frame->outcome.positives,
-                   .level = options->level};
+                   .level = options->measure.level};
     CHECK_MEMORY(job, arena);
     TRY(infer_ratios(job, estimate, model));
     return model_finish(job, model);

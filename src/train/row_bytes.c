@@ -14,22 +14,24 @@ static int64_t larger(int64_t a, int64_t b) {
 }
 
 int64_t fit_row_bytes(const Options *options) {
-    bool weighted = options->weights || options->trials || options->missing == MISSING_DROP;
+    bool weighted = options->outcome.weights || options->outcome.trials ||
+                    options->frame.missing == MISSING_DROP;
     int64_t outcome = weighted ? 2 * NUMBER : NUMBER;
-    int64_t design = OUTLYINGNESS + (options->offset ? NUMBER : 0) +
-                     (options->class_weight == CLASS_WEIGHT_BALANCED ? 2 * NUMBER : 0);
+    int64_t design = OUTLYINGNESS + (options->frame.offset ? NUMBER : 0) +
+                     (options->estimation.class_weight == CLASS_WEIGHT_BALANCED ? 2 * NUMBER : 0);
 
     /* Folds are fitted one at a time, but those that tune C are all open at once. */
     int64_t folds = FOLD + NUMBER, mask = NUMBER, choosing = 0;
-    if (options->threshold.kind != RULE_FIXED) choosing = folds + mask + design;
-    if (options->strength.choice != C_FIXED)
+    if (options->measure.threshold.kind != RULE_FIXED) choosing = folds + mask + design;
+    if (options->estimation.strength.choice != C_FIXED)
         choosing = folds + choosing_fold_count(options) * (mask + design);
     int64_t nested = choosing;
     if (options_given(options, "holdout"))
         nested = NUMBER + folds + mask + larger(choosing, design);
-    else if (options->cv && !options->test) nested = folds + mask + larger(choosing, design);
+    else if (options->validation.cv && !options->validation.test)
+        nested = folds + mask + larger(choosing, design);
 
-    if (options->spline.count || options->bin.count) nested += SORTING;
+    if (options->frame.spline.count || options->frame.bin.count) nested += SORTING;
     return outcome + design +
-           larger(nested, switch_value(options->checks, true) ? CHECKING : NUMBER);
+           larger(nested, switch_value(options->frame.checks, true) ? CHECKING : NUMBER);
 }

@@ -59,16 +59,16 @@ odds_status refuse_separation(Job *job, const Estimate *estimate) {
     }
     if (count > MOST_NAMED) list = arena_format(arena, "%s and %d more", list, count - MOST_NAMED);
     CHECK_MEMORY(job, arena);
-    const char *remedy = job->options->unpenalized.count
-                             ? "take them out of --unpenalized, or use --penalty firth"
-                             : "use --penalty firth or --penalty l2";
+    const char *remedy = job->options->frame.unpenalized.count
+                             ? "take them out of {unpenalized}, or use {penalty firth}"
+                             : "use {penalty firth} or {penalty l2}";
     if (estimate->solution.ending == UNDECIDED)
         return FAIL(job, ODDS_NO_FIT,
                     "no trustworthy fit: the classes are separated, or all but, by %s, and the "
                     "estimates do not settle; %s",
-                    list, remedy);
+                    list, ADVICE(remedy));
     return FAIL(job, ODDS_NO_FIT,
                 "no fit exists: the classes are separated by %s, in all the rows or in some, so "
                 "the likelihood rises for ever as the coefficients grow; %s",
-                list, remedy);
+                list, ADVICE(remedy));
 }

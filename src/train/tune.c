@@ -83,7 +83,7 @@ static odds_status open_walk(Job *job, Walk *walk, double *strongest, double *li
 
 odds_status choose_c(Job *job, const ModelFrame *frame, const double *weights, Fit *fit,
                      double *c) {
-    Strength strength = job->options->strength;
+    Strength strength = job->options->estimation.strength;
     *c = strength.c;
     if (strength.choice == C_FIXED) return ODDS_OK;
     Arena mark = job->scratch;

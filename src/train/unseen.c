@@ -57,9 +57,9 @@ static odds_status scores_for_a_rule(Job *job, Estimate *whole, const double *we
         folds.of_row[row] = weight_at(weights, row) > 0 ? 0 : NONE;
     TRY(score_fold(job, whole, weights, c, &folds, 0, z));
     return job_notice(job, "rule-on-same-rows", NULL,
-                      "there are too few rows of one class to apply --threshold %s by folds, so it "
+                      "there are too few rows of one class to apply {threshold %s} by folds, so it "
                       "was applied to the rows that were fitted",
-                      job->options->threshold.text);
+                      job->options->measure.threshold.text);
 }
 
 /* What the unseen rows were given. */
@@ -74,7 +74,7 @@ typedef struct {
 
 static odds_status run_folds(Job *job, Estimate *whole, Unseen *unseen) {
     const ModelFrame *frame = whole->frame;
-    const ThresholdRule *rule = &job->options->threshold;
+    const ThresholdRule *rule = &job->options->measure.threshold;
     const Folds *folds = &unseen->folds;
     double *z = NEW(&job->scratch, double, frame->table->rows);
     unseen->scores.values = z;
@@ -102,8 +102,8 @@ static odds_status hold_out(Job *job, const ModelFrame *frame, Unseen *unseen) {
     TRY(folds_hold_out(job, frame, &unseen->folds));
     if (!unseen->folds.count)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--holdout %s leaves no row to measure on; give a larger share",
-                    number_exact(options->holdout).text);
+                    "{holdout %s} leaves no row to measure on; give a larger share",
+                    number_exact(options->validation.holdout).text);
     double *weights = NEW(&job->scratch, double, frame->table->rows);
     CHECK_MEMORY(job, &job->scratch);
     bool any_left = false;
@@ -114,44 +114,45 @@ static odds_status hold_out(Job *job, const ModelFrame *frame, Unseen *unseen) {
     }
     if (!any_left)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "--holdout %s leaves no row to learn from; give a smaller share",
-                    number_exact(options->holdout).text);
+                    "{holdout %s} leaves no row to learn from; give a smaller share",
+                    number_exact(options->validation.holdout).text);
     unseen->scores.weights = weights;
-    unseen->method = arena_format(&job->kept, "a hold-out of %s%s%%",
-                                  switch_value(options->in_order, false) ? "the last " : "",
-                                  number_rounded(100 * options->holdout, 6).text);
+    unseen->method =
+        arena_format(&job->kept, "a hold-out of %s%s%%",
+                     switch_value(options->validation.in_order, false) ? "the last " : "",
+                     number_rounded(100 * options->validation.holdout, 6).text);
     return ODDS_OK;
 }
 
 static odds_status split_into_folds(Job *job, const ModelFrame *frame, Unseen *unseen) {
     const Options *options = job->options;
     Folds *folds = &unseen->folds;
-    TRY(folds_make(job, frame, frame->outcome.weights, options->cv, folds));
-    int32_t by = options->fold_column ? frame->fold_column : frame->group;
+    TRY(folds_make(job, frame, frame->outcome.weights, options->validation.cv, folds));
+    int32_t by = options->frame.fold_column ? frame->fold_column : frame->group;
     const char *name = by == NONE ? NULL : frame->table->columns[by].name;
-    if (options->fold_column && !folds->names)
+    if (options->frame.fold_column && !folds->names)
         return FAIL(job, ODDS_BAD_DATA,
-                    "--fold-column needs two folds or more, and %s has one value", EXCERPT(name));
+                    "{fold-column} needs two folds or more, and %s has one value", EXCERPT(name));
     unseen->method = arena_format(&job->kept, "%d-fold cross-validation%s%s", folds->count,
                                   !name          ? ""
                                   : folds->names ? " on "
                                                  : " grouped by ",
                                   name ? name : "");
-    if (folds->names || folds->count == options->cv) return ODDS_OK;
+    if (folds->names || folds->count == options->validation.cv) return ODDS_OK;
     const char *unit = frame->group == NONE ? "row" : "group";
     if (folds->count)
         return job_notice(job, "fewer-folds", NULL,
-                          "one class has only %d %ss, so there are %d folds, not --cv %lld",
-                          folds->count, unit, folds->count, (long long)options->cv);
+                          "one class has only %d %ss, so there are %d folds, not {cv %lld}",
+                          folds->count, unit, folds->count, (long long)options->validation.cv);
     return job_notice(job, "fewer-folds", NULL,
-                      "one class has only 1 %s, which no --cv can both learn from and measure on, "
+                      "one class has only 1 %s, which no {cv} can both learn from and measure on, "
                       "so nothing is measured",
                       unit);
 }
 
 static odds_status score_test_file(Job *job, const odds_model *model, Unseen *unseen) {
     odds_data *data;
-    TRY(odds_data_from_file(job->options->test, &data, &job->error));
+    TRY(odds_data_from_file(job->options->validation.test, &data, &job->error));
     ScoredRows rows;
     odds_status status = score_labelled_rows(job, model, data, &rows);
     odds_data_free(data);
@@ -192,7 +193,7 @@ static void describe_row(const Fit *fit, const Unseen *unseen, int64_t row, CsvT
 static odds_status save_predictions(Job *job, const Fit *fit, const Unseen *unseen) {
     Sink *sink = NEW(&job->scratch, Sink, 1);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(sink_open(job, &(odds_output){.path = job->options->save_predictions}, sink));
+    TRY(sink_open(job, &(odds_output){.path = job->options->validation.save_predictions}, sink));
     sink_text(sink, "line,fold,outcome,weight,logit,probability,threshold,prediction\n");
     CsvText text = {0};
     odds_status status = ODDS_OK;
@@ -221,7 +222,7 @@ static odds_status assess(Job *job, const Unseen *unseen, Fit *fit) {
     fit->measured = true;
     fit->unseen = *scores;
     TRY(verdict_notices(job, &fit->evaluation));
-    return job->options->save_predictions ? save_predictions(job, fit, unseen) : ODDS_OK;
+    return job->options->validation.save_predictions ? save_predictions(job, fit, unseen) : ODDS_OK;
 }
 
 odds_status measure_unseen(Job *job, Estimate *whole, Fit *fit) {
@@ -230,18 +231,19 @@ odds_status measure_unseen(Job *job, Estimate *whole, Fit *fit) {
     Unseen unseen = {.scores = {frame->table->rows, NULL, true, frame->outcome.outcomes,
                                 frame->outcome.weights}};
     if (options_given(options, "holdout")) TRY(hold_out(job, frame, &unseen));
-    else if (options->cv && !options->test) TRY(split_into_folds(job, frame, &unseen));
+    else if (options->validation.cv && !options->validation.test)
+        TRY(split_into_folds(job, frame, &unseen));
     if (unseen.folds.count) TRY(run_folds(job, whole, &unseen));
 
-    if (options->threshold.kind != RULE_FIXED) {
+    if (options->measure.threshold.kind != RULE_FIXED) {
         Scores scores = unseen.scores;
         if (unseen.folds.count < 2)
             TRY(scores_for_a_rule(job, whole, frame->outcome.weights, whole->c, &scores));
         TRY(verdict_threshold(job, &scores, &fit->model->threshold));
-        fit->threshold_rule = arena_text(&job->kept, options->threshold.text);
+        fit->threshold_rule = arena_text(&job->kept, options->measure.threshold.text);
     } else {
         TRY(fixed_threshold(job, fit->model->threshold, &fit->model->threshold));
     }
-    if (options->test) TRY(score_test_file(job, fit->model, &unseen));
+    if (options->validation.test) TRY(score_test_file(job, fit->model, &unseen));
     return unseen.scores.values ? assess(job, &unseen, fit) : ODDS_OK;
 }

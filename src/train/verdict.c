@@ -9,34 +9,35 @@ static const double ROUNDING = 1e-12;
 odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
     if (evaluation->baseline_log_loss > 0 &&
         evaluation->log_loss >= evaluation->baseline_log_loss * (1 - ROUNDING)) {
-        const char *advice = evaluation->auc_ci_low > 0.5
+        const char *remedy = evaluation->auc_ci_low > 0.5
                                  ? "the ranking has merit but the probabilities are off, so try a "
-                                   "stronger penalty (fit --C auto) or the command calibrate"
-                                 : "try a stronger penalty (fit --C auto), a bend (--spline, "
-                                   "--interact) or other columns";
-        if (job->options->class_weight == CLASS_WEIGHT_BALANCED && evaluation->auc_ci_low > 0.5)
-            advice = "the ranking has merit, so try it without --class-weight";
+                                   "stronger penalty (fit {C auto}) or the command calibrate"
+                                 : "try a stronger penalty (fit {C auto}), a bend ({spline}, "
+                                   "{interact}) or other columns";
+        if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED &&
+            evaluation->auc_ci_low > 0.5)
+            remedy = "the ranking has merit, so try it without {class-weight}";
         TRY(job_notice(job, "no-skill", NULL,
                        "the log loss is %s, no better than the %s of always answering the base "
                        "rate; %s",
                        number_rounded(evaluation->log_loss, 3).text,
-                       number_rounded(evaluation->baseline_log_loss, 3).text, advice));
+                       number_rounded(evaluation->baseline_log_loss, 3).text, ADVICE(remedy)));
     }
     if (!(evaluation->recall < 0.5)) return ODDS_OK;
     return job_notice(job, "low-recall", NULL,
-                      "the threshold misses %s of the %s positives; to catch more, try "
-                      "--threshold recall=0.8 or --threshold cost=MISS:ALARM",
+                      "the threshold misses %s of the %s positives; to catch more, try {threshold "
+                      "recall=0.8} or {threshold cost=MISS:ALARM}",
                       number_rounded(evaluation->fn, 10).text,
                       number_rounded(evaluation->tp + evaluation->fn, 10).text);
 }
 
 odds_status verdict_threshold(Job *job, const Scores *scores, double *threshold) {
-    const ThresholdRule *rule = &job->options->threshold;
+    const ThresholdRule *rule = &job->options->measure.threshold;
     bool met = true;
     TRY(measure_threshold(job, scores, rule, threshold, &met));
     if (met) return ODDS_OK;
-    return job_notice(job, "rule-not-met", NULL,
-                      "no threshold meets --threshold %s on these rows; %s comes nearest, and is "
-                      "used",
-                      rule->text, number_rounded(*threshold, 4).text);
+    return job_notice(
+        job, "rule-not-met", NULL,
+        "no threshold meets {threshold %s} on these rows; %s comes nearest, and is used",
+        rule->text, number_rounded(*threshold, 4).text);
 }

@@ -50,7 +50,7 @@ TEST(the_default_is_a_part_of_the_machine) {
 
 TEST(arrays_go_to_the_spool_only_while_the_budget_is_spent) {
     Options options = *options_default();
-    options.memory = 3 * MEGABYTE;
+    options.run.memory = 3 * MEGABYTE;
     Job job;
     job_begin(&job, &options);
     budget_begin(&job, 1);

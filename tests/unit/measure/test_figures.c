@@ -119,8 +119,8 @@ TEST(a_score_on_an_edge_is_in_the_bin_above) {
 TEST(quantile_bins_hold_equal_counts_whatever_the_weights_sum_to) {
     Fixture fixture;
     Job *job = begin(&fixture);
-    fixture.options.bins = 3;
-    fixture.options.bins_by = BINS_BY_QUANTILE;
+    fixture.options.measure.bins = 3;
+    fixture.options.measure.bins_by = BINS_BY_QUANTILE;
     Scores scores = *SCORES(LIST(0.01, 0.02, 0.05, 0.06, 0.09, 0.5), LIST(0, 0, 1, 0, 1, 1));
     const double *shares = LIST(0.125, 0.125, 0.125, 0.125, 0.125, 0.125);
     for (int weighted = 0; weighted < 2; weighted++) {

@@ -140,7 +140,7 @@ TEST(weights_and_trials_equal_repeated_rows) {
     Job *job = begin(&fixture);
     for (uint64_t seed = 0; seed < 60; seed++) {
         Random random = {seed, 0};
-        fixture.options.bins_by = seed % 2 ? BINS_BY_QUANTILE : BINS_BY_WIDTH;
+        fixture.options.measure.bins_by = seed % 2 ? BINS_BY_QUANTILE : BINS_BY_WIDTH;
         Scores grouped = draw_logits(job, &random, 60, -1, seed % 3 ? 0 : 0.5);
         Scores repeated = add_trials(job, &random, seed % 5 ? 3 : 60, &grouped);
         Evaluation one = measured(job, &grouped, 0.3), other = measured(job, &repeated, 0.3);

@@ -196,7 +196,7 @@ TEST(booleans_are_levels_unless_numbers_are_asked_for) {
     odds_data_free(data);
 
     Options options = *options_default();
-    options.numeric_booleans = SWITCH_ON;
+    options.reading.numeric_booleans = SWITCH_ON;
     begin(&producer, "b", NULL);
     add_batch(&producer, array);
     data = imported(&producer, &options);
@@ -231,7 +231,7 @@ TEST(a_failure_releases_everything) {
     check_refused(&producer, NULL, ODDS_BAD_DATA, "does not fit its schema");
 
     Options options = *options_default();
-    options.progress = cancel;
+    options.run.progress = cancel;
     begin(&producer, "u", NULL);
     check_refused(&producer, &options, ODDS_CANCELLED, "cancelled");
 }

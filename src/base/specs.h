@@ -1,0 +1,140 @@
+/* What each stage is asked to do. The options are parsed into these, and a stage is handed its own.
+ * option_table.c gives each member's name, range and help. */
+#ifndef ODDS_BASE_SPECS_H
+#define ODDS_BASE_SPECS_H
+
+#include <stdbool.h>
+
+#include "oddsmith.h"
+
+/* The arguments of a repeatable option, each as typed. */
+typedef struct {
+    const char **items;
+    int64_t count;
+} TextList;
+
+typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
+
+static inline bool switch_value(Switch value, bool fallback) {
+    return value == SWITCH_UNSET ? fallback : value == SWITCH_ON;
+}
+
+/* Each of these lists its values in the order of the option's choices. */
+typedef enum { FORMAT_AUTO, FORMAT_CSV, FORMAT_LIBSVM } Format;
+typedef enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
+typedef enum { MISSING_IMPUTE, MISSING_FLAG, MISSING_DROP, MISSING_ERROR } Missing;
+typedef enum { PENALTY_L2, PENALTY_L1, PENALTY_ELASTICNET, PENALTY_NONE, PENALTY_FIRTH } Penalty;
+typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
+typedef enum { CLASS_WEIGHT_NONE, CLASS_WEIGHT_BALANCED } ClassWeight;
+typedef enum { INTERVAL_WALD, INTERVAL_PROFILE } IntervalMethod;
+typedef enum { BINS_BY_WIDTH, BINS_BY_QUANTILE } BinsBy;
+typedef enum { TARGET_C, TARGET_SQL, TARGET_ONNX, TARGET_SCORECARD } Target;
+typedef enum { DIALECT_SQLITE, DIALECT_POSTGRES, DIALECT_DUCKDB, DIALECT_SPARK } DialectChoice;
+
+typedef struct {
+    enum { C_FIXED, C_AUTO, C_1SE } choice;
+    double c;
+} Strength;
+
+typedef enum {
+    RULE_FIXED,
+    RULE_RECALL,
+    RULE_PRECISION,
+    RULE_F1,
+    RULE_YOUDEN,
+    RULE_COST,
+    RULE_FLAG
+} RuleKind;
+
+typedef struct {
+    RuleKind kind;
+    double value;      /* the threshold, recall, precision or share; or the cost of a miss */
+    double alarm_cost; /* RULE_COST only */
+    const char *text;  /* as typed; NULL for the default */
+} ThresholdRule;
+
+typedef struct {
+    int64_t threads, memory; /* 0 when not given */
+    const char *temp_dir;
+    odds_progress_fn progress;
+    void *progress_context;
+} RunSpec;
+
+typedef struct {
+    Format format;
+    char delimiter; /* 0 when not given; ' ' is any run of blanks */
+    Decimal decimal;
+    Switch header, numeric_booleans;
+    int64_t skip; /* -1 when not given */
+    const char *encoding;
+    TextList na;
+} ReadSpec;
+
+typedef struct {
+    const char *target, *positive, *negative, *score, *weights, *trials;
+} OutcomeSpec;
+
+typedef struct {
+    TextList features, ignore, categorical, reference, unpenalized, spline, interact, bin, log;
+    const char *offset, *cluster, *group, *fold_column;
+    Missing missing;
+    Switch checks, scale, fit_intercept;
+} FrameSpec;
+
+typedef struct {
+    Penalty penalty;
+    Strength strength;
+    double lambda; /* setting it sets `strength` too */
+    double l1_ratio;
+    ClassWeight class_weight;
+    SolverChoice solver;
+    double learning_rate, tol;
+    int64_t steps, max_iter;
+    Switch trace, inference, robust;
+    IntervalMethod ci;
+} EstimationSpec;
+
+typedef struct {
+    int64_t cv, seed;
+    double holdout; /* 0 when not given */
+    Switch in_order;
+    const char *test, *save_predictions;
+} ValidationSpec;
+
+typedef struct {
+    ThresholdRule threshold;
+    double level;
+    int64_t bins;
+    BinsBy bins_by;
+} MeasureSpec;
+
+typedef struct {
+    Switch charts;
+    const char *command_line;
+} ReportSpec;
+
+typedef struct {
+    double base_points, base_odds, pdo;
+} PointsSpec;
+
+typedef struct {
+    TextList keep;
+    Switch logit, notes, raw, strict, points;
+    int64_t reasons;
+    const char *solve;
+    double probability; /* 0 when not given */
+} ScoringSpec;
+
+typedef struct {
+    Target to;
+    DialectChoice dialect;
+    const char *table, *prefix;
+} ExportSpec;
+
+typedef struct {
+    double intercept, steepness;
+    TextList coef;
+    Switch intercept_only;
+} CoefficientSpec;
+
+#endif
