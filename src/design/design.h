@@ -7,7 +7,7 @@
 #define ODDS_DESIGN_DESIGN_H
 
 #include "base/rows.h"
-#include "design/encoding.h"
+#include "effect/effect.h"
 #include "table/table.h"
 
 /* The rows to learn from. One of weight 0 takes no part, but can be scored. */

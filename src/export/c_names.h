@@ -3,7 +3,7 @@
 #define ODDS_EXPORT_C_NAMES_H
 
 #include "base/job.h"
-#include "design/encoding.h"
+#include "effect/effect.h"
 
 /* A distinct identifier for each input, in job->scratch. */
 odds_status c_members(Job *job, const Encoding *encoding, const char ***members);

@@ -13,7 +13,7 @@ double formula_fill(const Formula *formula, int32_t input) {
 
 int32_t summand_places(const Summand *summand, int which) {
     if (which >= summand->key_count) return 1;
-    return summand->keys[which]->width + (summand->keys[which]->kind == EFFECT_LEVELS);
+    return summand->keys[which]->width + effect_type(summand->keys[which])->reads_text;
 }
 
 double summand_weight(const Summand *summand, int32_t first_place, int32_t second_place) {
@@ -27,31 +27,6 @@ double summand_weight(const Summand *summand, int32_t first_place, int32_t secon
 }
 
 /* ---- Summands -------------------------------------------------------------------------------- */
-
-static Factor factor_of(const Effect *effect, int32_t term) {
-    Factor factor = {.kind = FACTOR_NUMBER, .input = effect->input};
-    if (effect->kind == EFFECT_MISSING) factor.kind = FACTOR_MISSING;
-    if (effect->kind == EFFECT_LOG) factor.kind = FACTOR_LOG;
-    if (!term) return factor;
-    const double *knots = effect->points;
-    double knot = knots[term - 1], penultimate = knots[effect->point_count - 2];
-    double last = knots[effect->point_count - 1], range = last - knots[0];
-    factor.kind = FACTOR_CURVE;
-    factor.curve = (Curve){knot, penultimate, last, range,
-                           3 * ((last - knot) / range) * ((penultimate - knot) / range)};
-    return factor;
-}
-
-/* Joins term `term` of an effect, or all its levels, to a summand. A lone bin is always 1. */
-static void join(Summand *summand, const Effect *effect, int32_t term, int32_t stride) {
-    if (!effect_has_levels(effect)) {
-        summand->factors[summand->factor_count++] = factor_of(effect, term);
-        summand->weights += term * stride;
-    } else if (effect->kind == EFFECT_LEVELS || effect->point_count) {
-        summand->strides[summand->key_count] = stride;
-        summand->keys[summand->key_count++] = effect;
-    }
-}
 
 static bool is_zero(const Summand *summand) {
     for (int32_t a = 0; a < summand_places(summand, 0); a++)
@@ -73,29 +48,17 @@ static void add_multiple(Arena *arena, Formula *formula, const double *weight, i
         (Summand){.factors = {{.input = input}}, .factor_count = 1, .weights = weight});
 }
 
-static int32_t summands_from(const Effect *effect) {
-    return !effect || effect_has_levels(effect) ? 1 : effect->width;
-}
-
 static void add_summands(Arena *arena, Formula *formula, const Effect *effect) {
-    const Encoding *encoding = &formula->model->encoding;
-    bool product = effect->kind == EFFECT_PRODUCT;
-    const Effect *left = product ? effect_factor(encoding, effect, 0) : effect;
-    const Effect *right = product ? effect_factor(encoding, effect, 1) : NULL;
-    for (int32_t a = 0; a < summands_from(left); a++) {
-        for (int32_t b = 0; b < summands_from(right); b++) {
-            Summand summand = {.weights = formula->model->terms.estimate + effect->first};
-            join(&summand, left, a, right ? right->width : 1);
-            if (right) join(&summand, right, b, 1);
-            if (!is_zero(&summand)) add(arena, formula, summand);
-        }
+    const odds_model *model = formula->model;
+    for (int32_t k = 0; k < effect_summand_count(&model->encoding, effect); k++) {
+        Summand summand = effect_summand(&model->encoding, effect, k, model->terms.estimate);
+        if (!is_zero(&summand)) add(arena, formula, summand);
     }
 
-    /* A missing value that nothing fills must void the score. Bins and max() would swallow it, and
-     * 0 times the number does not. */
+    /* A missing value that nothing imputes must void the score. Cuts and knots would swallow it,
+     * and 0 times the number does not. */
     static const double ZERO = 0;
-    bool swallows = effect->kind == EFFECT_BINS || effect->kind == EFFECT_SPLINE;
-    if (swallows && isnan(formula_fill(formula, effect->input)))
+    if (effect_type(effect)->points_name && isnan(formula_fill(formula, effect->input)))
         add_multiple(arena, formula, &ZERO, effect->input);
 }
 
@@ -157,7 +120,8 @@ odds_status formula_make(Job *job, const odds_model *model, Formula *formula) {
                          .matches = NEW(arena, Matches, encoding->input_count),
                          .missing = model_missing_list(model)};
     CHECK_MEMORY(job, arena);
-    TRY(fixed_threshold(job, model->threshold, &formula->threshold));
+    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
+                        &formula->threshold));
     for (int32_t e = 0; e < encoding->effect_count; e++)
         add_summands(arena, formula, &encoding->effects[e]);
     if (encoding->offset != NONE) add_multiple(arena, formula, &ONE, encoding->offset);

@@ -3,30 +3,8 @@
 #ifndef ODDS_EXPORT_FORMULA_H
 #define ODDS_EXPORT_FORMULA_H
 
+#include "effect/summand.h"
 #include "model/model.h"
-
-/* A cubic term of a spline. With u = min(x, last) and c(k) = max((u - k) / range, 0)³ it is
- * (c(knot) - c(penultimate) · (last - knot) / (last - penultimate)) · range + slope · (x - u). */
-typedef struct {
-    double knot, penultimate, last, range, slope;
-} Curve;
-
-/* A number that is worked out from one input. All but FACTOR_MISSING start from the filled cell. */
-typedef struct {
-    enum { FACTOR_NUMBER, FACTOR_MISSING, FACTOR_LOG, FACTOR_CURVE } kind;
-    int32_t input;
-    Curve curve;
-} Factor;
-
-/* A weight times the product of some factors. The row's levels or bins, its keys, pick the weight
- * from a table. There are at most two keys and factors in all. */
-typedef struct {
-    const Effect *keys[2];
-    Factor factors[2];
-    int key_count, factor_count;
-    const double *weights;
-    int32_t strides[2];
-} Summand;
 
 /* A text that targets match byte for byte, and the level that `predict` takes it for. */
 typedef struct {

@@ -244,7 +244,8 @@ static odds_status set_outcome(Job *job, const Draft *draft) {
         dictionary_find(&draft->columns, model->target, strlen(model->target)) >= 0)
         return FAIL(job, ODDS_BAD_USAGE, "{target} %s is the outcome, so it can have no {coef}",
                     EXCERPT(model->target));
-    return fixed_threshold(job, model->threshold, &model->threshold);
+    return fixed_threshold(job, &job->options->measure.threshold, model->threshold,
+                           &model->threshold);
 }
 
 static odds_status build(Job *job, Draft *draft) {

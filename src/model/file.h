@@ -5,9 +5,7 @@
 #include "model/model.h"
 
 #define MODEL_FORMAT "oddsmith"
-enum { MODEL_VERSION = 1, EFFECT_KIND_COUNT = EFFECT_PRODUCT + 1 };
-
-extern const char *const EFFECT_KIND_NAMES[EFFECT_KIND_COUNT];
+enum { MODEL_VERSION = 1 };
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output);
 

@@ -5,7 +5,7 @@
 
 #include "base/dictionary.h"
 #include "base/text.h"
-#include "design/encoding.h"
+#include "effect/effect.h"
 
 /* The same rule for any two clean texts, such as outcome labels. */
 bool same_level(const char *a, const char *b);

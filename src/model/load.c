@@ -126,6 +126,8 @@ static void read_effects(Node node, Encoding *encoding) {
     Document *document = node.document;
     Node kinds = node_member(node, "kind"), sources = node_member(node, "of");
     Node points = node_member(node, "points"), references = node_member(node, "reference");
+    const char *names[EFFECT_KIND_COUNT];
+    for (int k = 0; k < EFFECT_KIND_COUNT; k++) names[k] = EFFECT_TYPES[k]->saved_as;
     int32_t count = node_length(kinds, -1);
     node_length(sources, count);
     node_length(points, count);
@@ -133,8 +135,7 @@ static void read_effects(Node node, Encoding *encoding) {
     encoding->effects = NEW(document->arena, Effect, count);
     for (int32_t e = 0; e < count && document_is_sound(document); encoding->effect_count = ++e) {
         Effect *effect = &encoding->effects[e];
-        effect->kind =
-            (EffectKind)node_choice(node_item(kinds, e), EFFECT_KIND_NAMES, EFFECT_KIND_COUNT);
+        effect->kind = (EffectKind)node_choice(node_item(kinds, e), names, EFFECT_KIND_COUNT);
         effect->reference = NONE;
         read_sources(node_item(sources, e), encoding, effect);
         if (effect->kind == EFFECT_SPLINE || effect->kind == EFFECT_BINS)

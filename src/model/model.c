@@ -120,8 +120,8 @@ odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *name
     return ODDS_OK;
 }
 
-odds_status fixed_threshold(Job *job, double fallback, double *threshold) {
-    const ThresholdRule *rule = &job->options->measure.threshold;
+odds_status fixed_threshold(Job *job, const ThresholdRule *rule, double fallback,
+                            double *threshold) {
     *threshold = rule->text ? rule->value : fallback;
     if (!rule->text) return ODDS_OK;
     if (rule->kind != RULE_FIXED)

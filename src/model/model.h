@@ -4,7 +4,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
-#include "design/encoding.h"
+#include "effect/effect.h"
 #include "table/levels.h"
 
 /* Arrays by term, in the user's own units. Only the first two are always there; another is NULL
@@ -90,6 +90,7 @@ static inline int32_t input_missing_level(const Input *input) {
 odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names);
 
 /* The option "threshold", or else `fallback`. With no labels to go by, a rule is a usage error. */
-odds_status fixed_threshold(Job *job, double fallback, double *threshold);
+odds_status fixed_threshold(Job *job, const ThresholdRule *rule, double fallback,
+                            double *threshold);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef ODDS_MODEL_RATIO_H
 #define ODDS_MODEL_RATIO_H
 
-#include "design/encoding.h"
+#include "effect/effect.h"
 
 typedef struct {
     const Encoding *encoding;

@@ -3,9 +3,6 @@
 #include "base/emit.h"
 #include "model/file.h"
 
-const char *const EFFECT_KIND_NAMES[EFFECT_KIND_COUNT] = {"number", "log1p", "spline", "gap",
-                                                          "levels", "bins",  "product"};
-
 /* JSON has no infinity, and an interval may be open. */
 static void write_numbers(Emitter *out, const char *key, const double *values, int64_t count) {
     emit_open_line(out, key, '[');
@@ -67,7 +64,7 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     emit_open(out, "effects", '{');
     emit_open_line(out, "kind", '[');
     for (const Effect *effect = effects; effect < end; effect++)
-        emit_text(out, NULL, EFFECT_KIND_NAMES[effect->kind]);
+        emit_text(out, NULL, effect_type(effect)->saved_as);
     emit_close(out, ']');
     emit_open_line(out, "of", '[');
     for (const Effect *effect = effects; effect < end; effect++) {

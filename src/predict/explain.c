@@ -223,7 +223,8 @@ static Crossing boundary_of(const odds_model *model, double threshold) {
 
 odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation) {
     *explanation = (Explanation){.has_case = given.count || job->options->scoring.solve};
-    TRY(fixed_threshold(job, model->threshold, &explanation->threshold));
+    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
+                        &explanation->threshold));
     if (options_given(job->options, "probability") && !job->options->scoring.solve)
         return FAIL(job, ODDS_BAD_USAGE, "{probability} needs {solve COL}, the column to vary");
     explanation->boundary = boundary_of(model, explanation->threshold);

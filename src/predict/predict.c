@@ -47,9 +47,10 @@ static odds_status choose(Job *job, Table *table, void *context) {
 static odds_status begin(Job *job, const odds_model *model, const odds_data *data, Run *run,
                          Prediction *prediction) {
     run->options = job->options;
-    TRY(fixed_threshold(job, model->threshold, &run->batch.threshold));
+    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
+                        &run->batch.threshold));
     *prediction = (Prediction){.threshold = run->batch.threshold};
-    TRY(scorer_open(job, model, &run->scorer));
+    TRY(scorer_open(job, model, job->options->scoring.strict == SWITCH_ON, &run->scorer));
     if (run->writing) TRY(reasons_open(job, &run->scorer.binding, &run->reasons));
     ReadPlan plan = binding_plan(&run->scorer.binding, choose, run);
     return reader_open(job, data, &plan, &run->reader);

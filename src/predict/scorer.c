@@ -25,8 +25,8 @@ Treatment treatment_of(const odds_model *model, const Input *input) {
     return treatment;
 }
 
-odds_status scorer_open(Job *job, const odds_model *model, Scorer *scorer) {
-    *scorer = (Scorer){0};
+odds_status scorer_open(Job *job, const odds_model *model, bool strict, Scorer *scorer) {
+    *scorer = (Scorer){.strict = strict};
     scorer->counts = NEW(&scorer->arena, NoveltyCount *, model->encoding.input_count);
     scorer->novel_inputs = NEW(&scorer->arena, int32_t, model->encoding.input_count);
     CHECK_MEMORY(job, &scorer->arena);
@@ -123,7 +123,7 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
         if (row < first_new) first_new = row, new_input = i;
     }
     CHECK_MEMORY(job, &scorer->arena);
-    if (job->options->scoring.strict == SWITCH_ON && first_new < batch->first_failure)
+    if (scorer->strict && first_new < batch->first_failure)
         return refuse_new(job, binding, new_input, first_new);
     if (batch->first_failure < INT64_MAX) return refuse_failure(job, binding, batch->first_failure);
     return ODDS_OK;

@@ -25,6 +25,7 @@ typedef struct NoveltyCount NoveltyCount;
 
 typedef struct {
     Binding binding;
+    bool strict;           /* a cell unlike any in training is an error */
     NoveltyCount **counts; /* by input; NULL while it has had nothing novel */
     int32_t *novel_inputs; /* the inputs that may have a novelty in the present batch */
     int32_t novel_input_count;
@@ -32,10 +33,10 @@ typedef struct {
 } Scorer;
 
 /* scorer_close follows, even after a failure. The reader's plan comes from the binding. */
-odds_status scorer_open(Job *job, const odds_model *model, Scorer *scorer);
+odds_status scorer_open(Job *job, const odds_model *model, bool strict, Scorer *scorer);
 void scorer_close(Scorer *scorer);
 
-/* Fails at the first row that cannot be scored, or that the option "strict" forbids. */
+/* Fails at the first row that cannot be scored, or that `strict` forbids. */
 odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch);
 
 /* Raises `unseen-level` and `missing` for all the batches so far. */

@@ -124,7 +124,8 @@ odds_status shards_fit(Job *job, const odds_data *columns, odds_round_fn run_rou
     TRY(fit_estimate(job, &whole.estimate, job->options->estimation.strength.c, start, fit));
     restore_gap_positives(&whole.estimate, fit->model);
     fit->passes = (double)driver.rounds;
-    TRY(fixed_threshold(job, fit->model->threshold, &fit->model->threshold));
+    TRY(fixed_threshold(job, &job->options->measure.threshold, fit->model->threshold,
+                        &fit->model->threshold));
     if (folds.count) TRY(measure_folds(job, &whole, &folds, fit));
     CHECK_MEMORY(job, &job->kept);
     return ODDS_OK;

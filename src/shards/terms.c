@@ -1,7 +1,7 @@
 /* From a census to what design_build learns from rows: each term's mean, unit and extent. */
 #include <math.h>
 
-#include "design/learn.h"
+#include "effect/learn.h"
 #include "shards/driver.h"
 
 /* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
@@ -103,7 +103,8 @@ odds_status remote_prepare(Job *job, Driver *driver, HeldOut held_out, const Cen
     *remote =
         (Remote){{.frame = frame, .penalty = job->options->estimation.penalty}, driver, held_out};
     Estimate *estimate = &remote->estimate;
-    TRY(encoding_learn(job, &frame->observations, &frame->plan, &estimate->encoding));
+    TRY(encoding_learn(job, frame->observations.table, frame->observations.columns,
+                       frame->observations.weights, &frame->plan, &estimate->encoding));
     TRY(design_lay_out(job, &frame->observations, &estimate->encoding, &estimate->design));
     remote_connect(remote);
     if (census->all.weight > 0) TRY(describe_terms(job, census, remote));

@@ -64,7 +64,7 @@ static odds_status check_measuring(Job *job) {
 odds_status check_fit_options(Job *job) {
     double threshold;
     if (job->options->measure.threshold.kind == RULE_FIXED)
-        TRY(fixed_threshold(job, 0.5, &threshold));
+        TRY(fixed_threshold(job, &job->options->measure.threshold, 0.5, &threshold));
     TRY(check_objective(job));
     return check_measuring(job);
 }

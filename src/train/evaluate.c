@@ -132,7 +132,8 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
                            options->outcome.weights, options->outcome.trials};
     ReadPlan plan = {choose_for_scores, rows, .expected_names = {names, 4}};
     if (rows->model) {
-        TRY(scorer_open(job, rows->model, &rows->scorer));
+        TRY(scorer_open(job, rows->model, job->options->scoring.strict == SWITCH_ON,
+                        &rows->scorer));
         plan = binding_plan(&rows->scorer.binding, choose_for_model, rows);
     }
     TRY(reader_open(job, data, &plan, &rows->reader));
@@ -193,7 +194,8 @@ odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_da
 odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
                                     double *threshold) {
     const ThresholdRule *rule = &job->options->measure.threshold;
-    if (rule->kind == RULE_FIXED && rows->model) return fixed_threshold(job, fallback, threshold);
+    if (rule->kind == RULE_FIXED && rows->model)
+        return fixed_threshold(job, &job->options->measure.threshold, fallback, threshold);
     *threshold = rule->text ? rule->value : fallback;
     return rule->kind == RULE_FIXED ? ODDS_OK : verdict_threshold(job, &rows->scores, threshold);
 }

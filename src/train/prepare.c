@@ -1,7 +1,7 @@
 /* Builds an estimate's design, and decides which of its terms are free. */
 #include <string.h>
 
-#include "design/learn.h"
+#include "effect/learn.h"
 #include "model/levels.h"
 #include "train/estimate.h"
 
@@ -115,7 +115,8 @@ odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *we
     Encoding *encoding = &estimate->encoding;
     Observations observations = frame->observations;
     observations.weights = weights;
-    TRY(encoding_learn(job, &observations, &frame->plan, encoding));
+    TRY(encoding_learn(job, observations.table, observations.columns, observations.weights,
+                       &frame->plan, encoding));
     if (is_final) TRY(notice_ties(job, estimate));
     TRY(design_build(job, &observations, encoding, &estimate->design));
     return estimate_pose(job, is_final, estimate);

@@ -242,7 +242,8 @@ odds_status measure_unseen(Job *job, Estimate *whole, Fit *fit) {
         TRY(verdict_threshold(job, &scores, &fit->model->threshold));
         fit->threshold_rule = arena_text(&job->kept, options->measure.threshold.text);
     } else {
-        TRY(fixed_threshold(job, fit->model->threshold, &fit->model->threshold));
+        TRY(fixed_threshold(job, &job->options->measure.threshold, fit->model->threshold,
+                            &fit->model->threshold));
     }
     if (options->validation.test) TRY(score_test_file(job, fit->model, &unseen));
     return unseen.scores.values ? assess(job, &unseen, fit) : ODDS_OK;

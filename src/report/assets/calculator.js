@@ -1,4 +1,4 @@
-// The model's sum for a typed case. What each term means follows src/design/encoding.c.
+// The model's sum for a typed case. What each term means follows src/effect.
 "use strict";
 
 (() => {

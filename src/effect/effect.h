@@ -1,6 +1,7 @@
-/* How the columns of a raw row become the terms of a model. Term 0 is the intercept. */
-#ifndef ODDS_DESIGN_ENCODING_H
-#define ODDS_DESIGN_ENCODING_H
+/* How the columns of a raw row become the terms of a model. Term 0 is the intercept.
+ * A kind of effect is one file of this folder, and a row of EFFECT_TYPES. */
+#ifndef ODDS_EFFECT_EFFECT_H
+#define ODDS_EFFECT_EFFECT_H
 
 #include "base/arena.h"
 
@@ -13,7 +14,7 @@ typedef struct {
     const char *name;
     bool text;
     bool had_missing;          /* in the training rows; text then has MISSING_LEVEL last */
-    double fill;               /* what a missing number becomes; NaN where that is an error */
+    double fill;               /* imputed for a missing number; NaN where that is an error */
     const char *const *levels; /* in sort order */
     int32_t level_count;
 } Input;
@@ -24,14 +25,16 @@ typedef struct {
     int32_t level; /* NONE for one that training never saw */
 } Value;
 
+/* An index into EFFECT_TYPES. Name one only to make an effect; to tell them apart, ask a trait. */
 typedef enum {
     EFFECT_NUMBER,
-    EFFECT_LOG,     /* log1p of the number, which must be over -1 */
-    EFFECT_SPLINE,  /* the number, then a restricted cubic term for each knot but the last two */
-    EFFECT_MISSING, /* 1 where the number is missing */
+    EFFECT_LOG,
+    EFFECT_SPLINE,
+    EFFECT_MISSING,
     EFFECT_LEVELS,
-    EFFECT_BINS,   /* an indicator for each [low, high) */
-    EFFECT_PRODUCT /* term a of one effect times term b of another, at a * its width + b */
+    EFFECT_BINS,
+    EFFECT_PRODUCT,
+    EFFECT_KIND_COUNT
 } EffectKind;
 
 /* The terms `first` up to `first + width`. Every level and bin has one, the reference too. */
@@ -63,37 +66,73 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding);
 /* The effect that a term other than the intercept belongs to. */
 const Effect *effect_of_term(const Encoding *encoding, int32_t term);
 
-/* Factor 0 or 1 of a product. */
-static inline const Effect *effect_factor(const Encoding *encoding, const Effect *product,
-                                          int which) {
-    return &encoding->effects[product->factors[which]];
-}
-
-/* The second input of a product; the only one of any other effect. */
-static inline int32_t effect_second_input(const Encoding *encoding, const Effect *effect) {
-    return (effect->kind == EFFECT_PRODUCT ? effect_factor(encoding, effect, 1) : effect)->input;
-}
-
-static inline bool effect_has_levels(const Effect *effect) {
-    return effect->kind == EFFECT_LEVELS || effect->kind == EFFECT_BINS;
-}
-
-/* Its terms act only together, so none has an odds ratio of its own. */
-static inline bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
-    if (effect->kind != EFFECT_PRODUCT) return effect->kind == EFFECT_SPLINE;
-    return effect_factor(encoding, effect, 0)->kind == EFFECT_SPLINE ||
-           effect_factor(encoding, effect, 1)->kind == EFFECT_SPLINE;
-}
-
-/* Its terms are 0 or 1, and so are never scaled. */
-bool effect_is_indicator(const Encoding *encoding, const Effect *effect);
-
 /* Those of an effect's terms that may be other than 0 in one row, rising. */
 typedef struct {
     int count;
     int32_t terms[(MAX_KNOTS - 1) * (MAX_KNOTS - 1)];
     double values[(MAX_KNOTS - 1) * (MAX_KNOTS - 1)];
 } Entries;
+
+typedef struct EffectCells EffectCells;
+typedef struct EffectTerm EffectTerm;
+typedef struct Sample Sample;
+typedef struct Summand Summand;
+
+typedef struct {
+    const char *name;     /* in results */
+    const char *saved_as; /* in the model file, which holds what the traits say that it has */
+    const char *option;   /* that asks for it on a column of numbers, or NULL */
+
+    bool identity;      /* its one term is the number itself, so the column can be used in place */
+    bool flags_missing; /* its one term is 1 where the number is missing */
+    bool reads_text;    /* its terms are the levels of a text input */
+    bool has_levels;    /* a row has one term, which is 1: its level, or its bin between `points` */
+    bool nonlinear;     /* in the number that it reads */
+    bool logarithmic;   /* the number must be over -1 */
+    bool joint;         /* its terms act only together, so none has an odds ratio of its own */
+    bool product;       /* it reads two other effects; see effect_factor */
+
+    const char *points_name; /* "knots"; NULL if it has no points */
+    int32_t fewest_points, most_points;
+
+    /* For this folder's own use; kinds.h describes them. */
+    int64_t (*width)(const Encoding *encoding, const Effect *effect);
+    double (*learn)(const Sample *sample, int index, int count);
+    void (*evaluate)(const EffectCells *cells, Entries *entries);
+    const char *(*term_name)(Arena *arena, EffectTerm term);
+    void (*lower)(EffectTerm term, int32_t stride, Summand *summand);
+} EffectType;
+
+extern const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT];
+
+static inline const EffectType *effect_type(const Effect *effect) {
+    return EFFECT_TYPES[effect->kind];
+}
+
+/* A product has two factors, and any other effect is its own only one. */
+static inline int effect_factor_count(const Effect *effect) {
+    return 1 + effect_type(effect)->product;
+}
+
+static inline const Effect *effect_factor(const Encoding *encoding, const Effect *effect,
+                                          int which) {
+    return effect_type(effect)->product ? &encoding->effects[effect->factors[which]] : effect;
+}
+
+/* The second input of a product; the only one of any other effect. */
+static inline int32_t effect_second_input(const Encoding *encoding, const Effect *effect) {
+    return effect_factor(encoding, effect, 1)->input;
+}
+
+static inline bool effect_has_levels(const Effect *effect) {
+    return effect_type(effect)->has_levels;
+}
+
+/* It is `joint`, or a factor is. */
+bool effect_has_spline(const Encoding *encoding, const Effect *effect);
+
+/* Its terms are 0 or 1, and so are never scaled. */
+bool effect_is_indicator(const Encoding *encoding, const Effect *effect);
 
 /* The one definition of what terms mean. `first` is the cell of the effect's input and `second`
  * that of effect_second_input. A missing number is filled; an unseen level gives no entries. */

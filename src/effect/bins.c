@@ -1,0 +1,61 @@
+/* A step function: an indicator for each [low, high) between the cuts. */
+#include "base/number.h"
+#include "effect/kinds.h"
+
+static int64_t width(const Encoding *encoding, const Effect *effect) {
+    (void)encoding;
+    return effect->point_count + 1;
+}
+
+/* Without the last digits that interpolation leaves, unless a row would change its bin for it. */
+static double tidy_cut(const Sample *sample, double cut) {
+    double tidy = cut;
+    (void)number_parse(number_rounded(cut, 12).text, &tidy);
+    for (int64_t i = 0; i < sample->count; i++) {
+        double x = sample->items[i].value;
+        if ((x >= cut) != (x >= tidy) && x != tidy) return cut;
+    }
+    return tidy;
+}
+
+/* Equal-frequency bins. A cut at the lowest value would leave the first one empty. */
+static double learn(const Sample *sample, int index, int count) {
+    double cut = tidy_cut(sample, sample_quantile(sample, (index + 1.0) / (count + 1)));
+    return cut > sample->items[0].value ? cut : NAN;
+}
+
+static void evaluate(const EffectCells *cells, Entries *entries) {
+    const Effect *effect = cells->effect;
+    int32_t low = 0, high = effect->point_count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (cells->x >= effect->points[middle]) low = middle + 1;
+        else high = middle;
+    }
+    set_one_entry(entries, effect->first + low, 1);
+}
+
+const char *bin_name(Arena *arena, const Effect *effect, int32_t bin) {
+    NumberText low = {"-inf"}, high = {"inf"};
+    if (bin > 0) low = number_exact(effect->points[bin - 1]);
+    if (bin < effect->point_count) high = number_exact(effect->points[bin]);
+    return arena_format(arena, "[%s,%s)", low.text, high.text);
+}
+
+/* A lone bin is always 1. */
+static void lower(EffectTerm term, int32_t stride, Summand *summand) {
+    if (term.effect->point_count) add_key(term, stride, summand);
+}
+
+const EffectType BINS_EFFECT = {.name = "bins",
+                                .saved_as = "bins",
+                                .option = "bin",
+                                .has_levels = true,
+                                .nonlinear = true,
+                                .points_name = "cuts",
+                                .most_points = INT32_MAX,
+                                .width = width,
+                                .learn = learn,
+                                .evaluate = evaluate,
+                                .term_name = level_term_name,
+                                .lower = lower};

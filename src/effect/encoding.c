@@ -1,0 +1,106 @@
+#include "effect/kinds.h"
+
+const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT] = {
+    [EFFECT_NUMBER] = &NUMBER_EFFECT,   [EFFECT_LOG] = &LOG_EFFECT,
+    [EFFECT_SPLINE] = &SPLINE_EFFECT,   [EFFECT_MISSING] = &MISSING_EFFECT,
+    [EFFECT_LEVELS] = &LEVELS_EFFECT,   [EFFECT_BINS] = &BINS_EFFECT,
+    [EFFECT_PRODUCT] = &PRODUCT_EFFECT,
+};
+
+bool encoding_lay_out(Encoding *encoding) {
+    encoding->terms = 1;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        Effect *effect = &encoding->effects[e];
+        int64_t width =
+            effect_type(effect)->width ? effect_type(effect)->width(encoding, effect) : 1;
+        if (encoding->terms + width > MAX_TERMS) return false;
+        effect->first = encoding->terms;
+        effect->width = (int32_t)width;
+        encoding->terms += effect->width;
+    }
+    return true;
+}
+
+Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
+    Encoding copy = *encoding;
+    copy.inputs = COPY(arena, Input, encoding->inputs, copy.input_count);
+    copy.effects = COPY(arena, Effect, encoding->effects, copy.effect_count);
+    for (int32_t i = 0; i < copy.input_count && !arena->failed; i++) {
+        Input *input = &copy.inputs[i];
+        input->name = arena_text(arena, input->name);
+        if (!input->text) continue;
+        const char **levels = NEW(arena, const char *, input->level_count);
+        for (int32_t k = 0; levels && k < input->level_count; k++)
+            levels[k] = arena_text(arena, input->levels[k]);
+        input->levels = levels;
+    }
+    for (int32_t e = 0; e < copy.effect_count && !arena->failed; e++) {
+        Effect *effect = &copy.effects[e];
+        if (effect->points)
+            effect->points = COPY(arena, double, effect->points, effect->point_count);
+    }
+    return copy;
+}
+
+const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
+    int32_t low = 0, high = encoding->effect_count - 1;
+    while (low < high) {
+        int32_t middle = high - (high - low) / 2;
+        if (encoding->effects[middle].first <= term) low = middle;
+        else high = middle - 1;
+    }
+    return &encoding->effects[low];
+}
+
+bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
+    return effect_type(effect_factor(encoding, effect, 0))->joint ||
+           effect_type(effect_factor(encoding, effect, 1))->joint;
+}
+
+bool effect_is_indicator(const Encoding *encoding, const Effect *effect) {
+    for (int k = 0; k < effect_factor_count(effect); k++) {
+        const EffectType *type = effect_type(effect_factor(encoding, effect, k));
+        if (!type->has_levels && !type->flags_missing) return false;
+    }
+    return true;
+}
+
+void effect_entries(const Encoding *encoding, const Effect *effect, Value first, Value second,
+                    Entries *entries) {
+    double x = isnan(first.number) ? encoding->inputs[effect->input].fill : first.number;
+    effect_type(effect)->evaluate(&(EffectCells){encoding, effect, first, second, x}, entries);
+}
+
+const char *effect_column_name(Arena *arena, const Encoding *encoding, const Effect *effect) {
+    const char *name = encoding->inputs[effect->input].name;
+    if (!effect_type(effect)->product) return name;
+    return arena_format(arena, "%s:%s", name,
+                        encoding->inputs[effect_second_input(encoding, effect)].name);
+}
+
+const char *effect_level_name(Arena *arena, const Encoding *encoding, const Effect *effect,
+                              int32_t level) {
+    if (effect_type(effect)->reads_text) return encoding->inputs[effect->input].levels[level];
+    return bin_name(arena, effect, level);
+}
+
+const char *effect_term_name(Arena *arena, const Encoding *encoding, const Effect *effect,
+                             int32_t index) {
+    return effect_type(effect)->term_name(arena, (EffectTerm){encoding, effect, index});
+}
+
+int32_t effect_summand_count(const Encoding *encoding, const Effect *effect) {
+    int32_t count = 1;
+    for (int k = 0; k < effect_factor_count(effect); k++) {
+        const Effect *factor = effect_factor(encoding, effect, k);
+        if (!effect_has_levels(factor)) count *= factor->width;
+    }
+    return count;
+}
+
+Summand effect_summand(const Encoding *encoding, const Effect *effect, int32_t index,
+                       const double *estimates) {
+    Summand summand = {.weights = estimates + effect->first};
+    effect_type(effect)->lower((EffectTerm){encoding, effect, index}, 1, &summand);
+    return summand;
+}

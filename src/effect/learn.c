@@ -1,0 +1,107 @@
+#include "effect/learn.h"
+
+#include <stdlib.h>
+
+#include "effect/kinds.h"
+
+typedef struct {
+    const Column *column;
+    const double *weights;
+    int64_t count;
+} WeightedColumn;
+
+/* A missing value has no weight. */
+static Observation observation_at(WeightedColumn rows, int64_t row) {
+    double x = column_number(rows.column, row);
+    return (Observation){x, isnan(x) ? 0 : rows.weights ? rows.weights[row] : 1};
+}
+
+/* Of the rows that hold a number; 0 if there are none. The first is taken out so that a large
+ * common part costs no digits. */
+static double mean_of(WeightedColumn rows) {
+    double origin = NAN, sum = 0, total = 0;
+    for (int64_t row = 0; row < rows.count; row++) {
+        Observation seen = observation_at(rows, row);
+        if (!(seen.weight > 0)) continue;
+        if (isnan(origin)) origin = seen.value;
+        sum += seen.weight * (seen.value - origin);
+        total += seen.weight;
+    }
+    return total > 0 ? origin + sum / total : 0;
+}
+
+static int by_value(const void *a, const void *b) {
+    double x = ((const Observation *)a)->value, y = ((const Observation *)b)->value;
+    return (x > y) - (x < y);
+}
+
+static odds_status sort_column(Job *job, WeightedColumn rows, Sample *sample) {
+    *sample = (Sample){.items = NEW(&job->scratch, Observation, rows.count)};
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows.count; row++) {
+        Observation seen = observation_at(rows, row);
+        if (!(seen.weight > 0)) continue;
+        sample->items[sample->count++] = seen;
+        sample->weight += seen.weight;
+    }
+    qsort(sample->items, (size_t)sample->count, sizeof *sample->items, by_value);
+    return job_poll(job, false);
+}
+
+/* Type 7 of Hyndman and Fan (1996), R's default, on the rows written out by their weights: the mean
+ * of the values that lie between h = (n - 1)·p and h + 1 rows from the start. Weights that average
+ * under 1 are scaled up to it. */
+double sample_quantile(const Sample *sample, double p) {
+    double scale = fmax(1, (double)sample->count / sample->weight);
+    double from = (sample->weight * scale - 1) * p, passed = 0, value = NAN, below = 0;
+    for (int64_t i = 0; i < sample->count && passed < from + 1; i++) {
+        double x = sample->items[i].value, fraction = fmin(from + 1 - passed, 1);
+        passed += sample->items[i].weight * scale;
+        if (passed <= from && i + 1 < sample->count) continue;
+        value = isnan(value) ? x : value + fraction * (x - below);
+        below = x;
+    }
+    return value;
+}
+
+static odds_status learn_points(Job *job, WeightedColumn rows, Effect *effect) {
+    const EffectType *type = effect_type(effect);
+    int wanted = effect->point_count, count = 0;
+    double *points = NEW(&job->scratch, double, wanted);
+    Arena mark = job->scratch;
+    Sample sample;
+    TRY(sort_column(job, rows, &sample));
+    for (int k = 0; k < wanted && sample.count; k++) {
+        double point = type->learn(&sample, k, wanted);
+        if (count ? point > points[count - 1] : !isnan(point)) points[count++] = point;
+    }
+    arena_release(&job->scratch, mark);
+    effect->points = points;
+    effect->point_count = count;
+    if (count < type->fewest_points)
+        *effect = (Effect){.kind = EFFECT_NUMBER, .input = effect->input, .reference = NONE};
+    return ODDS_OK;
+}
+
+odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
+                           const double *weights, const Encoding *plan, Encoding *encoding) {
+    *encoding = *plan;
+    encoding->inputs = COPY(&job->scratch, Input, plan->inputs, plan->input_count);
+    encoding->effects = COPY(&job->scratch, Effect, plan->effects, plan->effect_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        Effect *effect = &encoding->effects[e];
+        Input *input = &encoding->inputs[effect->input];
+        WeightedColumn rows = {&table->columns[columns[effect->input]], weights, table->rows};
+        if (effect_type(effect)->product || rows.column->kind != COLUMN_NUMBERS) continue;
+        if (isnan(input->fill) && (!effect_type(effect)->identity || rows.column->missing > 0))
+            input->fill = mean_of(rows);
+        if (effect->point_count && !effect->points) TRY(learn_points(job, rows, effect));
+        TRY(job_poll(job, false));
+    }
+    if (!encoding_lay_out(encoding))
+        return FAIL(job, ODDS_BAD_DATA,
+                    "the model would have over %d terms; {interact} fewer levels with each other",
+                    MAX_TERMS);
+    return ODDS_OK;
+}
