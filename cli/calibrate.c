@@ -31,7 +31,7 @@ static void show_change(const Run *run) {
 
 const Command CALIBRATE = {
     .name = "calibrate",
-    .summary = "refit only the steepness and the intercept",
+    .summary = "recalibrate: refit only the steepness (slope) and the intercept",
     .description = "For a model that ranks new rows well but whose probabilities are off. The two "
                    "numbers are folded into the coefficients, and the threshold stays unless "
                    "--threshold gives another.",

@@ -6,12 +6,12 @@
 #include "show.h"
 
 static bool read_counts(const char *text, odds_counts *counts) {
-    double *boxes[] = {&counts->tp, &counts->fn, &counts->fp, &counts->tn};
+    double *cells[] = {&counts->tp, &counts->fn, &counts->fp, &counts->tn};
     for (int i = 0; i < 4; i++) {
         char *end = NULL;
-        *boxes[i] = strtod(text, &end);
+        *cells[i] = strtod(text, &end);
         if (end == text || *end != (i < 3 ? ',' : '\0')) return false;
-        if (!isfinite(*boxes[i]) || *boxes[i] < 0) return false;
+        if (!isfinite(*cells[i]) || *cells[i] < 0) return false;
         text = end + 1;
     }
     return true;
@@ -53,12 +53,12 @@ static void show_verdict(const Run *run) {
     show_file(result);
     show_notices(result);
     if (run->data) end_line(stdout);
-    bool has_boxes = !given(run, "score") || given(run, "threshold") ||
+    bool has_matrix = !given(run, "score") || given(run, "threshold") ||
                      !isnan(odds_result_number(result, "evaluation.brier"));
-    if (has_boxes)
+    if (has_matrix)
         show_evaluation(result, heading, isnan(threshold) ? NULL : as_threshold(threshold));
     else show_ranking_alone(result);
-    show_other_thresholds(result, has_boxes);
+    show_other_thresholds(result, has_matrix);
     show_calibration_bins(result);
     if (given(run, "report")) end_line(stdout);
     show_report_path(run);
@@ -76,7 +76,7 @@ const Command EVALUATE = {
         (const odds_option_info[]){MODEL_FLAG("the model to measure"),
                                    {.name = "counts",
                                     .value = "TP,FN,FP,TN",
-                                    .help = "the rows caught, missed, falsely flagged and cleared"},
+                                    .help = "a confusion matrix: caught, missed, false alarms, cleared"},
                                    REPORT_FLAG,
                                    JSON_FLAG,
                                    {0}},

@@ -85,9 +85,9 @@ static void show_case(const odds_result *result) {
     end_line(stdout);
     show_contributions(result);
     end_line(stdout);
-    say_labelled("Score", format("z = %s", as_number(odds_result_number(result, "logit"), 4)));
+    say_labelled("Score", format("z = %s, the log odds (logit)", as_number(odds_result_number(result, "logit"), 4)));
     say_labelled("Odds", format("e^z = %s, or %s", as_number(odds, 4), as_odds(odds)));
-    say_labelled("Probability", format("odds / (1 + odds) = %s", as_share(probability)));
+    say_labelled("Probability", format("odds / (1 + odds) = %s, the sigmoid of z", as_share(probability)));
     say_labelled("Verdict",
                  format("%s, since the probability %s %s the threshold %s",
                         odds_result_text(result, "prediction"), as_threshold(probability),
@@ -104,7 +104,7 @@ const Command EXPLAIN = {
     .name = "explain",
     .summary = "one case: score, odds, probability and reasons; or the whole model",
     .description = "With a case, shows what each column adds to the score; a column that is not "
-                   "given counts as a gap. With no case, prints every term, the equation and the "
+                   "given counts as missing. With no case, prints every term, the equation and the "
                    "boundary.",
     .usages = (const char *const[]){"-m MODEL [COL=VALUE ...] [FLAGS]",
                                     "-m MODEL --solve COL [--probability P] [COL=VALUE ...]", NULL},

@@ -26,7 +26,7 @@ static void show_nothing(const Run *run) {
 const Command EXPORT = {
     .name = "export",
     .summary = "run the model somewhere else",
-    .description = "Writes the whole model, with its levels, gaps, bends and threshold, as a C99 "
+    .description = "Writes the whole model, with its levels, missing values, curves and threshold, as a C99 "
                    "file, a SQL query, an ONNX graph or a table of points. Each takes raw values. "
                    "Unlike predict, they match text exactly, so trim it first.",
     .usages = (const char *const[]){"-m MODEL --to c|sql|onnx|scorecard [-o FILE] [FLAGS]", NULL},

@@ -1,4 +1,6 @@
 /* oddsmith fit: fit a model, and measure it on unseen rows. */
+#include <string.h>
+
 #include "files.h"
 #include "grid.h"
 #include "progress.h"
@@ -47,10 +49,11 @@ static void show_measurement(const odds_result *result) {
         say_labelled("Measured", "on no rows, so nothing here says how well the model predicts");
         return;
     }
+    const char *method = odds_result_text(result, "evaluation.method");
     show_evaluation(result,
-                    format("Measured on %s by %s",
+                    format("Measured on %s by %s%s",
                            counted(odds_result_number(result, "evaluation.rows"), "unseen row"),
-                           odds_result_text(result, "evaluation.method")),
+                           method, strstr(method, "cross-validation") ? " (out-of-fold)" : ""),
                     threshold);
     show_other_thresholds(result, true);
 }
@@ -136,7 +139,7 @@ const Command FIT = {
             OUTPUT_FLAG("MODEL", "save the model here"), REPORT_FLAG, JSON_FLAG, {0}},
     .examples =
         (const Example[]){
-            {"Which lumps are malignant?",
+            {"Which tumours are malignant? (the Wisconsin breast cancer data)",
              "oddsmith fit examples/wdbc.csv -t diagnosis -p M -o model.json"},
             {"Odds ratios and p-values, with a curve for age",
              "oddsmith fit examples/patients.csv -t event --penalty none --spline age"},

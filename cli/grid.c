@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { GAP = 2 };
+enum { GUTTER = 2 };
 
 Grid grid_new(const char *alignments, const char *const *headings, int64_t capacity) {
     Grid grid = {alignments, allocate((size_t)capacity + 1, sizeof *grid.cells), 0};
@@ -37,11 +37,11 @@ static void choose_widths(const Grid *grid, int *widths) {
     int column = 0, total = 0;
     for (; grid->alignments[column]; column++) {
         widths[column] = column_width(grid, column);
-        if (widths[column]) total += GAP + widths[column];
+        if (widths[column]) total += GUTTER + widths[column];
     }
     while (column-- > 0 && total > screen_width(stdout)) {
         if (grid->alignments[column] != 'x' || !widths[column]) continue;
-        total -= GAP + widths[column];
+        total -= GUTTER + widths[column];
         widths[column] = 0;
     }
 }
@@ -57,7 +57,7 @@ void grid_print(const Grid *grid) {
             Cell cell = grid->cells[row][column];
             int slack = widths[column] - cell_width(cell);
             bool to_right = grid->alignments[column] != 'l';
-            spaces += GAP + (to_right ? slack : 0);
+            spaces += GUTTER + (to_right ? slack : 0);
             if (*cell.text) {
                 put_spaces(stdout, spaces);
                 put(stdout, cell.style, cell.text);

@@ -40,7 +40,7 @@ static inline const char *label_of(const odds_result *result, const char *side) 
 }
 
 /* "diagnosis = M". */
-static inline const char *hunted(const odds_result *result) {
+static inline const char *positive_class(const odds_result *result) {
     const char *target = odds_result_text(result, "target");
     return format("%s = %s", target ? shortened(target, 40) : "label",
                   label_of(result, "positive"));
@@ -51,7 +51,7 @@ static inline const char *level_of(const odds_result *result) {
     return format("%g%%", 100 * odds_result_number(result, "level"));
 }
 
-/* show_input.c: the class hunted, and how the file and its columns were read. */
+/* show_input.c: the positive class, and how the file and its columns were read. */
 void show_outcome(const odds_result *result, double rows, double positives);
 void show_file(const odds_result *result);
 void show_columns(const odds_result *result);

@@ -5,28 +5,36 @@ static double figure(const odds_result *result, const char *key) {
     return odds_result_number(result, format("evaluation.%s", key));
 }
 
-/* " (0.91 to 0.97)", or nothing where the figure has no interval. */
-static const char *interval(const odds_result *result, const char *key,
-                            const char *(*form)(double)) {
+/* " (PPV; 95% interval 0.91 to 0.97)": the figure's other name, and its interval if it has one. */
+static const char *aside(const odds_result *result, const char *key, const char *synonym,
+                         const char *(*form)(double)) {
     double low = figure(result, format("%s_ci_low", key));
     double high = figure(result, format("%s_ci_high", key));
-    if (isnan(low)) return "";
-    return format(" (%s interval %s)", level_of(result), as_range(form, low, high));
+    if (isnan(low)) return format(" (%s)", synonym);
+    return format(" (%s; %s interval %s)", synonym, level_of(result), as_range(form, low, high));
 }
 
-static void show_boxes(const odds_result *result) {
+/* "204 caught (true positives)". A narrow terminal gets the initials. */
+static const char *matrix_cell(double count, const char *plain, const char *standard,
+                               const char *initials) {
+    return format("%s %s (%s)", as_count(count), plain,
+                  line_width(stdout) < 100 ? initials
+                                           : format("%s%s", standard, count == 1 ? "" : "s"));
+}
+
+static void show_confusion_matrix(const odds_result *result) {
     const char *positive = label_of(result, "positive"), *negative = label_of(result, "negative");
     double tp = figure(result, "tp"), fn = figure(result, "fn");
     double fp = figure(result, "fp"), tn = figure(result, "tn");
 
     Grid grid = grid_new(
-        "lrr", TEXTS("", format("  called %s", positive), format("  called %s", negative)), 2);
-    Cell *top =
-        grid_add(&grid, TEXTS(format("really %s", positive), format("%s caught", as_count(tp)),
-                              format("  %s missed", as_count(fn))));
+        "lrr", TEXTS("confusion matrix", format("called %s", positive), format("called %s", negative)), 2);
+    Cell *top = grid_add(&grid, TEXTS(format("really %s", positive),
+                                      matrix_cell(tp, "caught", "true positive", "TP"),
+                                      matrix_cell(fn, "missed", "false negative", "FN")));
     Cell *bottom = grid_add(&grid, TEXTS(format("really %s", negative),
-                                         format("  %s", counted(fp, "false alarm")),
-                                         format("  %s cleared", as_count(tn))));
+        matrix_cell(fp, fp == 1 ? "false alarm" : "false alarms", "false positive", "FP"),
+        matrix_cell(tn, "cleared", "true negative", "TN")));
     top[0].style = bottom[0].style = FAINT;
     top[1].style = bottom[2].style = GOOD;
     top[2].style = bottom[1].style = BAD;
@@ -46,15 +54,15 @@ static void show_sentence(const odds_result *result) {
 
 static void show_auc(const odds_result *result) {
     say_labelled("AUC", format("%s%s; guessing gets 0.5", as_share(figure(result, "auc")),
-                               interval(result, "auc", as_share)));
+                               aside(result, "auc", "c-statistic", as_share)));
 }
 
 static void show_rate(const odds_result *result, const char *label, const char *key,
-                      const char *meaning) {
+                      const char *synonym, const char *meaning) {
     double rate = figure(result, key);
     say_labelled(label, isnan(rate) ? as_percent(rate)
                                     : format("%s %s%s", as_percent(rate), meaning,
-                                             interval(result, key, as_percent)));
+                                             aside(result, key, synonym, as_percent)));
 }
 
 static void show_calibration(const odds_result *result) {
@@ -70,33 +78,33 @@ static void show_calibration(const odds_result *result) {
     say_list("Calibration", items, sizeof items / sizeof *items);
 }
 
-static void show_other_figures(const odds_result *result, bool of_boxes, bool of_ranking) {
-    enum { OF_BOXES = 3, OF_RANKING = 2 };
-    const char *items[OF_BOXES + OF_RANKING] = {
+static void show_other_figures(const odds_result *result, bool of_matrix, bool of_ranking) {
+    enum { OF_MATRIX = 3, OF_RANKING = 2 };
+    const char *items[OF_MATRIX + OF_RANKING] = {
         format("specificity %s", as_percent(figure(result, "specificity"))),
         format("F1 %s", as_share(figure(result, "f1"))),
         format("MCC %s", as_fixed(figure(result, "mcc"), 3)),
         format("average precision %s", as_share(figure(result, "average_precision"))),
         format("KS %s", as_share(figure(result, "ks")))};
-    say_list("Also", of_boxes ? items : items + OF_BOXES,
-             of_boxes * OF_BOXES + of_ranking * OF_RANKING);
+    say_list("Also", of_matrix ? items : items + OF_MATRIX,
+             of_matrix * OF_MATRIX + of_ranking * OF_RANKING);
 }
 
 void show_evaluation(const odds_result *result, const char *rows, const char *threshold) {
     bool had_scores = odds_result_text(result, "input.file");
     if (threshold) say_both(BOLD, format("%s,", rows), format("at threshold %s", threshold));
     else say(BOLD, rows);
-    show_boxes(result);
+    show_confusion_matrix(result);
     show_sentence(result);
     if (had_scores) show_auc(result);
-    show_rate(result, "Recall", "recall", "of the real cases are caught");
-    show_rate(result, "Precision", "precision", "of the alarms are true");
+    show_rate(result, "Recall", "recall", "sensitivity", "of the real cases are caught");
+    show_rate(result, "Precision", "precision", "PPV", "of the alarms are true");
     if (had_scores) show_calibration(result);
     show_other_figures(result, true, had_scores);
 }
 
 void show_ranking_alone(const odds_result *result) {
-    say(BOLD, "The scores are not probabilities, so the four boxes need a --threshold");
+    say(BOLD, "The scores are not probabilities, so a confusion matrix needs a --threshold");
     show_auc(result);
     show_other_figures(result, false, true);
 }

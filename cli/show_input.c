@@ -5,11 +5,11 @@
 enum { NAME_WIDTH = 30, MOST_LINES = 3, MOST_LISTED = 100 };
 
 void show_outcome(const odds_result *result, double rows, double positives) {
-    const char *text = format("%s (against %s)", hunted(result), label_of(result, "negative"));
+    const char *text = format("%s (the positive class, against %s)", positive_class(result), label_of(result, "negative"));
     if (rows > 0)
         text = format("%s: %s of %s, %s", text, as_count(positives), counted(rows, "row"),
                       as_percent(positives / rows));
-    say_labelled("Hunting", text);
+    say_labelled("Predicting", text);
 }
 
 static const char *separator_name(const char *delimiter) {
@@ -66,7 +66,7 @@ static const char *described(Entry column) {
     if (equals(role, "levels")) details = counted(levels, "level");
     if (equals(role, "bins") && levels > 0) details = counted(levels, "bin");
     if (missing > 0 && !equals(role, "ignored"))
-        details = joined(details, ", ", counted(missing, "gap"));
+        details = joined(details, ", ", counted(missing, "missing value"));
     name = *name ? shortened(name, NAME_WIDTH) : format("column %d", (int)column.index + 1);
     return *details ? format("%s (%s)", name, details) : name;
 }
@@ -103,6 +103,6 @@ void show_columns(const odds_result *result) {
     double incomplete = odds_result_number(result, "rows_with_gaps");
     const char *dropped =
         joined(unlabelled > 0 ? format("%s without an outcome", counted(unlabelled, "row")) : "",
-               ", ", incomplete > 0 ? format("%s with gaps", counted(incomplete, "row")) : "");
+               ", ", incomplete > 0 ? format("%s with missing values", counted(incomplete, "row")) : "");
     if (*dropped) say_labelled("Dropped", dropped);
 }

@@ -39,7 +39,7 @@ static void show_equation(const odds_result *result) {
     say(BOLD, "Equation");
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
     else say(PLAIN, "  z = the sum of each estimate above times its term");
-    say(PLAIN, format("  P(%s) = 1 / (1 + e^-z)", hunted(result)));
+    say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
 }
 
 static void show_boundary(const odds_result *result) {

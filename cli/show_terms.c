@@ -16,11 +16,12 @@ void show_penalty(const odds_result *result) {
         return;
     }
     if (equals(penalty, "elasticnet"))
-        penalty = format("elasticnet (l1 ratio %g)", odds_result_number(result, "l1_ratio"));
+        penalty = format("elastic net (l1 ratio %g)", odds_result_number(result, "l1_ratio"));
+    else penalty = format("%s (%s)", equals(penalty, "l1") ? "lasso" : "ridge", penalty);
     if (odds_result_number(result, "scaled") == 0)
         penalty = format("%s on raw coefficients", penalty);
     const char *tuning = odds_result_length(result, "path") ? "tuned; " : "";
-    say_labelled("Penalty", format("%s with C = %s, lambda = %s (%sa smaller C is stronger)",
+    say_labelled("Penalty", format("%s with C = %s, lambda = %s (%sa smaller C regularises more)",
                                    penalty, as_number(c, 4),
                                    as_number(odds_result_number(result, "lambda"), 4), tuning));
 }
@@ -130,7 +131,7 @@ static const char *interval_kind(const odds_result *result) {
 static void print_table(const odds_result *result, const Grid *grid, const char *heading,
                         const char *key) {
     const char *kind = interval_kind(result);
-    say(BOLD, format("%s multiply the odds of %s", heading, hunted(result)));
+    say(BOLD, format("%s multiply the odds of %s", heading, positive_class(result)));
     grid_print(grid);
     say(FAINT, joined(key, " ", kind ? format("Intervals: %s.", kind) : ""));
 }

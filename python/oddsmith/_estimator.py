@@ -31,9 +31,9 @@ from ._matrices import (
     is_number,
     penalty_settings,
     read_features,
-    refuse_gap,
+    refuse_missing,
     require,
-    reword_gap,
+    reword_missing,
     solver_settings,
     switch,
     thread_settings,
@@ -45,6 +45,7 @@ from ._summary import Summary, summarise_terms
 _PENALTIES = ("deprecated", "l2", "l1", "elasticnet", "firth", "none", None)
 _NEWTONS = ("newton-cd", "newton-cd-gram", "newton-cg", "newton-cholesky")
 _SOLVERS = ("auto", "lbfgs", "liblinear", "sag", "saga", *_NEWTONS)
+_SYNONYMS = {"ridge": "l2", "lasso": "l1", "elastic-net": "elasticnet"}
 _FAINT_PENALTY: Settings = [("penalty", "l2"), ("C", "1e6"), ("scale", "true")]
 
 
@@ -68,7 +69,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    penalty : "l2", "l1", "elasticnet", "firth" or None
+    penalty : "l2" (or "ridge"), "l1" ("lasso"), "elasticnet" ("elastic-net"), "firth" or None
         By default `l1_ratio` and `C` decide. Firth's fit exists even when classes are separated.
     C : float
         A smaller C is a stronger penalty, and `np.inf` is none.
@@ -169,6 +170,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _objective(self) -> Settings:
         penalty, C, l1_ratio = self.penalty, self._inverse_strength(), self.l1_ratio
+        penalty = _SYNONYMS.get(str(penalty), penalty)
         require(penalty in _PENALTIES, "penalty", penalty, "l2, l1, elasticnet, firth or None")
         if penalty in ("firth", "none", None):
             if C not in (1, np.inf):
@@ -232,7 +234,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         try:
             return _core.fit(start, data.handle, settings)
         except DataError as error:
-            reword_gap(error)
+            reword_missing(error)
         except NoFitError as separation:
             if self.inference or ("penalty", "none") not in settings:
                 raise
@@ -286,7 +288,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         settings = READING + thread_settings(self.n_jobs)
         for notice in notices_of(_core.predict(model._handle, data.handle, settings, *places)):
             if notice.code == "missing":
-                refuse_gap(f"column {notice.column}")
+                refuse_missing(f"column {notice.column}")
             warn(notice)
         return scores
 

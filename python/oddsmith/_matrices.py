@@ -136,18 +136,18 @@ def add_outcome(
     return classes, settings
 
 
-def refuse_gap(place: object) -> NoReturn:
+def refuse_missing(place: object) -> NoReturn:
     raise DataError(
-        f"X holds NaN or a missing cell ({place}); fill the gaps first, as SimpleImputer does, or "
-        "use oddsmith.fit, which handles them"
+        f"X holds NaN or a missing value ({place}); impute it first, as SimpleImputer does, or "
+        "use oddsmith.fit, which does so"
     ) from None
 
 
-def reword_gap(error: DataError) -> NoReturn:
+def reword_missing(error: DataError) -> NoReturn:
     """The library's remedy is an option that these fits do not have."""
-    place, gap, _ = str(error).partition(": the cell is missing")
-    if gap:
-        refuse_gap(place)
+    place, missing, _ = str(error).partition(": the cell is missing")
+    if missing:
+        refuse_missing(place)
     raise error
 
 
@@ -193,7 +193,7 @@ def path(
     try:
         models, _ = _core.fit_path(None, data.handle, settings, rising, len(rising))
     except DataError as error:
-        reword_gap(error)
+        reword_missing(error)
     estimates = np.array([np.frombuffer(_core.model_estimates(models[k])) for k in order.argsort()])
     strengths[order] = rising
     return strengths, estimates[:, 1:].copy(), estimates[:, 0].copy()

@@ -11,6 +11,17 @@ from ._data import Array
 
 _MOST_SHOWN = 60
 _FIGURES = ("estimate", "std_error", "p_value", "ci_low", "ci_high", "odds_ratio")
+_OTHER_NAMES = {
+    "tp": "true positives",
+    "fn": "false negatives",
+    "fp": "false positives",
+    "tn": "true negatives",
+    "recall": "sensitivity",
+    "precision": "PPV",
+    "auc": "c-statistic",
+    "l2": "ridge",
+    "l1": "lasso",
+}
 
 
 def as_text(value: object) -> str:
@@ -73,6 +84,8 @@ def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
     title = f"Log odds of {positive}"
     if found["penalty"]:
         title += f" from {found['rows']:.10g} rows, penalty {found['penalty']}"
+    if found["penalty"] in _OTHER_NAMES:
+        title += f" ({_OTHER_NAMES[found['penalty']]})"
     if found["C"]:
         title += f" at C = {found['C']:.4g}"
     if found["intervals"] == "gaussian":
@@ -87,8 +100,8 @@ def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
 def summarise_evaluation(evaluation: dict[str, Any]) -> Summary:
     title = f"Measured on {evaluation['rows']:.10g} rows: {evaluation['method']}"
     rows = [
-        {"figure": key, "value": value}
+        {"figure": key, "value": value, "also called": _OTHER_NAMES.get(key, "")}
         for key, value in evaluation.items()
         if key not in ("method", "rows") and not isinstance(value, list) and "_ci_" not in key
     ]
-    return Summary(title, rows, ["figure", "value"])
+    return Summary(title, rows, ["figure", "value", "also called"])

@@ -276,18 +276,18 @@ def confusion_matrix(
     if normalize not in axes:
         raise UsageError(f'normalize must be "true", "pred", "all" or None, not {normalize!r}')
     classes, true, called = _classes(y_true, y_pred)
-    boxes = np.zeros((3, 3))  # the last row and column are for a label that no row has
-    boxes[:2, :2] = np.reshape(
+    matrix = np.zeros((3, 3))  # the last row and column are for a label that no row has
+    matrix[:2, :2] = np.reshape(
         _figures(_rows(true, called, sample_weight), "tn", "fp", "fn", "tp"), (2, 2)
     )
     places = dict(zip(reversed(classes), (1, 0), strict=False))
     order = [places.get(label, 2) for label in (classes if labels is None else np.asarray(labels))]
-    boxes = boxes[np.ix_(order, order)]
+    matrix = matrix[np.ix_(order, order)]
     if normalize:
-        totals = boxes.sum(axis=axes[normalize], keepdims=True)
-        return np.divide(boxes, totals, out=boxes, where=totals > 0)  # type: ignore[no-any-return]
+        totals = matrix.sum(axis=axes[normalize], keepdims=True)
+        return np.divide(matrix, totals, out=matrix, where=totals > 0)  # type: ignore[no-any-return]
     whole = sample_weight is None or np.asarray(sample_weight).dtype.kind in "biu"
-    return boxes.astype(np.int64) if whole else boxes
+    return matrix.astype(np.int64) if whole else matrix
 
 
 def _of_class(key: str, meaning: str) -> Callable[..., float]:

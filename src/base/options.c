@@ -62,15 +62,27 @@ const char *options_choice(Arena *arena, const char *name, int choice) {
     return arena_span(arena, word.text, word.length);
 }
 
-static bool parse_choice(const char *choices, const char *value, unsigned *choice) {
+/* Each first word is accepted wherever the second is a choice. */
+static const char *const SYNONYMS[][2] = {
+    {"sensitivity", "recall"}, {"tpr", "recall"}, {"ppv", "precision"},
+    {"ridge", "l2"}, {"lasso", "l1"}, {"elastic-net", "elasticnet"}};
+
+/* The index of the choice that was typed, in any case; or -1. */
+static int choice_index(const char *choices, Span typed) {
+    for (size_t k = 0; k < sizeof SYNONYMS / sizeof *SYNONYMS; k++)
+        if (text_spans_alike(SYNONYMS[k][0], strlen(SYNONYMS[k][0]), typed.text, typed.length))
+            typed = span_of(SYNONYMS[k][1]);
     for (int i = 0;; i++) {
         Span word = choice_at(choices, i);
-        if (!word.length) return false;
-        if (text_spans_alike(word.text, word.length, value, strlen(value))) {
-            *choice = (unsigned)i;
-            return true;
-        }
+        if (!word.length) return -1;
+        if (text_spans_alike(word.text, word.length, typed.text, typed.length)) return i;
     }
+}
+
+static bool parse_choice(const char *choices, const char *value, unsigned *choice) {
+    int index = choice_index(choices, span_of(value));
+    if (index >= 0) *choice = (unsigned)index;
+    return index >= 0;
 }
 
 static bool parse_switch(const char *value, bool negated, Switch *out) {
@@ -96,20 +108,15 @@ static bool parse_costs(const char *text, ThresholdRule *rule) {
 }
 
 static bool parse_rule(const char *value, ThresholdRule *out) {
-    ThresholdRule rule = {.kind = RULE_FIXED, .text = value};
-    bool valid = number_parse(value, &rule.value);
     size_t length = strcspn(value, "=");
     const char *argument = value[length] ? value + length + 1 : NULL;
-    for (RuleKind kind = RULE_RECALL; kind <= RULE_FLAG; kind++) {
-        Span word = choice_at("|recall|precision|f1|youden|cost|flag", (int)kind);
-        if (!text_spans_alike(word.text, word.length, value, length)) continue;
-        rule.kind = kind;
-        if (kind == RULE_F1 || kind == RULE_YOUDEN) valid = !argument;
-        else if (kind == RULE_COST) valid = argument && parse_costs(argument, &rule);
-        else
-            valid = argument && number_parse(argument, &rule.value) && rule.value > 0 &&
-                    rule.value <= 1;
-    }
+    int named = choice_index("recall|precision|f1|youden|cost|flag", (Span){value, length});
+    ThresholdRule rule = {named < 0 ? RULE_FIXED : (RuleKind)(RULE_RECALL + named), .text = value};
+    bool valid = false;
+    if (rule.kind == RULE_FIXED) valid = number_parse(value, &rule.value);
+    else if (rule.kind == RULE_F1 || rule.kind == RULE_YOUDEN) valid = !argument;
+    else if (rule.kind == RULE_COST) valid = argument && parse_costs(argument, &rule);
+    else valid = argument && number_parse(argument, &rule.value) && rule.value > 0 && rule.value <= 1;
     if (valid) *out = rule;
     return valid;
 }

@@ -119,7 +119,7 @@ static void show_field(View *view, const Calculator *calculator, int32_t field) 
 }
 
 static void show_factor(View *view, const Calculator *calculator, const Effect *effect) {
-    static const char *const KINDS[] = {"number", "log", "spline", "gap", "levels", "bins"};
+    static const char *const KINDS[] = {"number", "log", "spline", "missing", "levels", "bins"};
     View *factor = view_group(view, "factor");
     view_text(factor, "kind", KINDS[effect->kind]);
     view_figure(factor, "place", number_exact(field_of(calculator, effect->input)));
@@ -168,7 +168,7 @@ static void show_sum(View *view, const Calculator *calculator) {
     view_figure(view, "baseline", figure_percent(logistic(baseline)));
     view_flag(view, "has_average", model->terms.mean);
 
-    Series missing = view_series(view, "gaps");
+    Series missing = view_series(view, "missing_codes");
     for (int64_t k = 0; k < model->na.count && missing.length < MOST_BYTES / 10; k++) {
         double value = 0;
         if (number_parse(model->na.items[k], &value))

@@ -2,15 +2,15 @@
 #include "report/sections.h"
 
 /* Of 10, 100 or more: the fewest in which neither share rounds to none or to all, unless it is;
- * and not of 10 if rounding would make or hide a gap between them. */
+ * and not of 10 if rounding would make or hide a difference between them. */
 static double plain_denominator(const CalibrationBin *bin) {
     double said = fmin(bin->mean_probability, 1 - bin->mean_probability);
     double seen = fmin(bin->observed_rate, 1 - bin->observed_rate);
     double least = seen > 0 ? fmin(said, seen) : said, out_of = 10;
     while (least * out_of < 1.5 && out_of < 1e6) out_of *= 10;
-    double gap = (bin->observed_rate - bin->mean_probability) * out_of;
+    double difference = (bin->observed_rate - bin->mean_probability) * out_of;
     double shown = rint(bin->observed_rate * out_of) - rint(bin->mean_probability * out_of);
-    return out_of == 10 && fabs(shown - gap) > 0.5 ? 100 : out_of;
+    return out_of == 10 && fabs(shown - difference) > 0.5 ? 100 : out_of;
 }
 
 /* The sentence speaks of the bin whose chance is most in doubt. */

@@ -134,7 +134,7 @@ static void show_net_benefit(View *slider, const ThresholdCurve *sweep) {
     Plot plot =
         plot_new(slider, "benefit",
                  (Axis){"Threshold", AXIS_NUMBER, first->threshold, .high = last->threshold},
-                 (Axis){"Net catches per 100 rows", AXIS_NUMBER, -10 * best, .high = 105 * best});
+                 (Axis){"Net benefit per 100 rows", AXIS_NUMBER, -10 * best, .high = 105 * best});
     plot_rule(&plot, "guide dotted", first->threshold, 0, last->threshold, 0);
     Line all = line_new(&plot, "guide"), model = line_new(&plot, "curve");
     Marker marker = marker_new(&plot, "marker", sweep);
@@ -154,16 +154,16 @@ void show_curves(View *slider, const ThresholdCurve *sweep) {
     if (!sweep->curve_count) return;
     double base = base_rate(sweep);
 
-    Plot roc = shares_plot(slider, "roc", "Negatives falsely flagged", "Positives caught");
+    Plot roc = shares_plot(slider, "roc", "False positive rate (1 − specificity)", "Caught (sensitivity)");
     plot_rule(&roc, "guide", 0, 0, 1, 1);
     draw_curve(&roc, sweep, on_roc, false);
 
     Plot precision =
-        shares_plot(slider, "precision_recall", "Positives caught", "Flags that are right");
+        shares_plot(slider, "precision_recall", "Caught (recall)", "Flags that are right (precision)");
     plot_rule(&precision, "guide", 0, base, 1, base);
     draw_curve(&precision, sweep, on_precision_recall, true);
 
-    Plot gains = shares_plot(slider, "gains", "Rows flagged", "Positives caught");
+    Plot gains = shares_plot(slider, "gains", "Rows flagged", "Caught (recall)");
     plot_rule(&gains, "guide", 0, 0, 1, 1);
     plot_rule(&gains, "guide dotted", 0, 0, base, 1);
     draw_curve(&gains, sweep, on_gains, false);

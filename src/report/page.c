@@ -20,7 +20,7 @@ static void show_heading(Job *job, View *page, const Subject *subject) {
     view_figure(page, "threshold", figure_probability(subject->threshold, 4));
     if (!outcome) return;
     view_name(page, "target", outcome->target);
-    view_name(page, "hunted", outcome->positive ? outcome->positive : "positive");
+    view_name(page, "positive_label", outcome->positive ? outcome->positive : "positive");
     view_quote(page, "file", subject->table->layout.file, LONGEST_PATH);
 }
 

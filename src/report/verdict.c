@@ -1,4 +1,4 @@
-/* The top of the page: what was hunted, how it was measured, and how it went. */
+/* The top of the page: what is predicted, how it was measured, and how it went. */
 #include <string.h>
 
 #include "report/sections.h"

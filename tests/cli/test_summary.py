@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from samples import by_term, numbers, people
 
-LUMPS = "fit examples/wdbc.csv -t diagnosis -p M"
+CANCER = "fit examples/wdbc.csv -t diagnosis -p M"
 
 
 def summary(oddsmith, table, flags=""):
@@ -21,25 +21,34 @@ def cells(text, first):
 
 
 def test_the_main_job_in_about_one_screen(oddsmith):
-    text, found = oddsmith.run(LUMPS).stdout, oddsmith.json(LUMPS)["evaluation"]
+    text, found = oddsmith.run(CANCER).stdout, oddsmith.json(CANCER)["evaluation"]
     tp, fn, fp, tn = (found[key] for key in ("tp", "fn", "fp", "tn"))
     parts = [
-        "diagnosis = M (against B): 212 of 569 rows",
+        "diagnosis = M (the positive class, against B): 212 of 569 rows",
         "comma-separated, with a header",
-        "5-fold cross-validation",
+        "5-fold cross-validation (out-of-fold)",
+        "confusion matrix",
         f"Caught {tp} of 212, missed {fn}, {fp} false alarms; accuracy {found['accuracy']:.1%} "
         "against 62.7% for always answering B.",
-        f"AUC          {found['auc']:.3f} (95% interval",
+        f"AUC          {found['auc']:.3f} (c-statistic; 95% interval",
+        "(sensitivity; 95% interval",
+        "(PPV; 95% interval",
         "Calibration",
         "--threshold",
-        "C = 1, lambda = 1",
+        "ridge (l2) with C = 1, lambda = 1",
         "strongest terms",
         "Gaussian approximation",
     ]
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
-    assert cells(text, "really M")[1:] == [f"{tp} caught", f"{fn} missed"]
-    assert cells(text, "really B")[1:] == [f"{fp} false alarms", f"{tn} cleared"]
+    assert cells(text, "really M")[1:] == [
+        f"{tp} caught (true positives)",
+        f"{fn} missed (false negatives)",
+    ]
+    assert cells(text, "really B")[1:] == [
+        f"{fp} false alarms (false positives)",
+        f"{tn} cleared (true negatives)",
+    ]
     assert len(text.splitlines()) <= 50
     assert max(map(len, text.splitlines())) <= 100
 
@@ -54,7 +63,7 @@ def test_how_each_column_was_read(oddsmith):
     table = people(gaps=True) | {"w": np.ones(400), "id": np.arange(400)}
     table["y"] = np.where(np.arange(400) < 2, "", table["y"])
     text = summary(oddsmith, table, "--weights w --log income")
-    assert re.search(r"Numbers +age \(\d+ gaps\), noise\n", text)
+    assert re.search(r"Numbers +age \(\d+ missing values\), noise\n", text)
     assert re.search(r"Levels +city \(4 levels", text)
     for part in ("income (log)", "w (weights)", "id (identifier)", "2 rows without an outcome"):
         assert part in text
@@ -102,7 +111,7 @@ def test_an_unnamed_column_is_called_so(oddsmith):
     assert cells(oddsmith.run("explain -m m.json =2").stdout, "(unnamed)")[1] == "2"
 
 
-def test_scores_that_are_no_probabilities_have_boxes_only_at_a_given_threshold(oddsmith):
+def test_scores_that_are_no_probabilities_have_a_matrix_only_at_a_given_threshold(oddsmith):
     oddsmith.write("data.csv", people())
     line = "evaluate data.csv -t y --score age"
     ranking = oddsmith.run(line).stdout
@@ -155,7 +164,7 @@ def test_explain_walks_from_the_reasons_to_the_verdict(oddsmith):
 
     case = oddsmith.run("explain -m m.json temperature=64").stdout
     assert cells(case, "temperature")[1:3] == ["64", "+32.000"]
-    places = [case.index(part) for part in ("z = 2\n", "7.389", "0.881", "Verdict      broken")]
+    places = [case.index(part) for part in ("z = 2,", "7.389", "0.881", "Verdict      broken")]
     assert places == sorted(places)
 
 
@@ -164,3 +173,21 @@ def test_a_product_with_a_spline_is_one_curve_without_ratios(oddsmith):
     lines = [line.split() for line in oddsmith.run(fit).stdout.splitlines() if "age:sex" in line]
     assert ["age:sex", "(a", "curve)"] in lines
     assert not any("=" in line[0] for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("flag", "synonym", "word"),
+    [
+        ("threshold", "sensitivity=0.9", "recall=0.9"),
+        ("threshold", "TPR=0.8", "recall=0.8"),
+        ("threshold", "ppv=0.9", "precision=0.9"),
+        ("penalty", "ridge", "l2"),
+        ("penalty", "Lasso", "l1"),
+        ("penalty", "elastic-net", "elasticnet"),
+    ],
+)
+def test_a_synonym_gives_what_its_word_gives(oddsmith, flag, synonym, word):
+    expected = oddsmith.json(f"{CANCER} --{flag} {word}")
+    if flag == "threshold":
+        expected["threshold_rule"] = synonym
+    assert oddsmith.json(f"{CANCER} --{flag} {synonym}") == expected

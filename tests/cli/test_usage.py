@@ -41,7 +41,7 @@ def _data(oddsmith):
         ("fit data.csv -t y -p 2", ["2"]),
         ("fit data.csv -t y --C 0", ["--C"]),
         ("fit data.csv -t y --C -1", ["--C", "-1"]),
-        ("fit data.csv -t y --penalty ridge", ["l2|l1"]),
+        ("fit data.csv -t y --penalty l3", ["l2|l1"]),
         ("fit data.csv -t y --threshold recall=2", ["--threshold"]),
         ("fit data.csv -t y --cv 1", ["--cv"]),
         ("fit data.csv -t y --spline city", ["city"]),

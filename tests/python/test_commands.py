@@ -215,7 +215,7 @@ def test_the_pages_examples_run(command, monkeypatch):
 
 @QUIET
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
-def test_a_number_listed_as_missing_is_a_gap_in_memory_too(dtype):
+def test_a_number_listed_as_missing_is_missing_in_memory_too(dtype):
     random = np.random.default_rng(0)
     x = random.normal(size=200).astype(dtype)
     y = (x + random.normal(size=200) > 0).astype(int)
@@ -226,3 +226,14 @@ def test_a_number_listed_as_missing_is_a_gap_in_memory_too(dtype):
     assert_allclose(model.estimates, expected.estimates)
     assert_allclose(model.predict_proba({"x": coded}), expected.predict_proba({"x": blank}))
     assert coded[0] == dtype(-99.9)
+
+
+@QUIET
+def test_synonyms_are_keywords_too(table):
+    result = oddsmith.fit(table, "left", penalty="lasso", threshold="sensitivity=0.9")
+    assert (result.penalty, result.threshold_rule) == ("l1", "sensitivity=0.9")
+    X, y = table[["age"]].fillna(40), table.left
+    for synonym, word in ("ridge", "l2"), ("lasso", "l1"), ("elastic-net", "elasticnet"):
+        ratio = 0.5 if word == "elasticnet" else 0
+        a, b = (oddsmith.LogisticRegression(p, l1_ratio=ratio).fit(X, y) for p in (synonym, word))
+        assert_array_equal(a.coef_, b.coef_)

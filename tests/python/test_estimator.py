@@ -210,7 +210,7 @@ def test_a_repeated_column_is_dropped_without_a_penalty_and_keeps_its_place():
         {"alpha": -1},
         {"alpha": 2, "C": 2},
         {"l1_ratio": 2},
-        {"penalty": "ridge"},
+        {"penalty": "l3"},
         {"solver": "adam"},
         {"tol": -1},
         {"max_iter": 2.5},

@@ -33,7 +33,7 @@ def fit_shards(table, cuts=CUTS, **options):
 
 
 def make_table(**changes):
-    """Its shards differ: in their levels, their means, their gaps, and whether any row counts."""
+    """Its shards differ: in their levels, means and missing values, and whether any row counts."""
     random = np.random.default_rng(1)
     x = random.normal(size=ROWS) + (np.arange(ROWS) > 3300)
     city = random.choice(["Rome", "Oslo", "NA", None], ROWS, p=[0.6, 0.3, 0.05, 0.05])

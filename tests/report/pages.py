@@ -5,7 +5,7 @@ import re
 import numpy as np
 from scipy.special import expit
 
-LUMPS = "fit examples/wdbc.csv -t diagnosis -p M"
+CANCER = "fit examples/wdbc.csv -t diagnosis -p M"
 CRESCENTS = "fit examples/crescents.csv -t crescent -p upper"
 FIT = "fit data.csv -t y"
 
@@ -55,7 +55,7 @@ MODEL = "odds-ratios calculator equation"
 
 # For the files of prepare(): each command, and all the parts that its page must have.
 KINDS = {
-    "lumps": (LUMPS, f"{MEASURED} {MODEL}"),
+    "cancer": (CANCER, f"{MEASURED} {MODEL}"),
     "map": (f"{CRESCENTS} --spline x:5 --C 1000", f"{MEASURED} {MODEL} effects map"),
     "descent": (f"{FIT} --features pay --solver gd", f"{MEASURED} {MODEL} trace s-curve"),
     "tuned": (

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, LUMPS, axis, corners, is_rounded, mixed, number
+from pages import CRESCENTS, FIT, CANCER, axis, corners, is_rounded, mixed, number
 from scipy.special import expit, logit
 
 pytestmark = pytest.mark.plain_build
@@ -125,18 +125,18 @@ def test_bins_are_steps_at_their_odds_ratios(oddsmith, visit):
 
 
 def test_the_path_and_the_trace_are_the_fits(visit):
-    page, result = visit(f"{LUMPS} --C auto")
+    page, result = visit(f"{CANCER} --C auto")
     log_c, losses = curve(page, "#penalty-path", across=np.log)
     path = np.array([[np.log(point["C"]), point["log_loss"]] for point in result["path"]])
     assert np.interp(path[:, 0], log_c, losses) == pytest.approx(path[:, 1], abs=0.002)
 
-    page, result = visit(f"{LUMPS} --solver gd --steps 50 --trace")
+    page, result = visit(f"{CANCER} --solver gd --steps 50 --trace")
     trace = np.array([[point["step"], point["loss"]] for point in result["trace"]])
     assert np.interp(trace[:, 0], *curve(page, "#trace")) == pytest.approx(trace[:, 1], abs=0.002)
 
 
 def test_the_s_curve_is_the_model_over_the_rows(oddsmith, visit):
-    page, result = visit(f"{LUMPS} --features mean_radius")
+    page, result = visit(f"{CANCER} --features mean_radius")
     intercept, slope = (term["estimate"] for term in result["coefficients"])
     radii, probabilities = curve(page, "#s-curve")
     assert probabilities == pytest.approx(expit(intercept + slope * radii), abs=0.002)

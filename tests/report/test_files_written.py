@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, KINDS, LUMPS, PARTS, mixed, prepare, write_sparse
+from pages import CRESCENTS, FIT, KINDS, CANCER, PARTS, mixed, prepare, write_sparse
 
 
 def report(oddsmith, line):
@@ -28,9 +28,9 @@ def test_a_page_has_the_parts_that_apply_and_no_others(oddsmith, kind):
 
 
 def test_the_report_changes_nothing_else_and_its_path_is_printed(oddsmith):
-    assert oddsmith.json(f"{LUMPS} --report a.html") == oddsmith.json(LUMPS)
+    assert oddsmith.json(f"{CANCER} --report a.html") == oddsmith.json(CANCER)
     assert oddsmith.files() == ["a.html"]
-    assert "b.html" in oddsmith.run(f"{LUMPS} --report b.html").stdout.splitlines()[-1]
+    assert "b.html" in oddsmith.run(f"{CANCER} --report b.html").stdout.splitlines()[-1]
 
 
 def test_the_command_on_the_page_makes_the_page(oddsmith):

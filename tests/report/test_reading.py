@@ -4,7 +4,7 @@ import shlex
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, KINDS, LUMPS, is_rounded, mixed, prepare, shown
+from pages import CRESCENTS, FIT, KINDS, CANCER, is_rounded, mixed, prepare, shown
 
 pytestmark = pytest.mark.plain_build
 
@@ -40,7 +40,7 @@ def test_a_page_fits_a_phone_with_every_axis_labelled(oddsmith, visit, kind):
 
 
 def test_the_verdict_is_the_evaluations(visit):
-    page, result = visit(f"{LUMPS} --threshold recall=0.99")
+    page, result = visit(f"{CANCER} --threshold recall=0.99")
     figures, text = result["evaluation"], page.inner_text("#verdict")
     assert "Predicting diagnosis = M" in text
     assert "569 rows, 212 of them M" in text

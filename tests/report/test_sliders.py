@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, LUMPS, axis, corners, is_rounded, mixed, number, shown
+from pages import CRESCENTS, FIT, CANCER, axis, corners, is_rounded, mixed, number, shown
 from scipy.special import expit, logit
 
 pytestmark = pytest.mark.plain_build
 
-BOXES = ["tp", "fn", "fp", "tn"]
+MATRIX = ["tp", "fn", "fp", "tn"]
 SCORES = ["recall", "precision", "specificity", "accuracy", "f1", "mcc"]
 
 EVERY_STOP = """(ids) => {
@@ -32,36 +32,36 @@ def unseen(oddsmith, positive):
 
 def counts_at(threshold, probability, positive, weight):
     called = probability >= threshold
-    boxes = [called & positive, ~called & positive, called & ~positive, ~called & ~positive]
-    return [weight[box].sum() for box in boxes]
+    cells = [called & positive, ~called & positive, called & ~positive, ~called & ~positive]
+    return [weight[cell].sum() for cell in cells]
 
 
 @pytest.mark.parametrize(
-    "line", [LUMPS, f"{FIT} --weights count --threshold youden", f"{FIT} --holdout 0.4 --C 1e-4"]
+    "line", [CANCER, f"{FIT} --weights count --threshold youden", f"{FIT} --holdout 0.4 --C 1e-4"]
 )
 def test_the_counts_are_exact_at_every_stop(oddsmith, visit, line):
     oddsmith.write("data.csv", mixed())
     page, result = visit(f"{line} --save-predictions seen.csv")
     assert threshold_in(page.text_content("#flag")) == result["threshold"]
     rows = unseen(oddsmith, result["positive"])
-    stops = page.evaluate(EVERY_STOP, ["flag", *BOXES])
+    stops = page.evaluate(EVERY_STOP, ["flag", *MATRIX])
     thresholds = [threshold_in(stop[0]) for stop in stops]
     assert len(stops) >= 50
     assert thresholds == sorted(set(thresholds))
     assert thresholds[0] <= rows[0].min()
     assert thresholds[-1] > rows[0].max() or thresholds[-1] == 1
-    for threshold, (_, *boxes) in zip(thresholds, stops, strict=True):
-        assert [number(box) for box in boxes] == counts_at(threshold, *rows), threshold
+    for threshold, (_, *cells) in zip(thresholds, stops, strict=True):
+        assert [number(cell) for cell in cells] == counts_at(threshold, *rows), threshold
 
 
-@pytest.mark.parametrize("line", [LUMPS, "evaluate examples/patients.csv -t event --score bmi"])
+@pytest.mark.parametrize("line", [CANCER, "evaluate examples/patients.csv -t event --score bmi"])
 def test_the_flag_reproduces_what_the_slider_shows(oddsmith, visit, line):
     page, _ = visit(line)
     slider = page.get_by_label("Threshold", exact=True)
     for stop in np.linspace(0, int(slider.get_attribute("max")), 6).astype(int):
         slider.fill(str(stop))
         figures = oddsmith.json(f"{line} {page.text_content('#flag')}")["evaluation"]
-        assert [number(box) for box in shown(page, *BOXES)] == [figures[box] for box in BOXES]
+        assert [number(cell) for cell in shown(page, *MATRIX)] == [figures[cell] for cell in MATRIX]
         for key, text in zip(SCORES, shown(page, *SCORES), strict=True):
             assert is_rounded(text, figures[key]), key
 
@@ -78,8 +78,8 @@ def test_rare_events_get_stops_where_they_score(oddsmith, visit):
 
 
 def test_under_a_rule_the_page_says_why_the_slider_and_the_verdict_differ(visit):
-    assert visit(f"{LUMPS} --threshold f1")[0].is_visible("#one-threshold")
-    assert not visit(LUMPS)[0].is_visible("#one-threshold")
+    assert visit(f"{CANCER} --threshold f1")[0].is_visible("#one-threshold")
+    assert not visit(CANCER)[0].is_visible("#one-threshold")
 
 
 def test_costs_price_the_mistakes_and_find_the_cheapest_stop(visit):
@@ -104,7 +104,7 @@ def test_each_marker_stands_where_its_axes_say(visit):
     for stop in (20, 70):
         page.get_by_label("Threshold", exact=True).fill(str(stop))
         t = threshold_in(page.text_content("#flag"))
-        tp, fn, fp, tn = map(number, shown(page, *BOXES))
+        tp, fn, fp, tn = map(number, shown(page, *MATRIX))
         expected = {
             "#roc": (fp / (fp + tn), tp / (tp + fn)),
             "#precision-recall": (tp / (tp + fn), tp / (tp + fp)),

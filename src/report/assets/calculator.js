@@ -6,7 +6,7 @@
   const LEAST_LOGIT = 0.005; // a smaller reason would show as a factor of 1.00
   const area = document.getElementById("calculator");
   const numbers = (list) => (list ? list.split(" ").map(Number) : []);
-  const gaps = numbers(area.dataset.gaps);
+  const missingCodes = numbers(area.dataset.missing);
   const fields = Array.from(area.querySelectorAll("input, select"));
   const nameOf = (field) => field.parentElement.querySelector("bdi").textContent;
 
@@ -26,7 +26,7 @@
   const ENTRIES = {
     number: (cell) => [[0, cell.number]],
     log: (cell) => [[0, Math.log1p(cell.number)]],
-    gap: (cell) => [[0, Number(cell.missing)]],
+    missing: (cell) => [[0, Number(cell.missing)]],
     spline: (cell, factor) => [...splineTerms(cell.number, factor.points).entries()],
     bins: (cell, factor) => [[factor.points.filter((cut) => cell.number >= cut).length, 1]],
     levels: (cell, factor) => (cell.level < factor.width ? [[cell.level, 1]] : []),
@@ -46,7 +46,7 @@
   // Its number is NaN if it is mistyped, or missing where the model has no stand-in.
   function cellOf(field) {
     if (field.tagName === "SELECT") return { level: field.selectedIndex };
-    const missing = (field.value === "" && !field.validity.badInput) || gaps.includes(field.valueAsNumber);
+    const missing = (field.value === "" && !field.validity.badInput) || missingCodes.includes(field.valueAsNumber);
     return { missing, number: missing ? Number(field.dataset.fill) : field.valueAsNumber };
   }
 
