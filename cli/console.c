@@ -4,15 +4,13 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "progress.h"
 
 enum { NARROWEST_LINE = 40, WIDEST_LINE = 100, LABEL_WIDTH = 13 };
 
 bool is_capable_terminal(FILE *stream) {
-    return !equals(getenv("TERM"), "dumb") && isatty(fileno(stream));
+    return !equals(getenv("TERM"), "dumb") && is_terminal(stream);
 }
 
 static bool shows_colour(FILE *stream) {
@@ -21,9 +19,8 @@ static bool shows_colour(FILE *stream) {
 }
 
 int screen_width(FILE *stream) {
-    struct winsize window;
-    bool known = ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col >= NARROWEST_LINE;
-    return known ? window.ws_col : INT_MAX;
+    int columns = terminal_columns(stream);
+    return columns >= NARROWEST_LINE ? columns : INT_MAX;
 }
 
 int line_width(FILE *stream) {
@@ -110,15 +107,7 @@ void say_list(const char *label, const char *const *items, int count) {
 
 static int write_bytes(void *context, const char *bytes, size_t count) {
     (void)context;
-    while (count) {
-        if (was_interrupted()) return EINTR;
-        ssize_t written = write(STDOUT_FILENO, bytes, count);
-        if (written < 0 && errno != EINTR) return errno;
-        if (written < 0) continue;
-        bytes += written;
-        count -= (size_t)written;
-    }
-    return 0;
+    return file_write(STANDARD_OUTPUT, bytes, count, was_interrupted);
 }
 
 /* A terminal gets control characters as JSON spells them. In UTF-8 the upper ones are the byte
@@ -142,7 +131,7 @@ const odds_output *standard_output(void) {
     static bool after_lead;
     static const odds_output terminal = {.write = write_to_terminal, .context = &after_lead};
     static const odds_output other = {.write = write_bytes};
-    return isatty(STDOUT_FILENO) ? &terminal : &other;
+    return is_terminal(stdout) ? &terminal : &other;
 }
 
 void complain(const char *message) {

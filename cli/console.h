@@ -2,9 +2,8 @@
 #ifndef ODDS_CLI_CONSOLE_H
 #define ODDS_CLI_CONSOLE_H
 
-#include <stdio.h>
-
 #include "oddsmith.h"
+#include "platform/platform.h"
 #include "text.h"
 
 typedef enum { PLAIN, BOLD, FAINT, GOOD, BAD, WARNING } Style;
@@ -12,8 +11,7 @@ typedef enum { PLAIN, BOLD, FAINT, GOOD, BAD, WARNING } Style;
 /* A terminal that can move its cursor. */
 bool is_capable_terminal(FILE *stream);
 
-/* The terminal's columns, or INT_MAX for a file or a pipe; and those that prose takes, up to 100.
- */
+/* The terminal's columns, INT_MAX for a file or a pipe; and those that prose takes, up to 100. */
 int screen_width(FILE *stream);
 int line_width(FILE *stream);
 

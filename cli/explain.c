@@ -1,6 +1,5 @@
 /* oddsmith explain: one case from its reasons to its verdict, or the model itself. */
 #include <string.h>
-#include <strings.h>
 
 #include "files.h"
 #include "grid.h"
@@ -9,7 +8,7 @@
 static bool is_column(const odds_model *model, const char *name, size_t length) {
     for (int64_t j = 0; j < odds_model_column_count(model); j++) {
         const char *column = odds_model_column_name(model, j);
-        if (strlen(column) == length && strncasecmp(column, name, length) == 0) return true;
+        if (spells(column, name, length)) return true;
     }
     return false;
 }

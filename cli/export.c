@@ -1,9 +1,8 @@
 /* oddsmith export: run the model somewhere else. */
-#include <strings.h>
-#include <unistd.h>
+#include <string.h>
 
+#include "console.h"
 #include "files.h"
-#include "text.h"
 
 static odds_status export(Run *run) {
     if (run->operand_count)
@@ -14,7 +13,7 @@ static odds_status export(Run *run) {
     TRY(load_model(run));
     const odds_output output = output_or_standard(run);
     const char *target = given(run, "to");
-    if (!output.path && target && strcasecmp(target, "onnx") == 0 && isatty(STDOUT_FILENO))
+    if (!output.path && target && spells(target, "onnx", strlen("onnx")) && is_terminal(stdout))
         return misused(run, "an ONNX model is not text; give -o FILE, or redirect the output");
     return odds_export(run->loaded, run->options, &output, &run->error);
 }

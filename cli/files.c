@@ -1,48 +1,9 @@
 #include "files.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "console.h"
 #include "progress.h"
-
-static const char *folder_of(const char *path) {
-    return dirname(format("%s", path));
-}
-
-static const char *name_of(const char *path) {
-    return basename(format("%s", path));
-}
-
-static bool same_inode(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-/* Whether writing `output` would replace `other`, which may be NULL, "-" or not yet there. */
-static bool replaces(const char *output, const char *other) {
-    struct stat a, b;
-    if (!other) return false;
-    if (stat(output, &a) == 0) {
-        int missing = equals(other, "-") ? fstat(STDIN_FILENO, &b) : stat(other, &b);
-        return !missing && S_ISREG(a.st_mode) && same_inode(&a, &b);
-    }
-    return equals(name_of(output), name_of(other)) && stat(folder_of(output), &a) == 0 &&
-           stat(folder_of(other), &b) == 0 && same_inode(&a, &b);
-}
-
-/* 0, or the errno value that writing would meet. */
-static int obstacle_to_writing(const char *path) {
-    struct stat file;
-    if (stat(path, &file) == 0) {
-        if (S_ISDIR(file.st_mode)) return EISDIR;
-        return access(path, W_OK) == 0 ? 0 : errno;
-    }
-    if (errno != ENOENT || path[strlen(path) - 1] == '/') return errno;
-    return access(folder_of(path), W_OK | X_OK) == 0 ? 0 : errno;
-}
 
 static odds_status refuse_overwriting(Run *run, const char *flag, const char *what) {
     return fail(
@@ -57,17 +18,17 @@ static odds_status check_output(Run *run, const char *flag) {
     if (!*path || equals(path, "-"))
         return misused(run, format("--%s needs the name of a file", flag));
 
-    if (replaces(path, run->operand_count ? run->operands[0] : NULL))
+    if (path_replaces(path, run->operand_count ? run->operands[0] : NULL))
         return refuse_overwriting(run, flag, "the data");
-    if (replaces(path, given(run, "test"))) return refuse_overwriting(run, flag, "the test data");
-    if ((streams || equals(flag, "report")) && replaces(path, given(run, "model")))
+    if (path_replaces(path, given(run, "test"))) return refuse_overwriting(run, flag, "the test data");
+    if ((streams || equals(flag, "report")) && path_replaces(path, given(run, "model")))
         return refuse_overwriting(run, flag, "the model");
-    if (!equals(flag, "output") && replaces(path, given(run, "output")))
+    if (!equals(flag, "output") && path_replaces(path, given(run, "output")))
         return refuse_overwriting(run, flag, "the model");
-    if (equals(flag, "report") && replaces(path, given(run, "save-predictions")))
+    if (equals(flag, "report") && path_replaces(path, given(run, "save-predictions")))
         return refuse_overwriting(run, flag, "the predictions");
 
-    int obstacle = obstacle_to_writing(path);
+    Errno obstacle = path_obstacle_to_writing(path);
     if (!obstacle) return ODDS_OK;
     return fail(run, ODDS_BAD_FILE, format("cannot write %s: %s", path, strerror(obstacle)));
 }
@@ -83,7 +44,7 @@ odds_status open_data(Run *run) {
     if (run->operand_count == 0)
         return misused(run, format("%s needs DATA: a file, or - for standard input", command));
     if (run->operand_count == 2 && run->command == &FIT && !given(run, "target") &&
-        access(run->operands[1], F_OK) != 0)
+        !path_exists(run->operands[1]))
         return misused(run,
                        format("fit reads one file; if '%s' is the outcome, put --target before it",
                               run->operands[1]));

@@ -1,6 +1,5 @@
 /* The oddsmith command: arguments in, text out. */
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 #include "arguments.h"
@@ -72,8 +71,7 @@ static int exit_code(odds_status status) {
 }
 
 int main(int argc, char **argv) {
-    (void)signal(SIGPIPE, SIG_DFL); /* a closed pipe ends the command without a word */
-    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is an error, as a full disk is */
+    signals_begin();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 
     Run run = {0};

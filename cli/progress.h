@@ -2,8 +2,6 @@
 #ifndef ODDS_CLI_PROGRESS_H
 #define ODDS_CLI_PROGRESS_H
 
-#include <stdbool.h>
-
 #include "oddsmith.h"
 
 /* From here on a first Ctrl-C cancels the calls that take `options`, so that they remove their
@@ -13,7 +11,6 @@ void begin_work(odds_options *options);
 /* Clears the bar. If a signal came meanwhile, the process now ends by that signal. */
 void end_work(void);
 
-bool was_interrupted(void);
 void clear_progress(void);
 
 #endif

@@ -8,21 +8,21 @@
 /* Writes a word as a shell would need it, in at most 4 bytes for each of its own and 2 more. */
 static char *write_quoted(char *out, const char *word) {
     const char *plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
-    if (*word && !word[strspn(word, plain)]) return stpcpy(out, word);
+    if (*word && !word[strspn(word, plain)]) return out + sprintf(out, "%s", word);
     *out++ = '\'';
     for (; *word; word++) {
-        if (*word == '\'') out = stpcpy(out, "'\\'");
+        if (*word == '\'') out += sprintf(out, "'\\'");
         *out++ = *word;
     }
-    return stpcpy(out, "'");
+    return out + sprintf(out, "'");
 }
 
 odds_status ask_for_report(Run *run, int count, char **words) {
     if (!given(run, "report")) return ODDS_OK;
     size_t size = sizeof "oddsmith";
     for (int i = 0; i < count; i++) size += 4 * strlen(words[i]) + 3;
-    char *line = allocate(size, 1), *end = stpcpy(line, "oddsmith");
-    for (int i = 0; i < count; i++) end = write_quoted(stpcpy(end, " "), words[i]);
+    char *line = allocate(size, 1), *end = line + sprintf(line, "oddsmith");
+    for (int i = 0; i < count; i++) end = write_quoted(end + sprintf(end, " "), words[i]);
     TRY(odds_options_set(run->options, "command-line", line, &run->error));
     return odds_options_set(run->options, "charts", NULL, &run->error);
 }

@@ -1,5 +1,4 @@
 #include <string.h>
-#include <unistd.h>
 
 #include "show.h"
 
@@ -10,7 +9,7 @@ enum { MOST_IN_FULL = 4, SPELT_OUT_OF_MANY = 2, MOST_NAMED = 8, NAME_WIDTH = 30 
 static void show_notice(const char *code, const char *message) {
     const char *tag = format("notice [%s]: ", code);
     put(stderr, WARNING, tag);
-    if (isatty(STDERR_FILENO)) {
+    if (is_terminal(stderr)) {
         put_wrapped(stderr, PLAIN, (int)strlen(tag), 2, message);
     } else {
         put(stderr, PLAIN, message);

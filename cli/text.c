@@ -1,5 +1,6 @@
 #include "text.h"
 
+#include <ctype.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -56,6 +57,12 @@ char *format(const char *pattern, ...) {
 
 const char *joined(const char *list, const char *separator, const char *item) {
     return format("%s%s%s", list, *list && *item ? separator : "", item);
+}
+
+bool spells(const char *text, const char *word, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (tolower((unsigned char)text[i]) != tolower((unsigned char)word[i])) return false;
+    return !text[length];
 }
 
 bool equals(const char *a, const char *b) {

@@ -17,6 +17,9 @@ const char *joined(const char *list, const char *separator, const char *item);
 /* Equality, in which NULL equals nothing. */
 bool equals(const char *a, const char *b);
 
+/* Whether `text` is the first `length` bytes of `word`, but for the case of ASCII letters. */
+bool spells(const char *text, const char *word, size_t length);
+
 /* `text` with control characters and stray bytes spelt out, so that a terminal only shows it. */
 const char *printable(const char *text);
 

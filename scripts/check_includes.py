@@ -1,11 +1,37 @@
-"""Checks that no #include points up the order of folders that src/CMakeLists.txt declares."""
+"""Checks the seams of the C source.
+
+No #include points up the order of folders that src/CMakeLists.txt declares. Only src/platform goes
+beyond ISO C and the project's libraries. The library's messages name options in braces.
+"""
 
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+OPTION_TABLE = "src/base/option_table.c"
+
+ISO_HEADERS = re.findall(
+    r"\S+",
+    """assert.h ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h setjmp.h signal.h
+    stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h""",
+)
+# Libraries that every system can have, and the compiler's own headers.
+OTHER_HEADERS = re.findall(
+    r"\S+",
+    """oddsmith.h Python.h getopt.h iconv.h jansson.h lzma.h utf8proc.h zlib.h zstd.h zstd_errors.h
+    arm_neon.h immintrin.h charconv cmath cstring""",
+)
+# Signals are ISO C in name only: which exist, and what they interrupt, is the system's choice.
+PORTABLE_HEADERS = {*ISO_HEADERS, *OTHER_HEADERS} - {"signal.h"}
+
+TOKEN = re.compile(r"""/\*.*?\*/|//[^\n]*|'(?:\\.|[^'\\])*'|(?:"(?:\\.|[^"\\])*"\s*)+""", re.DOTALL)
+CALL = re.compile(r"(?<![.>\w])(?!for\b|while\b)([a-z]\w*) ?\(")
+
+Fault = tuple[int, str]  # an offset in the source, and what is wrong there
 
 
 def usable_folders() -> dict[str, set[str]]:
@@ -18,24 +44,76 @@ def usable_folders() -> dict[str, set[str]]:
     return usable
 
 
-def faults(folder: Path, may_use: set[str], layers: set[str]) -> Iterator[str]:
-    for source in sorted(folder.rglob("*")):
-        if source.suffix not in {".c", ".h", ".cpp"}:
+@cache
+def extensions() -> set[str]:
+    """The functions beyond ISO C that the system declares in ISO C's own headers."""
+
+    def declared(*flags: str) -> set[str]:
+        source = "".join(f"#include <{header}>\n" for header in ISO_HEADERS)
+        command = ["cc", "-std=c11", *flags, "-E", "-dD", "-"]
+        return set(CALL.findall(subprocess.check_output(command, input=source, text=True)))
+
+    return declared("-D_GNU_SOURCE") - declared()
+
+
+@cache
+def option_names() -> set[str]:
+    table = (ROOT / OPTION_TABLE).read_text(encoding="utf-8")
+    names = re.findall(r'\{[A-Z_]+\((?:[\w.]+,\s*)?"([\w-]+)"', table)
+    return {*names, *(f"no-{name}" for name in names)}
+
+
+def upward_includes(source: str, forbidden: set[str]) -> Iterator[Fault]:
+    for included in re.finditer(r'#\s*include\s*["<]([^/">]+)/', source):
+        if included[1] in forbidden:
+            yield included.start(), f"may not use {included[1]}/"
+
+
+def system_uses(source: str) -> Iterator[Fault]:
+    for included in re.finditer(r"^\s*#\s*include\s*<(.*?)>", source, re.MULTILINE):
+        if included[1] not in PORTABLE_HEADERS:
+            yield included.start(1), f"<{included[1]}> belongs in src/platform"
+    code = TOKEN.sub(lambda token: " " * len(token[0]), source)
+    for call in CALL.finditer(code):
+        if call[1] in extensions():
+            yield call.start(), f"{call[1]} is not ISO C, so it belongs in src/platform"
+
+
+def misspelt_options(source: str) -> Iterator[Fault]:
+    """A comment in generated SQL has a space after its dashes, and so is no flag."""
+    for token in TOKEN.finditer(source):
+        if not token[0].startswith('"'):
             continue
-        for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1):
-            included = re.match(r'\s*#\s*include\s*["<]([^/">]+)/', line)
-            if included and included[1] in (layers | {".."}) - may_use:
-                yield f"{source.relative_to(ROOT)}:{number}: may not use {included[1]}/"
+        text = re.sub(r'(?<!\\)"\s*"', "", token[0])
+        for flag in re.findall(r"(?<![-!])--([a-zA-Z][\w-]*|%s)", text):
+            yield token.start(), f"write --{flag} as {{{flag}}}; see src/base/message.h"
+        for name in re.findall(r"\{([a-zA-Z][\w-]*)(?: [^{};]*)?\}", text):
+            if name not in option_names():
+                yield token.start(), f"{{{name}}} is no option"
+
+
+def faults(path: Path, source: str, usable: dict[str, set[str]]) -> Iterator[Fault]:
+    top, folder = path.parts[:2]
+    may_use = usable.get(folder, set()) if top == "src" else {"platform"} if top == "cli" else set()
+    yield from upward_includes(source, {*usable, ".."} - may_use)
+    if path.parent != Path("src/platform"):
+        yield from system_uses(source)
+    if top == "src" and path != Path(OPTION_TABLE):
+        yield from misspelt_options(source)
 
 
 def main() -> int:
-    usable = usable_folders()
-    rules = {ROOT / "src" / folder: may_use for folder, may_use in usable.items()}
-    rules |= {ROOT / folder: set() for folder in ("include", "cli", "python", "examples")}
-    found = [fault for rule in rules.items() for fault in faults(*rule, set(usable))]
-    for fault in found:
-        print(fault, file=sys.stderr)
-    return 1 if found else 0
+    usable, failed = usable_folders(), False
+    for top in ("src", "include", "cli", "python", "examples"):
+        for file in sorted((ROOT / top).rglob("*")):
+            if file.suffix not in {".c", ".h", ".cpp"}:
+                continue
+            path, source = file.relative_to(ROOT), file.read_text(encoding="utf-8")
+            for offset, fault in faults(path, source, usable):
+                line = source.count("\n", 0, offset) + 1
+                print(f"{path}:{line}: {fault}", file=sys.stderr)
+                failed = True
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

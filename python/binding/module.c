@@ -107,22 +107,33 @@ void *array_items(PyObject *array, Items items, int64_t count) {
     return start;
 }
 
-static int write_bytes(void *stream, const char *bytes, size_t count) {
-    return fwrite(bytes, 1, count, stream) == count ? 0 : ENOMEM;
+typedef struct {
+    char *bytes;
+    size_t count, capacity;
+} Written;
+
+static int write_bytes(void *context, const char *bytes, size_t count) {
+    Written *all = context;
+    if (all->count + count >= all->capacity) {
+        all->capacity = 2 * (all->count + count) + 1;
+        char *larger = realloc(all->bytes, all->capacity);
+        if (!larger) return ENOMEM;
+        all->bytes = larger;
+    }
+    memcpy(all->bytes + all->count, bytes, count);
+    all->count += count;
+    return 0;
 }
 
 PyObject *write_out(Writer writer, const void *source, const char *path) {
-    char *bytes = NULL;
-    size_t count = 0;
-    FILE *stream = open_memstream(&bytes, &count);
-    if (!stream) return PyErr_NoMemory();
+    Written all = {0};
     odds_error error;
-    WITHOUT_GIL(writer(source, &(odds_output){path, write_bytes, stream}, &error));
+    WITHOUT_GIL(writer(source, &(odds_output){path, write_bytes, &all}, &error));
     PyObject *written = NULL;
-    if (fclose(stream)) PyErr_NoMemory();
-    else if (error.status) raise_error(&error);
-    else written = path ? Py_NewRef(Py_None) : PyBytes_FromStringAndSize(bytes, (Py_ssize_t)count);
-    free(bytes);
+    if (error.status) raise_error(&error);
+    else if (path) written = Py_NewRef(Py_None);
+    else written = PyBytes_FromStringAndSize(all.bytes, (Py_ssize_t)all.count);
+    free(all.bytes);
     return written;
 }
 

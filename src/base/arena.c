@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, SHARED_BLOCK = 16384 };
-enum { LARGE_BLOCK = 1 << 20, HUGE_BLOCK = 4 << 20 };
+#include "platform/platform.h"
+
+enum { CACHE_LINE = 64, SHARED_BLOCK = 16384, LARGE_BLOCK = 1 << 20 };
 
 /* AddressSanitizer sees an overrun only at the edge of a block, so under it nothing is shared. */
 #ifdef __SANITIZE_ADDRESS__
@@ -21,45 +21,32 @@ struct ArenaBlock {
     size_t mapped; /* its size, unless it came from malloc */
 };
 
-static char *aligned_up(char *address, size_t alignment) {
-    return address + (-(uintptr_t)address & (alignment - 1));
-}
-
 static void *refuse(Arena *arena) {
     arena->failed = true;
     return NULL;
 }
 
 static char *start_of(ArenaBlock *block) {
-    return aligned_up((char *)(block + 1), ALIGNMENT);
-}
-
-static ArenaBlock *map_block(size_t size) {
-    ArenaBlock *block =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED) return NULL;
-    block->mapped = size;
-    return block;
+    char *after = (char *)(block + 1);
+    return after + (-(uintptr_t)after & (ALIGNMENT - 1));
 }
 
 static void free_block(ArenaBlock *block) {
     if (block->end) block->end(start_of(block));
-    if (block->mapped) munmap(block, block->mapped);
+    if (block->mapped) pages_unmap(block, block->mapped);
     else free(block);
 }
 
 static char *new_block(Arena *arena, size_t bytes) {
     size_t size = sizeof(ArenaBlock) + ALIGNMENT - _Alignof(max_align_t) + bytes;
-    ArenaBlock *block = arena->frugal && size >= LARGE_BLOCK ? map_block(size) : calloc(1, size);
+    bool mapped = arena->frugal && size >= LARGE_BLOCK;
+    ArenaBlock *block = mapped ? pages_map(size) : calloc(1, size);
     if (!block) return refuse(arena);
+    block->mapped = mapped ? size : 0;
     block->older = arena->newest;
     arena->newest = block;
-    char *start = start_of(block);
-#ifdef MADV_HUGEPAGE
-    /* One page fault for 2 MB instead of 512. */
-    if (bytes >= HUGE_BLOCK) (void)madvise(aligned_up(start, PAGE), bytes - PAGE, MADV_HUGEPAGE);
-#endif
-    return start;
+    pages_prefer_huge(start_of(block), bytes);
+    return start_of(block);
 }
 
 void *arena_alloc(Arena *arena, int64_t count, size_t size) {

@@ -1,16 +1,8 @@
 #include "base/budget.h"
 
-#include <fcntl.h>
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/number.h"
-#include "base/options.h"
 #include "base/spool.h"
 
 enum {
@@ -22,62 +14,11 @@ enum {
 static const double DEFAULT_SHARE = 0.8, TOLERATED_EXCESS = 1.25;
 static const double GROWING_SLAB = 1.125;
 
-/* Empty if it cannot be read. */
-static void read_short_file(const char *path, char *text, size_t size) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? 0 : read(file, text, size - 1);
-    text[length > 0 ? length : 0] = 0;
-    if (file >= 0) close(file);
-}
-
-/* A container mounts only its own part of the tree, so deeper folders may be absent. */
-static int64_t lowest_limit(const char *root, const char *tree, char *group, const char *file) {
-    int64_t lowest = INT64_MAX;
-    for (;;) {
-        char path[PATH_MAX], text[32];
-        (void)snprintf(path, sizeof path, "%s%s%s/%s", root, tree, group, file);
-        read_short_file(path, text, sizeof text);
-        int64_t limit = strtoll(text, NULL, 10); /* 0 for "max" */
-        if (limit > 0 && limit < lowest) lowest = limit;
-        char *slash = strrchr(group, '/');
-        if (!slash) return lowest;
-        *slash = 0;
-    }
-}
-
-int64_t cgroup_memory_limit(const char *membership, const char *root) {
-    char text[PATH_MAX], *rest = text;
-    read_short_file(membership, text, sizeof text);
-    int64_t lowest = INT64_MAX;
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        char *group = strchr(line, '/');
-        int64_t limit = INT64_MAX;
-        if (group && strncmp(line, "0::", 3) == 0)
-            limit = lowest_limit(root, "", group, "memory.max");
-        else if (group && strstr(line, ":memory:"))
-            limit = lowest_limit(root, "/memory", group, "memory.limit_in_bytes");
-        if (limit < lowest) lowest = limit;
-    }
-    return lowest;
-}
-
-static int64_t default_limit(void) {
-    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    double group = (double)cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
-    return (int64_t)(DEFAULT_SHARE * fmin(machine, group));
-}
-
-static int64_t peak_resident_bytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024 * (int64_t)usage.ru_maxrss;
-}
-
 void budget_begin(Job *job, int64_t row_bytes) {
     Budget *budget = &job->budget;
-    budget->limit = job->run->memory ? job->run->memory : default_limit();
+    budget->limit = job->run->memory ? job->run->memory : (int64_t)(DEFAULT_SHARE * (double)memory_limit());
     budget->row_bytes = row_bytes;
-    budget->earlier_peak = peak_resident_bytes();
+    budget->earlier_peak = peak_memory();
     job->scratch.frugal = job->run->memory;
 }
 
@@ -165,7 +106,7 @@ void budget_commit(Job *job, const Footprint *table) {
 odds_status budget_notice_excess(Job *job) {
     const Budget *budget = &job->budget;
     if (!budget->limit) return ODDS_OK;
-    double peak = (double)peak_resident_bytes();
+    double peak = (double)peak_memory();
     if (peak - (double)budget->earlier_peak <= TOLERATED_EXCESS * (double)budget->limit)
         return ODDS_OK;
     return job_notice(

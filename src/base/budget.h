@@ -31,8 +31,4 @@ void budget_commit(Job *job, const Footprint *table);
 /* The notice "over-budget", if what grows with the terms took the process well past the budget. */
 odds_status budget_notice_excess(Job *job);
 
-/* The lowest memory limit on the cgroups, mounted under `root`, that the file `membership` lists,
- * and on their ancestors; INT64_MAX if there is none. */
-int64_t cgroup_memory_limit(const char *membership, const char *root);
-
 #endif

@@ -1,7 +1,6 @@
 #include "base/job.h"
 
 #include <string.h>
-#include <time.h>
 
 #include "base/options.h"
 #include "base/parallel.h"
@@ -17,6 +16,7 @@ void job_begin(Job *job, const Options *options) {
                  .stage = "starting",
                  .done = -1};
     job->threads = job->run->threads ? (int)job->run->threads : usable_cores();
+    if (job->threads > MAX_THREADS) job->threads = MAX_THREADS;
 }
 
 odds_status job_end(Job *job, odds_status status, odds_error *error) {
@@ -66,9 +66,7 @@ odds_status job_poll(Job *job, bool now) {
     const RunSpec *run = job->run;
     spool_shed(job);
     if (run->progress && !job->cancelled) {
-        struct timespec time;
-        clock_gettime(CLOCK_MONOTONIC, &time);
-        double seconds = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+        double seconds = monotonic_seconds();
         if (now || seconds >= job->next_report) {
             job->next_report = seconds + SECONDS_BETWEEN_REPORTS;
             if (run->progress(run->progress_context, job->stage, job->done)) job->cancelled = true;

@@ -54,8 +54,9 @@ void error_set(odds_error *error, odds_status status, const char *format, ...) {
 int odds_error_option(const odds_error *error, int64_t index, size_t *start, size_t *end) {
     if (!error || !start || !end || index < 0 || index >= MOST_OPTIONS) return 0;
     Position position;
-    size_t length = strnlen(error->message, SIZE),
-           at = length + 1 + (size_t)index * sizeof position;
+    const char *zero = memchr(error->message, 0, SIZE);
+    size_t length = zero ? (size_t)(zero - error->message) : SIZE;
+    size_t at = length + 1 + (size_t)index * sizeof position;
     if (at + sizeof position > SIZE) return 0;
     memcpy(&position, error->message + at, sizeof position);
     *start = position.start;

@@ -17,7 +17,6 @@ odds_status parallel_for(Job *job, int64_t count, Task task, void *context);
 /* For a long task to call now and then: true when it should give up. */
 bool job_interrupted(Job *job, int worker);
 
-int usable_cores(void);
 void pool_stop(Pool *pool);
 
 #endif

@@ -3,15 +3,14 @@
 #define ODDS_BASE_SINK_H
 
 #include "base/job.h"
+#include "platform/platform.h"
 
 /* The first failure sticks and later writes are dropped, so only sink_flush and sink_close need a
  * check. */
 typedef struct {
     odds_output output;
-    int file;
-    const char *temporary; /* renamed to `destination` on closing */
-    const char *destination;
-    int problem; /* an errno value */
+    Replacement replacement; /* of output.path */
+    Errno problem;
     size_t used;
     char buffer[1 << 15];
 } Sink;

@@ -7,21 +7,18 @@
 #define ODDS_BASE_SPOOL_H
 
 #include "base/job.h"
+#include "platform/platform.h"
 
 /* What one page fault maps. Files are written in such pieces, and the kernel then caches and maps
  * each as one: smaller ones are slower to map, and larger ones bring in more than is wanted. */
 enum { SPOOL_PIECE = 1 << 16 };
 
-/* A new file in spool_folder. Returns -1 and sets errno on a failure. */
-int spool_create(const Job *job);
+/* For file_open_temporary. */
 const char *spool_folder(const Job *job);
 
-/* Returns 0, or an errno value. What is written has its place on the disk, so a full disk is an
- * error here and not a signal later. */
-int spool_write(int file, int64_t offset, const char *bytes, int64_t count);
-
-/* Fails with the text of an errno value. */
-odds_status spool_refuse(Job *job, int problem);
+/* What is written has its place on the disk, so a full disk fails here and is no signal later. */
+Errno spool_write(File file, int64_t offset, const char *bytes, int64_t count);
+odds_status spool_refuse(Job *job, Errno problem);
 
 /* Starts zeroed, and must not move while it is mapped. */
 struct Mapping {
@@ -32,8 +29,8 @@ struct Mapping {
     int64_t arrays; /* that a pass reads side by side */
 };
 
-/* Returns 0, or an errno value. The file can then be closed. */
-int spool_map(Job *job, int file, int64_t size, int64_t arrays, Mapping *mapping);
+/* The file can then be closed. */
+Errno spool_map(Job *job, File file, int64_t size, int64_t arrays, Mapping *mapping);
 void spool_unmap(Mapping *mapping);
 
 /* Zeroed room for `arrays` arrays of `length` items, which are only ever walked through. It is in

@@ -1,6 +1,6 @@
 #include "kernel/kernel.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,17 +18,12 @@ const Kernels *kernels_at(int index) {
     return index == 0 ? &KERNELS_PORTABLE : NULL;
 }
 
-static const Kernels *chosen;
-
-static void choose(void) {
-    const char *forced = getenv("ODDSMITH_ISA");
-    chosen = kernels_at(0);
-    for (int i = 0; forced && kernels_at(i); i++)
-        if (strcmp(kernels_at(i)->name, forced) == 0) chosen = kernels_at(i);
-}
-
+/* Threads that come first together all make the same choice. */
 const Kernels *kernels(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose);
-    return chosen;
+    static const Kernels *_Atomic chosen;
+    if (chosen) return chosen;
+    const char *forced = getenv("ODDSMITH_ISA");
+    for (int i = 0; forced && kernels_at(i); i++)
+        if (strcmp(kernels_at(i)->name, forced) == 0) return chosen = kernels_at(i);
+    return chosen = kernels_at(0);
 }

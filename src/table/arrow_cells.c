@@ -1,12 +1,11 @@
 #include "table/arrow_cells.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/number.h"
+#include "platform/platform.h"
 
 /* A view is a length and either the text itself, or its first four bytes, a buffer and a place. */
 enum { VIEW_BYTES = 16, LONGEST_INLINE = 12, SECONDS_A_DAY = 86400 };
@@ -144,9 +143,9 @@ static Span view_at(const struct ArrowArray *array, int64_t cell) {
 /* 2024-01-31 or 2024-01-31 09:30:00.25, in UTC. */
 static void spell_time(ArrowType type, int64_t ticks, ArrowSpelling *out) {
     int64_t unit = (int64_t)pow(10, type.decimals), fraction = (ticks % unit + unit) % unit;
-    time_t seconds = type.width == 4 ? ticks * SECONDS_A_DAY : ticks / unit - (ticks % unit < 0);
+    int64_t seconds = type.width == 4 ? ticks * SECONDS_A_DAY : ticks / unit - (ticks % unit < 0);
     struct tm time;
-    if (!gmtime_r(&seconds, &time)) {
+    if (!utc_calendar(seconds, &time)) {
         (void)snprintf(out->text, sizeof out->text, "%lld", (long long)ticks);
         return;
     }

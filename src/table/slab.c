@@ -3,20 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { HUGE_BLOCK = 4 << 20, LONG_ARRAY = 1024 };
+enum { LONG_ARRAY = 1024 };
 static const int64_t LARGEST_FILE = INT64_C(1) << 43;
-
-/* One page fault for 2 MB instead of 512. The advice covers the block's first and last page too:
- * realloc can move a mapping without copying only while it is all of one kind. */
-static void ask_for_huge_pages(char *bytes, size_t size) {
-#ifdef MADV_HUGEPAGE
-    size_t before = (uintptr_t)bytes % (size_t)sysconf(_SC_PAGESIZE);
-    if (size >= HUGE_BLOCK) (void)madvise(bytes - before, before + size, MADV_HUGEPAGE);
-#endif
-}
 
 /* An odd number of cache lines apart, so that the arrays do not crowd into one cache set. */
 static int64_t staggered(int64_t capacity) {
@@ -30,7 +19,7 @@ static bool resize(Slab *slab, int64_t held, int64_t capacity) {
     if (__builtin_mul_overflow((size_t)capacity, item * (size_t)slab->arrays, &size)) return false;
     char *bytes = realloc(slab->bytes, size);
     if (!bytes) return false;
-    ask_for_huge_pages(bytes, size);
+    pages_prefer_huge(bytes, size);
     for (int64_t i = slab->arrays - 1; held && i > 0; i--)
         memmove(bytes + (size_t)(i * capacity) * item, bytes + (size_t)(i * slab->capacity) * item,
                 (size_t)held * item);
@@ -46,11 +35,10 @@ static bool grow(Slab *slab, Growth growth) {
            resize(slab, growth.kept, least);
 }
 
-/* The file has holes, so each array gets room for the longest that it may become and never moves.
- */
+/* The file is sparse, so each array gets room for its greatest length and never moves. */
 static odds_status open_file(Job *job, Slab *slab) {
-    slab->file = spool_create(job);
-    if (slab->file < 0) return spool_refuse(job, errno);
+    Errno problem = file_open_temporary(spool_folder(job), &slab->file);
+    if (problem) return spool_refuse(job, problem);
     slab->spooling = true;
     slab->stride = LARGEST_FILE / slab->arrays / (int64_t)slab->item_size;
     if (slab->arrays > 1 && budget_most_rows(job) < slab->stride)
@@ -68,7 +56,7 @@ static odds_status save(Job *job, Slab *slab, int64_t end, bool last) {
         int64_t to = origin + end * item;
         if (from < origin) from = origin;
         if (!last) to -= to % SPOOL_PIECE;
-        int problem =
+        Errno problem =
             spool_write(slab->file, from, slab_item(slab, i, (from - origin) / item), to - from);
         if (problem) return spool_refuse(job, problem);
         TRY(job_poll(job, false));
@@ -106,9 +94,9 @@ odds_status slab_seal(Job *job, Slab *slab, int64_t count) {
     if (!slab->spooling) return ODDS_OK;
     TRY(save(job, slab, count, true));
     int64_t size = ((slab->arrays - 1) * slab->stride + count + 1) * (int64_t)slab->item_size;
-    int problem = spool_map(job, slab->file, size, slab->arrays, &slab->mapping);
+    Errno problem = spool_map(job, slab->file, size, slab->arrays, &slab->mapping);
     if (problem) return spool_refuse(job, problem);
-    close(slab->file);
+    file_close(slab->file);
     free(slab->bytes);
     slab->spooling = false;
     slab->bytes = slab->mapping.bytes;
@@ -123,7 +111,7 @@ void slab_touch(const Slab *slab, int64_t item, int64_t first, int64_t step) {
 }
 
 void slab_free(Slab *slab) {
-    if (slab->spooling) close(slab->file);
+    if (slab->spooling) file_close(slab->file);
     if (slab->mapping.bytes) spool_unmap(&slab->mapping);
     else free(slab->bytes);
     *slab = (Slab){.item_size = slab->item_size, .arrays = slab->arrays};

@@ -14,7 +14,7 @@ typedef struct {
 
     /* While it is spooled and not yet sealed, `bytes` holds only the latest items. */
     bool spooling;
-    int file;
+    File file;
     int64_t stride, saved; /* the items from one array to the next in the file; those sent there */
     Mapping mapping;
 } Slab;

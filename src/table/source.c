@@ -1,17 +1,13 @@
 #include "table/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/spool.h"
 
-enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8, WAIT_MILLISECONDS = 50 };
+enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8 };
 
 typedef odds_status (*Fill)(Job *job, Source *source, Space *space);
 
@@ -25,9 +21,9 @@ typedef struct {
 /* file -> `packed` -> codec -> `foreign` -> iconv -> `converted` -> the caller */
 struct Source {
     const char *name, *compression;
-    int file;
+    File file;
     bool owns_file;
-    off_t origin, size; /* `size` is negative for a pipe */
+    int64_t origin, size; /* `size` is negative for a pipe */
     int64_t file_bytes, text_bytes, converted_lines;
     Codec *codec;
     bool converts;
@@ -35,36 +31,26 @@ struct Source {
     Buffer packed, foreign, converted;
 
     int64_t mark;
-    int copy, copy_errno;
+    File copy;
+    Errno copy_problem;
     bool from_copy; /* the file is the copy of a pipe, so it holds finished text */
     char storage[];
 };
 
-static odds_status refuse_file(Job *job, const Source *source, const char *action) {
-    return FAIL(job, ODDS_BAD_FILE, "cannot %s %s: %s", action, source->name, strerror(errno));
-}
-
-/* A silent pipe would otherwise hold a read past a request to stop that came just before it. */
-static odds_status wait_for_bytes(Job *job, const Source *source) {
-    struct pollfd file = {.fd = source->file, .events = POLLIN};
-    for (;;) {
-        int ready = poll(&file, 1, WAIT_MILLISECONDS);
-        if (ready > 0) return ODDS_OK;
-        if (ready < 0 && errno != EINTR) return refuse_file(job, source, "read");
-        TRY(job_poll(job, true));
-    }
+static odds_status check(Job *job, const Source *source, const char *action, Errno problem) {
+    if (!problem) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_FILE, "cannot %s %s: %s", action, source->name, strerror(problem));
 }
 
 static odds_status read_file(Job *job, Source *source, Space *space) {
     while (space->room) {
-        TRY(wait_for_bytes(job, source));
-        ssize_t got = read(source->file, space->at, space->room);
-        if (got == 0) break;
-        if (got < 0 && errno != EINTR) return refuse_file(job, source, "read");
-        TRY(job_poll(job, got < 0));
-        if (got < 0) continue;
-        *space = (Space){space->at + got, space->room - (size_t)got};
-        source->file_bytes += got;
+        size_t got = space->room;
+        Errno problem = file_read(source->file, space->at, &got);
+        if (problem != EINTR) TRY(check(job, source, "read", problem));
+        if (!problem && !got) break;
+        TRY(job_poll(job, problem == EINTR));
+        *space = (Space){space->at + got, space->room - got};
+        source->file_bytes += (int64_t)got;
     }
     return ODDS_OK;
 }
@@ -135,14 +121,11 @@ static odds_status read_converted(Job *job, Source *source, Space *space) {
 }
 
 static void copy_text(Source *source, Span text) {
-    while (text.length && source->copy >= 0 && !source->copy_errno) {
-        ssize_t put = write(source->copy, text.text, text.length);
-        if (put >= 0) text = (Span){text.text + put, text.length - (size_t)put};
-        else if (errno != EINTR) source->copy_errno = errno;
-    }
-    if (!source->copy_errno || source->copy < 0) return;
-    close(source->copy); /* the table may need the room */
-    source->copy = -1;
+    if (source->copy == NO_FILE) return;
+    source->copy_problem = file_write(source->copy, text.text, text.length, NULL);
+    if (!source->copy_problem) return;
+    file_close(source->copy); /* the table may need the room */
+    source->copy = NO_FILE;
 }
 
 odds_status source_read(Job *job, Source *source, Space *space) {
@@ -174,7 +157,7 @@ static odds_status begin(Job *job, Source *source) {
         if (!source->converts && errno == ENOMEM) return OUT_OF_MEMORY(job);
         if (!source->converts)
             return FAIL(job, ODDS_BAD_USAGE,
-                        "{encoding} '%s' is unknown; `iconv --list` gives the names, such as "
+                        "{encoding} '%s' is unknown; `iconv -l` gives the names, such as "
                         "windows-1252 and utf-16",
                         EXCERPT(encoding));
     }
@@ -188,17 +171,12 @@ odds_status source_open(Job *job, const char *path, Source **opened) {
     Source *source = *opened = malloc(sizeof *source + 3 * (size_t)BUFFER_BYTES);
     if (!source) return OUT_OF_MEMORY(job);
     bool named = strcmp(path, "-") != 0;
-    *source = (Source){.name = named ? path : "standard input", .file = STDIN_FILENO, .copy = -1};
-    while (named && !source->owns_file) {
-        source->file = open(path, O_RDONLY | O_CLOEXEC);
-        source->owns_file = source->file >= 0;
-        if (source->file < 0 && errno != EINTR) return refuse_file(job, source, "open");
-        if (source->file < 0) TRY(job_poll(job, true));
-    }
-    struct stat status;
-    if (fstat(source->file, &status) != 0) return refuse_file(job, source, "read");
-    source->origin = S_ISREG(status.st_mode) ? lseek(source->file, 0, SEEK_CUR) : -1;
-    source->size = source->origin < 0 ? -1 : status.st_size - source->origin;
+    *source = (Source){.name = named ? path : "standard input", .file = STANDARD_INPUT, .copy = NO_FILE};
+    Errno problem = 0;
+    while (named && (problem = file_open(path, &source->file)) == EINTR) TRY(job_poll(job, true));
+    TRY(check(job, source, "open", problem));
+    source->owns_file = named;
+    TRY(check(job, source, "read", file_extent(source->file, &source->origin, &source->size)));
     return begin(job, source);
 }
 
@@ -218,21 +196,20 @@ double source_progress(const Source *source) {
 void source_mark(const Job *job, Source *source, Span held) {
     source->mark = source->text_bytes - (int64_t)held.length;
     if (source->size >= 0) return;
-    source->copy = spool_create(job);
-    if (source->copy < 0) source->copy_errno = errno;
+    source->copy_problem = file_open_temporary(spool_folder(job), &source->copy);
     copy_text(source, held);
 }
 
 static odds_status switch_to_copy(Job *job, Source *source) {
-    if (source->copy_errno)
+    if (source->copy_problem)
         return FAIL(job, ODDS_BAD_FILE,
                     "%s must be read twice, and a temporary copy could not be kept in %s: %s; give "
                     "another {temp-dir}, or a file",
-                    source->name, spool_folder(job), strerror(source->copy_errno));
-    if (source->owns_file) close(source->file);
+                    source->name, spool_folder(job), strerror(source->copy_problem));
+    if (source->owns_file) file_close(source->file);
     source->file = source->copy;
     source->owns_file = source->from_copy = true;
-    source->copy = -1;
+    source->copy = NO_FILE;
     source->size = source->text_bytes - source->mark;
     source->origin = source->mark = 0;
     return ODDS_OK;
@@ -240,8 +217,7 @@ static odds_status switch_to_copy(Job *job, Source *source) {
 
 odds_status source_rewind(Job *job, Source *source) {
     if (source->size < 0) TRY(switch_to_copy(job, source));
-    if (lseek(source->file, source->origin, SEEK_SET) < 0)
-        return refuse_file(job, source, "reread");
+    TRY(check(job, source, "reread", file_seek(source->file, source->origin)));
     TRY(begin(job, source));
     char skipped[4096];
     for (size_t left = (size_t)source->mark; left;) {
@@ -254,8 +230,8 @@ odds_status source_rewind(Job *job, Source *source) {
 
 void source_close(Source *source) {
     if (!source) return;
-    if (source->owns_file) close(source->file);
-    if (source->copy >= 0) close(source->copy);
+    if (source->owns_file) file_close(source->file);
+    file_close(source->copy);
     if (source->converts) iconv_close(source->converter);
     codec_free(source->codec);
     free(source);

@@ -23,7 +23,7 @@ static odds_status refuse_line(Job *job, const LabelledRows *rows) {
                     "the scores in %s are too extreme for an intercept to be found; check the "
                     "columns' units",
                     file);
-    return FAIL(job, ODDS_NO_FIT, "in %s %s, so no steepness is best; give %s--intercept-only",
+    return FAIL(job, ODDS_NO_FIT, "in %s %s, so no steepness is best; give %s{intercept-only}",
                 file,
                 lowest == highest ? "every row has the same score"
                                   : "the model's score separates the classes",

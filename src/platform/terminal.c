@@ -1,0 +1,48 @@
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "platform/platform.h"
+
+static atomic_int caught_signal;
+
+bool is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
+int terminal_columns(FILE *stream) {
+    struct winsize window;
+    return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
+
+void signals_begin(void) {
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Without SA_RESTART, a read that is waiting returns. A signal that the caller has us ignore, as
+ * nohup does, stays ignored. */
+static void handle_stop(void (*handler)(int)) {
+    for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++) {
+        struct sigaction old, action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+        if (sigaction(*number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(*number, &action, NULL);
+    }
+}
+
+static void note(int number) {
+    caught_signal = number;
+}
+
+void signals_catch_stop(void) {
+    handle_stop(note);
+}
+
+void signals_release_stop(void) {
+    handle_stop(SIG_DFL);
+    if (caught_signal) (void)raise(caught_signal);
+}
+
+bool was_interrupted(void) {
+    return caught_signal != 0;
+}
