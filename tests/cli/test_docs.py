@@ -10,6 +10,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
 REFERENCE = ROOT / "docs" / "commands.md"
+TUTORIAL = ROOT / "docs" / "tutorial.md"
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def commands(oddsmith):
@@ -18,7 +20,7 @@ def commands(oddsmith):
 
 
 @pytest.mark.parametrize(
-    "page", [*GUIDES, REFERENCE, ROOT / "README.md"], ids=lambda page: page.stem
+    "page", [TUTORIAL, *GUIDES, REFERENCE, ROOT / "README.md"], ids=lambda page: page.stem
 )
 def test_a_pages_commands_run_and_print_what_it_quotes(oddsmith, page):
     """Each line of a text block is a line that the sh block above it printed."""
@@ -31,6 +33,19 @@ def test_a_pages_commands_run_and_print_what_it_quotes(oddsmith, page):
             printed = (done.stdout + done.stderr).splitlines()
         else:
             assert [line for line in block.splitlines() if line and line not in printed] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors(target), (page.name, path, anchor)
 
 
 def test_the_examples_in_the_help_run(oddsmith):
