@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench import chart, costs
 from bench.report import lead_of, markdown
-from bench.workloads import WORKLOADS, Outcome, Settings
+from bench.workloads import WORKLOADS, Outcome, Settings, by_origin
 
 NAMES = [*WORKLOADS, "costs"]
 
@@ -20,7 +20,7 @@ def main() -> int:
     parser.add_argument("workloads", nargs="*", help=f"any of {', '.join(NAMES)}; default all")
     parser.add_argument("--scale", type=float, default=1, help="multiply the rows by this")
     parser.add_argument("--only-ours", action="store_true", help="time no peers")
-    parser.add_argument("--chart", type=Path, help="draw the ratios that have a bar, as SVG")
+    parser.add_argument("--chart", type=Path, help="draw the ratios, as SVG")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.workloads if name not in NAMES]:
         parser.error(f"{unknown[0]} is not one of {', '.join(NAMES)}")
@@ -37,9 +37,9 @@ def main() -> int:
         else:
             measured = list(costs.measure(settings))
     print(markdown(outcomes, measured))
-    leads = {name: lead_of(outcome) for name, outcome in outcomes.items() if WORKLOADS[name].bar}
+    leads = {name: lead_of(outcome) for name, outcome in outcomes.items()}
     if arguments.chart and any(leads.values()):
-        arguments.chart.write_text(chart.svg({name: x for name, x in leads.items() if x}))
+        arguments.chart.write_text(chart.svg(by_origin({k: x for k, x in leads.items() if x})))
     timings = [outcome.ours for outcome in outcomes.values()] + [cost.timing for cost in measured]
     return 1 if any(timing.seconds is None for timing in timings) else 0
 

@@ -19,7 +19,7 @@ UNKIND_EVENT_RATE = 0.01
 RARE_COLUMN_RATES = (1e-2, 3e-3, 1e-3, 3e-4, 1e-4)
 LEVEL_COUNTS = (2, 3, 5, 10, 20, 40, 70, 130, 220, 500)
 CLICK_LEVEL_COUNTS = np.geomspace(10, 100_000, 20).round().astype(int)
-BREAST_LUMPS = Path(__file__).parent.parent / "examples/wdbc.csv"
+BREAST_CANCER = Path(__file__).parent.parent / "examples/wdbc.csv"
 
 
 def correlate_neighbours(columns: Array) -> Array:
@@ -70,8 +70,8 @@ def unkind(rows: int, width: int) -> Ridge:
     return Ridge(np.ascontiguousarray(columns.T)[order], y[order].astype(float))
 
 
-def breast_lumps(standardised: bool = True) -> Ridge:
-    table = pd.read_csv(BREAST_LUMPS)
+def breast_cancer(standardised: bool = True) -> Ridge:
+    table = pd.read_csv(BREAST_CANCER)
     y = (table.pop("diagnosis") == "M").to_numpy(float)
     x = np.ascontiguousarray(table.to_numpy(float))
     return Ridge((x - x.mean(axis=0)) / x.std(axis=0) if standardised else x, y)

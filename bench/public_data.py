@@ -1,4 +1,4 @@
-"""Public data, raced when they lie in ../shared/data. Numbers are standardised, gaps filled."""
+"""Public data, raced when they lie in ../shared/data. Numbers are standardised and imputed."""
 
 from collections.abc import Callable
 from functools import partial

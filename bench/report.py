@@ -10,7 +10,7 @@ from pathlib import Path
 from bench import ours, peers
 from bench.costs import Cost
 from bench.race import Timing, fastest_of
-from bench.workloads import WORKLOADS, Outcome
+from bench.workloads import WORKLOADS, Outcome, by_origin
 
 SUMMARY = ("workload", "data", "oddsmith", "fastest peer", "ratio", "bar")
 EFFORT = ("passes", "plain reads", "memory")
@@ -113,8 +113,9 @@ def cost_row(cost: Cost) -> list[str]:
 
 def markdown(outcomes: dict[str, Outcome], costs: Sequence[Cost]) -> str:
     parts = [setting()]
-    if outcomes:
-        parts.append(table(SUMMARY + EFFORT, (summary_row(*item) for item in outcomes.items())))
+    for origin, group in by_origin(outcomes).items():
+        rows = (summary_row(*item) for item in group.items())
+        parts += [f"## {origin}", table(SUMMARY + EFFORT, rows)]
     if costs:
         heads = ("on the tall data", "time", "which is", "limit", "passes", "memory")
         parts.append(table(heads, map(cost_row, costs)))

@@ -2,12 +2,12 @@
 
 import multiprocessing
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +25,7 @@ from bench.race import (
 )
 
 Peers = tuple[Entrant[Any], ...]
+Figure = TypeVar("Figure")
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ class WholeJob:
 
     def race(self, settings: Settings) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
-            problem = Demo(data.BREAST_LUMPS, Path(folder), data.breast_lumps(standardised=False))
+            problem = Demo(data.BREAST_CANCER, Path(folder), data.breast_cancer(standardised=False))
             return duel(problem, ours.DEMO, peers.SCRIPT, settings)
 
 
@@ -213,7 +214,7 @@ WORKLOADS: dict[str, Workload] = {
     "tall-unkind": InMemory(partial(data.unkind, width=50), 1_000_000, 10, EVERY_PEER),
     "wide": InMemory(partial(data.kind, width=500), 100_000, 5, WIDE_PEERS),
     "wide-unkind": InMemory(partial(data.unkind, width=500), 100_000, 5, EVERY_PEER),
-    "small": InMemory(lambda _: data.breast_lumps(), 0, 5, EVERY_PEER),
+    "small": InMemory(lambda _: data.breast_cancer(), 0, 5, EVERY_PEER),
     "levels": LEVELS,
     "levels-csr": OneHot(LEVELS),
     "clicks": CLICKS,
@@ -229,3 +230,12 @@ WORKLOADS: dict[str, Workload] = {
     "demo": WholeJob(50),
     **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
 }
+ON_REAL_DATA = {"small", "demo", *public_data.SETS}
+
+
+def by_origin(figures: Mapping[str, Figure]) -> dict[str, dict[str, Figure]]:
+    """The workloads' figures under a heading that says where their data come from, real first."""
+    real = {name: figure for name, figure in figures.items() if name in ON_REAL_DATA}
+    generated = {name: figure for name, figure in figures.items() if name not in real}
+    groups = {"Real data": real, "Generated data": generated}
+    return {origin: group for origin, group in groups.items() if group}
