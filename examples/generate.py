@@ -40,7 +40,7 @@ class Dice:
                 return name
         return next(iter(weights))
 
-    def gap_or(self, value: object, rate: float) -> object:
+    def value_or_missing(self, value: object, rate: float) -> object:
         return "" if self.share() < rate else value
 
 
@@ -92,7 +92,7 @@ def patients(dice: Dice) -> Iterator[Row]:
             "sex": "male" if male else "female",
             "smoking": smoking,
             "systolic_bp": pressure,
-            "cholesterol": dice.gap_or(cholesterol, 0.04),
+            "cholesterol": dice.value_or_missing(cholesterol, 0.04),
             "bmi": round(dice.normal(27, 4), 1),
             "diabetes": yes_or_no(diabetes),
             "event": int(dice.happens(logit)),

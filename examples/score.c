@@ -1,4 +1,5 @@
-/* Fits a model to the breast lumps, says how good it is, saves it, loads it and scores a new lump.
+/* Fits the Wisconsin breast cancer data, says how well, saves the model, loads it and scores a
+ * case.
  *
  *     cc score.c $(pkg-config --cflags --libs oddsmith) -o score
  *     ./score wdbc.csv model.json
@@ -46,9 +47,10 @@ static int score(const char *model_path, odds_error *error) {
     if (odds_model_load(model_path, &model, error)) return 1;
 
     /* Raw measurements, in the order of the model's columns: the scaling is inside the model. */
-    const double lump[] = {15.5, 21.0};
-    printf("%s %g and %s %g: probability of M %.6f\n", odds_model_column_name(model, 0), lump[0],
-           odds_model_column_name(model, 1), lump[1], odds_model_score(model, lump, NULL, NULL));
+    const double tumour[] = {15.5, 21.0};
+    printf("%s %g and %s %g: probability of M %.6f\n", odds_model_column_name(model, 0), tumour[0],
+           odds_model_column_name(model, 1), tumour[1],
+           odds_model_score(model, tumour, NULL, NULL));
     odds_model_free(model);
     return 0;
 }

@@ -136,7 +136,7 @@ def delong(y, score, level=0.95):
     return [wins.mean() - half, wins.mean() + half]
 
 
-def boxes(y, called):
+def confusion_matrix(y, called):
     cells = {"tp": (1, True), "fn": (1, False), "fp": (0, True), "tn": (0, False)}
     return {key: int(np.sum((y == a) & (called == b))) for key, (a, b) in cells.items()}
 
@@ -146,7 +146,7 @@ def threshold_by_rule(rule, y, score):
     kind, _, argument = rule.partition("=")
 
     def merit(threshold):
-        tp, fn, fp, tn = boxes(y, score >= threshold).values()
+        tp, fn, fp, tn = confusion_matrix(y, score >= threshold).values()
         if kind == "cost":
             miss, alarm = map(float, argument.split(":"))
             return -(miss * fn + alarm * fp)

@@ -7,7 +7,7 @@ from scipy.special import expit
 CITIES = ["Athens", "Oslo", "Rome"]
 
 
-def people(rows=400, seed=0, gaps=False):
+def people(rows=400, seed=0, missing=False):
     """Numbers in very different units, a column of levels and a column of noise."""
     random = np.random.default_rng(seed)
     age = random.uniform(20, 80, rows)
@@ -16,7 +16,7 @@ def people(rows=400, seed=0, gaps=False):
     logit = 0.05 * (age - 55) - 1.2 * (np.log(income) - 10.5) + 0.9 * (city == "Rome") - 0.5
     table = {"age": age, "income": income, "city": city, "noise": random.normal(size=rows)}
     table["y"] = (random.random(rows) < expit(logit)).astype(int)
-    if gaps:
+    if missing:
         age[random.random(rows) < 0.1] = np.nan
         city[random.random(rows) < 0.1] = ""
     return table

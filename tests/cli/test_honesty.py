@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from reference import boxes, threshold_by_rule
+from reference import confusion_matrix, threshold_by_rule
 from samples import by_term, flattened, floats, notices, numbers, people, take, with_folds
 from sklearn.metrics import log_loss, roc_auc_score
 
@@ -39,7 +39,7 @@ def assert_same_verdicts(before, after, rows):
 @pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("split", SPLITS)
 def test_held_out_labels_teach_nothing(oddsmith, learner, split):
-    table, held_out = with_folds(people(gaps=True)), SPLITS[split]
+    table, held_out = with_folds(people(missing=True)), SPLITS[split]
     honest, before = saved(oddsmith, table, f"{split} {learner}")
     table["y"] = np.where(held_out, 1 - table["y"], table["y"])
     flipped, after = saved(oddsmith, table, f"{split} {learner}")
@@ -50,7 +50,7 @@ def test_held_out_labels_teach_nothing(oddsmith, learner, split):
 @pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("split", SPLITS)
 def test_held_out_values_move_no_mean_knot_or_level(oddsmith, learner, split):
-    table = with_folds(people(gaps=True))
+    table = with_folds(people(missing=True))
     held_out = np.flatnonzero(SPLITS[split])
     _, before = saved(oddsmith, table, f"{split} {learner}")
     changed, watched = held_out[::2], held_out[1::2]
@@ -63,7 +63,7 @@ def test_held_out_values_move_no_mean_knot_or_level(oddsmith, learner, split):
 
 @pytest.mark.parametrize("learner", LEARNERS[:2])
 def test_a_fold_is_scored_by_a_fit_to_the_other_rows(oddsmith, learner):
-    table = with_folds(people(gaps=True))
+    table = with_folds(people(missing=True))
     table["city"][[0, 4, 8]] = "Zagreb"
     table["y"][[0, 4, 8]] = [0, 1, 0]
     _, seen = saved(oddsmith, table, f"--fold-column fold {learner}")
@@ -87,7 +87,7 @@ def test_the_evaluation_pools_the_saved_predictions(oddsmith):
     evaluation = result["evaluation"]
     assert evaluation["auc"] == pytest.approx(roc_auc_score(y, p))
     assert evaluation["log_loss"] == pytest.approx(log_loss(y, p))
-    assert boxes(y, p >= floats(rows, "threshold")).items() <= evaluation.items()
+    assert confusion_matrix(y, p >= floats(rows, "threshold")).items() <= evaluation.items()
     assert result["threshold"] == pytest.approx(threshold_by_rule("youden", y, p))
     assert len({row["threshold"] for row in rows}) > 1
 
@@ -116,7 +116,7 @@ def test_a_holdout_measures_some_rows_and_the_model_uses_all(oddsmith):
 
 
 def test_a_test_file_is_scored_by_the_saved_model(oddsmith):
-    oddsmith.write("later.csv", people(seed=5, gaps=True))
+    oddsmith.write("later.csv", people(seed=5, missing=True))
     during = oddsmith.fit(people(), "--test later.csv --threshold f1 -o m.json")["evaluation"]
     after = oddsmith.json("evaluate later.csv -m m.json")["evaluation"]
     del during["method"], after["method"]

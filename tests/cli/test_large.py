@@ -25,7 +25,7 @@ def digits(columns, block_rows=BLOCK_ROWS):
 
 @pytest.fixture(scope="module")
 def mixed():
-    """Numbers with gaps, levels with gaps, and clusters. The first column counts the rows."""
+    """Numbers and levels with missing values, and clusters. The first column counts the rows."""
     random = np.random.default_rng(1)
     cities = random.choice(["Rome", "Oslo", "Lima", "NA"], BLOCK_ROWS)
     header, block = digits(10)

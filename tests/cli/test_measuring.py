@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from reference import boxes, delong, threshold_by_rule, wilson
+from reference import confusion_matrix, delong, threshold_by_rule, wilson
 from samples import by_term, flattened, floats, people, scores, take, with_weights
 from scipy.special import logit
 from scipy.stats import ks_2samp
@@ -30,7 +30,7 @@ def test_every_figure(oddsmith, threshold):
     y, p = table["y"], table["p"]
     called = p >= threshold
     _, slope, intercept = recalibration(y, logit(p))
-    expected = boxes(y, called) | {
+    expected = confusion_matrix(y, called) | {
         "accuracy": metrics.accuracy_score(y, called),
         "baseline_accuracy": max(y.mean(), 1 - y.mean()),
         "recall": metrics.recall_score(y, called),
@@ -93,7 +93,7 @@ def test_other_thresholds_count_what_they_would_catch(oddsmith):
     rows = evaluate(oddsmith, table)["thresholds"]
     assert len(rows) >= 3
     for row in rows:
-        assert boxes(table["y"], table["p"] >= row["threshold"]).items() <= row.items()
+        assert confusion_matrix(table["y"], table["p"] >= row["threshold"]).items() <= row.items()
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -102,7 +102,7 @@ def test_threshold_rules(oddsmith, rule, seed):
     table = scores(seed=seed)
     found = evaluate(oddsmith, table, f"--threshold {rule}")
     assert found["threshold"] == threshold_by_rule(rule, table["y"], table["p"])
-    assert boxes(table["y"], table["p"] >= found["threshold"]).items() <= found.items()
+    assert confusion_matrix(table["y"], table["p"] >= found["threshold"]).items() <= found.items()
 
 
 def test_a_rule_on_the_measured_rows_is_owned_up_to(oddsmith):
@@ -171,8 +171,8 @@ def test_calibrate_folds_two_numbers_into_the_coefficients(oddsmith, flags):
 
 
 def test_calibrating_a_fitted_model_rescales_every_score(oddsmith):
-    oddsmith.fit(people(gaps=True), "--cv 0 --C 0.01 --spline age --missing flag -o a.json")
-    oddsmith.write("new.csv", people(seed=4, gaps=True))
+    oddsmith.fit(people(missing=True), "--cv 0 --C 0.01 --spline age --missing flag -o a.json")
+    oddsmith.write("new.csv", people(seed=4, missing=True))
     result = oddsmith.json("calibrate new.csv -m a.json -o b.json --threshold 0.2")
     old, new = (
         floats(oddsmith.rows(f"predict new.csv -m {m}.json --logit"), "logit") for m in "ab"
@@ -315,10 +315,10 @@ def test_calibrating_scales_an_offset_and_keeps_only_intervals_that_hold(oddsmit
 
 
 def test_a_test_file_may_be_in_another_order_and_lack_the_weights(oddsmith):
-    table = with_weights(people(gaps=True))
+    table = with_weights(people(missing=True))
     oddsmith.write("data.csv", table)
     target = list(table).index("y") + 1
-    fresh = with_weights(people(seed=4, gaps=True))
+    fresh = with_weights(people(seed=4, missing=True))
     for names, flags in ((sorted(fresh), "--weights w"), (sorted(set(fresh) - {"w"}), "")):
         oddsmith.write("new.csv", {name: fresh[name] for name in names})
         fit = oddsmith.json(f"fit data.csv -t {target} -p 0 --weights w --test new.csv -o m.json")

@@ -81,7 +81,7 @@ def test_what_is_left_out(oddsmith):
     assert list(by_term(asked)) == ["(intercept)", "age", "counter"]
 
 
-def test_gaps_name_their_spelling(oddsmith):
+def test_missing_values_name_their_spelling(oddsmith):
     table = people()
     table["age"] = table["age"].astype(object)
     table["age"][:3] = "N/A"

@@ -42,22 +42,22 @@ def check(oddsmith, table, flags, penalty, terms, **rows):
 
 
 @every_penalty
-@pytest.mark.parametrize("gaps", [False, True])
-def test_numbers_levels_and_gaps(oddsmith, penalty, gaps):
-    table = people(gaps=gaps)
+@pytest.mark.parametrize("missing", [False, True])
+def test_numbers_levels_and_missing_values(oddsmith, penalty, missing):
+    table = people(missing=missing)
     check(oddsmith, table, "", penalty, plain_terms(table, is_plain(penalty)))
 
 
 @every_penalty
-def test_flagged_gaps(oddsmith, penalty):
-    table = people(gaps=True)
+def test_flagged_missing_values(oddsmith, penalty):
+    table = people(missing=True)
     flag = indicator("age=(missing)", np.isnan(table["age"]))
     terms = [*plain_terms(table, is_plain(penalty)), flag]
     check(oddsmith, table, "--missing flag", penalty, terms)
 
 
-def test_dropped_gaps(oddsmith):
-    table = people(gaps=True)
+def test_dropped_missing_values(oddsmith):
+    table = people(missing=True)
     whole = take(table, ~np.isnan(table["age"]) & (table["city"] != ""))
     result = oddsmith.fit(table, "--cv 0 --missing drop")
     assert_optimal(result, plain_terms(whole), whole["y"])
@@ -66,7 +66,7 @@ def test_dropped_gaps(oddsmith):
 
 @every_penalty
 def test_fractional_weights_and_an_offset(oddsmith, penalty):
-    table = people(gaps=True)
+    table = people(missing=True)
     table["w"] = np.random.default_rng(1).uniform(0.1, 3, 400)
     terms = plain_terms(table, is_plain(penalty), table["w"], without=["noise"])
     flags = "--weights w --offset noise"
@@ -212,7 +212,7 @@ def test_balanced_classes_weigh_the_same(oddsmith):
 
 
 def test_firth_solves_its_modified_score(oddsmith):
-    table = with_weights(people(rows=60, gaps=True))
+    table = with_weights(people(rows=60, missing=True))
     terms = plain_terms(table, reference=True, weights=table["w"])
     estimates = in_order(oddsmith.fit(table, "--cv 0 --penalty firth --weights w"), terms)
     x = matrix(terms)

@@ -39,7 +39,7 @@ def assert_alike(a, b):
 
 @pytest.mark.parametrize("flags", FITS)
 def test_row_order(oddsmith, flags):
-    table = with_folds(people(gaps=True))
+    table = with_folds(people(missing=True))
     shuffled = take(table, np.random.default_rng(2).permutation(400))
     flags += " --fold-column fold"
     assert_alike(oddsmith.fit(table, flags), oddsmith.fit(shuffled, flags))
@@ -47,7 +47,7 @@ def test_row_order(oddsmith, flags):
 
 @pytest.mark.parametrize("flags", FITS)
 def test_weight_three_equals_three_rows(oddsmith, flags):
-    table = with_weights(with_folds(people(rows=250, gaps=True)))
+    table = with_weights(with_folds(people(rows=250, missing=True)))
     table["w"][::17] = 0
     flags += " --fold-column fold"
     weighted = oddsmith.fit(table, f"{flags} --weights w")
@@ -57,7 +57,7 @@ def test_weight_three_equals_three_rows(oddsmith, flags):
 
 @pytest.mark.parametrize("flags", FITS)
 def test_trials_equal_the_expanded_rows(oddsmith, flags):
-    table = with_folds(people(rows=200, gaps=True))
+    table = with_folds(people(rows=200, missing=True))
     random = np.random.default_rng(3)
     trials = random.integers(1, 6, 200)
     events = random.binomial(trials, 0.2 + 0.5 * table["y"])
@@ -73,7 +73,7 @@ def test_trials_equal_the_expanded_rows(oddsmith, flags):
 @pytest.mark.parametrize("penalty", ["l2", "l1", "none", "firth"])
 @pytest.mark.parametrize(("factor", "shift"), [(1e-9, 0), (1e12, 0), (-1, 1e7)])
 def test_units(oddsmith, penalty, factor, shift):
-    table = people(gaps=True)
+    table = people(missing=True)
     plain = oddsmith.fit(table, f"--penalty {penalty}")
     changed = oddsmith.fit(table | {"age": factor * table["age"] + shift}, f"--penalty {penalty}")
     assert by_term(changed)["age"] * factor == pytest.approx(by_term(plain)["age"], rel=1e-5)
@@ -84,7 +84,7 @@ def test_units(oddsmith, penalty, factor, shift):
 
 
 @pytest.mark.parametrize("penalty", ["l2", "elasticnet", "none", "firth"])
-def test_hunting_the_other_class_mirrors_the_fit(oddsmith, penalty):
+def test_predicting_the_other_class_mirrors_the_fit(oddsmith, penalty):
     table = with_folds(people())
     table["y"] = np.where(table["y"], "sick", "well")
     flags = f"--penalty {penalty} --fold-column fold"
@@ -96,7 +96,7 @@ def test_hunting_the_other_class_mirrors_the_fit(oddsmith, penalty):
 
 
 def test_column_order(oddsmith):
-    table = people(gaps=True)
+    table = people(missing=True)
     forwards, backwards = oddsmith.fit(table), oddsmith.fit(dict(reversed(table.items())))
     assert by_term(forwards) == pytest.approx(by_term(backwards))
 
@@ -118,7 +118,7 @@ def test_the_seed_moves_only_the_folds(oddsmith):
     ],
 )
 def test_the_same_bytes_on_any_threads_and_twice_over(oddsmith, rows, flags):
-    oddsmith.write("data.csv", people(rows, gaps=True))
+    oddsmith.write("data.csv", people(rows, missing=True))
 
     def outputs(threads):
         fit = f"fit data.csv -t y {flags} -o m.json --save-predictions p.csv --json"

@@ -13,7 +13,7 @@ from scipy.optimize import linprog
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-# ODDSMITH_SEEDS=25:2000 hunts further. About one plain fit in 300 is then refused as undecided,
+# ODDSMITH_SEEDS=25:2000 searches further. About one plain fit in 300 is then refused as undecided,
 # with standard errors in the millions, though the linear program finds no separation.
 SEEDS = range(*map(int, os.environ.get("ODDSMITH_SEEDS", "0:25").split(":")))
 
@@ -30,7 +30,7 @@ def random_number(random, rows, earlier):
 
 
 def disguised(random, values):
-    """In other units, and at times with a wild cell or gaps."""
+    """In other units, and at times with an outlier or missing values."""
     values = values.copy()
     if random.random() < 0.15:
         values[random.integers(len(values))] = 10 ** random.uniform(2, 6)

@@ -46,7 +46,7 @@ def test_define_takes_levels_logarithms_products_and_a_steepness(oddsmith):
 
 
 def test_a_saved_model_scores_raw_rows_by_column_name(oddsmith):
-    table = people(gaps=True)
+    table = people(missing=True)
     terms = plain_terms(table)
     expected = matrix(terms) @ in_order(oddsmith.fit(table, "--cv 0 -o m.json"), terms)
     rearranged = {"extra": np.arange(400)} | {
@@ -70,7 +70,7 @@ def test_the_offset_is_added_when_scoring(oddsmith):
 
 
 def test_a_row_scores_the_same_bits_alone_in_a_batch_and_explained(oddsmith):
-    table = people(gaps=True)
+    table = people(missing=True)
     oddsmith.fit(table, BENT)
     together = logits(oddsmith, table)
     for row in (0, 7, 399):
@@ -119,7 +119,7 @@ def test_a_missing_column_is_named(oddsmith):
 
 
 def test_contributions_add_up_from_the_average_row(oddsmith):
-    table = people(gaps=True)
+    table = people(missing=True)
     oddsmith.fit(table, BENT)
     case = oddsmith.json("explain -m m.json age=71 income=20000 city=Rome noise=0.5")
     parts = [part["logit"] for part in case["contributions"]]
@@ -168,7 +168,7 @@ def test_a_case_is_split_at_the_sign_that_ends_a_columns_name(oddsmith):
 
 @pytest.mark.parametrize("penalty", ["none", "l2", "l1", "firth --ci profile"])
 def test_a_saved_model_remembers_its_table(oddsmith, penalty):
-    fitted = oddsmith.fit(people(gaps=True), f"{BENT} --penalty {penalty}")
+    fitted = oddsmith.fit(people(missing=True), f"{BENT} --penalty {penalty}")
     assert oddsmith.json("explain -m m.json")["coefficients"] == fitted["coefficients"]
 
 
@@ -244,7 +244,7 @@ def test_a_header_alone_gives_a_header(oddsmith):
         ("x,other\n1,a\n\n2,b\n,\n", None),
     ],
 )
-def test_a_row_of_gaps_that_shifts_the_output_is_named(oddsmith, table, line):
+def test_a_row_of_missing_values_that_shifts_the_output_is_named(oddsmith, table, line):
     oddsmith.run("define --coef x=1 -o m.json")
     done = oddsmith.run("predict - -m m.json", stdin=table)
     assert len(done.stdout.splitlines()) == 3

@@ -60,7 +60,7 @@ def test_five_hundred_columns_take_no_more_room(oddsmith):
 
 
 def test_how_each_column_was_read(oddsmith):
-    table = people(gaps=True) | {"w": np.ones(400), "id": np.arange(400)}
+    table = people(missing=True) | {"w": np.ones(400), "id": np.arange(400)}
     table["y"] = np.where(np.arange(400) < 2, "", table["y"])
     text = summary(oddsmith, table, "--weights w --log income")
     assert re.search(r"Numbers +age \(\d+ missing values\), noise\n", text)

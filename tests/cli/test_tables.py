@@ -9,7 +9,7 @@ from samples import by_term, people
 
 
 def sample():
-    table = people(rows=120, gaps=True)
+    table = people(rows=120, missing=True)
     table["city"][table["city"] == "Oslo"] = "Zürich"
     return table | {"seen": [f"2024-03-{row % 28 + 1:02}" for row in range(120)]}
 
