@@ -47,6 +47,10 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
     return call_end(&call, status, NULL, result, error);
 }
 
+static PredictSpec predict_spec(const Options *options) {
+    return (PredictSpec){&options->scoring, &options->card, &options->measure.threshold};
+}
+
 odds_status odds_predict(const odds_model *model, const odds_data *data,
                          const odds_options *options, double *probabilities, double *logits,
                          odds_result **result, odds_error *error) {
@@ -56,8 +60,8 @@ odds_status odds_predict(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status =
-        predict_arrays(&call.job, model, data, probabilities, logits, result ? &prediction : NULL);
+    odds_status status = predict_arrays(&call.job, predict_spec(call.job.options), model, data,
+                                        probabilities, logits, result ? &prediction : NULL);
     if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
@@ -72,7 +76,10 @@ odds_status odds_predict_csv(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status = predict_csv(&call.job, model, data, output, &prediction);
+    odds_status status = predict_check_options(&call.job, call.job.options);
+    if (!status)
+        status = predict_csv(&call.job, predict_spec(call.job.options), model, data, output,
+                             &prediction);
     if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
@@ -121,7 +128,9 @@ odds_status odds_explain(const odds_model *model, const char *const *columns,
     Call call;
     call_begin(&call, options);
     Explanation explanation;
-    odds_status status = explain(&call.job, model, (Case){columns, values, count}, &explanation);
+    odds_status status =
+        explain(&call.job, &call.job.options->scoring, &call.job.options->measure.threshold, model,
+                (Case){columns, values, count}, &explanation);
     if (!status && result)
         status = result_of_explanation(&call.job, model, &explanation, &call.result);
     return call_end(&call, status, NULL, result, error);
@@ -131,7 +140,8 @@ odds_status odds_define(const odds_options *options, odds_model **model, odds_er
     if (model) *model = NULL;
     Call call;
     call_begin(&call, options);
-    return call_end(&call, model_define(&call.job, &call.model), model, NULL, error);
+    return call_end(&call, model_define(&call.job, define_spec(call.job.options), &call.model),
+                    model, NULL, error);
 }
 
 odds_status odds_calibrate(const odds_model *model, const odds_data *data,

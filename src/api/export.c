@@ -8,5 +8,10 @@ odds_status odds_export(const odds_model *model, const odds_options *options,
     REQUIRE(output);
     Job job;
     job_begin(&job, options);
-    return job_end(&job, export_model(&job, model, output), error);
+    if (!options) options = options_default();
+    odds_status status = export_check_options(&job, options);
+    if (!status)
+        status = export_model(&job, &options->export, &options->card, &options->measure.threshold,
+                              model, output);
+    return job_end(&job, status, error);
 }

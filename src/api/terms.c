@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "api/call.h"
-#include "model/revise.h"
+#include "model/model.h"
 
 int64_t odds_model_term_count(const odds_model *model) {
     return model ? model->encoding.terms : 0;

@@ -14,8 +14,7 @@ typedef struct {
     const char **members;
 } Unit;
 
-/* ---- Fixed text, in which @ stands for the prefix ---------------------------------------------
- */
+/* ---- Fixed text, in which @ stands for the prefix ------------------------------------------ */
 
 static const char OPENING[] =
     "/* A logistic model, written by oddsmith " ODDS_VERSION ". It allocates nothing and keeps no "
@@ -122,7 +121,7 @@ static void put_helpers(Unit *unit) {
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *at = &formula->summands[s];
         for (int k = 0; k < at->key_count; k++)
-            *(at->keys[k]->kind == EFFECT_BINS ? &bins : &levels) = true;
+            *(effect_type(at->keys[k])->reads_text ? &levels : &bins) = true;
         for (int k = 0; k < at->factor_count; k++) {
             *(at->factors[k].kind == FACTOR_MISSING ? &missing : &fills) = true;
             curves |= at->factors[k].kind == FACTOR_CURVE;
@@ -130,8 +129,9 @@ static void put_helpers(Unit *unit) {
     }
     if (missing || fills || bins) {
         put_fixed(unit, "\nstatic int @_missing(double x) {\n    return isnan(x)");
-        for (int64_t k = 0; k < formula->missing->number_count; k++)
-            put(&unit->script, " || x == %s", c_number(unit->job, formula->missing->numbers[k]));
+        for (int64_t k = 0; k < formula->model->missing.number_count; k++)
+            put(&unit->script, " || x == %s",
+                c_number(unit->job, formula->model->missing.numbers[k]));
         put(&unit->script, " ? 1 : 0;\n}\n");
     }
     if (fills || bins) put_fixed(unit, FILLED);
@@ -144,11 +144,11 @@ static int32_t effect_number(const Unit *unit, const Effect *effect) {
     return (int32_t)(effect - unit->formula->model->encoding.effects);
 }
 
-/* The cuts or the matches that turn a cell into a place. */
+/* The cuts or the matches that turn a cell into an index. */
 static void put_key_table(Unit *unit, const Effect *effect) {
     Script *script = &unit->script;
     const char *prefix = unit->prefix;
-    if (effect->kind == EFFECT_BINS)
+    if (!effect_type(effect)->reads_text)
         put(script, "\nstatic const double %s_cuts_%d[] = {", prefix, effect_number(unit, effect));
     else
         put(script, "\nstatic const %s_match %s_matches_%d[] = {", prefix, prefix,
@@ -166,11 +166,11 @@ static void put_weights(Unit *unit, const Summand *summand, int64_t number) {
     Script *script = &unit->script;
     bool grid = summand->key_count == 2;
     put(script, "\nstatic const double %s_weights_%lld", unit->prefix, (long long)number);
-    for (int k = 0; k < summand->key_count; k++) put(script, "[%d]", summand_places(summand, k));
+    for (int k = 0; k < summand->key_count; k++) put(script, "[%d]", summand_extent(summand, k));
     put(script, " = {\n");
-    for (int32_t a = 0; a < summand_places(summand, 0); a++) {
+    for (int32_t a = 0; a < summand_extent(summand, 0); a++) {
         put(script, grid ? "    {" : "    ");
-        for (int32_t b = 0; b < summand_places(summand, 1); b++) {
+        for (int32_t b = 0; b < summand_extent(summand, 1); b++) {
             if (b) put(script, b % 4 ? ", " : ",\n     ");
             put(script, "%s", c_number(unit->job, summand_weight(summand, a, b)));
         }
@@ -204,9 +204,9 @@ static const char *filled_member(const Unit *unit, int32_t input) {
                  c_number(unit->job, formula_fill(unit->formula, input)));
 }
 
-static const char *place_call(const Unit *unit, const Effect *key) {
+static const char *index_call(const Unit *unit, const Effect *key) {
     const char *prefix = unit->prefix;
-    if (key->kind == EFFECT_BINS)
+    if (!effect_type(key)->reads_text)
         return piece(unit->job, "%s_bin(%s, %s_cuts_%d, %d)", prefix,
                      filled_member(unit, key->input), prefix, effect_number(unit, key),
                      key->point_count);
@@ -238,7 +238,7 @@ static void put_statement(Unit *unit, const Summand *summand, int64_t number) {
         put(script, "    z += %s_weights_%lld", unit->prefix, (long long)number);
     else put(script, "    z += %s", c_number(unit->job, *summand->weights));
     for (int k = 0; k < summand->key_count; k++)
-        put(script, "%s[%s]", k ? "\n        " : "", place_call(unit, summand->keys[k]));
+        put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
     for (int k = 0; k < summand->factor_count; k++)
         put(script, "%s* %s%s", k || summand->key_count ? "\n        " : " ",
             k + 1 < summand->factor_count ? "(" : "", factor_call(unit, &summand->factors[k]));
@@ -266,8 +266,8 @@ static odds_status put_unit(Unit *unit) {
     return ODDS_OK;
 }
 
-odds_status export_c(Job *job, const Formula *formula, const odds_output *output) {
-    const char *prefix = job->options->export.prefix ? job->options->export.prefix : "model";
+odds_status export_c(Job *job, const Formula *formula, const char *prefix,
+                     const odds_output *output) {
     Unit unit = {.script.job = job, .job = job, .formula = formula, .prefix = prefix};
     TRY(c_members(job, &formula->model->encoding, &unit.members));
     TRY(sink_open(job, output, &unit.script.sink));

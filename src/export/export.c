@@ -10,8 +10,10 @@
 enum { LONGEST_PREFIX = 40 }; /* so that each name stays within the 63 bytes of C and PostgreSQL */
 
 /* An option for another target is more likely a slip than meant to do nothing. */
-static odds_status check_relevance(Job *job) {
-    Target to = job->options->export.to;
+odds_status export_check_options(Job *job, const Options *options) {
+    if (!options_given(options, "to"))
+        return FAIL(job, ODDS_BAD_USAGE, "export needs {to c}, sql, onnx or scorecard");
+    Target to = options->export.to;
     bool sql = to == TARGET_SQL, card = to == TARGET_SCORECARD;
     const struct {
         const char *option, *targets;
@@ -24,7 +26,7 @@ static odds_status check_relevance(Job *job) {
                   {"base-odds", "scorecard", card},
                   {"pdo", "scorecard", card}};
     for (size_t k = 0; k < sizeof scopes / sizeof *scopes; k++)
-        if (!scopes[k].applies && options_given(job->options, scopes[k].option))
+        if (!scopes[k].applies && options_given(options, scopes[k].option))
             return FAIL(job, ODDS_BAD_USAGE, "{%s} is only for {to} %s", scopes[k].option,
                         scopes[k].targets);
     return ODDS_OK;
@@ -39,23 +41,22 @@ static odds_status check_prefix(Job *job, const char *prefix) {
         LONGEST_PREFIX, EXCERPT(prefix));
 }
 
-odds_status export_model(Job *job, const odds_model *model, const odds_output *output) {
-    const Options *options = job->options;
-    if (!options_given(options, "to"))
-        return FAIL(job, ODDS_BAD_USAGE, "export needs {to c}, sql, onnx or scorecard");
-    TRY(check_relevance(job));
+odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *card,
+                         const ThresholdRule *threshold, const odds_model *model,
+                         const odds_output *output) {
     job_stage(job, "exporting", -1);
-    if (options->export.to == TARGET_SCORECARD) return export_scorecard(job, model, output);
+    if (spec->to == TARGET_SCORECARD) return export_scorecard(job, card, model, output);
 
     ResultNames results = {"probability", "prediction"};
-    if (options->export.prefix) {
-        TRY(check_prefix(job, options->export.prefix));
-        results = (ResultNames){piece(job, "%s_probability", options->export.prefix),
-                                piece(job, "%s_prediction", options->export.prefix)};
+    if (spec->prefix) {
+        TRY(check_prefix(job, spec->prefix));
+        results = (ResultNames){piece(job, "%s_probability", spec->prefix),
+                                piece(job, "%s_prediction", spec->prefix)};
     }
     Formula formula;
-    TRY(formula_make(job, model, &formula));
-    if (options->export.to == TARGET_C) return export_c(job, &formula, output);
-    return (options->export.to == TARGET_SQL ? export_sql : export_onnx)(job, &formula, results,
-                                                                         output);
+    TRY(formula_make(job, model, threshold, &formula));
+    if (spec->to == TARGET_C)
+        return export_c(job, &formula, spec->prefix ? spec->prefix : "model", output);
+    if (spec->to == TARGET_SQL) return export_sql(job, spec, &formula, results, output);
+    return export_onnx(job, &formula, results, output);
 }

@@ -4,7 +4,11 @@
 
 #include "model/model.h"
 
-/* The option "to" names the target. A refusal comes before the first byte. */
-odds_status export_model(Job *job, const odds_model *model, const odds_output *output);
+odds_status export_check_options(Job *job, const Options *options);
+
+/* A refusal comes before the first byte. */
+odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *card,
+                         const ThresholdRule *threshold, const odds_model *model,
+                         const odds_output *output);
 
 #endif

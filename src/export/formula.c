@@ -11,17 +11,17 @@ double formula_fill(const Formula *formula, int32_t input) {
     return input == formula->model->encoding.offset ? NAN : formula_input(formula, input)->fill;
 }
 
-int32_t summand_places(const Summand *summand, int which) {
+int32_t summand_extent(const Summand *summand, int which) {
     if (which >= summand->key_count) return 1;
     return summand->keys[which]->width + effect_type(summand->keys[which])->reads_text;
 }
 
-double summand_weight(const Summand *summand, int32_t first_place, int32_t second_place) {
-    const int32_t places[] = {first_place, second_place};
+double summand_weight(const Summand *summand, int32_t first, int32_t second) {
+    const int32_t indices[] = {first, second};
     const double *weight = summand->weights;
     for (int k = 0; k < summand->key_count; k++) {
-        if (places[k] == summand->keys[k]->width) return 0;
-        weight += places[k] * summand->strides[k];
+        if (indices[k] == summand->keys[k]->width) return 0;
+        weight += indices[k] * summand->strides[k];
     }
     return *weight;
 }
@@ -29,8 +29,8 @@ double summand_weight(const Summand *summand, int32_t first_place, int32_t secon
 /* ---- Summands -------------------------------------------------------------------------------- */
 
 static bool is_zero(const Summand *summand) {
-    for (int32_t a = 0; a < summand_places(summand, 0); a++)
-        for (int32_t b = 0; b < summand_places(summand, 1); b++)
+    for (int32_t a = 0; a < summand_extent(summand, 0); a++)
+        for (int32_t b = 0; b < summand_extent(summand, 1); b++)
             if (summand_weight(summand, a, b) != 0) return false;
     return true;
 }
@@ -83,13 +83,13 @@ static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
     const Input *input = formula_input(formula, index);
     Matches *matches = &formula->matches[index];
     matches->items =
-        NEW(arena, Match, 3 + formula->missing->count + 3 * (int64_t)input->level_count);
+        NEW(arena, Match, 3 + formula->model->missing.count + 3 * (int64_t)input->level_count);
     if (!matches->items) return;
     offer(formula, index, "");
     offer(formula, index, "true");
     offer(formula, index, "false");
-    for (int64_t k = 0; k < formula->missing->count; k++) {
-        Span spelling = formula->missing->texts[k];
+    for (int64_t k = 0; k < formula->model->missing.count; k++) {
+        Span spelling = formula->model->missing.texts[k];
         offer(formula, index, arena_span(arena, spelling.text, spelling.length));
     }
     for (int32_t k = 0; k < input->level_count; k++) {
@@ -110,18 +110,17 @@ static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
     matches->count = distinct;
 }
 
-odds_status formula_make(Job *job, const odds_model *model, Formula *formula) {
+odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule *threshold,
+                         Formula *formula) {
     static const double ONE = 1;
     const Encoding *encoding = &model->encoding;
     Arena *arena = &job->scratch;
     *formula = (Formula){.model = model,
                          .intercept = model->terms.estimate[0],
                          .used = NEW(arena, bool, encoding->input_count),
-                         .matches = NEW(arena, Matches, encoding->input_count),
-                         .missing = model_missing_list(model)};
+                         .matches = NEW(arena, Matches, encoding->input_count)};
     CHECK_MEMORY(job, arena);
-    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
-                        &formula->threshold));
+    TRY(fixed_threshold(job, threshold, model->threshold, &formula->threshold));
     for (int32_t e = 0; e < encoding->effect_count; e++)
         add_summands(arena, formula, &encoding->effects[e]);
     if (encoding->offset != NONE) add_multiple(arena, formula, &ONE, encoding->offset);

@@ -26,10 +26,10 @@ typedef struct {
     int64_t count;
     bool *used;       /* by input: some summand reads it */
     Matches *matches; /* by input, for text that is used */
-    const MissingList *missing;
 } Formula;
 
-odds_status formula_make(Job *job, const odds_model *model, Formula *formula);
+odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule *threshold,
+                         Formula *formula);
 
 static inline const Input *formula_input(const Formula *formula, int32_t input) {
     return &formula->model->encoding.inputs[input];
@@ -38,10 +38,10 @@ static inline const Input *formula_input(const Formula *formula, int32_t input) 
 /* What a missing number becomes; NaN where the row then has no score. */
 double formula_fill(const Formula *formula, int32_t input);
 
-/* The places along key `which` of a summand's table: one for each bin; or one for each level and a
- * last for every other text; or one, past the summand's keys. */
-int32_t summand_places(const Summand *summand, int which);
+/* The length of a summand's table along key `which`: its bins; or its levels and one more for every
+ * other text; or 1, past the summand's keys. */
+int32_t summand_extent(const Summand *summand, int which);
 
-double summand_weight(const Summand *summand, int32_t first_place, int32_t second_place);
+double summand_weight(const Summand *summand, int32_t first, int32_t second);
 
 #endif

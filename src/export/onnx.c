@@ -12,7 +12,7 @@ typedef struct {
     Graph graph;
     const Formula *formula;
     Tensor *present, *filled; /* by input */
-    Tensor *places;           /* by effect */
+    Tensor *indices;          /* by effect */
 } Network;
 
 static Tensor with(Graph *graph, Tensor value, const char *operation, double constant) {
@@ -24,7 +24,7 @@ static Tensor is_present(Network *network, int32_t input) {
     if (network->present[input]) return network->present[input];
     Tensor raw = formula_input(network->formula, input)->name;
     Tensor present = APPLY(graph, "Equal", raw, raw);
-    const MissingList *missing = network->formula->missing;
+    const MissingList *missing = &network->formula->model->missing;
     for (int64_t k = 0; k < missing->number_count; k++) {
         Tensor is_code = with(graph, raw, "Equal", missing->numbers[k]);
         present = APPLY(graph, "And", present, APPLY(graph, "Not", is_code));
@@ -40,36 +40,36 @@ static Tensor filled_input(Network *network, int32_t input) {
                                           formula_input(network->formula, input)->name, fill);
 }
 
-/* A number's bin is the count of the cuts that it reaches. */
-static Tensor place_in(Network *network, const Effect *key) {
+/* A number's bin is the count of the cuts at or below it. */
+static Tensor index_in(Network *network, const Effect *key) {
     Graph *graph = &network->graph;
     const Formula *formula = network->formula;
-    Tensor *place = &network->places[key - formula->model->encoding.effects];
-    if (*place) return *place;
-    if (key->kind == EFFECT_LEVELS)
-        return *place = graph_match(graph, formula_input(formula, key->input)->name,
+    Tensor *index = &network->indices[key - formula->model->encoding.effects];
+    if (*index) return *index;
+    if (effect_type(key)->reads_text)
+        return *index = graph_match(graph, formula_input(formula, key->input)->name,
                                     &formula->matches[key->input], key->width);
     Tensor cuts = graph_doubles(graph, key->points, key->point_count);
     Tensor reached = APPLY(graph, "GreaterOrEqual", filled_input(network, key->input), cuts);
     Tensor ones = graph_cast(graph, reached, ELEMENT_INT64);
-    return *place = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
+    return *index = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
 }
 
 static Tensor weight_of(Network *network, const Summand *summand) {
     Graph *graph = &network->graph;
     if (!summand->key_count) return graph_double(graph, *summand->weights);
-    int32_t rows = summand_places(summand, 0), columns = summand_places(summand, 1);
+    int32_t rows = summand_extent(summand, 0), columns = summand_extent(summand, 1);
     double *table = NEW(&graph->job->scratch, double, (int64_t)rows *columns);
     if (!table) return "";
     for (int32_t a = 0; a < rows; a++)
         for (int32_t b = 0; b < columns; b++)
             table[a * columns + b] = summand_weight(summand, a, b);
-    Tensor place = place_in(network, summand->keys[0]);
+    Tensor index = index_in(network, summand->keys[0]);
     if (summand->key_count == 2) {
-        place = APPLY(graph, "Mul", place, graph_integer(graph, columns));
-        place = APPLY(graph, "Add", place, place_in(network, summand->keys[1]));
+        index = APPLY(graph, "Mul", index, graph_integer(graph, columns));
+        index = APPLY(graph, "Add", index, index_in(network, summand->keys[1]));
     }
-    return APPLY(graph, "Gather", graph_doubles(graph, table, rows * columns), place);
+    return APPLY(graph, "Gather", graph_doubles(graph, table, rows * columns), index);
 }
 
 /* With u = 1 + x as it is rounded, log(u) · x / (u - 1) keeps the digits of a small x. */
@@ -127,10 +127,11 @@ static void add_results(Network *network, Tensor z, ResultNames names) {
     graph_output(graph, names.probability, ELEMENT_DOUBLE, probability);
 
     Tensor positive = with(graph, probability, "GreaterOrEqual", network->formula->threshold);
-    Tensor verdict = graph_cast(graph, positive, ELEMENT_INT64);
-    verdict = APPLY(graph, "Where", finite, verdict, graph_integer(graph, 2));
+    Tensor predicted = graph_cast(graph, positive, ELEMENT_INT64);
+    predicted = APPLY(graph, "Where", finite, predicted, graph_integer(graph, 2));
     Tensor labels = graph_texts(graph, (const char *[]){model->negative, model->positive, ""}, 3);
-    graph_output(graph, names.prediction, ELEMENT_STRING, APPLY(graph, "Gather", labels, verdict));
+    graph_output(graph, names.prediction, ELEMENT_STRING,
+                 APPLY(graph, "Gather", labels, predicted));
 }
 
 static odds_status build(Network *network, ResultNames results) {
@@ -178,7 +179,7 @@ odds_status export_onnx(Job *job, const Formula *formula, ResultNames results,
     Network network = {.formula = formula,
                        .present = NEW(&job->scratch, Tensor, encoding->input_count),
                        .filled = NEW(&job->scratch, Tensor, encoding->input_count),
-                       .places = NEW(&job->scratch, Tensor, encoding->effect_count)};
+                       .indices = NEW(&job->scratch, Tensor, encoding->effect_count)};
     const char *stem = NULL;
     TRY(check_inputs(job, encoding, results, &stem));
     graph_begin(job, stem, &network.graph);

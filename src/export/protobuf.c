@@ -5,7 +5,7 @@
 
 enum { WIRE_VARINT = 0, WIRE_LENGTH = 2, LONGEST_VARINT = 10 };
 
-static void insert(Proto *proto, size_t place, const void *bytes, size_t count) {
+static void insert(Proto *proto, size_t offset, const void *bytes, size_t count) {
     if (proto->length + count >= proto->capacity && !proto->failed) {
         proto->capacity = 2 * (proto->length + count) + 1;
         char *larger = realloc(proto->bytes, proto->capacity);
@@ -13,18 +13,18 @@ static void insert(Proto *proto, size_t place, const void *bytes, size_t count) 
         proto->failed = !larger;
     }
     if (proto->failed) return;
-    memmove(proto->bytes + place + count, proto->bytes + place, proto->length - place);
-    memcpy(proto->bytes + place, bytes, count);
+    memmove(proto->bytes + offset + count, proto->bytes + offset, proto->length - offset);
+    memcpy(proto->bytes + offset, bytes, count);
     proto->length += count;
 }
 
 /* Seven bits a byte, the lowest first. The top bit says that more follow. */
-static void insert_varint(Proto *proto, size_t place, uint64_t value) {
+static void insert_varint(Proto *proto, size_t offset, uint64_t value) {
     uint8_t bytes[LONGEST_VARINT];
     size_t count = 0;
     for (; value >= 0x80; value >>= 7) bytes[count++] = (uint8_t)(value | 0x80);
     bytes[count++] = (uint8_t)value;
-    insert(proto, place, bytes, count);
+    insert(proto, offset, bytes, count);
 }
 
 void proto_integer(Proto *proto, int field, uint64_t value) {

@@ -12,15 +12,14 @@
 /* What a cell of one input may be, for the card's purposes. */
 typedef struct {
     const char *name;
-    Value value;   /* a cell of this kind */
-    int32_t level; /* in the input's effect; NONE for a missing value in a number, and for unseen
-                      text */
-} Kind;
+    Value value;   /* a cell that falls in it */
+    int32_t level; /* in the input's effect; NONE for a missing number and for unseen text */
+} Category;
 
 typedef struct {
     const Effect *effect; /* the one with levels or bins */
-    const Effect *blank;  /* or NULL */
-    Kind *kinds;
+    const Effect *flag;   /* of missing values, or NULL */
+    Category *categories;
     int32_t count;
 } Axis;
 
@@ -37,40 +36,39 @@ typedef struct {
 
 typedef struct {
     Script script;
-    Job *job;
     const odds_model *model;
     Card card;
     CsvText text;
 } Sheet;
 
 static odds_status find_axis(Sheet *sheet, int32_t index, Axis *axis) {
-    Job *job = sheet->job;
+    Job *job = sheet->script.job;
     const Encoding *encoding = &sheet->model->encoding;
     const Components *components = &sheet->card.components;
     const Effect *effect = &encoding->effects[components->items[index].effect];
     *axis = (Axis){0};
     for (int32_t e = components->items[index].effect; e != NONE; e = components->next[e])
-        *(encoding->effects[e].kind == EFFECT_MISSING ? &axis->blank : &effect) =
+        *(effect_type(&encoding->effects[e])->flags_missing ? &axis->flag : &effect) =
             &encoding->effects[e];
     axis->effect = effect;
-    axis->kinds = NEW(&job->scratch, Kind, effect->width + 1);
+    axis->categories = NEW(&job->scratch, Category, effect->width + 1);
     CHECK_MEMORY(job, &job->scratch);
 
     const Input *input = &encoding->inputs[index];
     for (int32_t k = 0; k < effect->width; k++) {
         Value value = {0, k};
         if (!input->text) value.number = k ? effect->points[k - 1] : -DBL_MAX;
-        axis->kinds[axis->count++] =
-            (Kind){effect_level_name(&job->scratch, encoding, effect, k), value, k};
+        axis->categories[axis->count++] =
+            (Category){effect_level_name(&job->scratch, encoding, effect, k), value, k};
     }
-    if (input->text) axis->kinds[axis->count++] = (Kind){"(unseen)", {0, NONE}, NONE};
+    if (input->text) axis->categories[axis->count++] = (Category){"(unseen)", {0, NONE}, NONE};
     else if (!isnan(input->fill))
-        axis->kinds[axis->count++] = (Kind){MISSING_LEVEL, {NAN, NONE}, NONE};
+        axis->categories[axis->count++] = (Category){MISSING_LEVEL, {NAN, NONE}, NONE};
     CHECK_MEMORY(job, &job->scratch);
     return ODDS_OK;
 }
 
-/* A count is kept as a share of the rows, so its last digits are rounding. */
+/* A count is kept as a fraction of the rows, so its last digits are rounding. */
 static double tidy(double count) {
     double tidied = count;
     if (isfinite(count)) (void)number_parse(number_rounded(count, 12).text, &tidied);
@@ -83,24 +81,24 @@ static Tally tally_of(const odds_model *model, int32_t term) {
     return (Tally){tidy(terms->mean[term] * model->training.rows), tidy(terms->positives[term])};
 }
 
-/* Training put the missing values in the bin of their fill. Where it also flagged them, they move
- * to their own line, which is the last. */
-static void part_missing(const odds_model *model, const Axis *axis, Line *lines) {
-    if (!axis->blank || axis->count == axis->effect->width) return;
-    Tally missing = tally_of(model, axis->blank->first);
+/* Training put the missing values in the bin of the imputed value. Where it also flagged them, they
+ * move to their own line, which is the last. */
+static void separate_missing(const odds_model *model, const Axis *axis, Line *lines) {
+    if (!axis->flag || axis->count == axis->effect->width) return;
+    Tally missing = tally_of(model, axis->flag->first);
     if (isnan(missing.positives)) return;
     Entries entries;
-    Value blank = {NAN, NONE};
-    effect_entries(&model->encoding, axis->effect, blank, blank, &entries);
+    Value absent = {NAN, NONE};
+    effect_entries(&model->encoding, axis->effect, absent, absent, &entries);
     Tally *bin = &lines[entries.terms[0] - axis->effect->first].tally;
     *bin = (Tally){tidy(bin->rows - missing.rows), tidy(bin->positives - missing.positives)};
     lines[axis->count - 1].tally = missing;
 }
 
-/* The weight of evidence, ln(share of the negatives / share of the positives), and the line's part
- * of the information value. A line of one class gets half a row more of each, or both would be
- * infinite. */
-static double weigh(const Training *training, Tally tally, double *information) {
+/* The weight of evidence, ln(fraction of the negatives / fraction of the positives), and the line's
+ * part of the information value (Siddiqi 2006). A line of one class gets half a row more of each,
+ * or both would be infinite. */
+static double weight_of_evidence(const Training *training, Tally tally, double *information) {
     *information = NAN;
     if (!(tally.rows > 0)) return NAN;
     double positives = tally.positives, negatives = tally.rows - positives;
@@ -136,51 +134,36 @@ static void write_lines(Sheet *sheet, const Component *component, const Line *li
     const Training *training = &sheet->model->training;
     double total = NAN, part = NAN;
     for (int64_t k = 0; k < count; k++)
-        if (!isnan(weigh(training, lines[k].tally, &part)))
+        if (!isnan(weight_of_evidence(training, lines[k].tally, &part)))
             total = isnan(total) ? part : total + part;
     for (int64_t k = 0; k < count; k++)
-        write_line(sheet, component->name, &lines[k], weigh(training, lines[k].tally, &part),
-                   total);
+        write_line(sheet, component->name, &lines[k],
+                   weight_of_evidence(training, lines[k].tally, &part), total);
 }
 
-static odds_status write_column(Sheet *sheet, const Component *component) {
-    Axis axis;
-    TRY(find_axis(sheet, component->inputs[0], &axis));
-    Line *lines = NEW(&sheet->job->scratch, Line, axis.count);
-    CHECK_MEMORY(sheet->job, &sheet->job->scratch);
-    for (int32_t k = 0; k < axis.count; k++) {
-        const Kind *kind = &axis.kinds[k];
-        int32_t term = kind->level == NONE ? NONE : axis.effect->first + kind->level;
-        lines[k] =
-            (Line){kind->name, card_points(&sheet->card, component, kind->value, kind->value),
-                   tally_of(sheet->model, term)};
-    }
-    part_missing(sheet->model, &axis, lines);
-    write_lines(sheet, component, lines, axis.count);
-    return ODDS_OK;
-}
-
-static odds_status write_product(Sheet *sheet, const Component *component) {
+static odds_status write_component(Sheet *sheet, const Component *component, bool product) {
+    Job *job = sheet->script.job;
     const Encoding *encoding = &sheet->model->encoding;
-    const Effect *product = &encoding->effects[component->effect];
-    Axis left, right;
+    Axis left, right = {.categories = &(Category){0}, .count = 1};
     TRY(find_axis(sheet, component->inputs[0], &left));
-    TRY(find_axis(sheet, component->inputs[1], &right));
-    bool counted = effect_factor(encoding, product, 0) == left.effect &&
-                   effect_factor(encoding, product, 1) == right.effect;
-    Line *lines = NEW(&sheet->job->scratch, Line, (int64_t)left.count * right.count);
-    CHECK_MEMORY(sheet->job, &sheet->job->scratch);
+    if (product) TRY(find_axis(sheet, component->inputs[1], &right));
+    const Effect *effect = product ? &encoding->effects[component->effect] : left.effect;
+    bool counted = !product || (effect_factor(encoding, effect, 0) == left.effect &&
+                                effect_factor(encoding, effect, 1) == right.effect);
+    int32_t stride = product ? right.effect->width : 1;
+    Line *lines = NEW(&job->scratch, Line, (int64_t)left.count * right.count);
+    CHECK_MEMORY(job, &job->scratch);
     int64_t count = 0;
-    for (const Kind *a = left.kinds; a < left.kinds + left.count; a++) {
-        for (const Kind *b = right.kinds; b < right.kinds + right.count; b++) {
+    for (const Category *a = left.categories; a < left.categories + left.count; a++) {
+        for (const Category *b = right.categories; b < right.categories + right.count; b++) {
             bool known = counted && a->level != NONE && b->level != NONE;
-            int32_t term =
-                known ? product->first + a->level * right.effect->width + b->level : NONE;
-            lines[count++] = (Line){piece(sheet->job, "%s:%s", a->name, b->name),
+            int32_t term = known ? effect->first + a->level * stride + b->level : NONE;
+            lines[count++] = (Line){product ? piece(job, "%s:%s", a->name, b->name) : a->name,
                                     card_points(&sheet->card, component, a->value, b->value),
                                     tally_of(sheet->model, term)};
         }
     }
+    if (!product) separate_missing(sheet->model, &left, lines);
     write_lines(sheet, component, lines, count);
     return ODDS_OK;
 }
@@ -192,17 +175,17 @@ static odds_status write_sheet(Sheet *sheet) {
     Line base = {"", sheet->card.base, {training->rows, training->positives}};
     write_line(sheet, "(base)", &base, NAN, NAN);
     for (int32_t k = 0; k < components->count; k++) {
-        Arena mark = sheet->job->scratch;
-        bool product = k >= sheet->model->encoding.input_count;
-        TRY((product ? write_product : write_column)(sheet, &components->items[k]));
+        Arena mark = sheet->script.job->scratch;
+        TRY(write_component(sheet, &components->items[k], k >= sheet->model->encoding.input_count));
         TRY(script_rest(&sheet->script, mark));
     }
-    return sheet->text.failed ? OUT_OF_MEMORY(sheet->job) : ODDS_OK;
+    return sheet->text.failed ? OUT_OF_MEMORY(sheet->script.job) : ODDS_OK;
 }
 
-odds_status export_scorecard(Job *job, const odds_model *model, const odds_output *output) {
-    Sheet sheet = {.script.job = job, .job = job, .model = model};
-    TRY(card_make(job, model, &sheet.card));
+odds_status export_scorecard(Job *job, const PointsSpec *spec, const odds_model *model,
+                             const odds_output *output) {
+    Sheet sheet = {.script.job = job, .model = model};
+    TRY(card_make(job, spec, model, &sheet.card));
     TRY(sink_open(job, output, &sheet.script.sink));
     odds_status status = script_close(&sheet.script, write_sheet(&sheet));
     free(sheet.text.bytes);

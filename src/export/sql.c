@@ -2,7 +2,6 @@
  * names and literals, never in a comment. */
 #include <math.h>
 
-#include "export/script.h"
 #include "export/sql_dialect.h"
 
 /* A chain of + is as deep as it is long, and engines stop at a depth of 1,000 or sooner. So a long
@@ -10,18 +9,11 @@
 enum { LONGEST_CHAIN = 64 };
 enum { LONGEST_SPARK_CASE = 64 };
 
-typedef struct {
-    Script script;
-    Job *job;
-    const Formula *formula;
-    const SqlDialect *dialect;
-} Query;
-
 /* ---- Numbers from a row ---------------------------------------------------------------------- */
 
 static const char *column(Query *query, int32_t input) {
     const char *name = formula_input(query->formula, input)->name;
-    return piece(query->job, "t.%s", sql_name(query->job, name));
+    return piece(query->job, "t.%s", sql_name(query, name));
 }
 
 /* The cell as a double, or NULL for any kind of missing value. */
@@ -29,10 +21,10 @@ static const char *cell(Query *query, int32_t input) {
     Job *job = query->job;
     const char *raw = column(query, input), *not_a_number = query->dialect->not_a_number;
     const char *x = piece(job, "CAST(%s AS %s)", raw, query->dialect->double_type);
-    const MissingList *missing = query->formula->missing;
+    const MissingList *missing = &query->formula->model->missing;
     const char *codes = not_a_number;
     for (int64_t k = 0; k < missing->number_count; k++) {
-        const char *code = sql_number(job, missing->numbers[k]);
+        const char *code = sql_number(query, missing->numbers[k]);
         codes = codes ? piece(job, "%s, %s", codes, code) : code;
     }
     if (not_a_number && !missing->number_count) return piece(job, "nullif(%s, %s)", x, codes);
@@ -47,7 +39,7 @@ static const char *cell(Query *query, int32_t input) {
 static const char *filled(Query *query, int32_t input) {
     double fill = formula_fill(query->formula, input);
     if (isnan(fill)) return cell(query, input);
-    return piece(query->job, "coalesce(%s, %s)", cell(query, input), sql_number(query->job, fill));
+    return piece(query->job, "coalesce(%s, %s)", cell(query, input), sql_number(query, fill));
 }
 
 /* ln(1 + x) alone would lose the digits of a small x; the quotient puts them back. */
@@ -60,23 +52,22 @@ static const char *log1p_of(Job *job, const char *x) {
 }
 
 static const char *cube_past(Query *query, const Curve *curve, const char *x, double knot) {
-    Job *job = query->job;
-    return piece(job, "power(%s((%s(%s, %s) - %s) / %s, 0), 3)", query->dialect->greatest,
-                 query->dialect->least, x, sql_number(job, curve->last), sql_number(job, knot),
-                 sql_number(job, curve->range));
+    return piece(query->job, "power(%s((%s(%s, %s) - %s) / %s, 0), 3)", query->dialect->greatest,
+                 query->dialect->least, x, sql_number(query, curve->last), sql_number(query, knot),
+                 sql_number(query, curve->range));
 }
 
 static const char *curve_of(Query *query, const Curve *curve, const char *x) {
-    Job *job = query->job;
-    return piece(
-        job,
-        "((%s\n"
-        "        - %s * %s / %s) * %s\n"
-        "        + %s * %s(%s - %s, 0))",
-        cube_past(query, curve, x, curve->knot), cube_past(query, curve, x, curve->penultimate),
-        sql_number(job, curve->last - curve->knot),
-        sql_number(job, curve->last - curve->penultimate), sql_number(job, curve->range),
-        sql_number(job, curve->slope), query->dialect->greatest, x, sql_number(job, curve->last));
+    return piece(query->job,
+                 "((%s\n"
+                 "        - %s * %s / %s) * %s\n"
+                 "        + %s * %s(%s - %s, 0))",
+                 cube_past(query, curve, x, curve->knot),
+                 cube_past(query, curve, x, curve->penultimate),
+                 sql_number(query, curve->last - curve->knot),
+                 sql_number(query, curve->last - curve->penultimate),
+                 sql_number(query, curve->range), sql_number(query, curve->slope),
+                 query->dialect->greatest, x, sql_number(query, curve->last));
 }
 
 static const char *factor_text(Query *query, const Factor *factor) {
@@ -90,90 +81,90 @@ static const char *factor_text(Query *query, const Factor *factor) {
 
 /* ---- The score ------------------------------------------------------------------------------- */
 
-static bool adds_nothing(const Summand *summand, int key, const int32_t *places) {
-    if (key == 1) return summand_weight(summand, places[0], places[1]) == 0;
-    for (int32_t second = 0; second < summand_places(summand, 1); second++)
-        if (summand_weight(summand, places[0], second) != 0) return false;
+static bool adds_nothing(const Summand *summand, int key, const int32_t *indices) {
+    if (key == 1) return summand_weight(summand, indices[0], indices[1]) == 0;
+    for (int32_t second = 0; second < summand_extent(summand, 1); second++)
+        if (summand_weight(summand, indices[0], second) != 0) return false;
     return true;
 }
 
-/* Writes what follows a THEN, for the places that the CASEs around it have chosen. */
-typedef void PutBranch(Query *query, const Summand *summand, int32_t *places);
+/* Writes what follows a THEN, for the indices that the CASEs around it have chosen. */
+typedef void PutBranch(Query *query, const Summand *summand, int32_t *indices);
 
-static void put_weight(Query *query, const Summand *summand, int32_t *places) {
-    double weight = summand_weight(summand, places[0], places[1]);
-    put(&query->script, "%s", sql_number(query->job, weight));
+static void put_weight(Query *query, const Summand *summand, int32_t *indices) {
+    double weight = summand_weight(summand, indices[0], indices[1]);
+    put(&query->script, "%s", sql_number(query, weight));
 }
 
-static void put_bins_case(Query *query, const Summand *summand, int key, int32_t *places,
+static void put_bins_case(Query *query, const Summand *summand, int key, int32_t *indices,
                           PutBranch *put_branch) {
     Script *script = &query->script;
     const Effect *effect = summand->keys[key];
     const char *x = filled(query, effect->input);
     put(script, "CASE");
     for (int32_t bin = 0; bin < effect->width; bin++) {
-        places[key] = bin;
+        indices[key] = bin;
         put(script, "\n%*s", 8 + 2 * key, "");
         if (bin == effect->point_count) put(script, "ELSE ");
-        else put(script, "WHEN %s < %s THEN ", x, sql_number(query->job, effect->points[bin]));
-        put_branch(query, summand, places);
+        else put(script, "WHEN %s < %s THEN ", x, sql_number(query, effect->points[bin]));
+        put_branch(query, summand, indices);
     }
     put(script, " END");
 }
 
-static void put_levels_case(Query *query, const Summand *summand, int key, int32_t *places,
+static void put_levels_case(Query *query, const Summand *summand, int key, int32_t *indices,
                             PutBranch *put_branch) {
     Script *script = &query->script;
-    Job *job = query->job;
     int32_t input = summand->keys[key]->input;
     const Matches *matches = &query->formula->matches[input];
     int indent = 8 + 2 * key;
     put(script, "CASE coalesce(CAST(%s AS %s), '')", column(query, input),
         query->dialect->text_type);
     for (int32_t k = 0; k < matches->count; k++) {
-        places[key] = matches->items[k].level;
-        if (k && adds_nothing(summand, key, places)) continue; /* a CASE needs one WHEN */
-        put(script, "\n%*sWHEN %s THEN ", indent, "", sql_text(job, matches->items[k].text));
-        if (adds_nothing(summand, key, places)) put(script, "%s", sql_number(job, 0));
-        else put_branch(query, summand, places);
+        indices[key] = matches->items[k].level;
+        if (k && adds_nothing(summand, key, indices)) continue; /* a CASE needs one WHEN */
+        put(script, "\n%*sWHEN %s THEN ", indent, "", sql_text(query, matches->items[k].text));
+        if (adds_nothing(summand, key, indices)) put(script, "%s", sql_number(query, 0));
+        else put_branch(query, summand, indices);
     }
-    put(script, "\n%*sELSE %s END", indent, "", sql_number(job, 0));
+    put(script, "\n%*sELSE %s END", indent, "", sql_number(query, 0));
 }
 
 /* Spark compiles each WHEN to Java, and thousands of them exhaust its driver. A map is a constant.
  */
-static void put_levels_map(Query *query, const Summand *summand, int key, int32_t *places) {
+static void put_levels_map(Query *query, const Summand *summand, int key, int32_t *indices) {
     Script *script = &query->script;
     int32_t input = summand->keys[key]->input;
     const Matches *matches = &query->formula->matches[input];
     put(script, "coalesce(try_element_at(map(");
     for (int32_t k = 0; k < matches->count; k++) {
-        places[key] = matches->items[k].level;
+        indices[key] = matches->items[k].level;
         put(script, "%s\n%*s%s, ", k ? "," : "", 8 + 2 * key, "",
-            sql_text(query->job, matches->items[k].text));
-        put_weight(query, summand, places);
+            sql_text(query, matches->items[k].text));
+        put_weight(query, summand, indices);
     }
     put(script, "),\n%*scoalesce(CAST(%s AS STRING), '')), 0D)", 8 + 2 * key, "",
         column(query, input));
 }
 
-static void put_case(Query *query, const Summand *summand, int key, int32_t *places,
+static void put_case(Query *query, const Summand *summand, int key, int32_t *indices,
                      PutBranch *put_branch) {
-    bool bins = summand->keys[key]->kind == EFFECT_BINS;
-    if (!bins && query->job->options->export.dialect == DIALECT_SPARK && put_branch == put_weight &&
+    bool bins = !effect_type(summand->keys[key])->reads_text;
+    if (!bins && query->choice == DIALECT_SPARK && put_branch == put_weight &&
         query->formula->matches[summand->keys[key]->input].count > LONGEST_SPARK_CASE)
-        put_levels_map(query, summand, key, places);
-    else (bins ? put_bins_case : put_levels_case)(query, summand, key, places, put_branch);
+        put_levels_map(query, summand, key, indices);
+    else (bins ? put_bins_case : put_levels_case)(query, summand, key, indices, put_branch);
 }
 
-static void put_inner_case(Query *query, const Summand *summand, int32_t *places) {
-    put_case(query, summand, 1, places, put_weight);
+static void put_inner_case(Query *query, const Summand *summand, int32_t *indices) {
+    put_case(query, summand, 1, indices, put_weight);
 }
 
 static void put_summand(Query *query, const Summand *summand) {
-    int32_t places[2] = {0};
-    if (!summand->key_count) put_weight(query, summand, places);
-    else put_case(query, summand, 0, places, summand->key_count == 1 ? put_weight : put_inner_case);
+    int32_t indices[2] = {0};
+    if (!summand->key_count) put_weight(query, summand, indices);
+    else
+        put_case(query, summand, 0, indices, summand->key_count == 1 ? put_weight : put_inner_case);
     if (summand->factor_count == 1)
         put(&query->script, " * %s", factor_text(query, &summand->factors[0]));
     if (summand->factor_count == 2)
@@ -184,7 +175,7 @@ static void put_summand(Query *query, const Summand *summand) {
 static odds_status put_score(Query *query) {
     const Formula *formula = query->formula;
     Script *script = &query->script;
-    put(script, "\n      %s", sql_number(query->job, formula->intercept));
+    put(script, "\n      %s", sql_number(query, formula->intercept));
     for (int64_t k = 0; k < formula->count; k++) {
         Arena mark = query->job->scratch;
         put(script, "\n      + ");
@@ -214,13 +205,13 @@ static void describe_results(Query *query, const char *z, ResultNames names,
     const char *p = piece(job, "exp(%s(%s(%s, 0), -700)) / (1 + exp(-%s(abs(%s), 700)))",
                           query->dialect->greatest, least, z, least, z);
     const odds_model *model = query->formula->model;
-    results[0] = (ResultColumn){sql_name(job, names.probability),
+    results[0] = (ResultColumn){sql_name(query, names.probability),
                                 piece(job, "CASE WHEN %s THEN\n    %s\n  END", finite, p)};
     results[1] = (ResultColumn){
-        sql_name(job, names.prediction),
+        sql_name(query, names.prediction),
         piece(job, "CASE WHEN %s THEN\n    CASE WHEN %s\n      >= %s THEN %s ELSE %s END\n  END",
-              finite, p, sql_number(job, query->formula->threshold), sql_text(job, model->positive),
-              sql_text(job, model->negative))};
+              finite, p, sql_number(query, query->formula->threshold),
+              sql_text(query, model->positive), sql_text(query, model->negative))};
 }
 
 /* SQLite has no way to name a value for each row and then leave it out, so each result has its own
@@ -240,11 +231,10 @@ static odds_status put_for_sqlite(Query *query, const char *table, const ResultC
 /* No result is referred to by its name, which a column of the table may have too. */
 static odds_status put_query(Query *query, const char *table, ResultNames names) {
     Script *script = &query->script;
-    DialectChoice dialect = query->job->options->export.dialect;
-    bool duckdb = dialect == DIALECT_DUCKDB, postgres = dialect == DIALECT_POSTGRES;
+    bool duckdb = query->choice == DIALECT_DUCKDB, postgres = query->choice == DIALECT_POSTGRES;
     ResultColumn results[2];
     describe_results(query, duckdb ? SQL_SCORE_COLUMN : "s.z", names, results);
-    if (dialect == DIALECT_SQLITE) return put_for_sqlite(query, table, results);
+    if (query->choice == DIALECT_SQLITE) return put_for_sqlite(query, table, results);
 
     put(script, duckdb ? "SELECT * EXCLUDE (" SQL_SCORE_COLUMN ")" : "SELECT t.*");
     for (int k = 0; k < 2; k++) put(script, ",\n  %s AS %s", results[k].value, results[k].name);
@@ -258,12 +248,16 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
     return ODDS_OK;
 }
 
-odds_status export_sql(Job *job, const Formula *formula, ResultNames results,
-                       const odds_output *output) {
-    Query query = {.script.job = job, .job = job, .formula = formula, .dialect = sql_dialect(job)};
+odds_status export_sql(Job *job, const ExportSpec *spec, const Formula *formula,
+                       ResultNames results, const odds_output *output) {
+    Query query = {.script.job = job,
+                   .job = job,
+                   .formula = formula,
+                   .choice = spec->dialect,
+                   .dialect = &SQL_DIALECTS[spec->dialect]};
     const char *table = NULL;
-    TRY(sql_table(job, &table));
-    TRY(sql_check_columns(job, formula, results));
+    TRY(sql_table(&query, spec->table ? spec->table : "data", &table));
+    TRY(sql_check_columns(&query, results));
     TRY(sink_open(job, output, &query.script.sink));
     return script_close(&query.script, put_query(&query, table, results));
 }

@@ -2,6 +2,7 @@
 #ifndef ODDS_EXPORT_SQL_DIALECT_H
 #define ODDS_EXPORT_SQL_DIALECT_H
 
+#include "export/script.h"
 #include "export/targets.h"
 
 /* The score's column in DuckDB, where it stands among the table's own. */
@@ -17,17 +18,25 @@ typedef struct {
     size_t name_bytes;            /* past which a name is cut; 0 where case is ignored instead */
 } SqlDialect;
 
-const SqlDialect *sql_dialect(const Job *job);
+extern const SqlDialect SQL_DIALECTS[]; /* by DialectChoice */
 
-/* Each returns a piece, in the dialect of the job's options. */
-const char *sql_name(Job *job, const char *name);
-const char *sql_text(Job *job, const char *text);
-const char *sql_number(Job *job, double value);
+typedef struct {
+    Script script;
+    Job *job;
+    const Formula *formula;
+    DialectChoice choice;
+    const SqlDialect *dialect;
+} Query;
 
-/* The option "table": names joined by dots, in which \. is a dot. */
-odds_status sql_table(Job *job, const char **table);
+/* Each returns a piece. */
+const char *sql_name(Query *query, const char *name);
+const char *sql_text(Query *query, const char *text);
+const char *sql_number(Query *query, double value);
+
+/* `typed` is names joined by dots, in which \. is a dot. */
+odds_status sql_table(Query *query, const char *typed, const char **table);
 
 /* Refuses columns that the dialect cannot name or tell apart, and too many of them. */
-odds_status sql_check_columns(Job *job, const Formula *formula, ResultNames results);
+odds_status sql_check_columns(Query *query, ResultNames results);
 
 #endif

@@ -10,12 +10,14 @@ typedef struct {
     const char *probability, *prediction;
 } ResultNames;
 
-odds_status export_c(Job *job, const Formula *formula, const odds_output *output);
-odds_status export_sql(Job *job, const Formula *formula, ResultNames results,
-                       const odds_output *output);
+odds_status export_c(Job *job, const Formula *formula, const char *prefix,
+                     const odds_output *output);
+odds_status export_sql(Job *job, const ExportSpec *spec, const Formula *formula,
+                       ResultNames results, const odds_output *output);
 odds_status export_onnx(Job *job, const Formula *formula, ResultNames results,
                         const odds_output *output);
-odds_status export_scorecard(Job *job, const odds_model *model, const odds_output *output);
+odds_status export_scorecard(Job *job, const PointsSpec *spec, const odds_model *model,
+                             const odds_output *output);
 
 /* The remedy for a column whose name a target cannot take. */
 #define RENAME_IT "rename it in the model file and in the data"

@@ -33,7 +33,7 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
     const Encoding *encoding = &model->encoding;
     const Terms *terms = &model->terms;
     bool indicator = effect_is_indicator(encoding, effect);
-    int32_t reference = effect_has_levels(effect) ? effect->reference : NONE;
+    int32_t reference = effect->reference;
     const char *own_name = encoding->inputs[effect->input].name, *reference_name = NULL;
     const char *column = arena_text(arena, effect_column_name(arena, encoding, effect));
     if (reference != NONE)

@@ -5,13 +5,11 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "model/levels.h"
 #include "model/term_text.h"
-#include "table/levels.h"
 
 /* One factor of one coefficient. */
 typedef struct {
-    Factor factor;
+    FactorText factor;
     int32_t input;
     EffectKind kind;
     int32_t index;    /* among its effect's terms */
@@ -22,10 +20,11 @@ typedef struct {
 typedef struct {
     Use **uses;
     int32_t use_count;
-    int32_t effect_of[EFFECT_PRODUCT]; /* by kind; valid for the kinds of its uses */
+    int32_t effect_of[EFFECT_KIND_COUNT]; /* by kind; valid for the kinds of its uses */
 } Mention;
 
 typedef struct {
+    DefineSpec spec;
     odds_model *model;
     TermText *terms;
     int64_t term_count;
@@ -38,7 +37,7 @@ typedef struct {
 static odds_status gather_columns(Job *job, Draft *draft) {
     Arena *scratch = &job->scratch;
     for (int64_t t = 0; t < draft->term_count; t++) {
-        TRY(term_text_parse(job, job->options->coefficients.coef.items[t], &draft->terms[t]));
+        TRY(term_text_parse(job, draft->spec.coefficients->coef.items[t], &draft->terms[t]));
         for (int k = 0; k < draft->terms[t].factor_count; k++) {
             Use *use = &draft->uses[2 * t + k];
             use->factor = draft->terms[t].factors[k];
@@ -78,11 +77,12 @@ static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) 
     for (int32_t k = 0; input->text && k < mention->use_count; k++)
         mention->uses[k]->kind = EFFECT_LEVELS;
     if (bins && !input->text && input->had_missing)
-        return FAIL(job, ODDS_BAD_USAGE,
-                    "{coef} gives %s both bins and " MISSING_LEVEL
-                    ", but a missing value would fall in a bin too; fill the missing values in the "
-                    "data, and leave the term out",
-                    EXCERPT(input->name));
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "{coef} gives %s both bins and " MISSING_LEVEL
+            ", but a missing value would fall in a bin too; impute the missing values in the "
+            "data, and leave the term out",
+            EXCERPT(input->name));
     /* With a term of its own, a missing value adds that term and nothing else. */
     input->fill = input->had_missing && !input->text ? 0 : NAN;
     return ODDS_OK;
@@ -119,8 +119,8 @@ static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, E
     int32_t bounds = 0, count = 0;
     for (int32_t k = 0; k < mention->use_count; k++) {
         const Use *use = mention->uses[k];
-        if (use->kind == EFFECT_BINS && isfinite(use->low)) cuts[bounds++] = use->low;
-        if (use->kind == EFFECT_BINS && isfinite(use->high)) cuts[bounds++] = use->high;
+        if (use->kind == effect->kind && isfinite(use->low)) cuts[bounds++] = use->low;
+        if (use->kind == effect->kind && isfinite(use->high)) cuts[bounds++] = use->high;
     }
     qsort(cuts, (size_t)bounds, sizeof *cuts, compare_numbers);
     for (int32_t k = 0; k < bounds; k++)
@@ -130,7 +130,7 @@ static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, E
 
     for (int32_t k = 0; k < mention->use_count; k++) {
         Use *use = mention->uses[k];
-        if (use->kind != EFFECT_BINS) continue;
+        if (use->kind != effect->kind) continue;
         while (use->index < count && cuts[use->index] <= use->low) use->index++;
         if (use->index < count && cuts[use->index] != use->high)
             return FAIL(job, ODDS_BAD_USAGE, "{coef}: the bin %s of %s overlaps another",
@@ -156,14 +156,14 @@ static odds_status add_input(Job *job, Draft *draft) {
     TRY(settle_kinds(job, mention, input));
     if (input->text) TRY(gather_levels(job, arena, mention, input));
 
-    bool used[EFFECT_PRODUCT] = {0};
+    bool used[EFFECT_KIND_COUNT] = {0};
     for (int32_t k = 0; k < mention->use_count; k++) used[mention->uses[k]->kind] = true;
-    for (EffectKind kind = EFFECT_NUMBER; kind < EFFECT_PRODUCT; kind++) {
+    for (EffectKind kind = 0; kind < EFFECT_KIND_COUNT; kind++) {
         if (!used[kind]) continue;
         mention->effect_of[kind] = encoding->effect_count;
         Effect *effect = &encoding->effects[encoding->effect_count++];
         *effect = (Effect){.kind = kind, .input = index, .reference = NONE};
-        if (kind == EFFECT_BINS) TRY(gather_cuts(job, arena, mention, effect));
+        if (effect_type(effect)->points_name) TRY(gather_cuts(job, arena, mention, effect));
     }
     return ODDS_OK;
 }
@@ -195,20 +195,19 @@ static int32_t term_number(const Draft *draft, int64_t t) {
     const Encoding *encoding = &draft->model->encoding;
     const Effect *effect = &encoding->effects[draft->effect_of_term[t]];
     const Use *uses = &draft->uses[2 * t];
-    if (effect->kind != EFFECT_PRODUCT) return effect->first + uses[0].index;
+    if (!effect_type(effect)->product) return effect->first + uses[0].index;
     return effect->first + uses[0].index * effect_factor(encoding, effect, 1)->width +
            uses[1].index;
 }
 
 static odds_status set_estimates(Job *job, const Draft *draft) {
-    const Options *options = job->options;
     odds_model *model = draft->model;
     int32_t count = model->encoding.terms;
     double *estimate = model->terms.estimate = NEW(&model->arena, double, count);
     bool *listed = model->terms.listed = NEW(&model->arena, bool, count);
     CHECK_MEMORY(job, &model->arena);
-    estimate[0] = options->coefficients.intercept;
-    listed[0] = options_given(options, "intercept");
+    estimate[0] = draft->spec.coefficients->intercept;
+    listed[0] = draft->spec.intercept_given;
     for (int64_t t = 0; t < draft->term_count; t++) {
         int32_t term = term_number(draft, t);
         if (listed[term])
@@ -219,7 +218,7 @@ static odds_status set_estimates(Job *job, const Draft *draft) {
     }
     listed[0] = true;
     for (int32_t term = 0; term < count; term++) {
-        estimate[term] *= options->coefficients.steepness;
+        estimate[term] *= draft->spec.coefficients->steepness;
         if (isinf(estimate[term]))
             return FAIL(job, ODDS_BAD_USAGE, "{steepness} makes a coefficient too large to hold");
     }
@@ -227,25 +226,21 @@ static odds_status set_estimates(Job *job, const Draft *draft) {
 }
 
 static odds_status set_outcome(Job *job, const Draft *draft) {
-    const Options *options = job->options;
+    const OutcomeSpec *outcome = draft->spec.outcome;
     odds_model *model = draft->model;
-    model->target =
-        arena_text(&model->arena, options->outcome.target ? options->outcome.target : "y");
-    model->positive =
-        arena_text(&model->arena, options->outcome.positive ? options->outcome.positive : "1");
-    model->negative =
-        arena_text(&model->arena, options->outcome.negative ? options->outcome.negative : "0");
+    model->target = arena_text(&model->arena, outcome->target ? outcome->target : "y");
+    model->positive = arena_text(&model->arena, outcome->positive ? outcome->positive : "1");
+    model->negative = arena_text(&model->arena, outcome->negative ? outcome->negative : "0");
     CHECK_MEMORY(job, &model->arena);
     if (!*model->positive || !*model->negative || same_level(model->positive, model->negative))
         return FAIL(job, ODDS_BAD_USAGE,
                     "{positive} and {negative} must be two labels, but they are '%s' and '%s'",
                     EXCERPT(model->positive), EXCERPT(model->negative));
-    if (options->outcome.target &&
+    if (outcome->target &&
         dictionary_find(&draft->columns, model->target, strlen(model->target)) >= 0)
         return FAIL(job, ODDS_BAD_USAGE, "{target} %s is the outcome, so it can have no {coef}",
                     EXCERPT(model->target));
-    return fixed_threshold(job, &job->options->measure.threshold, model->threshold,
-                           &model->threshold);
+    return fixed_threshold(job, draft->spec.threshold, model->threshold, &model->threshold);
 }
 
 static odds_status build(Job *job, Draft *draft) {
@@ -268,9 +263,14 @@ static odds_status build(Job *job, Draft *draft) {
     return model_finish(job, model);
 }
 
-odds_status model_define(Job *job, odds_model **model) {
+DefineSpec define_spec(const Options *options) {
+    return (DefineSpec){&options->coefficients, &options->outcome, &options->measure.threshold,
+                        options_given(options, "intercept")};
+}
+
+odds_status model_define(Job *job, DefineSpec spec, odds_model **model) {
     TRY(model_new(job, model));
-    Draft draft = {.model = *model, .term_count = job->options->coefficients.coef.count};
+    Draft draft = {spec, *model, .term_count = spec.coefficients->coef.count};
     odds_status status = build(job, &draft);
     dictionary_free(&draft.columns);
     dictionary_free(&draft.products);

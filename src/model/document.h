@@ -48,7 +48,7 @@ int32_t node_index(Node node, int32_t end);
 /* A trimmed NFC copy; "" after a fault. */
 const char *node_text(Node node);
 
-/* The place of the text among `count` choices; 0 after a fault. */
+/* The index of the text among `count` choices; 0 after a fault. */
 int node_choice(Node node, const char *const *choices, int count);
 
 #endif

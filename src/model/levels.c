@@ -2,7 +2,14 @@
 
 #include <math.h>
 
+#include "base/dictionary.h"
 #include "table/numeral.h"
+
+struct LevelIndex {
+    NameIndex names;
+    Dictionary numbers;    /* of the bytes of a double */
+    int32_t *number_level; /* by word number; NONE where several levels are that number */
+};
 
 /* A bare number. From 2⁵³ up, two identifiers could round to one double, so none counts. */
 static bool level_number(Span text, double *value) {
@@ -19,7 +26,7 @@ bool same_level(const char *a, const char *b) {
            (level_number(span_of(a), &x) && level_number(span_of(b), &y) && x == y);
 }
 
-bool level_index_make(LevelIndex *index, const Input *input) {
+static bool add_levels(LevelIndex *index, const Input *input) {
     Dictionary *numbers = &index->numbers;
     for (int32_t level = 0; level < input->level_count; level++) {
         if (!name_index_add(&index->names, input->levels[level])) return false;
@@ -35,6 +42,18 @@ bool level_index_make(LevelIndex *index, const Input *input) {
     return true;
 }
 
+static void free_index(void *bytes) {
+    LevelIndex *index = bytes;
+    name_index_free(&index->names);
+    dictionary_free(&index->numbers);
+}
+
+const LevelIndex *level_index_new(Arena *arena, const Input *input) {
+    LevelIndex *index = arena_defer(arena, free_index, sizeof *index);
+    if (index && !add_levels(index, input)) arena->failed = true;
+    return index;
+}
+
 int32_t level_index_find(const LevelIndex *index, Span clean) {
     int32_t level = name_index_find(&index->names, clean.text, clean.length);
     if (level >= 0) return level;
@@ -42,9 +61,4 @@ int32_t level_index_find(const LevelIndex *index, Span clean) {
     if (!index->number_level || !level_number(clean, &value)) return NONE;
     int32_t word = dictionary_find(&index->numbers, (const char *)&value, sizeof value);
     return word < 0 ? NONE : index->number_level[word];
-}
-
-void level_index_free(LevelIndex *index) {
-    name_index_free(&index->names);
-    dictionary_free(&index->numbers);
 }

@@ -6,8 +6,6 @@
 #include "base/number.h"
 #include "model/document.h"
 #include "model/file.h"
-#include "model/levels.h"
-#include "table/table.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
@@ -69,7 +67,7 @@ static void read_levels(Node node, Input *input) {
     if (input->had_missing)
         node_require(node,
                      levels.count && strcmp(levels.items[levels.count - 1], MISSING_LEVEL) == 0,
-                     "a list that ends in " MISSING_LEVEL ", since the column had gaps");
+                     "a list that ends in " MISSING_LEVEL ", since the column had missing values");
 }
 
 static void read_columns(Node node, Encoding *encoding) {
@@ -97,18 +95,21 @@ static void read_points(Node node, Effect *effect) {
         points[k] = node_finite(node_item(node, k));
         node_require(node, !k || points[k] > points[k - 1], "rising");
     }
-    if (effect->kind == EFFECT_SPLINE)
-        node_require(node, count >= 3 && count <= MAX_KNOTS, "3 to 12 knots");
+    const EffectType *type = effect_type(effect);
+    if (count < type->fewest_points || count > type->most_points)
+        node_require(node, false,
+                     arena_format(node.document->arena, "%d to %d %s", type->fewest_points,
+                                  type->most_points, type->points_name));
     effect->points = points;
     effect->point_count = count;
 }
 
 /* Of the effect that is being added. */
 static void read_sources(Node node, const Encoding *encoding, Effect *effect) {
-    if (effect->kind != EFFECT_PRODUCT) {
+    if (!effect_type(effect)->product) {
         effect->input = node_index(node, encoding->input_count);
         if (!node_require(node, effect->input != encoding->offset, "other than the offset")) return;
-        bool text = effect->kind == EFFECT_LEVELS;
+        bool text = effect_type(effect)->reads_text;
         node_require(node, encoding->inputs[effect->input].text == text,
                      text ? "a column with levels" : "a column of numbers");
         return;
@@ -116,7 +117,7 @@ static void read_sources(Node node, const Encoding *encoding, Effect *effect) {
     node_length(node, 2);
     for (int k = 0; k < 2; k++) {
         effect->factors[k] = node_index(node_item(node, k), encoding->effect_count);
-        node_require(node, effect_factor(encoding, effect, k)->kind != EFFECT_PRODUCT,
+        node_require(node, !effect_type(effect_factor(encoding, effect, k))->product,
                      "two effects that are no products");
     }
     effect->input = effect_factor(encoding, effect, 0)->input;
@@ -138,8 +139,7 @@ static void read_effects(Node node, Encoding *encoding) {
         effect->kind = (EffectKind)node_choice(node_item(kinds, e), names, EFFECT_KIND_COUNT);
         effect->reference = NONE;
         read_sources(node_item(sources, e), encoding, effect);
-        if (effect->kind == EFFECT_SPLINE || effect->kind == EFFECT_BINS)
-            read_points(node_item(points, e), effect);
+        if (effect_type(effect)->points_name) read_points(node_item(points, e), effect);
     }
     if (!document_is_sound(document)) return;
     if (!node_require(node, encoding_lay_out(encoding), "within the limit of terms")) return;
@@ -166,7 +166,7 @@ static void read_terms(Node node, int32_t terms, Terms *out) {
         Node list = node_member(node, TERM_FIGURES[k].key);
         if (k && node_is_null(list)) continue;
         int32_t count = node_length(list, terms);
-        double *values = *term_figure_place(out, k) = NEW(arena, double, count);
+        double *values = *term_figure_address(out, k) = NEW(arena, double, count);
         for (int32_t term = 0; values && term < count; term++)
             values[term] = (k ? node_figure : node_finite)(node_item(list, term));
     }

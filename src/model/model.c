@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "model/levels.h"
+#include "model/ratio.h"
 
 #define FIGURE(member, inference)                                                                  \
     { #member, offsetof(Terms, member), inference }
@@ -15,12 +15,6 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
     FIGURE(positives, false),    FIGURE(std_error, true),      FIGURE(p_value, true),
     FIGURE(ci_low, true),        FIGURE(ci_high, true),        FIGURE(log_ratio, false),
     FIGURE(log_ratio_low, true), FIGURE(log_ratio_high, true),
-};
-
-struct ModelIndex {
-    MissingList missing;
-    LevelIndex **levels; /* by input; NULL for a number */
-    int32_t input_count;
 };
 
 odds_status model_new(Job *job, odds_model **model) {
@@ -33,36 +27,24 @@ odds_status model_new(Job *job, odds_model **model) {
     return ODDS_OK;
 }
 
-static void free_index(ModelIndex *index) {
-    for (int32_t i = 0; index && i < index->input_count; i++)
-        if (index->levels[i]) level_index_free(index->levels[i]);
-}
-
 odds_status model_finish(Job *job, odds_model *model) {
     const Encoding *encoding = &model->encoding;
     Arena *arena = &model->arena;
-    free_index(model->index);
-    ModelIndex *index = model->index = NEW(arena, ModelIndex, 1);
-    LevelIndex **levels = NEW(arena, LevelIndex *, encoding->input_count);
+    model->levels = NEW(arena, const LevelIndex *, encoding->input_count);
+    for (int32_t i = 0; i < encoding->input_count && !arena->failed; i++)
+        if (encoding->inputs[i].text)
+            model->levels[i] = level_index_new(arena, &encoding->inputs[i]);
     CHECK_MEMORY(job, arena);
-    *index = (ModelIndex){.levels = levels, .input_count = encoding->input_count};
-    for (int32_t i = 0; i < encoding->input_count; i++) {
-        if (!encoding->inputs[i].text) continue;
-        levels[i] = NEW(arena, LevelIndex, 1);
-        if (!levels[i] || !level_index_make(levels[i], &encoding->inputs[i]))
-            return OUT_OF_MEMORY(job);
-    }
     /* This job's own option "na" concerns its file, not the model. */
     const ReadSpec *own = job->reading;
     job->reading = &(ReadSpec){0};
-    odds_status status = missing_list_make(job, arena, model->na, &index->missing);
+    odds_status status = missing_list_make(job, arena, model->na, &model->missing);
     job->reading = own;
     return status;
 }
 
 void odds_model_free(odds_model *model) {
     if (!model) return;
-    free_index(model->index);
     arena_free(&model->arena);
     free(model);
 }
@@ -78,7 +60,7 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     odds_model *copy = *made;
     *copy = *model;
     copy->arena = (Arena){0};
-    copy->index = NULL;
+    copy->levels = NULL;
     Arena *arena = &copy->arena;
     const char **texts[] = {&copy->target, &copy->positive,         &copy->negative,
                             &copy->trials, &copy->training.penalty, &copy->training.intervals};
@@ -92,26 +74,33 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     copy->encoding = encoding_copy(arena, &model->encoding);
     copy->terms.listed = copy_with_room(arena, model->terms.listed, terms, sizeof(bool));
     for (int k = 0; k < TERM_FIGURE_COUNT; k++)
-        *term_figure_place(&copy->terms, k) =
+        *term_figure_address(&copy->terms, k) =
             copy_with_room(arena, term_figure(&model->terms, k), terms, sizeof(double));
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
 }
 
-bool model_is_missing(const odds_model *model, Span text) {
-    return is_missing(&model->index->missing, text);
-}
+odds_status model_revise(Job *job, const odds_model *model, const double *estimates,
+                         odds_model **revised) {
+    const Encoding *encoding = &model->encoding;
+    for (int32_t term = 0; term < encoding->terms; term++)
+        if (!isfinite(estimates[term]))
+            return FAIL(job, ODDS_BAD_USAGE, "the estimate of term %d is NaN or infinite", term);
+    TRY(model_copy(job, model, revised));
+    odds_model *copy = *revised;
+    Terms *terms = &copy->terms;
+    for (int k = 0; k < TERM_FIGURE_COUNT; k++)
+        if (TERM_FIGURES[k].inference) *term_figure_address(terms, k) = NULL;
+    copy->training.intervals = NULL;
+    copy->training.level = NAN;
 
-bool model_is_missing_number(const odds_model *model, double value) {
-    return is_missing_number(&model->index->missing, value);
-}
-
-const MissingList *model_missing_list(const odds_model *model) {
-    return &model->index->missing;
-}
-
-int32_t model_level(const odds_model *model, int32_t input, Span clean) {
-    return level_index_find(model->index->levels[input], clean);
+    terms->log_ratio = log_ratios(&copy->arena, encoding, estimates);
+    CHECK_MEMORY(job, &copy->arena);
+    for (int32_t term = 0; term < encoding->terms; term++) {
+        terms->estimate[term] = estimates[term];
+        terms->listed[term] |= estimates[term] != 0;
+    }
+    return model_finish(job, copy);
 }
 
 odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names) {

@@ -3,8 +3,7 @@
 #define ODDS_MODEL_MODEL_H
 
 #include "base/options.h"
-#include "base/text.h"
-#include "effect/effect.h"
+#include "model/levels.h"
 #include "table/levels.h"
 
 /* Arrays by term, in the user's own units. Only the first two are always there; another is NULL
@@ -32,8 +31,6 @@ typedef struct {
     double level;
 } Training;
 
-typedef struct ModelIndex ModelIndex;
-
 struct odds_model {
     Arena arena; /* owns everything below */
     const char *target, *positive, *negative;
@@ -43,7 +40,10 @@ struct odds_model {
     Encoding encoding;
     Terms terms;
     Training training;
-    ModelIndex *index;
+
+    /* What model_finish builds. */
+    MissingList missing;       /* from `na` */
+    const LevelIndex **levels; /* by input; NULL for a number */
 };
 
 /* An empty model for the caller to fill; odds_model_free ends it, however far it got. */
@@ -54,6 +54,10 @@ odds_status model_finish(Job *job, odds_model *model);
 
 /* A deep copy that is not yet finished, with room in each array of `terms` for one more term. */
 odds_status model_copy(Job *job, const odds_model *model, odds_model **made);
+
+/* A copy with these estimates, by term, and no inference. The caller frees it, even on failure. */
+odds_status model_revise(Job *job, const odds_model *model, const double *estimates,
+                         odds_model **revised);
 
 /* The arrays of doubles in Terms, each under its key in the model file. `estimate` is first. */
 typedef struct {
@@ -69,17 +73,9 @@ static inline const double *term_figure(const Terms *terms, int figure) {
     return *(double *const *)((const char *)terms + TERM_FIGURES[figure].offset);
 }
 
-static inline double **term_figure_place(Terms *terms, int figure) {
+static inline double **term_figure_address(Terms *terms, int figure) {
     return (double **)((char *)terms + TERM_FIGURES[figure].offset);
 }
-
-/* Whether trimmed text is a missing value by the spellings that training was told of. */
-bool model_is_missing(const odds_model *model, Span text);
-bool model_is_missing_number(const odds_model *model, double value);
-const MissingList *model_missing_list(const odds_model *model);
-
-/* The level of a text input that a clean, filled cell means; NONE if training never saw it. */
-int32_t model_level(const odds_model *model, int32_t input, Span clean);
 
 /* The level that a missing value in a text input means, or NONE. */
 static inline int32_t input_missing_level(const Input *input) {
@@ -89,7 +85,8 @@ static inline int32_t input_missing_level(const Input *input) {
 /* Adds the inputs' names, in order, to an index that starts zeroed. The caller frees it. */
 odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names);
 
-/* The option "threshold", or else `fallback`. With no labels to go by, a rule is a usage error. */
+/* The number given, or else `fallback`. With no labels to go by, any other rule is a usage error.
+ */
 odds_status fixed_threshold(Job *job, const ThresholdRule *rule, double fallback,
                             double *threshold);
 

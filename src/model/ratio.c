@@ -1,7 +1,7 @@
 #include "model/ratio.h"
 
 static bool is_mixed_product(const Effect *effect) {
-    return effect->kind == EFFECT_PRODUCT && effect->factors[0] != effect->factors[1];
+    return effect_type(effect)->product && effect->factors[0] != effect->factors[1];
 }
 
 Ratio ratio_new(Arena *arena, const Encoding *encoding) {
@@ -56,7 +56,7 @@ static void compare_own(Ratio *ratio, const Effect *effect, int32_t index) {
 
 void ratio_of_term(Ratio *ratio, const Effect *effect, int32_t index) {
     ratio->count = 0;
-    if (effect->kind == EFFECT_PRODUCT) compare_product(ratio, effect, index);
+    if (effect_type(effect)->product) compare_product(ratio, effect, index);
     else compare_own(ratio, effect, index);
 }
 
@@ -65,13 +65,11 @@ double *log_ratios(Arena *arena, const Encoding *encoding, const double *estimat
     double *sums = NEW(arena, double, encoding->terms);
     if (arena->failed) return NULL;
     sums[0] = estimates[0];
-    for (int32_t e = 0; e < encoding->effect_count; e++) {
-        const Effect *effect = &encoding->effects[e];
-        for (int32_t index = 0; index < effect->width; index++) {
-            ratio_of_term(&ratio, effect, index);
-            for (int32_t k = 0; k < ratio.count; k++)
-                sums[effect->first + index] += ratio.signs[k] * estimates[ratio.terms[k]];
-        }
+    for (int32_t term = 1; term < encoding->terms; term++) {
+        const Effect *effect = effect_of_term(encoding, term);
+        ratio_of_term(&ratio, effect, term - effect->first);
+        for (int32_t k = 0; k < ratio.count; k++)
+            sums[term] += ratio.signs[k] * estimates[ratio.terms[k]];
     }
     return sums;
 }

@@ -1,5 +1,5 @@
 /* What a term's odds ratio compares. Under a penalty the reference levels have estimates too, so
- * the ratio is a sum of terms: the one that would stand alone if those were held at 0. */
+ * its log is a contrast: what the term would be if those were held at 0. */
 #ifndef ODDS_MODEL_RATIO_H
 #define ODDS_MODEL_RATIO_H
 

@@ -69,20 +69,20 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     emit_open_line(out, "of", '[');
     for (const Effect *effect = effects; effect < end; effect++) {
         const double factors[] = {effect->factors[0], effect->factors[1]};
-        if (effect->kind == EFFECT_PRODUCT) write_numbers(out, NULL, factors, 2);
+        if (effect_type(effect)->product) write_numbers(out, NULL, factors, 2);
         else write_index(out, NULL, effect->input);
     }
     emit_close(out, ']');
     emit_open_line(out, "points", '[');
     for (const Effect *effect = effects; effect < end; effect++) {
-        if (effect->kind == EFFECT_SPLINE || effect->kind == EFFECT_BINS)
+        if (effect_type(effect)->points_name)
             write_numbers(out, NULL, effect->points, effect->point_count);
         else emit_null(out, NULL);
     }
     emit_close(out, ']');
     emit_open_line(out, "reference", '[');
     for (const Effect *effect = effects; effect < end; effect++)
-        write_index(out, NULL, effect_has_levels(effect) ? effect->reference : NONE);
+        write_index(out, NULL, effect->reference);
     emit_close(out, ']');
     emit_close(out, '}');
 }

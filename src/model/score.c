@@ -15,7 +15,7 @@ double add_effect(const odds_model *model, const Effect *effect, Value first, Va
                   double z) {
     const Encoding *encoding = &model->encoding;
     const double *estimate = model->terms.estimate;
-    if (effect->kind == EFFECT_NUMBER && isfinite(first.number))
+    if (effect_type(effect)->identity && isfinite(first.number))
         return z + estimate[effect->first] * first.number;
     if (!is_scorable(&encoding->inputs[effect->input], first)) return NAN;
     Entries entries;
@@ -25,13 +25,15 @@ double add_effect(const odds_model *model, const Effect *effect, Value first, Va
 }
 
 Value text_value(const odds_model *model, int32_t input, const char *text) {
-    Value blank = {NAN, input_missing_level(&model->encoding.inputs[input])};
-    if (!text) return blank;
+    Value missing = {NAN, input_missing_level(&model->encoding.inputs[input])};
+    if (!text) return missing;
     int32_t buffer[LONGEST_NORMALISED];
     Span clean = span_clean(span_of(text), buffer, LONGEST_NORMALISED);
     if (!clean.text) clean = span_trim(span_of(text));
     if (!span_is_utf8(clean)) return (Value){0, NONE};
-    return model_is_missing(model, clean) ? blank : (Value){0, model_level(model, input, clean)};
+    return is_missing(&model->missing, clean)
+               ? missing
+               : (Value){0, level_index_find(model->levels[input], clean)};
 }
 
 typedef struct {
@@ -45,8 +47,8 @@ static inline Value cell_of(const odds_model *model, const RowCells *row, int32_
     if (model->encoding.inputs[input].text)
         return text_value(model, input, row->texts ? row->texts[input] : NULL);
     double number = row->numbers ? row->numbers[input] : NAN;
-    return (Value){model->na.count && model_is_missing_number(model, number) ? (double)NAN : number,
-                   NONE};
+    return (Value){
+        model->na.count && is_missing_number(&model->missing, number) ? (double)NAN : number, NONE};
 }
 
 static double score_row(const odds_model *model, const RowCells *row) {
@@ -84,7 +86,7 @@ Obstacle score_obstacle(const odds_model *model, const Value *values) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         double x = values[effect->input].number;
-        if (effect->kind != EFFECT_LOG || !(x <= -1)) continue;
+        if (!effect_type(effect)->logarithmic || !(x <= -1)) continue;
         Obstacle obstacle = {.input = effect->input};
         (void)snprintf(
             obstacle.text, sizeof obstacle.text,

@@ -9,13 +9,12 @@
 double add_effect(const odds_model *model, const Effect *effect, Value first, Value second,
                   double z);
 
-/* The last step. It makes -0 into 0, so that it is all one whether a zero was added or skipped. */
+/* The last step. It makes -0 into 0, so that adding a zero and skipping it give the same bits. */
 static inline double add_offset(double z, double offset) {
     return z + offset + 0.0;
 }
 
-/* A text cell as typed, NULL for a missing value. The number is NaN for a missing value, and else
- * 0. */
+/* A text cell as typed, or NULL. Its number is NaN if it is missing, and else 0. */
 Value text_value(const odds_model *model, int32_t input, const char *text);
 
 /* z for a cell of each input. It is not finite for a row that cannot be scored. */

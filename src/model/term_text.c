@@ -1,13 +1,9 @@
 #include "model/term_text.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <string.h>
 
 #include "base/number.h"
-
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 /* The first `sign` that has no backslash before it, or the end. Within a level, a colon between
  * digits is part of a time or a ratio. */
@@ -16,7 +12,9 @@ static const char *find_sign(Span text, char sign) {
     bool in_level = false;
     for (const char *at = text.text; at < end; at++) {
         if (*at == '\\' && at + 1 < end && strchr("\\:=", at[1])) at++;
-        else if (*at == sign && !(in_level && is_digit(at[-1]) && is_digit(at[1]))) return at;
+        else if (*at == sign &&
+                 !(in_level && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1])))
+            return at;
         else in_level |= *at == '=';
     }
     return end;
@@ -35,7 +33,7 @@ static const char *unescaped(Arena *arena, Span text) {
     return copy;
 }
 
-static odds_status parse_factor(Job *job, const char *typed, Span text, Factor *factor) {
+static odds_status parse_factor(Job *job, const char *typed, Span text, FactorText *factor) {
     static const char LOG[] = "log1p(";
     const char *end = text.text + text.length, *sign = find_sign(text, '=');
     Span column = span_between(text.text, sign);

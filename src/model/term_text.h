@@ -8,11 +8,11 @@ typedef struct {
     const char *column;
     const char *level; /* NULL for a number */
     bool log;
-} Factor;
+} FactorText;
 
 typedef struct {
     const char *typed;
-    Factor factors[2];
+    FactorText factors[2];
     int factor_count; /* 0 for the intercept */
     double weight;
 } TermText;

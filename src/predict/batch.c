@@ -49,10 +49,10 @@ static Step step_for(Arena *arena, const Binding *binding, const Effect *effect)
     Step step = {.kind = STEP_OTHER, .effect = effect, .count = 1};
     if (source_is_sparse(source)) {
         step.kind = STEP_SPARSE;
-    } else if (effect->kind == EFFECT_NUMBER) {
+    } else if (effect_type(effect)->identity) {
         step.kind = STEP_DENSE;
         step.dense = (DenseRun){NULL, estimates, 1, column->stride, column->single};
-    } else if (effect->kind == EFFECT_LEVELS) {
+    } else if (effect_type(effect)->reads_text) {
         double *parts = NEW(arena, double, column->level_count + 1);
         for (int32_t code = -1; parts && code < column->level_count; code++)
             if (source->levels[code] != NONE) parts[code + 1] = estimates[source->levels[code]];

@@ -15,7 +15,7 @@ odds_status binding_open(Job *job, const odds_model *model, Binding *binding) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         binding->plain[effect_second_input(encoding, effect)] = false;
-        binding->plain[effect->input] = effect->kind == EFFECT_NUMBER && !used[effect->input];
+        binding->plain[effect->input] = effect_type(effect)->identity && !used[effect->input];
         used[effect->input] = true;
     }
     return ODDS_OK;
@@ -145,7 +145,7 @@ odds_status binding_attach(Job *job, Binding *binding, const Table *table) {
         CHECK_MEMORY(job, arena);
         *levels++ = input_missing_level(input);
         for (int32_t k = 0; k < column->level_count; k++)
-            levels[k] = model_level(binding->model, i, span_of(column->levels[k]));
+            levels[k] = level_index_find(binding->model->levels[i], span_of(column->levels[k]));
         source->levels = levels;
     }
     CHECK_MEMORY(job, arena);

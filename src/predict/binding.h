@@ -42,6 +42,11 @@ static inline Value source_value(const Source *source, int64_t row) {
     return (Value){code < 0 ? NAN : 0, source->levels[code]};
 }
 
+/* Of a text cell that is not missing. */
+static inline const char *source_text(const Source *source, int64_t row) {
+    return source->column->levels[source->column->codes[row]];
+}
+
 static inline bool source_is_sparse(const Source *source) {
     return !source->column || source->column->kind == COLUMN_SPARSE;
 }

@@ -37,17 +37,17 @@ FOR_BOTH_TYPES void add_by_column(const DenseRun *run, int64_t first, int count,
 FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, double *restrict z,
                                bool single) {
     const int64_t stride = run->stride, size = single ? sizeof(float) : sizeof(double);
-    const int64_t apart = count / ROWS_AT_ONCE, gap = apart * stride;
+    const int64_t apart = count / ROWS_AT_ONCE, spacing = apart * stride;
     for (int i = 0; i < apart; i++) {
         Pair sums[ROWS_AT_ONCE / 2];
         for (int k = 0; k < ROWS_AT_ONCE; k += 2)
             sums[k / 2] = (Pair){z[i + k * apart], z[i + (k + 1) * apart]};
         for (int32_t j = 0; j < run->width; j++) {
             const char *column = (const char *)run->columns[j] + (first + i) * stride * size;
-            fetch(column + (j & (ROWS_AT_ONCE - 1)) * gap * size, DOUBLES_AHEAD);
+            fetch(column + (j & (ROWS_AT_ONCE - 1)) * spacing * size, DOUBLES_AHEAD);
             for (int k = 0; k < ROWS_AT_ONCE; k += 2)
-                sums[k / 2] += run->estimates[j] * (Pair){cell(column, k * gap, single),
-                                                          cell(column, (k + 1) * gap, single)};
+                sums[k / 2] += run->estimates[j] * (Pair){cell(column, k * spacing, single),
+                                                          cell(column, (k + 1) * spacing, single)};
         }
         for (int k = 0; k < ROWS_AT_ONCE; k++) z[i + k * apart] = sums[k / 2][k % 2];
     }

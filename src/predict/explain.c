@@ -15,6 +15,7 @@ enum { MOST_NAMED = 6 };
 
 /* A case, by input. */
 typedef struct {
+    const ScoringSpec *spec;
     const odds_model *model;
     NameIndex names;
     Value *values;
@@ -44,8 +45,8 @@ static odds_status read_number(Job *job, const odds_model *model, const char *na
     Numeral numeral = numeral_read(text, DECIMAL_AUTO);
     bool unclear = numeral.kind == NUMERAL_AMBIGUOUS && memchr(text.text, ',', text.length);
     bool number = numeral.kind == NUMERAL_NUMBER || (numeral.kind == NUMERAL_AMBIGUOUS && !unclear);
-    bool missing =
-        model_is_missing(model, text) || (number && model_is_missing_number(model, numeral.value));
+    bool missing = is_missing(&model->missing, text) ||
+                   (number && is_missing_number(&model->missing, numeral.value));
     *value = missing ? NAN : numeral.value;
     if (missing || number) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(name),
@@ -69,7 +70,7 @@ static odds_status read_cell(Job *job, Row *row, const char *column, const char 
 
 /* The search starts from the value given, else from the training mean. */
 static odds_status read_unknown(Job *job, Row *row) {
-    TRY(find_input(job, row, job->options->scoring.solve, &row->solved));
+    TRY(find_input(job, row, row->spec->solve, &row->solved));
     const Input *input = &row->model->encoding.inputs[row->solved];
     if (input->text)
         return FAIL(job, ODDS_BAD_USAGE, "{solve} takes a column of numbers, but %s has levels",
@@ -101,7 +102,7 @@ static odds_status review_cell(Job *job, const Row *row, int32_t i) {
                             EXCERPT(row->typed[i]));
     CHECK_MEMORY(job, &job->scratch);
     Treatment treatment = treatment_of(row->model, input);
-    if (job->options->scoring.strict == SWITCH_ON && (input->text || !input->had_missing))
+    if (row->spec->strict == SWITCH_ON && (input->text || !input->had_missing))
         return FAIL(job, ODDS_BAD_DATA, "%s %s, and training saw none; without {strict} it %s",
                     EXCERPT(input->name), fact, treatment.text);
     if (!row->typed[i]) return ODDS_OK;
@@ -123,14 +124,14 @@ static odds_status review(Job *job, const Row *row) {
     }
     if (!absent) return ODDS_OK;
     return job_notice(job, "missing", NULL,
-                      "%d column%s not given (%s), so taken as a missing value: a number gets its "
+                      "%d column%s not given (%s), so taken as missing: a number gets its "
                       "training mean, and text is the level " MISSING_LEVEL " or else adds 0",
                       absent, absent == 1 ? " is" : "s are", list);
 }
 
 static odds_status solve(Job *job, Row *row, Explanation *explanation) {
-    double probability = explanation->threshold;
-    if (options_given(job->options, "probability")) probability = job->options->scoring.probability;
+    double probability =
+        row->spec->probability > 0 ? row->spec->probability : explanation->threshold;
     if (!(probability > 0 && probability < 1))
         return FAIL(job, ODDS_BAD_USAGE, "no value gives the probability %s; give {probability}",
                     number_exact(probability).text);
@@ -141,13 +142,6 @@ static odds_status solve(Job *job, Row *row, Explanation *explanation) {
     row->typed[row->solved] = arena_text(&job->kept, number_rounded(value, 6).text);
     CHECK_MEMORY(job, &job->kept);
     return check_scorable(job, row);
-}
-
-double average_part(const Terms *terms, const Effect *effect) {
-    double sum = 0;
-    for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
-        if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];
-    return sum;
 }
 
 static int compare_sizes(const void *left, const void *right) {
@@ -171,10 +165,10 @@ static odds_status apportion(Job *job, const Row *row, Explanation *explanation)
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         int32_t first = effect->input, second = effect_second_input(encoding, effect);
-        Contribution *part = &parts[effect->kind == EFFECT_PRODUCT ? count++ : first];
-        if (effect->kind == EFFECT_PRODUCT)
-            part->column = effect_column_name(kept, encoding, effect);
-        if (effect->kind == EFFECT_PRODUCT && row->typed[first] && row->typed[second])
+        bool product = effect_type(effect)->product;
+        Contribution *part = &parts[product ? count++ : first];
+        if (product) part->column = effect_column_name(kept, encoding, effect);
+        if (product && row->typed[first] && row->typed[second])
             part->value = arena_format(kept, "%s:%s", row->typed[first], row->typed[second]);
         double average = average_part(&model->terms, effect);
         part->logit += add_effect(model, effect, row->values[first], row->values[second], -average);
@@ -198,10 +192,10 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
         row->values[i] = encoding->inputs[i].text ? text_value(model, i, NULL) : (Value){NAN, NONE};
     for (int64_t k = 0; k < given.count; k++)
         TRY(read_cell(job, row, given.columns[k], given.values[k]));
-    if (job->options->scoring.solve) TRY(read_unknown(job, row));
+    if (row->spec->solve) TRY(read_unknown(job, row));
     TRY(check_scorable(job, row));
     TRY(review(job, row));
-    if (job->options->scoring.solve) TRY(solve(job, row, explanation));
+    if (row->spec->solve) TRY(solve(job, row, explanation));
 
     explanation->logit = score_values(model, row->values);
     explanation->odds = exp(explanation->logit);
@@ -215,21 +209,21 @@ static Crossing boundary_of(const odds_model *model, double threshold) {
     const Encoding *encoding = &model->encoding;
     Crossing boundary = {logit(threshold), NULL, NAN};
     if (encoding->input_count != 1 || encoding->effect_count != 1 ||
-        encoding->effects[0].kind != EFFECT_NUMBER)
+        !effect_type(encoding->effects)->identity)
         return boundary;
     double value = (boundary.logit - model->terms.estimate[0]) / model->terms.estimate[1] + 0.0;
     return isfinite(value) ? (Crossing){boundary.logit, encoding->inputs[0].name, value} : boundary;
 }
 
-odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation) {
-    *explanation = (Explanation){.has_case = given.count || job->options->scoring.solve};
-    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
-                        &explanation->threshold));
-    if (options_given(job->options, "probability") && !job->options->scoring.solve)
+odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *threshold,
+                    const odds_model *model, Case given, Explanation *explanation) {
+    *explanation = (Explanation){.has_case = given.count || spec->solve};
+    TRY(fixed_threshold(job, threshold, model->threshold, &explanation->threshold));
+    if (spec->probability > 0 && !spec->solve)
         return FAIL(job, ODDS_BAD_USAGE, "{probability} needs {solve COL}, the column to vary");
     explanation->boundary = boundary_of(model, explanation->threshold);
     if (!explanation->has_case) return ODDS_OK;
-    Row row = {.model = model, .solved = NONE};
+    Row row = {spec, model, .solved = NONE};
     odds_status status = explain_case(job, &row, given, explanation);
     name_index_free(&row.names);
     return status;

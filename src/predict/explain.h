@@ -1,8 +1,8 @@
-/* One case, from its reasons to its verdict; or where a model's verdict turns. */
+/* One case's prediction, with what each column contributes; or a model's decision boundary. */
 #ifndef ODDS_PREDICT_EXPLAIN_H
 #define ODDS_PREDICT_EXPLAIN_H
 
-#include "model/model.h"
+#include "predict/points.h"
 
 /* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
 
@@ -31,15 +31,13 @@ typedef struct {
     Crossing solved;
 } Explanation;
 
-/* The case in which columns[i] holds values[i], as typed; a NULL value is a missing value. */
+/* The case in which columns[i] holds values[i], as typed; NULL is a missing value. */
 typedef struct {
     const char *const *columns, *const *values;
     int64_t count;
 } Case;
 
-/* What the effect adds to the average training row. */
-double average_part(const Terms *terms, const Effect *effect);
-
-odds_status explain(Job *job, const odds_model *model, Case given, Explanation *explanation);
+odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *threshold,
+                    const odds_model *model, Case given, Explanation *explanation);
 
 #endif

@@ -3,7 +3,13 @@
 #include <math.h>
 
 #include "model/score.h"
-#include "predict/explain.h"
+
+double average_part(const Terms *terms, const Effect *effect) {
+    double sum = 0;
+    for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
+        if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];
+    return sum;
+}
 
 odds_status components_make(Job *job, const odds_model *model, Components *components) {
     const Encoding *encoding = &model->encoding;
@@ -17,7 +23,7 @@ odds_status components_make(Job *job, const odds_model *model, Components *compo
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         Component *component = &components->items[effect->input];
-        if (effect->kind == EFFECT_PRODUCT) {
+        if (effect_type(effect)->product) {
             component = &components->items[components->count++];
             *component = (Component){effect_column_name(arena, encoding, effect),
                                      {effect->input, effect_second_input(encoding, effect)},
@@ -61,16 +67,14 @@ static odds_status check_input(Job *job, const Components *components, int32_t i
                 name.text, name.text);
 }
 
-odds_status card_make(Job *job, const odds_model *model, Card *card) {
-    const Options *options = job->options;
+odds_status card_make(Job *job, const PointsSpec *spec, const odds_model *model, Card *card) {
     TRY(components_make(job, model, &card->components));
     for (int32_t i = 0; i < model->encoding.input_count; i++)
         TRY(check_input(job, &card->components, i));
     const double *estimate = model->terms.estimate;
-    card->per_logit = -options->card.pdo / log(2);
-    card->base = round(options->card.base_points +
-                       card->per_logit * (estimate[0] + log(options->card.base_odds))) +
-                 0;
+    card->per_logit = -spec->pdo / log(2);
+    card->base =
+        round(spec->base_points + card->per_logit * (estimate[0] + log(spec->base_odds))) + 0;
     double largest = fabs(card->base);
     for (int32_t term = 1; term < model->encoding.terms; term++)
         largest += fabs(card->per_logit * estimate[term]);

@@ -21,22 +21,24 @@ typedef struct {
     int32_t *next; /* by effect */
 } Components;
 
+/* What the effect adds to the average training row. */
+double average_part(const Terms *terms, const Effect *effect);
+
 odds_status components_make(Job *job, const odds_model *model, Components *components);
 
 /* What a component adds to z, for the cells of its two inputs. */
 double component_logit(const Components *components, const Component *component, Value first,
                        Value second);
 
-/* A scorecard: a row's points are `base` and those of each component, each rounded to a whole
- * number. Before rounding they are base-points - pdo · log₂(odds of the positive class ·
- * base-odds). */
+/* A scorecard (Siddiqi 2006): a row's points are `base` and those of each component, each rounded.
+ * Before rounding they are base-points - pdo · log₂(odds of the positive class · base-odds). */
 typedef struct {
     Components components;
     double base, per_logit;
 } Card;
 
 /* Refuses a model with anything but levels, bins, their missing values and their products. */
-odds_status card_make(Job *job, const odds_model *model, Card *card);
+odds_status card_make(Job *job, const PointsSpec *spec, const odds_model *model, Card *card);
 
 double card_points(const Card *card, const Component *component, Value first, Value second);
 

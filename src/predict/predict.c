@@ -13,7 +13,7 @@
 enum { PIECE_ROWS = 2048, ROUND_PIECES = 32 };
 
 typedef struct {
-    const Options *options;
+    PredictSpec spec;
     Scorer scorer;
     Reader *reader;
     Table *table;
@@ -26,10 +26,17 @@ typedef struct {
     CsvText pieces[ROUND_PIECES];
 } Run;
 
+odds_status predict_check_options(Job *job, const Options *options) {
+    bool scaled = options_given(options, "base-points") || options_given(options, "base-odds") ||
+                  options_given(options, "pdo");
+    if (!scaled || options->scoring.points == SWITCH_ON) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "{base-points}, {base-odds} and {pdo} need {points}");
+}
+
 /* Each batch of LIBSVM rows has its own features, so only the label is sure to be there. */
 static odds_status choose_kept(Job *job, Run *run, Table *table) {
     if (!run->kept.count)
-        TRY(table_require_all(job, table, "keep", run->options->scoring.keep, &run->kept));
+        TRY(table_require_all(job, table, "keep", run->spec.scoring->keep, &run->kept));
     for (int32_t k = 0; k < run->kept.count; k++) {
         if (table->libsvm && run->kept.items[k] != 0)
             return FAIL(job, ODDS_BAD_USAGE, "of LIBSVM rows, {keep} takes only the column label");
@@ -46,12 +53,12 @@ static odds_status choose(Job *job, Table *table, void *context) {
 
 static odds_status begin(Job *job, const odds_model *model, const odds_data *data, Run *run,
                          Prediction *prediction) {
-    run->options = job->options;
-    TRY(fixed_threshold(job, &job->options->measure.threshold, model->threshold,
-                        &run->batch.threshold));
+    TRY(fixed_threshold(job, run->spec.threshold, model->threshold, &run->batch.threshold));
     *prediction = (Prediction){.threshold = run->batch.threshold};
-    TRY(scorer_open(job, model, job->options->scoring.strict == SWITCH_ON, &run->scorer));
-    if (run->writing) TRY(reasons_open(job, &run->scorer.binding, &run->reasons));
+    TRY(scorer_open(job, model, run->spec.scoring->strict == SWITCH_ON, &run->scorer));
+    if (run->writing)
+        TRY(reasons_open(job, run->spec.scoring, run->spec.card, &run->scorer.binding,
+                         &run->reasons));
     ReadPlan plan = binding_plan(&run->scorer.binding, choose, run);
     return reader_open(job, data, &plan, &run->reader);
 }
@@ -83,12 +90,13 @@ static odds_status fill_arrays(Job *job, Run *run, Prediction *prediction) {
     return conclude(job, run, prediction);
 }
 
-odds_status predict_arrays(Job *job, const odds_model *model, const odds_data *data,
-                           double *probabilities, double *logits, Prediction *prediction) {
+odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
+                           const odds_data *data, double *probabilities, double *logits,
+                           Prediction *prediction) {
     if (data_path(data))
         return FAIL(job, ODDS_BAD_USAGE,
                     "odds_predict takes data in memory; odds_predict_csv scores a file");
-    Run run = {0};
+    Run run = {.spec = spec};
     run.batch.probabilities = probabilities;
     run.batch.logits = logits;
     Prediction unwanted, *found = prediction ? prediction : &unwanted;
@@ -110,7 +118,7 @@ static void write_notes(const Run *run, int64_t row, CsvText *notes) {
         csv_text_add(notes, span_of(input->name));
         csv_text_add(notes, span_of(novelty == NOVELTY_MISSING ? ": missing" : ": unseen level '"));
         if (novelty == NOVELTY_MISSING) continue;
-        csv_text_add(notes, span_of(source->column->levels[source->column->codes[row]]));
+        csv_text_add(notes, span_of(source_text(source, row)));
         csv_text_add(notes, span_of("'"));
     }
 }
@@ -119,7 +127,7 @@ static void write_piece(void *context, int64_t piece, int worker) {
     (void)worker;
     Run *run = context;
     const odds_model *model = run->scorer.binding.model;
-    bool raw = run->options->scoring.raw == SWITCH_ON;
+    bool raw = run->spec.scoring->raw == SWITCH_ON;
     CsvText text = run->pieces[piece], notes = {0}, labels[2] = {0};
     csv_text_cell(&labels[0], span_of(model->negative), raw);
     csv_text_cell(&labels[1], span_of(model->positive), raw);
@@ -134,7 +142,7 @@ static void write_piece(void *context, int64_t piece, int worker) {
         const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
         csv_text_add(&text, (Span){label->bytes, label->length});
         reasons_write_row(&run->reasons, row, &text);
-        if (run->options->scoring.notes == SWITCH_ON) {
+        if (run->spec.scoring->notes == SWITCH_ON) {
             write_notes(run, row, &notes);
             csv_text_cell(&text, (Span){notes.bytes, notes.length}, raw);
         }
@@ -172,16 +180,16 @@ static odds_status notice_same_names(Job *job, const Run *run, Span added) {
 }
 
 static odds_status write_header(Job *job, Run *run, Sink *sink) {
-    const Options *options = run->options;
+    const ScoringSpec *scoring = run->spec.scoring;
     CsvText *text = &run->pieces[0];
     for (int32_t k = 0; k < run->kept.count; k++)
         csv_text_cell(text, span_of(run->table->columns[run->kept.items[k]].name),
-                      options->scoring.raw == SWITCH_ON);
+                      scoring->raw == SWITCH_ON);
     size_t kept_length = text->length;
-    if (options->scoring.logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
+    if (scoring->logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
     csv_text_add(text, span_of("probability,prediction,"));
     reasons_write_header(&run->reasons, text);
-    if (options->scoring.notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
+    if (scoring->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
     if (text->failed) return OUT_OF_MEMORY(job);
     TRY(notice_same_names(job, run, (Span){text->bytes + kept_length, text->length - kept_length}));
     csv_text_end_line(text);
@@ -206,7 +214,7 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
         int64_t rows = run->table->rows;
         Arena mark = job->scratch;
         run->batch.probabilities = NEW(&job->scratch, double, rows);
-        if (run->options->scoring.logit == SWITCH_ON)
+        if (run->spec.scoring->logit == SWITCH_ON)
             run->batch.logits = NEW(&job->scratch, double, rows);
         CHECK_MEMORY(job, &job->scratch);
         if (rows) TRY(score_batch(job, run, prediction));
@@ -218,9 +226,9 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
     }
 }
 
-odds_status predict_csv(Job *job, const odds_model *model, const odds_data *data,
+odds_status predict_csv(Job *job, PredictSpec spec, const odds_model *model, const odds_data *data,
                         const odds_output *output, Prediction *prediction) {
-    Run run = {.writing = true};
+    Run run = {.spec = spec, .writing = true};
     Sink sink;
     odds_status status = begin(job, model, data, &run, prediction);
     if (!status) status = sink_open(job, output, &sink);

@@ -3,7 +3,12 @@
 #define ODDS_PREDICT_PREDICT_H
 
 #include "model/model.h"
-#include "table/table.h"
+
+typedef struct {
+    const ScoringSpec *scoring;
+    const PointsSpec *card;
+    const ThresholdRule *threshold;
+} PredictSpec;
 
 /* Members are named as their JSON keys. Text is in job->kept. */
 typedef struct {
@@ -12,11 +17,15 @@ typedef struct {
 } Prediction;
 
 /* For data in memory. Each of the three outputs may be NULL. */
-odds_status predict_arrays(Job *job, const odds_model *model, const odds_data *data,
-                           double *probabilities, double *logits, Prediction *prediction);
+odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
+                           const odds_data *data, double *probabilities, double *logits,
+                           Prediction *prediction);
+
+/* Refuses options of predict_csv that would do nothing. */
+odds_status predict_check_options(Job *job, const Options *options);
 
 /* Writes nothing until the first batch has been scored. */
-odds_status predict_csv(Job *job, const odds_model *model, const odds_data *data,
+odds_status predict_csv(Job *job, PredictSpec spec, const odds_model *model, const odds_data *data,
                         const odds_output *output, Prediction *prediction);
 
 #endif

@@ -31,16 +31,13 @@ static odds_status rank_zeros(Job *job, Reasons *reasons) {
     return ODDS_OK;
 }
 
-odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons) {
-    const Options *options = job->options;
-    *reasons = (Reasons){.points = options->scoring.points == SWITCH_ON,
-                         .raw = options->scoring.raw == SWITCH_ON,
-                         .wanted = (int)options->scoring.reasons,
+odds_status reasons_open(Job *job, const ScoringSpec *scoring, const PointsSpec *card,
+                         const Binding *binding, Reasons *reasons) {
+    *reasons = (Reasons){.points = scoring->points == SWITCH_ON,
+                         .raw = scoring->raw == SWITCH_ON,
+                         .wanted = (int)scoring->reasons,
                          .binding = binding};
-    if (!reasons->points && (options_given(options, "base-points") ||
-                             options_given(options, "base-odds") || options_given(options, "pdo")))
-        return FAIL(job, ODDS_BAD_USAGE, "{base-points}, {base-odds} and {pdo} need {points}");
-    if (reasons->points) TRY(card_make(job, binding->model, &reasons->card));
+    if (reasons->points) TRY(card_make(job, card, binding->model, &reasons->card));
     else if (reasons->wanted) TRY(components_make(job, binding->model, &reasons->card.components));
     return reasons->wanted ? rank_zeros(job, reasons) : ODDS_OK;
 }
@@ -81,12 +78,12 @@ typedef struct {
 static bool rank(Ranking *ranking, Reason reason) {
     /* An imputed value is the average but for rounding, and so no reason. */
     if (!(reason.rise > 1e-12 * (1 + fabs(reason.component->average)))) return false;
-    int place = ranking->count;
-    for (; place > 0 && compare_reasons(&reason, &ranking->items[place - 1]) < 0; place--)
-        ranking->items[place] = ranking->items[place - 1];
-    ranking->items[place] = reason;
+    int position = ranking->count;
+    for (; position > 0 && compare_reasons(&reason, &ranking->items[position - 1]) < 0; position--)
+        ranking->items[position] = ranking->items[position - 1];
+    ranking->items[position] = reason;
     ranking->count += ranking->count < ranking->wanted;
-    return place < ranking->wanted;
+    return position < ranking->wanted;
 }
 
 static int compare_indices(const void *left, const void *right) {

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     bool points, raw;
     int wanted;
-    Card card; /* without points, only its shares are filled */
+    Card card; /* without points, only its components are filled */
 
     /* A sparse row names few of many columns, so the rest are ranked once, as zeros. */
     Reason *zeros;
@@ -24,12 +24,13 @@ typedef struct {
 
     /* Of the present batch. */
     const Binding *binding;
-    int32_t *dense; /* the shares that are not sparse */
+    int32_t *dense; /* the components that are not sparse */
     int32_t dense_count;
     const Component **component_of; /* by sparse index; NULL for a column that is no sparse input */
 } Reasons;
 
-odds_status reasons_open(Job *job, const Binding *binding, Reasons *reasons);
+odds_status reasons_open(Job *job, const ScoringSpec *scoring, const PointsSpec *card,
+                         const Binding *binding, Reasons *reasons);
 
 /* Once the binding is attached to a batch. */
 odds_status reasons_attach(Job *job, Reasons *reasons);

@@ -47,10 +47,6 @@ static bool may_be_novel(const Source *source) {
     return false;
 }
 
-static const char *level_at(const Source *source, int64_t row) {
-    return source->column->levels[source->column->codes[row]];
-}
-
 static void keep_example(Arena *arena, NoveltyCount *count, const char *level) {
     if (count->example_count > MOST_EXAMPLES || arena->failed) return;
     for (int k = 0; k < count->example_count; k++)
@@ -71,7 +67,7 @@ static int64_t count_novelties(Scorer *scorer, int32_t index, const double *weig
         Novelty novelty = novelty_of(input, source_value(source, row));
         if (!novelty || (weights && weights[row] == 0)) continue;
         if (row < first_new && (input->text || !input->had_missing)) first_new = row;
-        if (novelty == NOVELTY_LEVEL) keep_example(arena, count, level_at(source, row));
+        if (novelty == NOVELTY_LEVEL) keep_example(arena, count, source_text(source, row));
         if (count->rows[novelty]++) continue;
         count->first[novelty] = arena_text(arena, table_place(table, row, NONE).text);
         if (novelty == NOVELTY_MISSING)
@@ -91,7 +87,7 @@ static odds_status refuse_new(Job *job, const Binding *binding, int32_t input, i
             "%s: the cell is missing, and training saw none missing here; without {strict} it %s",
             place.text, treatment.text);
     return FAIL(job, ODDS_BAD_DATA, "%s: the model has no level '%s'; without {strict} it %s",
-                place.text, EXCERPT(level_at(source, row)), treatment.text);
+                place.text, EXCERPT(source_text(source, row)), treatment.text);
 }
 
 static odds_status refuse_failure(Job *job, const Binding *binding, int64_t row) {

@@ -8,7 +8,7 @@
 
 /* The search steps through u, where x - start is about scale · sinh u: finely near the start, and
  * then by factors out to the range of doubles. */
-static const double FINE_STEP = 1.0 / 256, FINE_REACH = 6, COARSE_STEP = 0.25, REACH = 700;
+static const double FINE_STEP = 1.0 / 256, FINE_LIMIT = 6, COARSE_STEP = 0.25, LIMIT = 700;
 
 typedef struct {
     const odds_model *model;
@@ -42,13 +42,14 @@ static double excess_at(const Equation *equation, double x) {
 }
 
 static void note_shape(Equation *equation, const Effect *effect) {
-    bool squared = effect->kind == EFFECT_PRODUCT &&
-                   effect->input == effect_second_input(&equation->model->encoding, effect);
-    equation->stepped |= effect->kind == EFFECT_BINS;
-    equation->logged |= effect->kind == EFFECT_LOG;
-    if (effect->kind == EFFECT_SPLINE)
+    const EffectType *type = effect_type(effect);
+    bool squared =
+        type->product && effect->input == effect_second_input(&equation->model->encoding, effect);
+    equation->stepped |= type->has_levels;
+    equation->logged |= type->logarithmic;
+    if (squared || type->nonlinear) equation->linear = false;
+    if (effect->point_count)
         equation->scale = (effect->points[effect->point_count - 1] - effect->points[0]) / 2;
-    if (squared || equation->logged || effect->kind == EFFECT_SPLINE) equation->linear = false;
 }
 
 static odds_status set_up(Job *job, Equation *equation) {
@@ -102,8 +103,8 @@ static void keep_solution(Search *search, double x) {
 static void search_side(const Equation *equation, double direction, Search *search) {
     double start = search->start, previous = start, before = excess_at(equation, start), u = 0;
     if (before == 0) keep_solution(search, start);
-    while (u < REACH) {
-        u += u < FINE_REACH ? FINE_STEP : COARSE_STEP;
+    while (u < LIMIT) {
+        u += u < FINE_LIMIT ? FINE_STEP : COARSE_STEP;
         double x = equation->logged ? expm1(log1p(start) + direction * u)
                                     : start + direction * equation->scale * sinh(u);
         double excess = excess_at(equation, x);
@@ -117,8 +118,8 @@ static void search_side(const Equation *equation, double direction, Search *sear
     }
 }
 
-static odds_status solve_bent(Job *job, const Equation *equation, const char *name, double start,
-                              double *x) {
+static odds_status solve_nonlinear(Job *job, const Equation *equation, const char *name,
+                                   double start, double *x) {
     Search search = {start, NAN, NAN, NAN, NAN};
     search_side(equation, 1, &search);
     search_side(equation, -1, &search);
@@ -164,7 +165,7 @@ odds_status solve_for(Job *job, const odds_model *model, Value *values, int32_t 
                 "{solve}: %s does not move the score of this case, whose probability stays %s",
                 name.text, number_rounded(logistic(equation.rest + at_zero), 4).text);
     } else {
-        TRY(solve_bent(job, &equation, name.text, start, &x));
+        TRY(solve_nonlinear(job, &equation, name.text, start, &x));
     }
     values[input].number = x;
     return ODDS_OK;

@@ -48,7 +48,7 @@ static odds_status make_term_of_offset(Job *job, odds_model *model) {
 
     Terms *terms = &model->terms;
     for (int k = 0; k < TERM_FIGURE_COUNT; k++)
-        if (term_figure(terms, k)) (*term_figure_place(terms, k))[term] = NAN;
+        if (term_figure(terms, k)) (*term_figure_address(terms, k))[term] = NAN;
     terms->listed[term] = true;
     terms->estimate[term] = 1;
     if (terms->log_ratio) terms->log_ratio[term] = 1;
@@ -70,7 +70,7 @@ static odds_status fold_in(Job *job, Recalibration line, odds_model *model) {
     }
     terms->listed[0] = true;
     for (int k = 0; k < TERM_FIGURE_COUNT; k++) {
-        double **figures = term_figure_place(terms, k);
+        double **figures = term_figure_address(terms, k);
         if (!TERM_FIGURES[k].inference || !*figures) continue;
         if (steepened) *figures = NULL;
         else (*figures)[0] = NAN;

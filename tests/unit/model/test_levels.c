@@ -13,12 +13,14 @@ TEST(exactly_else_ignoring_case_else_as_a_number) {
         {"+2", 3},   {"2,0", 3},  {"2.000", 3},    {"07", 4},           {"7.0", NONE},
         {"-0", 6},   {".50", 7},  {"50.0%", NONE}, {"2x", NONE},        {"9007199254740993", NONE},
     };
-    LevelIndex index = {0};
-    assert_true(level_index_make(&index, &(Input){.levels = levels, .level_count = 10}));
+    Arena arena = {0};
+    const LevelIndex *index =
+        level_index_new(&arena, &(Input){.levels = levels, .level_count = 10});
+    assert_false(arena.failed);
     for (size_t k = 0; k < sizeof cells / sizeof *cells; k++)
-        if (level_index_find(&index, span_of(cells[k].cell)) != cells[k].level)
+        if (level_index_find(index, span_of(cells[k].cell)) != cells[k].level)
             fail_msg("%s is not level %d", cells[k].cell, cells[k].level);
-    level_index_free(&index);
+    arena_free(&arena);
 }
 
 TEST(labels_follow_the_same_rule) {
