@@ -1,7 +1,9 @@
 /* All that a solver knows of the rows: a short list of reductions over them.
  *
- * Row i has terms xᵢ with xᵢ₀ = 1, a score zᵢ = θ·xᵢ + offsetᵢ, a weight sᵢ and a curvature
- * hᵢ = sᵢ·pᵢ·(1 - pᵢ). Numeric terms come in units of their deviation, and are not centred. */
+ * A solver sees a vector of parameters θ, each of which multiplies a predictor xⱼ, and the first of
+ * which is an intercept. Row i has a curvature hᵢ. How parameters make scores, and scores a loss,
+ * is the family's affair. Numeric predictors come in units of their deviation, and are not centred.
+ */
 #ifndef ODDS_BASE_ROWS_H
 #define ODDS_BASE_ROWS_H
 
@@ -33,7 +35,7 @@ typedef struct {
     double importance;  /* the total that rows are sampled by; carry it to the next pass, or 0 */
 } Sums;
 
-/* A row's margin is its score, negated if it is negative; a row of both classes has both. */
+/* A row's margin is the lead of its own class's score; a row of several classes has several. */
 typedef struct {
     double lowest;       /* without the offset */
     double most_raised;  /* by the step, among rows whose curvature has not underflowed */
@@ -45,30 +47,33 @@ typedef struct {
     int32_t first, count;
 } TermGroup;
 
+typedef struct {
+    double *mean, *variance;
+    double *extent; /* at least max |xᵢⱼ - meanⱼ| */
+    bool *dense;
+    TermGroup *groups;
+    int32_t group_count;
+    double dense_count, entries; /* of a row: its dense predictors, and others that are not 0 */
+} Predictors;
+
 typedef struct Rows Rows;
 
 struct Rows {
-    int32_t terms;
-    int64_t count; /* those of positive weight */
-    double weight, positive_weight;
+    int32_t parameters;
+    int64_t count;              /* those of positive weight */
+    double weight, outcome_sum; /* the second is for the family */
+    Predictors x;               /* by parameter */
+    int64_t passes;             /* made so far */
+    bool remote;                /* a pass is a round trip, dearer than any Hessian that it takes */
 
-    /* By term. */
-    const double *mean, *variance;
-    const double *extent; /* at least max |xᵢⱼ - meanⱼ| */
-    const bool *dense;
-
-    const TermGroup *groups;
-    int32_t group_count;
-
-    double dense_count, entries; /* of a row: its dense terms, and others that are not 0 */
-    int64_t passes;              /* made so far */
-    bool remote;                 /* a pass is a round trip, dearer than any Hessian that it takes */
+    /* The loss of the null model, offsets aside. Its intercepts go into θ, unless that is NULL. */
+    double (*fit_null)(const Rows *rows, bool has_intercept, double *theta);
 
     odds_status (*sum)(Job *job, Rows *rows, Sums *sums);
     odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,
                            Margins *margins);
 
-    /* Adds Firth's Σ ℓᵢ·(pᵢ - ½)·xᵢ to `gradient`, where ℓᵢ = hᵢ·xᵢᵀ·inverse·xᵢ in `block`. */
+    /* Adds the slope of Firth's -½·log det H to `gradient`, given H's inverse in `block`. */
     odds_status (*add_leverages)(Job *job, Rows *rows, const double *theta, Block block,
                                  const Matrix *inverse, double *gradient);
 
@@ -82,14 +87,14 @@ struct Rows {
 };
 
 /* Rough processor cycles for one row of a pass. */
-static inline double row_pass_cost(const Rows *rows) {
-    return 20 + 1.5 * rows->dense_count + 3 * rows->entries;
+static inline double row_pass_cost(const Predictors *x) {
+    return 20 + 1.5 * x->dense_count + 3 * x->entries;
 }
 
 /* And for adding it to a Hessian of `size` terms. */
-static inline double row_hessian_cost(const Rows *rows, int size, bool single) {
-    double dense = 8 + (rows->dense_count < size ? rows->dense_count : size);
-    double entries = rows->entries < size ? rows->entries : size;
+static inline double row_hessian_cost(const Predictors *x, int size, bool single) {
+    double dense = 8 + (x->dense_count < size ? x->dense_count : size);
+    double entries = x->entries < size ? x->entries : size;
     return 30 + dense * (1 + dense / (single ? 28 : 14)) + entries * (5 + entries + dense / 3);
 }
 

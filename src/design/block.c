@@ -10,7 +10,7 @@ odds_status block_layout_open(Job *job, const Design *design, Block block, Block
                             .scale = NEW(arena, double, block.count + 1),
                             .position = NEW(arena, int32_t, design->stored_count),
                             .order = NEW(arena, int32_t, block.count)};
-    int32_t *number = NEW(arena, int32_t, design->rows.terms); /* in the block, from 1 */
+    int32_t *number = NEW(arena, int32_t, design->terms.count); /* in the block, from 1 */
     CHECK_MEMORY(job, arena);
     for (int k = 0; k < block.count; k++) number[block.terms[k]] = k + 1;
     for (int32_t stored = 0; stored < design->stored_count; stored++) {
@@ -19,11 +19,11 @@ odds_status block_layout_open(Job *job, const Design *design, Block block, Block
         if (term == NONE || (term != 0 && !number[term])) continue;
         int position = layout->position[stored] = layout->size++;
         if (number[term]) layout->order[number[term] - 1] = position;
-        layout->scale[position] = 1 / design->unit[term];
+        layout->scale[position] = 1 / design->terms.unit[term];
         if (term == 0) layout->width = layout->size;
         if (stored >= design->dense_count) continue;
         layout->picked[position] = stored;
-        layout->centre[position] = block.centre[term] * design->unit[term];
+        layout->centre[position] = block.centre[term] * design->terms.unit[term];
     }
     return ODDS_OK;
 }

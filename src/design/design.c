@@ -104,7 +104,6 @@ static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *
     design->dense = NEW(&job->scratch, DenseColumn, design->dense_count);
     design->coded = NEW(&job->scratch, CodedColumn, coded);
     design->term_at = NEW(&job->scratch, int32_t, design->stored_count);
-    design->indicator = NEW(&job->scratch, bool, encoding->terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t stored = 0; stored < design->stored_count; stored++)
         design->term_at[stored] = NONE;
@@ -139,7 +138,7 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
     int32_t stored = coded ? next->coded + 1 : next->dense;
     for (int32_t k = 0; k < effect->width; k++) {
         design->term_at[stored + k] = effect->first + k;
-        design->indicator[effect->first + k] = indicator;
+        design->terms.indicator[effect->first + k] = indicator;
     }
     if (coded) next->coded += effect->width + 1;
     if (effect->kind == EFFECT_LEVELS) {
@@ -195,7 +194,7 @@ static odds_status forget_values_of_one(Job *job, Design *design) {
     if (!sparse->column_count) return ODDS_OK;
     OnesCheck check = {sparse->values + sparse->starts[0],
                        sparse->starts[design->length] - sparse->starts[0], false};
-    design->rows.entries += (double)check.count / (double)design->length;
+    design->terms.scaled.entries += (double)check.count / (double)design->length;
     TRY(parallel_for(job, check.count / VALUES_PER_TASK + 1, look_for_other_values, &check));
     if (!check.other) sparse->values = NULL;
     return ODDS_OK;
@@ -213,25 +212,19 @@ static odds_status read_offsets(Job *job, const Encoding *encoding, Design *desi
 
 odds_status design_lay_out(Job *job, const Observations *observations, const Encoding *encoding,
                            Design *design) {
-    *design = (Design){.rows = {.terms = encoding->terms,
-                                .sum = design_sum,
-                                .margins = design_margins,
-                                .add_leverages = design_add_leverages,
-                                .cluster_sandwich = design_cluster_sandwich,
-                                .sample = design_sample},
-                       .observations = *observations,
-                       .length = observations->table->rows,
-                       .outcomes = observations->outcomes,
-                       .weights = observations->weights,
-                       .negative_factor = 1,
-                       .positive_factor = 1};
+    *design = (Design){
+        .terms = statistics_new(&job->scratch, encoding->terms, observations->has_intercept),
+        .observations = *observations,
+        .length = observations->table->rows,
+        .outcomes = observations->outcomes,
+        .weights = observations->weights};
     TRY(allocate_storage(job, encoding, design));
     Cursor next = {0, design->dense_count + 1};
     for (int32_t e = 0; e < encoding->effect_count; e++)
         TRY(store_effect(job, encoding, &encoding->effects[e], design, &next));
     design->by_row = is_one_row_major_matrix(design);
-    design->rows.dense_count = design->dense_count;
-    design->rows.entries = design->coded_count;
+    design->terms.scaled.dense_count = design->dense_count;
+    design->terms.scaled.entries = design->coded_count;
     TRY(forget_values_of_one(job, design));
     return read_offsets(job, encoding, design);
 }
@@ -253,43 +246,7 @@ odds_status design_build(Job *job, const Observations *observations, Encoding *e
         const Effect *effect = &encoding->effects[e];
         Input *input = &encoding->inputs[effect->input];
         if (effect->kind == EFFECT_NUMBER && isnan(input->fill))
-            input->fill = design->mean[effect->first];
+            input->fill = design->terms.mean[effect->first];
     }
     return design_find_groups(job, encoding, design);
-}
-
-odds_status design_balance(Job *job, Design *design) {
-    double *outcomes = NEW(&job->scratch, double, design->length);
-    double *weights = NEW(&job->scratch, double, design->length);
-    CHECK_MEMORY(job, &job->scratch);
-    double half = design->weight / 2;
-    design->positive_factor = half / design->positive_weight;
-    design->negative_factor = half / (design->weight - design->positive_weight);
-    for (int64_t row = 0; row < design->length; row++) {
-        double positive = design->observations.outcomes[row] * design->positive_factor;
-        double factor =
-            positive + (1 - design->observations.outcomes[row]) * design->negative_factor;
-        outcomes[row] = positive / factor;
-        weights[row] = weight_at(design->observations.weights, row) * factor;
-    }
-    design->outcomes = outcomes;
-    design->weights = weights;
-    design->rows.positive_weight = half;
-    return ODDS_OK;
-}
-
-void design_to_user(const Design *design, const double *theta, double *coefficients) {
-    coefficients[0] = theta[0];
-    for (int32_t j = 1; j < design->rows.terms; j++) {
-        coefficients[j] = theta[j] / design->unit[j];
-        coefficients[0] -= coefficients[j] * design->shift[j];
-    }
-}
-
-void design_from_user(const Design *design, const double *coefficients, double *theta) {
-    theta[0] = coefficients[0];
-    for (int32_t j = 1; j < design->rows.terms; j++) {
-        theta[j] = coefficients[j] * design->unit[j];
-        theta[0] += coefficients[j] * design->shift[j];
-    }
 }

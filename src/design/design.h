@@ -1,12 +1,10 @@
-/* A table under an encoding, as the rows that a solver sums over.
- *
- * Nothing is copied to scale it: term j is (x - shift[j]) / unit[j] by a change of variables on the
- * coefficients. Storage has numbers of its own, called places: the dense columns, the intercept,
- * the codes of each coded column, and the sparse columns. */
+/* The design matrix: a table under an encoding, stored as the table has it. Its stored columns are
+ * the dense ones, the intercept, the codes of each coded column, and the sparse ones. It multiplies
+ * one vector at a time, and knows no loss; a family builds its reductions from it. */
 #ifndef ODDS_DESIGN_DESIGN_H
 #define ODDS_DESIGN_DESIGN_H
 
-#include "base/rows.h"
+#include "design/statistics.h"
 #include "effect/effect.h"
 #include "table/table.h"
 
@@ -14,7 +12,7 @@
 typedef struct {
     const Table *table;
     const int32_t *columns; /* the table's column for each input */
-    const double *outcomes; /* of the positive class */
+    const double *outcomes; /* as the family reads them */
     const double *weights;  /* NULL for all 1 */
     const int32_t *clusters;
     int32_t cluster_count;
@@ -28,7 +26,7 @@ typedef struct {
     double fill, shift;
 } DenseColumn;
 
-/* Row i has one entry, at place + codes[i]. A code may be -1. */
+/* Row i has one entry, in the stored column `stored` + codes[i]. A code may be -1. */
 typedef struct {
     const int32_t *codes;
     const double *values; /* NULL for all 1 */
@@ -36,13 +34,9 @@ typedef struct {
 } CodedColumn;
 
 typedef struct {
-    Rows rows; /* first, so that a reduction can find the rest */
     Observations observations;
     int64_t length;
-
-    /* As the loss counts them, which class weights change. */
-    const double *outcomes, *weights, *offsets;
-    double negative_factor, positive_factor;
+    const double *outcomes, *weights, *offsets; /* as tiles hand them out */
 
     DenseColumn *dense;
     int dense_count;
@@ -53,12 +47,7 @@ typedef struct {
     int32_t first_sparse, stored_count;
     int32_t *term_at; /* by stored column; NONE for one that no term uses */
 
-    /* By term, in the user's units and without class weights. */
-    double *unit, *shift, *mean, *deviation;
-    double *positives; /* Σ sᵢ·yᵢ·xᵢⱼ, for terms that are not dense */
-    bool *indicator;
-    double weight, positive_weight;
-
+    TermStatistics terms;
     float *outlyingness; /* by row: its mean squared standardised term; NULL for few rows */
 } Design;
 
@@ -71,15 +60,13 @@ odds_status design_build(Job *job, const Observations *observations, Encoding *e
 odds_status design_lay_out(Job *job, const Observations *observations, const Encoding *encoding,
                            Design *design);
 
-/* Gives both classes the same total weight in the loss. */
-odds_status design_balance(Job *job, Design *design);
+/* θ·x + offset, for every row. */
+odds_status design_scores(Job *job, const Design *design, const double *theta, double *z);
 
-/* z for every row. */
-odds_status design_scores(Job *job, Design *design, const double *theta, double *z);
-
-/* Between θ and coefficients in the user's units. */
-void design_to_user(const Design *design, const double *theta, double *coefficients);
-void design_from_user(const Design *design, const double *coefficients, double *theta);
+/* Makes `sample`, a copy of `from`, hold `count` picked rows alone, in job->scratch. The chance
+ * with which each was picked becomes its weight. */
+odds_status design_sample(Job *job, const Design *from, const int64_t *picked, double *chances,
+                          int64_t count, Design *sample);
 
 static inline double weight_at(const double *weights, int64_t row) {
     return weights ? weights[row] : 1;

@@ -35,7 +35,7 @@ static void find_companions(Job *job, const Design *design, int32_t *companion) 
 
 /* The survey leaves a 0/1 column unscaled. */
 static bool is_one_hot(const Design *design, int32_t term) {
-    return design->unit[term] == 1;
+    return design->terms.unit[term] == 1;
 }
 
 static odds_status add_sparse_groups(Found *found, const Design *design) {
@@ -51,7 +51,7 @@ static odds_status add_sparse_groups(Found *found, const Design *design) {
             int32_t term = term_at[end];
             if (term == NONE || term - term_at[first] != end - first || !is_one_hot(design, term))
                 break;
-            share += design->mean[term];
+            share += design->terms.mean[term];
             if (companion[end] < limit) limit = companion[end];
         }
         if (end - first > 1 && share >= LEAST_SHARE)
@@ -65,15 +65,16 @@ odds_status design_find_groups(Job *job, const Encoding *encoding, Design *desig
     bool sparse_indicators = false;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (effect->width > 1 && design->indicator[effect->first])
+        if (effect->width > 1 && design->terms.indicator[effect->first])
             TRY(add_group(&found, effect->first, effect->width));
     }
     for (int32_t stored = design->first_sparse; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
-        sparse_indicators |= term != NONE && is_one_hot(design, term) && design->mean[term] > 0;
+        sparse_indicators |=
+            term != NONE && is_one_hot(design, term) && design->terms.mean[term] > 0;
     }
     if (sparse_indicators) TRY(add_sparse_groups(&found, design));
-    design->rows.groups = found.groups;
-    design->rows.group_count = found.count;
+    design->terms.scaled.groups = found.groups;
+    design->terms.scaled.group_count = found.count;
     return ODDS_OK;
 }

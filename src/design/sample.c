@@ -10,7 +10,8 @@ enum { ROWS_PER_TASK = 256, FETCHED_AHEAD = 4 };
 
 typedef struct {
     const Design *from;
-    int64_t count, *picked;
+    int64_t count;
+    const int64_t *picked;
     double *weights, *outcomes, *offsets, *cells;
     float *outlyingness;
     int32_t **codes; /* by coded column */
@@ -19,27 +20,6 @@ typedef struct {
     int32_t *indices;
     double *entries;
 } Copy;
-
-/* Half the chances go to each class, and within it half are even and half follow reach. A row is
- * taken each time that they add up to one more. */
-static void pick_rows(Copy *copy, double wanted, int64_t room) {
-    const Design *from = copy->from;
-    const Rows *rows = &from->rows;
-    double negative = wanted / 4 / (rows->weight - rows->positive_weight);
-    double more_if_positive = wanted / 4 / rows->positive_weight - negative, owed = 0.5;
-    int64_t count = 0;
-    for (int64_t row = 0; row < from->length && count < room; row++) {
-        double weight = weight_at(from->weights, row);
-        double chance = weight * (negative + from->outcomes[row] * more_if_positive) *
-                        (1 + (from->outlyingness ? (double)from->outlyingness[row] : 1));
-        if (chance > 1) chance = 1;
-        owed += chance;
-        copy->picked[count] = row;
-        copy->weights[count] = chance;
-        count = (int64_t)owed;
-    }
-    copy->count = count;
-}
 
 static void copy_cells(const Copy *copy, int64_t first, int64_t end) {
     const Design *from = copy->from;
@@ -111,19 +91,13 @@ static void make_room_for_entries(Job *job, Copy *copy, Design *sample) {
             NEW_ARRAYS(job, double, 1, copy->starts[copy->count]);
 }
 
-odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows) {
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `copy`
+odds_status design_sample(Job *job, const Design *from, const int64_t *picked, double *chances,
+                          int64_t count, Design *sample) {
     Arena *arena = &job->scratch;
-    const Design *from = (const Design *)rows;
-    int64_t room = (int64_t)(count * 17) < from->length ? (int64_t)(count * 17) : from->length;
-    Copy copy = {.from = from,
-                 .picked = NEW(arena, int64_t, room + 1),
-                 .weights = NEW(arena, double, room + 1)};
-    Design *sample = COPY(arena, Design, from, 1);
-    CHECK_MEMORY(job, arena);
-    pick_rows(&copy, count, room);
-
+    Copy copy = {from, count, picked, .weights = chances};
     int width = from->dense_count;
-    sample->length = sample->rows.count = copy.count;
+    sample->length = count;
     sample->weights = copy.weights;
     sample->outcomes = copy.outcomes = NEW(arena, double, copy.count);
     if (from->offsets) sample->offsets = copy.offsets = NEW(arena, double, copy.count);
@@ -136,6 +110,5 @@ odds_status design_sample(Job *job, Rows *rows, double count, Rows **sample_rows
     for (int j = 0; j < width; j++)
         sample->dense[j] = (DenseColumn){.values = copy.cells + j, .stride = width};
     sample->by_row = width > 0;
-    *sample_rows = &sample->rows;
     return parallel_for(job, (copy.count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, copy_rows, &copy);
 }

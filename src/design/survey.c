@@ -12,12 +12,9 @@ enum {
     MOST_OUTLYING = 64 /* enough to be in every sample */
 };
 
-/* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
-static const double FAR_MEAN = 1e3;
-
 /* What a lane adds up: three totals, then arrays by stored column. */
-enum { TOTAL_ROWS, TOTAL_WEIGHT, TOTAL_POSITIVE, TOTALS = 8 };
-enum { SUM, SQUARES, POSITIVES, ARRAYS };
+enum { TOTAL_ROWS, TOTAL_WEIGHT, TOTAL_OUTCOME, TOTALS = 8 };
+enum { SUM, SQUARES, OUTCOMES, ARRAYS };
 
 typedef struct {
     Design *design;
@@ -35,17 +32,17 @@ static void survey_tile(void *context, Tile *tile) {
     const Survey *survey = context;
     const Design *design = survey->design;
     double *sums = lane_at(&survey->lanes, tile->lane), *norms = tile->z;
-    double *weights = tile->curvature, *positives = tile->residual;
+    double *weights = tile->curvature, *outcomes = tile->residual;
     int counted = 0;
     for (int i = 0; i < tile->rows; i++) {
         weights[i] = weight_at(tile->weights, i);
-        positives[i] = weights[i] * tile->outcomes[i];
+        outcomes[i] = weights[i] * tile->outcomes[i];
         counted += weights[i] > 0;
         norms[i] = 0;
     }
     sums[TOTAL_ROWS] += counted;
     sums[TOTAL_WEIGHT] += tile->kernel->sum(tile->rows, weights);
-    sums[TOTAL_POSITIVE] += tile->kernel->sum(tile->rows, positives);
+    sums[TOTAL_OUTCOME] += tile->kernel->sum(tile->rows, outcomes);
 
     Moments moments = {survey->centre, survey->inverse_unit, array_in(survey, sums, SUM),
                        array_in(survey, sums, SQUARES), lane_at(&survey->peaks, tile->lane)};
@@ -53,9 +50,9 @@ static void survey_tile(void *context, Tile *tile) {
     entries_scatter(tile, weights, false, moments.sum);
     if (survey->has_values) entries_scatter(tile, weights, true, moments.squares);
     if (design->coded_count)
-        entries_scatter(tile, positives, false, array_in(survey, sums, POSITIVES));
+        entries_scatter(tile, outcomes, false, array_in(survey, sums, OUTCOMES));
 
-    double share = 1.0 / design->rows.terms;
+    double share = 1.0 / design->terms.count;
     for (int i = 0; design->outlyingness && i < tile->rows; i++) {
         double outlyingness = norms[i] * share;
         design->outlyingness[tile->first + i] =
@@ -96,7 +93,7 @@ static Spread spread_at(const Survey *survey, int32_t stored) {
 static bool settle(Survey *survey, int j, bool move_anyway) {
     Spread spread = spread_at(survey, j);
     double peak = survey->peak[j], unit = 1 / survey->inverse_unit[j];
-    if (peak == 0) { /* constant so far: whatever differs is rare, and should reach far */
+    if (peak == 0) { /* constant so far: whatever differs is rare, and should lie far out */
         if (move_anyway) survey->inverse_unit[j] = 1e6 / fmax(fabs(survey->centre[j]), 1e-6);
         return true;
     }
@@ -137,12 +134,6 @@ static odds_status survey_dense(Job *job, Survey *survey, int32_t *overflow) {
     return ODDS_OK;
 }
 
-/* Statistics by term in the units of θ, before Rows has them as constants. */
-typedef struct {
-    double *mean, *variance, *extent;
-    bool *dense;
-} Standard;
-
 /* Σx² = Σx, which marks a one-hot sparse column. A unit is only a choice of variables, so a chance
  * match does no harm. */
 static bool squares_add_up_alike(const Survey *survey, int32_t stored) {
@@ -150,7 +141,7 @@ static bool squares_add_up_alike(const Survey *survey, int32_t stored) {
                                       array_in(survey, survey->sums, SUM)[stored];
 }
 
-static void describe_term(const Survey *survey, int32_t stored, const Standard *standard) {
+static void describe_term(const Survey *survey, int32_t stored) {
     Design *design = survey->design;
     int32_t term = design->term_at[stored];
     bool dense = stored < design->dense_count;
@@ -159,27 +150,20 @@ static void describe_term(const Survey *survey, int32_t stored, const Standard *
     double mean = (dense ? survey->centre[stored] : 0) + spread.mean * scale;
     bool constant = spread.variance <= (dense ? 0 : 1e-14 * spread.mean * spread.mean);
     double deviation = constant ? 0 : sqrt(spread.variance) * scale;
-    bool zero_or_one = design->indicator[term] || (!dense && squares_add_up_alike(survey, stored));
-    double unit = zero_or_one || deviation < 1e-300 ? 1 : deviation;
-    if (dense && design->observations.has_intercept && fabs(mean) > FAR_MEAN * deviation &&
-        !constant) {
-        design->dense[stored].shift = design->shift[term] = mean;
-        design->by_row = false;
-    }
-    design->mean[term] = mean;
-    design->deviation[term] = deviation;
-    design->unit[term] = unit;
-    design->positives[term] = array_in(survey, survey->sums, POSITIVES)[stored];
+    TermStatistics *terms = &design->terms;
 
     /* No row can lie further out than one that holds the whole variance. */
     double extent = dense ? (survey->peak[stored] + fabs(spread.mean)) * scale
-                    : survey->has_values && !design->indicator[term]
-                        ? deviation * sqrt(fmax(design->weight, survey->sums[TOTAL_ROWS]))
+                    : survey->has_values && !terms->indicator[term]
+                        ? deviation * sqrt(fmax(terms->weight, survey->sums[TOTAL_ROWS]))
                         : 1;
-    standard->mean[term] = (mean - design->shift[term]) / unit;
-    standard->variance[term] = deviation / unit * (deviation / unit);
-    standard->extent[term] = extent / unit;
-    standard->dense[term] = dense;
+    terms->scaled.dense[term] = dense;
+    terms->outcome_sums[term] = array_in(survey, survey->sums, OUTCOMES)[stored];
+    statistics_describe(terms, term, mean, deviation, extent,
+                        terms->indicator[term] || (!dense && squares_add_up_alike(survey, stored)));
+    if (terms->shift[term] == 0) return;
+    design->dense[stored].shift = mean;
+    design->by_row = false;
 }
 
 static void add_outlyingness_of_entries(void *context, Tile *tile) {
@@ -191,15 +175,15 @@ static void add_outlyingness_of_entries(void *context, Tile *tile) {
             (float)(tile->z[i] < MOST_OUTLYING ? tile->z[i] : MOST_OUTLYING);
 }
 
-/* An entry reaches as far as its term is rare. */
+/* An entry lies as far out as its term is rare. */
 static odds_status weigh_rare_entries(Job *job, Design *design) {
     double *rarity = NEW(&job->scratch, double, design->stored_count);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t stored = design->dense_count + 1; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
-        if (term == NONE || design->deviation[term] < 1e-150) continue;
-        double mean = design->mean[term], deviation = design->deviation[term];
-        rarity[stored] = 1 / (mean * mean + deviation * deviation) / design->rows.terms;
+        if (term == NONE || design->terms.deviation[term] < 1e-150) continue;
+        double mean = design->terms.mean[term], deviation = design->terms.deviation[term];
+        rarity[stored] = 1 / (mean * mean + deviation * deviation) / design->terms.count;
     }
     return design_visit(
         job, design,
@@ -208,13 +192,8 @@ static odds_status weigh_rare_entries(Job *job, Design *design) {
 
 odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
     Arena *arena = &job->scratch;
-    Rows *rows = &design->rows;
-    Standard standard = {.dense = NEW(arena, bool, rows->terms)};
-    double **arrays[] = {&design->unit,      &design->shift, &design->mean,      &design->deviation,
-                         &design->positives, &standard.mean, &standard.variance, &standard.extent};
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
-        *arrays[k] = NEW(arena, double, rows->terms);
-    if (design->length >= FEWEST_SAMPLED_ROWS && rows->terms <= MOST_SAMPLED_TERMS)
+    TermStatistics *terms = &design->terms;
+    if (design->length >= FEWEST_SAMPLED_ROWS && terms->count <= MOST_SAMPLED_TERMS)
         design->outlyingness = NEW(arena, float, design->length);
     Arena mark = *arena;
     Survey survey = {.design = design,
@@ -224,22 +203,16 @@ odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
     CHECK_MEMORY(job, arena);
     TRY(survey_dense(job, &survey, overflow));
 
-    rows->count = (int64_t)survey.sums[TOTAL_ROWS];
-    rows->weight = design->weight = survey.sums[TOTAL_WEIGHT];
-    rows->positive_weight = design->positive_weight = survey.sums[TOTAL_POSITIVE];
-    for (int32_t term = 0; term < rows->terms; term++) design->unit[term] = 1;
-    design->mean[0] = standard.mean[0] = 1;
+    terms->rows = (int64_t)survey.sums[TOTAL_ROWS];
+    terms->weight = survey.sums[TOTAL_WEIGHT];
+    terms->outcome_sum = survey.sums[TOTAL_OUTCOME];
     for (int32_t stored = 0; stored < design->stored_count && *overflow == NONE; stored++) {
         int32_t term = design->term_at[stored];
         if (term <= 0) continue;
-        describe_term(&survey, stored, &standard);
-        if (!isfinite(design->mean[term] + design->deviation[term])) *overflow = term;
+        describe_term(&survey, stored);
+        if (!isfinite(design->terms.mean[term] + design->terms.deviation[term])) *overflow = term;
     }
-    rows->mean = standard.mean;
-    rows->variance = standard.variance;
-    rows->extent = standard.extent;
-    rows->dense = standard.dense;
-    if (design->outlyingness && rows->entries > 0) TRY(weigh_rare_entries(job, design));
+    if (design->outlyingness && terms->scaled.entries > 0) TRY(weigh_rare_entries(job, design));
     arena_release(arena, mark);
     return ODDS_OK;
 }

@@ -93,12 +93,6 @@ void tile_score(Tile *tile, const double *w) {
     for (int i = 0; offsets && i < tile->rows; i++) tile->z[i] += offsets[tile->first + i];
 }
 
-double tile_link(Tile *tile, const double *w) {
-    tile_score(tile, w);
-    return tile->kernel->link(tile->rows, tile->z, tile->outcomes, tile->weights, tile->residual,
-                              tile->curvature);
-}
-
 void tile_gradient(const Tile *tile, const double *factor, double *sums) {
     tile->kernel->gradient(&tile->cells, factor, sums);
     sums[tile->design->dense_count] += tile->kernel->sum(tile->rows, factor);
@@ -151,7 +145,7 @@ odds_status design_visit(Job *job, const Design *design, TileVisitor visitor) {
 }
 
 int lanes_for(const Design *design, double extra, int64_t size) {
-    double cycles = (double)design->length * row_pass_cost(&design->rows) + extra;
+    double cycles = (double)design->length * row_pass_cost(&design->terms.scaled) + extra;
     double affordable = fmin(cycles / 50, MAX_LANE_CELLS) / (double)size;
     double most = fmin(cycles / CYCLES_WORTH_A_LANE, fmax(affordable, 2));
     int lanes = 1;
@@ -174,17 +168,38 @@ double *stored_weights(Arena *arena, const Design *design, const double *theta) 
     double *w = NEW(arena, double, design->stored_count);
     for (int32_t stored = 0; w && stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
-        if (term != NONE) w[stored] = theta[term] / design->unit[term];
+        if (term != NONE) w[stored] = theta[term] / design->terms.unit[term];
     }
     return w;
 }
 
 void sums_by_term(const Design *design, const double *by_stored, bool squared, double *by_term) {
-    memset(by_term, 0, (size_t)design->rows.terms * sizeof *by_term);
+    memset(by_term, 0, (size_t)design->terms.count * sizeof *by_term);
     for (int32_t stored = 0; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
         if (term == NONE) continue;
-        double sum = by_stored[stored] / design->unit[term];
-        by_term[term] = squared ? sum / design->unit[term] : sum;
+        double sum = by_stored[stored] / design->terms.unit[term];
+        by_term[term] = squared ? sum / design->terms.unit[term] : sum;
     }
+}
+
+typedef struct {
+    const double *w;
+    double *z;
+} Scoring;
+
+static void score_tile(void *context, Tile *tile) {
+    const Scoring *scoring = context;
+    tile_score(tile, scoring->w);
+    memcpy(scoring->z + tile->first, tile->z, (size_t)tile->rows * sizeof *tile->z);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `scoring`
+odds_status design_scores(Job *job, const Design *design, const double *theta, double *z) {
+    Arena mark = job->scratch;
+    Scoring scoring = {stored_weights(&job->scratch, design, theta), z};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_visit(job, design, (TileVisitor){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
 }

@@ -36,9 +36,6 @@ void tile_combine(const Tile *tile, const double *w, double *z);
 /* Sets `z`, with the offset. */
 void tile_score(Tile *tile, const double *w);
 
-/* Sets `z`, `residual` and `curvature`, and returns the loss. */
-double tile_link(Tile *tile, const double *w);
-
 /* sums[stored] += Σᵢ x·factor[i] at every stored column. */
 void tile_gradient(const Tile *tile, const double *factor, double *sums);
 

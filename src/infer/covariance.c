@@ -47,9 +47,9 @@ odds_status covariance_make(Job *job, const Problem *problem, const Solution *so
                             CovarianceKind kind, Covariance *covariance) {
     Block block = solution->curvature->block;
     *covariance = (Covariance){block, matrix_new(&job->scratch, block.count),
-                               NEW(&job->scratch, int32_t, problem->rows->terms), NAN};
+                               NEW(&job->scratch, int32_t, problem->rows->parameters), NAN};
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < problem->rows->terms; j++) covariance->position[j] = -1;
+    for (int32_t j = 0; j < problem->rows->parameters; j++) covariance->position[j] = -1;
     for (int k = 0; k < block.count; k++) covariance->position[block.terms[k]] = k;
     TRY(cholesky_invert(job, &solution->curvature->matrix, &covariance->matrix));
     if (kind == COVARIANCE_PLAIN) return ODDS_OK;

@@ -22,7 +22,7 @@ static double twice_the_rise(const Solution *best, const Solution *refit) {
 odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Solution *solution,
                                   int32_t first, int32_t count, Test *test) {
     Arena mark = job->scratch;
-    bool *held = COPY(&job->scratch, bool, problem->held, problem->rows->terms);
+    bool *held = COPY(&job->scratch, bool, problem->held, problem->rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
     test->df = 0;
     for (int32_t j = first; j < first + count; j++) {
@@ -59,7 +59,7 @@ static ProfilePoint profile_point_new(Arena *arena, int32_t terms) {
 }
 
 static void profile_point_copy(const Walk *walk, ProfilePoint *to, const ProfilePoint *from) {
-    size_t size = (size_t)walk->problem.rows->terms * sizeof(double);
+    size_t size = (size_t)walk->problem.rows->parameters * sizeof(double);
     to->value = from->value;
     memcpy(to->theta, from->theta, size);
     memcpy(to->tangent, from->tangent, size);
@@ -69,7 +69,7 @@ static void profile_point_copy(const Walk *walk, ProfilePoint *to, const Profile
 static odds_status walk_to(Walk *walk, double value) {
     Arena mark = walk->job->scratch;
     ProfilePoint *here = &walk->here;
-    int32_t terms = walk->problem.rows->terms;
+    int32_t terms = walk->problem.rows->parameters;
     double move = value - here->value;
     kernels()->add_scaled(terms, move, here->tangent, here->theta);
     Solution refit;
@@ -147,7 +147,7 @@ odds_status profile_contrast(Job *job, const Problem *problem, const Solution *s
                              const Covariance *covariance, Contrast contrast, double critical,
                              Profile *profile) {
     Arena *arena = &job->scratch, mark = *arena;
-    int32_t terms = problem->rows->terms;
+    int32_t terms = problem->rows->parameters;
     double *constraint = NEW(arena, double, terms);
     Walk walk = {.job = job,
                  .problem = narrowed(problem),

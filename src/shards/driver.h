@@ -34,6 +34,7 @@ typedef struct {
     Estimate estimate;
     Driver *driver;
     HeldOut held_out;
+    Rows rows;
 } Remote;
 
 /* remote.c: gives a design that is laid out the reductions of its Remote. */

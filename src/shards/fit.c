@@ -68,7 +68,7 @@ static odds_status score_fold(Job *job, const Remote *whole, HeldOut held_out,
     TRY(estimate_solve_fold(job, estimate, whole->estimate.c, start_from(&whole->estimate)));
     double *theta = NEW(&job->scratch, double, estimate->encoding.terms);
     CHECK_MEMORY(job, &job->scratch);
-    design_from_user(&estimate->design, estimate->coefficients, theta);
+    BINOMIAL.from_user(&estimate->design.terms, estimate->coefficients, theta);
 
     request = remote_request(&remote, TASK_SCORES, theta);
     request.centre = cells->centre;
@@ -104,7 +104,8 @@ static void restore_gap_positives(const Estimate *estimate, odds_model *model) {
     for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
         const Effect *effect = &estimate->encoding.effects[e];
         if (effect->kind == EFFECT_MISSING)
-            model->terms.positives[effect->first] = estimate->design.positives[effect->first];
+            model->terms.positives[effect->first] =
+                estimate->design.terms.outcome_sums[effect->first];
     }
 }
 

@@ -28,7 +28,7 @@ static void note(Tally *tally, double coefficient, double trust) {
 /* Levels are given against their own mean, which every shard can stand behind. */
 static void note_effect(const Design *design, const Effect *effect, const double *coefficients,
                         double trust, ColumnCensus *census) {
-    const double *own = coefficients + effect->first, *means = design->mean + effect->first;
+    const double *own = coefficients + effect->first, *means = design->terms.mean + effect->first;
     if (effect->kind == EFFECT_NUMBER) {
         if (census->deviation > 0) note(&census->filled, own[0], trust);
         return;
@@ -41,18 +41,20 @@ static void note_effect(const Design *design, const Effect *effect, const double
 }
 
 static odds_status fit_roughly(Job *job, double strength, Design *design, double **coefficients) {
-    int32_t terms = design->rows.terms;
+    int32_t terms = design->terms.count;
     bool *held = NEW(&job->scratch, bool, terms);
     double *ridge = NEW(&job->scratch, double, terms), *fitted = NEW(&job->scratch, double, terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 1; j < terms; j++) {
-        held[j] = design->deviation[j] == 0;
+        held[j] = design->terms.deviation[j] == 0;
         ridge[j] = strength;
     }
-    Problem problem = {&design->rows, held, ridge, .tol = ROUGHLY * terms, .max_iter = MOST_STEPS};
+    Rows *rows;
+    TRY(BINOMIAL.open(job, design, false, &rows));
+    Problem problem = {rows, held, ridge, .tol = ROUGHLY * terms, .max_iter = MOST_STEPS};
     Solution solution;
     TRY(solve(job, &problem, NULL, &solution));
-    design_to_user(design, solution.theta, fitted);
+    BINOMIAL.to_user(&design->terms, solution.theta, fitted);
     *coefficients = solution.ending == SOLVED ? fitted : NULL;
     return ODDS_OK;
 }
@@ -82,7 +84,8 @@ odds_status shard_guess(Job *job, const Shard *shard, Census *census) {
     if (!coefficients) return ODDS_OK;
 
     double trust = census->all.weight * rate * (1 - rate), mean_score = 0;
-    for (int32_t j = 0; j < encoding.terms; j++) mean_score += design.mean[j] * coefficients[j];
+    for (int32_t j = 0; j < encoding.terms; j++)
+        mean_score += design.terms.mean[j] * coefficients[j];
     note(&census->all, mean_score, census->all.weight);
     const Effect *effect = encoding.effects;
     for (int32_t j = 0; j < request->column_count; j++)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "family/family.h"
 #include "measure/rows.h"
 
 /* Either side of the centre has cells from NEAREST up, through so many doublings. */
@@ -45,8 +46,7 @@ void histogram_add(const ShardRequest *request, const Scores *scores, Answer *an
         double positives = weight.of[POSITIVE], negatives = weight.of[NEGATIVE];
         if (positives + negatives == 0) continue;
         double z = scores->values[row], p = logistic(z);
-        answer->sums[TOTAL_LOSS] += (positives + negatives) * log1p(exp(-fabs(z))) +
-                                    (z < 0 ? positives : negatives) * fabs(z);
+        answer->sums[TOTAL_LOSS] += binomial_loss(z, positives, negatives);
         answer->sums[TOTAL_SQUARED_ERROR] += positives * (1 - p) * (1 - p) + negatives * p * p;
 
         int64_t cell = cell_of(request, z, p);

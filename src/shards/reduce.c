@@ -35,8 +35,8 @@ static odds_status open_design(Job *job, Shard *shard, Design *design) {
             TRY(recode(job, &encoding->inputs[i], shard->table->rows,
                        &shard->table->columns[shard->observations.columns[i]]));
     TRY(design_lay_out(job, &shard->observations, encoding, design));
-    design->rows.count = design->length;
-    design->unit = COPY(&job->scratch, double, request->unit, encoding->terms);
+    design->terms.rows = design->length;
+    design->terms.unit = COPY(&job->scratch, double, request->unit, encoding->terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int j = 0; j < design->dense_count; j++) {
         design->dense[j].shift = request->shift[design->term_at[j]];
@@ -99,10 +99,12 @@ odds_status shard_reduce(Job *job, Shard *shard, Answer *answer) {
     if (!shard->has_rows) return ODDS_OK;
     Design design;
     TRY(open_design(job, shard, &design));
+    Rows *rows;
+    TRY(BINOMIAL.open(job, &design, false, &rows));
     switch (request->task) {
-    case TASK_SUM: return take_sums(job, request, &design.rows, answer->sums);
-    case TASK_MARGINS: return take_margins(job, request, &design.rows, answer->maxima);
-    case TASK_LEVERAGES: return take_leverages(job, request, &design.rows, answer->sums);
+    case TASK_SUM: return take_sums(job, request, rows, answer->sums);
+    case TASK_MARGINS: return take_margins(job, request, rows, answer->maxima);
+    case TASK_LEVERAGES: return take_leverages(job, request, rows, answer->sums);
     default: return take_scores(job, shard, &design, answer);
     }
 }

@@ -5,7 +5,7 @@
 #include "shards/driver.h"
 
 static Remote *remote_of(Rows *rows) {
-    return (Remote *)(void *)((char *)rows - offsetof(Remote, estimate.design.rows));
+    return (Remote *)(void *)((char *)rows - offsetof(Remote, rows));
 }
 
 ShardRequest remote_request(const Remote *remote, Task task, const double *theta) {
@@ -13,8 +13,8 @@ ShardRequest remote_request(const Remote *remote, Task task, const double *theta
     request.task = task;
     request.held_out = remote->held_out;
     request.encoding = remote->estimate.encoding;
-    request.unit = remote->estimate.design.unit;
-    request.shift = remote->estimate.design.shift;
+    request.unit = remote->estimate.design.terms.unit;
+    request.shift = remote->estimate.design.terms.shift;
     request.theta = theta;
     return request;
 }
@@ -29,7 +29,7 @@ static odds_status remote_sum(Job *job, Rows *rows, Sums *sums) {
     TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
 
     SumPlaces at = sum_places(&request);
-    size_t size = (size_t)rows->terms * sizeof(double);
+    size_t size = (size_t)rows->parameters * sizeof(double);
     sums->loss = answer.sums[at.loss];
     sums->curvature = answer.sums[at.curvature];
     if (sums->gradient) memcpy(sums->gradient, answer.sums + at.gradient, size);
@@ -67,18 +67,17 @@ static odds_status remote_add_leverages(Job *job, Rows *rows, const double *thet
     Answer answer;
     TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
     const double *added = answer.sums + sum_places(&request).gradient;
-    for (int32_t j = 0; j < rows->terms; j++) gradient[j] += added[j];
+    for (int32_t j = 0; j < rows->parameters; j++) gradient[j] += added[j];
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
 
 /* Clusters are refused, and no sample is drawn from remote rows. */
 void remote_connect(Remote *remote) {
-    Rows *rows = &remote->estimate.design.rows;
+    Rows *rows = remote->estimate.rows = &remote->rows;
+    *rows = BINOMIAL.describe(&remote->estimate.design.terms);
     rows->remote = true;
     rows->sum = remote_sum;
     rows->margins = remote_margins;
     rows->add_leverages = remote_add_leverages;
-    rows->cluster_sandwich = NULL;
-    rows->sample = NULL;
 }

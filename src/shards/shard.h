@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "family/family.h"
 #include "shards/answer.h"
 #include "table/reader.h"
 

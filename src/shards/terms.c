@@ -4,16 +4,6 @@
 #include "effect/learn.h"
 #include "shards/driver.h"
 
-/* A mean this many deviations from 0 would cost the scores as many digits, and is subtracted. */
-static const double FAR_MEAN = 1e3;
-
-/* Statistics by term in the units of θ, before Rows has them as constants. */
-typedef struct {
-    Design *design;
-    double *mean, *variance, *extent;
-    bool *dense;
-} Standard;
-
 static const ColumnCensus *census_of(const Remote *remote, const Census *census,
                                      const Effect *effect) {
     return &census->columns[remote->driver->frame.observations.columns[effect->input]];
@@ -29,85 +19,61 @@ static Tally tally_of(const Encoding *encoding, const Effect *effect, int32_t k,
     return census_level(census, input->levels[k]);
 }
 
-static void describe_term(const Standard *standard, int32_t term, double mean, double deviation,
-                          double extent) {
-    Design *design = standard->design;
-    double unit = design->indicator[term] || deviation < 1e-300 ? 1 : deviation;
-    bool far = standard->dense[term] && design->observations.has_intercept && deviation > 0 &&
-               fabs(mean) > FAR_MEAN * deviation;
-    design->mean[term] = mean;
-    design->deviation[term] = deviation;
-    design->unit[term] = unit;
-    design->shift[term] = far ? mean : 0;
-    standard->mean[term] = (mean - design->shift[term]) / unit;
-    standard->variance[term] = deviation / unit * (deviation / unit);
-    standard->extent[term] = extent / unit;
-}
-
-static void describe_effect(const Standard *standard, Encoding *encoding, const Effect *effect,
+static void describe_effect(TermStatistics *terms, Encoding *encoding, const Effect *effect,
                             const ColumnCensus *census, Tally all) {
-    standard->dense[effect->first] = effect->kind != EFFECT_LEVELS;
+    terms->scaled.dense[effect->first] = effect->kind != EFFECT_LEVELS;
     if (effect->kind == EFFECT_NUMBER) { /* a missing value lies at the mean */
         encoding->inputs[effect->input].fill = census->mean;
-        describe_term(standard, effect->first, census->mean,
-                      census->deviation * sqrt(census->filled.weight / all.weight),
-                      fmax(census->high - census->mean, census->mean - census->low));
+        statistics_describe(terms, effect->first, census->mean,
+                            census->deviation * sqrt(census->filled.weight / all.weight),
+                            fmax(census->high - census->mean, census->mean - census->low),
+                            terms->indicator[effect->first]);
         return;
     }
     for (int32_t k = 0; k < effect->width; k++) {
         Tally tally = tally_of(encoding, effect, k, census);
         double share = tally.rows == all.rows ? 1 : fmin(tally.weight / all.weight, 1);
-        describe_term(standard, effect->first + k, share, sqrt(share * (1 - share)), 1);
-        standard->design->positives[effect->first + k] = tally.positives;
+        statistics_describe(terms, effect->first + k, share, sqrt(share * (1 - share)), 1,
+                            terms->indicator[effect->first]);
+        terms->outcome_sums[effect->first + k] = tally.positives;
     }
 }
 
 static odds_status describe_terms(Job *job, const Census *census, Remote *remote) {
     Encoding *encoding = &remote->estimate.encoding;
     Design *design = &remote->estimate.design;
-    Rows *rows = &design->rows;
-    Standard standard = {design, .dense = NEW(&job->scratch, bool, rows->terms)};
-    double **arrays[] = {&design->unit,      &design->shift, &design->mean,      &design->deviation,
-                         &design->positives, &standard.mean, &standard.variance, &standard.extent};
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
-        *arrays[k] = NEW(&job->scratch, double, rows->terms);
-    TermGroup *groups = NEW(&job->scratch, TermGroup, encoding->effect_count);
+    TermStatistics *terms = &design->terms;
+    TermGroup *groups = terms->scaled.groups =
+        NEW(&job->scratch, TermGroup, encoding->effect_count);
     CHECK_MEMORY(job, &job->scratch);
-
-    describe_term(&standard, 0, 1, 0, 0);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        describe_effect(&standard, encoding, effect, census_of(remote, census, effect),
-                        census->all);
+        describe_effect(terms, encoding, effect, census_of(remote, census, effect), census->all);
         if (effect->kind == EFFECT_LEVELS)
-            groups[rows->group_count++] = (TermGroup){effect->first, effect->width};
-        if (!isfinite(design->mean[effect->first] + design->deviation[effect->first]))
+            groups[terms->scaled.group_count++] = (TermGroup){effect->first, effect->width};
+        if (!isfinite(design->terms.mean[effect->first] + design->terms.deviation[effect->first]))
             return FAIL(job, ODDS_BAD_DATA,
                         "column %s: the numbers are too large to fit; use a larger unit",
                         EXCERPT(encoding->inputs[effect->input].name));
     }
-    rows->count = (int64_t)census->all.rows;
-    rows->weight = design->weight = census->all.weight;
-    rows->positive_weight = design->positive_weight = census->all.positives;
-    rows->mean = standard.mean;
-    rows->variance = standard.variance;
-    rows->extent = standard.extent;
-    rows->dense = standard.dense;
-    rows->groups = groups;
+    terms->rows = (int64_t)census->all.rows;
+    terms->weight = census->all.weight;
+    terms->outcome_sum = census->all.positives;
     return ODDS_OK;
 }
 
 odds_status remote_prepare(Job *job, Driver *driver, HeldOut held_out, const Census *census,
                            Remote *remote) {
     const ModelFrame *frame = &driver->frame;
-    *remote =
-        (Remote){{.frame = frame, .penalty = job->options->estimation.penalty}, driver, held_out};
+    *remote = (Remote){{.frame = frame, .penalty = job->options->estimation.penalty},
+                       driver,
+                       .held_out = held_out};
     Estimate *estimate = &remote->estimate;
     TRY(encoding_learn(job, frame->observations.table, frame->observations.columns,
                        frame->observations.weights, &frame->plan, &estimate->encoding));
     TRY(design_lay_out(job, &frame->observations, &estimate->encoding, &estimate->design));
-    remote_connect(remote);
     if (census->all.weight > 0) TRY(describe_terms(job, census, remote));
+    remote_connect(remote);
     return estimate_pose(job, census == &driver->census, estimate);
 }
 
@@ -133,7 +99,7 @@ odds_status remote_guess(Job *job, const Remote *remote, Start *start) {
             compared ? guess_of(tally_of(encoding, effect, effect->reference, column)) : 0;
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
             coefficients[j] = guess_of(tally_of(encoding, effect, k, column)) - base;
-            coefficients[0] -= estimate->design.mean[j] * coefficients[j];
+            coefficients[0] -= estimate->design.terms.mean[j] * coefficients[j];
         }
     }
     *start = (Start){encoding, coefficients};

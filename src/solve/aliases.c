@@ -6,10 +6,10 @@ static const double ALIASED_PIVOT = 1e-11, CLEAR_PIVOT = 1e-6;
 
 odds_status hold_aliased_terms(Job *job, Rows *rows, const bool *candidates, bool *held) {
     Arena mark = job->scratch;
-    bool *outside = NEW(&job->scratch, bool, rows->terms);
-    const double *zeros = NEW(&job->scratch, double, rows->terms);
+    bool *outside = NEW(&job->scratch, bool, rows->parameters);
+    const double *zeros = NEW(&job->scratch, double, rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < rows->terms; j++) outside[j] = held[j] || !candidates[j];
+    for (int32_t j = 0; j < rows->parameters; j++) outside[j] = held[j] || !candidates[j];
     Curvature curvature;
     TRY(curvature_open(job, rows, outside, MOST_UNPENALISED_TERMS, &curvature));
 

@@ -13,7 +13,7 @@ static const double LEAST_SLACK = 1e-11;
 odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int capacity,
                            Curvature *curvature) {
     Arena *arena = &job->scratch;
-    int32_t terms = rows->terms, free_count = 0;
+    int32_t terms = rows->parameters, free_count = 0;
     for (int32_t j = 0; j < terms; j++) free_count += !held[j];
     if (capacity > free_count) capacity = free_count;
     *curvature = (Curvature){.held = held,
@@ -26,12 +26,12 @@ odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int cap
                              .work = NEW(arena, double, capacity),
                              .mean = NEW(arena, double, terms),
                              .spread = NEW(arena, double, terms),
-                             .lift = NEW(arena, double, rows->group_count ? terms : 0),
-                             .along = NEW(arena, double, rows->group_count)};
+                             .lift = NEW(arena, double, rows->x.group_count ? terms : 0),
+                             .along = NEW(arena, double, rows->x.group_count)};
     CHECK_MEMORY(job, arena);
     int count = 0;
     for (int32_t j = 0; j < terms; j++) {
-        if (rows->dense[j] && !held[0]) curvature->next_centre[j] = rows->mean[j];
+        if (rows->x.dense[j] && !held[0]) curvature->next_centre[j] = rows->x.mean[j];
         if (!held[j] && count < capacity) curvature->terms[count++] = j;
     }
     curvature->block = (Block){curvature->terms, count, curvature->centre};
@@ -86,7 +86,7 @@ static bool recentre(Curvature *curvature, const Rows *rows) {
     for (int k = 1; k < hessian->size; k++) {
         int32_t term = curvature->terms[k];
         double offset = matrix_at(hessian, k, 0) / matrix_at(hessian, 0, 0);
-        if (!rows->dense[term] || !isfinite(offset)) continue;
+        if (!rows->x.dense[term] || !isfinite(offset)) continue;
         curvature->next_centre[term] += offset;
         far |= offset * matrix_at(hessian, k, 0) > 0.99 * matrix_at(hessian, k, k);
     }
@@ -103,7 +103,8 @@ odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *
     sums->first_moment = whole ? NULL : curvature->mean;
     sums->second_moment = whole ? NULL : curvature->spread;
     for (int attempt = 0; attempt <= MOST_RECENTRINGS; attempt++) {
-        memcpy(curvature->centre, curvature->next_centre, (size_t)rows->terms * sizeof(double));
+        memcpy(curvature->centre, curvature->next_centre,
+               (size_t)rows->parameters * sizeof(double));
         TRY(rows->sum(job, rows, sums));
         if (!recentre(curvature, rows)) break;
     }
@@ -116,10 +117,10 @@ odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *
 /* Turns the moments of the terms outside the block into centres and inverse diagonals. */
 static void factor_diagonal(Curvature *curvature, const Rows *rows) {
     double total = fmax(curvature->total, 1e-300);
-    for (int32_t j = 0; j < rows->terms; j++) {
-        double mean = rows->dense[j] ? rows->mean[j] : curvature->mean[j] / total;
+    for (int32_t j = 0; j < rows->parameters; j++) {
+        double mean = rows->x.dense[j] ? rows->x.mean[j] : curvature->mean[j] / total;
         double square =
-            rows->dense[j] ? total * (rows->variance[j] + mean * mean) : curvature->spread[j];
+            rows->x.dense[j] ? total * (rows->x.variance[j] + mean * mean) : curvature->spread[j];
         if (curvature->held[0]) mean = 0;
         double diagonal = fmax(square - total * mean * mean, 1e-12 * square) + curvature->ridge[j];
         curvature->mean[j] = mean;

@@ -8,7 +8,7 @@ static void step_down(const Solver *solver, const Descent *descent) {
     const Point *here = &solver->here;
     double rate = descent->rate / solver->problem.rows->weight, intercept_slope = here->gradient[0];
     here->theta[0] -= rate * intercept_slope;
-    for (int32_t j = 1; j < solver->terms; j++) {
+    for (int32_t j = 1; j < solver->size; j++) {
         if (solver->problem.held[j]) continue;
         double scale = descent->scale[j], centre = descent->centre[j];
         double change = -rate * (here->gradient[j] - centre * intercept_slope) * scale * scale;
@@ -35,7 +35,7 @@ static odds_status has_arrived(Solver *solver, bool *arrived) {
 }
 
 odds_status descend(Job *job, const Problem *problem, const Descent *descent, Solution *solution) {
-    const double *zeros = NEW(&job->scratch, double, problem->rows->terms);
+    const double *zeros = NEW(&job->scratch, double, problem->rows->parameters);
     double *trace = NEW(&job->scratch, double, descent->steps + 1);
     CHECK_MEMORY(job, &job->scratch);
     Solver *solver;

@@ -16,13 +16,13 @@ static const double STALE_DRIFT = 0.3, FRESH_DRIFT = 0.02;
 
 static double pass_cycles(const Solver *solver) {
     const Rows *rows = solver->problem.rows;
-    return (double)rows->count * row_pass_cost(rows) + 50.0 * solver->terms +
+    return (double)rows->count * row_pass_cost(&rows->x) + 50.0 * solver->size +
            rows->remote * ROUND_TRIP_CYCLES;
 }
 
 static double hessian_cycles(const Rows *rows, double size, double sample_rows, bool single) {
     double taken = sample_rows > 0 ? fmin(sample_rows, (double)rows->count) : (double)rows->count;
-    return taken * row_hessian_cost(rows, (int)size, single) + size * size * (10 + size / 30);
+    return taken * row_hessian_cost(&rows->x, (int)size, single) + size * size * (10 + size / 30);
 }
 
 static void update_cost(Solver *solver) {
@@ -48,11 +48,12 @@ void effort_plan(Solver *solver) {
     solver->precise =
         curvature_is_whole(curvature) ? cheap : 10 * pass_cycles(solver) <= CHEAP_CYCLES;
     solver->exact_only = false;
-    curvature->single = rows->entries == 0;
-    double affordable = pass_cycles(solver) / 4 / row_hessian_cost(rows, size, curvature->single);
-    double needed =
-        (rows->entries > 0 && curvature_is_whole(curvature) ? ROWS_PER_RARE_TERM : ROWS_PER_TERM) *
-        size;
+    curvature->single = rows->x.entries == 0;
+    double affordable =
+        pass_cycles(solver) / 4 / row_hessian_cost(&rows->x, size, curvature->single);
+    double needed = (rows->x.entries > 0 && curvature_is_whole(curvature) ? ROWS_PER_RARE_TERM
+                                                                          : ROWS_PER_TERM) *
+                    size;
     curvature->sample_rows = fmax(affordable, fmax(needed, FEWEST_SAMPLED_ROWS));
     solver->cheap = cheap && curvature_is_whole(curvature);
     if (solver->cheap) curvature->sample_rows = 0;
@@ -67,7 +68,7 @@ void effort_plan(Solver *solver) {
 static int block_size(const Solver *solver) {
     int32_t free_count = solver->curvature.free_count;
     if (free_count <= MOST_DENSE_TERMS) return free_count;
-    return solver->problem.rows->dense_count < BLOCK_TERMS ? BLOCK_TERMS : 0;
+    return solver->problem.rows->x.dense_count < BLOCK_TERMS ? BLOCK_TERMS : 0;
 }
 
 static bool may_widen(const Solver *solver) {
@@ -77,11 +78,11 @@ static bool may_widen(const Solver *solver) {
 /* Dense terms first, and then the commonest. */
 static odds_status widen(Solver *solver) {
     const Rows *rows = solver->problem.rows;
-    for (int32_t j = 0; j < solver->terms; j++) {
-        double square = rows->mean[j] * rows->mean[j];
-        solver->work[j] = rows->dense[j] ? 2 : square / (square + rows->variance[j] + 1e-300);
+    for (int32_t j = 0; j < solver->size; j++) {
+        double square = rows->x.mean[j] * rows->x.mean[j];
+        solver->work[j] = rows->x.dense[j] ? 2 : square / (square + rows->x.variance[j] + 1e-300);
     }
-    TRY(curvature_choose(solver->job, &solver->curvature, solver->terms, solver->work,
+    TRY(curvature_choose(solver->job, &solver->curvature, solver->size, solver->work,
                          block_size(solver)));
     bool precise = solver->precise;
     effort_plan(solver);

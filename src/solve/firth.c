@@ -1,4 +1,4 @@
-/* Firth's penalty (1993), -½·log det H. Its gradient is Σ ℓᵢ·(pᵢ - ½)·xᵢ, with leverages ℓ. */
+/* Firth's penalty (1993), -½·log det H. */
 #include <math.h>
 
 #include "linalg/cholesky.h"

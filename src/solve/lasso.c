@@ -17,7 +17,7 @@ static odds_status choose_working_set(Solver *solver) {
     const double *lasso = solver->problem.lasso;
     Curvature *curvature = &solver->curvature;
     int32_t needed = 0, leaving = 0;
-    for (int32_t j = 0; j < solver->terms; j++) {
+    for (int32_t j = 0; j < solver->size; j++) {
         bool in_use = here->theta[j] != 0 || solver->step[j] != 0 || lasso[j] == 0;
         solver->work[j] = in_use ? (double)INFINITY : fabs(here->gradient[j]) / lasso[j];
         needed += in_use && !solver->problem.held[j];
@@ -26,11 +26,11 @@ static odds_status choose_working_set(Solver *solver) {
     int32_t size = needed + (needed > FEWEST_CANDIDATES ? needed : FEWEST_CANDIDATES);
     if (size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
     solver->by_orthants = curvature->free_count > size && needed + FEWEST_CANDIDATES > size;
-    solver->by_orthants |= solver->problem.rows->entries > 0 && leaving > 2 * MOST_DENSE_TERMS;
+    solver->by_orthants |= solver->problem.rows->x.entries > 0 && leaving > 2 * MOST_DENSE_TERMS;
     if (solver->by_orthants) size = !solver->problem.held[0];
     int before = curvature->block.count;
     if (size < before && solver->has_curvature && !solver->by_orthants) size = before;
-    TRY(curvature_choose(solver->job, curvature, solver->terms, solver->work, size));
+    TRY(curvature_choose(solver->job, curvature, solver->size, solver->work, size));
     if (curvature->block.count != before) effort_plan(solver);
     return ODDS_OK;
 }
@@ -41,7 +41,7 @@ static void prepare_gram(Solver *solver) {
 }
 
 static odds_status measure_here(Solver *solver) {
-    memset(solver->step, 0, (size_t)solver->terms * sizeof(double));
+    memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     TRY(choose_working_set(solver));
     if (solver->by_orthants) return ODDS_OK;
     TRY(point_evaluate(solver, &solver->here, true));
@@ -74,7 +74,7 @@ static odds_status find_step(Solver *solver, bool *finished) {
     TRY(quadratic_minimise(solver->job, &q, (solver->precise ? 1e-12 : 1e-4) * solver->tol,
                            finished));
 
-    memset(solver->step, 0, (size_t)solver->terms * sizeof(double));
+    memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     if (first) solver->step[0] = -here->gradient[0] / fmax(gram->cells[0], 1e-300);
     double fall = 0;
     for (int k = first; k < size; k++) {
@@ -96,7 +96,7 @@ static double decrement_outside(const Solver *solver) {
     const Problem *problem = &solver->problem;
     const Block *block = &solver->curvature.block;
     double sum = 0;
-    for (int32_t j = 0, k = 0; j < solver->terms; j++) {
+    for (int32_t j = 0, k = 0; j < solver->size; j++) {
         if (k < block->count && block->terms[k] == j) {
             k++;
             continue;
@@ -104,7 +104,7 @@ static double decrement_outside(const Solver *solver) {
         double excess = fabs(here->gradient[j]) - problem->lasso[j];
         if (excess > 1e-9 * problem->lasso[j])
             sum += excess * excess /
-                   (here->curvature * problem->rows->variance[j] + problem->ridge[j] + 1e-300);
+                   (here->curvature * problem->rows->x.variance[j] + problem->ridge[j] + 1e-300);
     }
     return sum;
 }

@@ -39,15 +39,15 @@ odds_status newton_measure(Solver *solver) {
 static void apply_inverse(Solver *solver, double *vector) {
     const double *a = solver->problem.constraint;
     const Kernels *kernel = kernels();
-    curvature_solve(&solver->curvature, solver->terms, vector);
+    curvature_solve(&solver->curvature, solver->size, vector);
     if (!a) return;
-    memcpy(solver->work, a, (size_t)solver->terms * sizeof *a);
-    curvature_solve(&solver->curvature, solver->terms, solver->work);
-    double size = kernel->dot(solver->terms, a, solver->work);
-    kernel->add_scaled(solver->terms, -kernel->dot(solver->terms, a, vector) / size, solver->work,
+    memcpy(solver->work, a, (size_t)solver->size * sizeof *a);
+    curvature_solve(&solver->curvature, solver->size, solver->work);
+    double size = kernel->dot(solver->size, a, solver->work);
+    kernel->add_scaled(solver->size, -kernel->dot(solver->size, a, vector) / size, solver->work,
                        vector);
     solver->solution.multiplier =
-        kernel->dot(solver->terms, solver->here.gradient, solver->work) / size;
+        kernel->dot(solver->size, solver->here.gradient, solver->work) / size;
 }
 
 static double slope_of(const Solver *solver, int32_t j) {
@@ -60,9 +60,9 @@ static double slope_of(const Solver *solver, int32_t j) {
 
 /* vᵀ·H⁻¹·v, without the secants. */
 static double inverse_square(Solver *solver, const double *v) {
-    memcpy(solver->work, v, (size_t)solver->terms * sizeof *v);
-    curvature_solve(&solver->curvature, solver->terms, solver->work);
-    return kernels()->dot(solver->terms, v, solver->work);
+    memcpy(solver->work, v, (size_t)solver->size * sizeof *v);
+    curvature_solve(&solver->curvature, solver->size, solver->work);
+    return kernels()->dot(solver->size, v, solver->work);
 }
 
 /* What H⁻¹ is multiplied by. An old Hessian is mostly off by one factor, which the total curvature
@@ -80,13 +80,13 @@ static double inverse_factor(Solver *solver) {
 
 void newton_direction(Solver *solver) {
     double *step = solver->step, factor = inverse_factor(solver);
-    for (int32_t j = 0; j < solver->terms; j++) step[j] = -slope_of(solver, j);
+    for (int32_t j = 0; j < solver->size; j++) step[j] = -slope_of(solver, j);
     secants_unwind(&solver->secants, step);
     apply_inverse(solver, step);
-    kernels()->add_scaled(solver->terms, factor - 1, step, step);
+    kernels()->add_scaled(solver->size, factor - 1, step, step);
     secants_rewind(&solver->secants, step);
     solver->decrement = 0;
-    for (int32_t j = 0; j < solver->terms; j++) solver->decrement -= slope_of(solver, j) * step[j];
+    for (int32_t j = 0; j < solver->size; j++) solver->decrement -= slope_of(solver, j) * step[j];
     if (solver->decrement < 0) solver->decrement = 0;
     solver->partial_decrement = 0;
     if (!curvature_is_whole(&solver->curvature) && solver->decrement <= 1e4 * solver->tol)
@@ -97,7 +97,7 @@ static odds_status remember_step(Solver *solver) {
     Secants *secants = &solver->secants;
     const Point *now = &solver->here, *before = &solver->trial;
     if (!secants_make_room(&solver->job->scratch, secants)) return OUT_OF_MEMORY(solver->job);
-    for (int32_t j = 0; j < solver->terms; j++) {
+    for (int32_t j = 0; j < solver->size; j++) {
         double step = secants->step[0][j] = now->theta[j] - before->theta[j];
         secants->change[0][j] =
             solver->by_orthants && step == 0 ? 0 : now->gradient[j] - before->gradient[j];
@@ -195,7 +195,7 @@ odds_status newton_run(Solver *solver) {
         solver->solution.direction = solver->here.theta;
     }
     if (!isfinite(solver->decrement))
-        memset(solver->step, 0, (size_t)solver->terms * sizeof(double));
+        memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     solver->solution.method = curvature_is_whole(&solver->curvature) ? "newton" : "lbfgs";
     solver->has_curvature = false; /* another run has another ridge */
     return conclude(solver, ending);

@@ -34,10 +34,10 @@ static double target(const Diagonal *model, int32_t j, double pull) {
 static double damped_inverse_diagonal(const Solver *solver, int32_t j, double slope) {
     const Rows *rows = solver->problem.rows;
     double inverse_diagonal = solver->curvature.spread[j];
-    if (inverse_diagonal == 0 || rows->dense[j]) return inverse_diagonal;
-    double square = rows->variance[j] + rows->mean[j] * rows->mean[j];
-    double usual_entry = square / (fabs(rows->mean[j]) + 1e-300);
-    double entry = usual_entry < rows->extent[j] ? usual_entry : rows->extent[j];
+    if (inverse_diagonal == 0 || rows->x.dense[j]) return inverse_diagonal;
+    double square = rows->x.variance[j] + rows->x.mean[j] * rows->x.mean[j];
+    double usual_entry = square / (fabs(rows->x.mean[j]) + 1e-300);
+    double entry = usual_entry < rows->x.extent[j] ? usual_entry : rows->x.extent[j];
     double added = fabs(slope) * entry / 2, most = rows->weight * square / 4;
     return inverse_diagonal / (1 + inverse_diagonal * (added < most ? added : most));
 }
@@ -67,15 +67,15 @@ static double group_shift(const Curvature *curvature, const Diagonal *model, Ter
 static void take_proximal_step(Solver *solver, const Diagonal *model, double *targets) {
     const Curvature *curvature = &solver->curvature;
     double *step = solver->step, intercept_step = step[0] / fmax(curvature->total, 1e-300);
-    for (int32_t j = 1; j < solver->terms; j++) targets[j] = target(model, j, 0);
+    for (int32_t j = 1; j < solver->size; j++) targets[j] = target(model, j, 0);
     for (int32_t g = 0; g < curvature->group_count; g++) {
         TermGroup group = curvature->groups[g];
         double pull = group_shift(curvature, model, group) * curvature->total;
         for (int32_t j = group.first; j < group.first + group.count; j++)
             targets[j] = target(model, j, pull * curvature->mean[j]);
     }
-    for (int32_t j = 1; j < solver->terms; j++) step[j] = targets[j] - model->theta[j];
-    step[0] = intercept_step - kernels()->dot(solver->terms - 1, curvature->mean + 1, step + 1);
+    for (int32_t j = 1; j < solver->size; j++) step[j] = targets[j] - model->theta[j];
+    step[0] = intercept_step - kernels()->dot(solver->size - 1, curvature->mean + 1, step + 1);
 }
 
 /* Sets `decrement`, the fall of the objective's linear part. */
@@ -83,7 +83,7 @@ static void keep_to_orthant(Solver *solver, const double *targets) {
     const double *theta = solver->here.theta, *gradient = solver->here.gradient;
     const double *lasso = solver->problem.lasso;
     double *step = solver->step, fall = 0;
-    for (int32_t j = 1; j < solver->terms; j++) {
+    for (int32_t j = 1; j < solver->size; j++) {
         double value = theta[j] + step[j];
         if (lasso[j] > 0 && value * targets[j] <= 0) {
             step[0] += solver->curvature.mean[j] * value;
@@ -101,13 +101,13 @@ static void find_step(Solver *solver, double *slope, double *inverse_diagonal) {
     const double *theta = solver->here.theta, *gradient = solver->here.gradient;
     const double *lasso = solver->problem.lasso, *mean = solver->curvature.mean;
     double *step = solver->step;
-    for (int32_t j = 0; j < solver->terms; j++) {
+    for (int32_t j = 0; j < solver->size; j++) {
         step[j] = -lasso_slope(gradient[j], theta[j], lasso[j]);
         slope[j] = gradient[j] + step[j];
         inverse_diagonal[j] = damped_inverse_diagonal(solver, j, step[j] + mean[j] * gradient[0]);
     }
     secants_unwind(&solver->secants, step);
-    for (int32_t j = 1; j < solver->terms; j++) slope[j] -= step[j] - mean[j] * step[0];
+    for (int32_t j = 1; j < solver->size; j++) slope[j] -= step[j] - mean[j] * step[0];
     take_proximal_step(solver, &(Diagonal){theta, lasso, slope, inverse_diagonal}, solver->work);
     secants_rewind(&solver->secants, step);
     keep_to_orthant(solver, solver->work);
@@ -115,8 +115,8 @@ static void find_step(Solver *solver, double *slope, double *inverse_diagonal) {
 
 odds_status orthant_direction(Solver *solver) {
     Arena *arena = &solver->job->scratch, mark = *arena;
-    double *slope = NEW(arena, double, solver->terms),
-           *inverse_diagonal = NEW(arena, double, solver->terms);
+    double *slope = NEW(arena, double, solver->size),
+           *inverse_diagonal = NEW(arena, double, solver->size);
     CHECK_MEMORY(solver->job, arena);
     find_step(solver, slope, inverse_diagonal);
     /* Stopping terms at 0 can spoil a corrected step, so only a plain one may end the search. */

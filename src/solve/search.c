@@ -11,7 +11,7 @@ static const double SPREADING = 0.25; /* a step's mean squared change of the sco
 static double penalty_at(const Solver *solver, const double *theta) {
     const Problem *problem = &solver->problem;
     double squares = 0, sizes = 0;
-    for (int32_t j = 0; j < solver->terms; j++) {
+    for (int32_t j = 0; j < solver->size; j++) {
         squares += problem->ridge[j] * theta[j] * theta[j];
         if (problem->lasso) sizes += problem->lasso[j] * fabs(theta[j]);
     }
@@ -21,7 +21,7 @@ static double penalty_at(const Solver *solver, const double *theta) {
 void point_penalise(const Solver *solver, Point *point) {
     const Problem *problem = &solver->problem;
     point->objective = point->loss + point->firth + penalty_at(solver, point->theta);
-    for (int32_t j = 0; j < solver->terms; j++) {
+    for (int32_t j = 0; j < solver->size; j++) {
         double slope = point->loss_gradient[j] + problem->ridge[j] * point->theta[j];
         point->gradient[j] = problem->held[j] ? 0 : slope;
     }
@@ -46,7 +46,7 @@ odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
 
 static void take_step(const Solver *solver, double length, double *theta) {
     const double *from = solver->here.theta;
-    for (int32_t j = 0; j < solver->terms; j++) theta[j] = from[j] + length * solver->step[j];
+    for (int32_t j = 0; j < solver->size; j++) theta[j] = from[j] + length * solver->step[j];
 }
 
 static odds_status record(Solver *solver, double objective) {
@@ -80,7 +80,7 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         length *= rise < 1e6 * here->objective ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
     }
     if (!*moved) return ODDS_OK;
-    double slope_left = -kernels()->dot(solver->terms, trial->gradient, solver->step);
+    double slope_left = -kernels()->dot(solver->size, trial->gradient, solver->step);
     solver->best_length = length / fmax(1 - slope_left / solver->decrement, 0.1);
     if (!with_hessian) {
         solver->drift += length * sqrt(solver->decrement / here->curvature) + 1e-300;
@@ -118,8 +118,8 @@ bool is_near(const Solver *solver) {
 
 odds_status step_margins(Solver *solver, Margins *margins) {
     Rows *rows = solver->problem.rows;
-    double bound = fabs(kernels()->dot(solver->terms, rows->mean, solver->step));
-    for (int32_t j = 1; j < solver->terms; j++) bound += fabs(solver->step[j]) * rows->extent[j];
+    double bound = fabs(kernels()->dot(solver->size, rows->x.mean, solver->step));
+    for (int32_t j = 1; j < solver->size; j++) bound += fabs(solver->step[j]) * rows->x.extent[j];
     *margins = (Margins){-INFINITY, bound, -bound};
     if (bound < 0.5) return ODDS_OK;
     return rows->margins(solver->job, rows, solver->here.theta, solver->step, margins);

@@ -41,26 +41,26 @@ static odds_status open_curvature(Solver *solver) {
         CHECK_MEMORY(job, &job->scratch);
     }
     if (!problem->held[0]) {
-        curvature->groups = problem->rows->groups;
-        curvature->group_count = problem->rows->group_count;
+        curvature->groups = problem->rows->x.groups;
+        curvature->group_count = problem->rows->x.group_count;
     }
     if (whole || problem->lasso) return ODDS_OK;
     if (curvature_is_whole(curvature) &&
         (solver->cheap || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
         return ODDS_OK;
-    TRY(curvature_choose(job, curvature, solver->terms, solver->work, 1));
+    TRY(curvature_choose(job, curvature, solver->size, solver->work, 1));
     effort_plan(solver);
     return ODDS_OK;
 }
 
 odds_status solver_open(Job *job, const Problem *problem, const double *start, Solver **opened) {
     Arena *arena = &job->scratch;
-    int32_t terms = problem->rows->terms;
+    int32_t terms = problem->rows->parameters;
     Solver *solver = *opened = NEW(arena, Solver, 1);
     CHECK_MEMORY(job, arena);
     *solver = (Solver){.job = job,
                        .problem = *problem,
-                       .terms = terms,
+                       .size = terms,
                        .warm = start != NULL,
                        .here = point_new(arena, terms),
                        .trial = point_new(arena, terms),
@@ -72,8 +72,7 @@ odds_status solver_open(Job *job, const Problem *problem, const double *start, S
     CHECK_MEMORY(job, arena);
     const Rows *rows = problem->rows;
     if (start) memcpy(solver->here.theta, start, (size_t)terms * sizeof *start);
-    else if (!problem->held[0])
-        solver->here.theta[0] = log(rows->positive_weight / (rows->weight - rows->positive_weight));
+    else rows->fit_null(rows, !problem->held[0], solver->here.theta);
     return open_curvature(solver);
 }
 
@@ -91,11 +90,11 @@ static odds_status fit_sample(Solver *solver, double count) {
     Job *job = solver->job;
     Arena mark = job->scratch;
     const Problem whole = solver->problem;
-    double terms = solver->curvature.free_count, *ridge = NEW(&job->scratch, double, solver->terms);
+    double terms = solver->curvature.free_count, *ridge = NEW(&job->scratch, double, solver->size);
     double row_weight = whole.rows->weight / count;
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 1; j < solver->terms; j++)
-        ridge[j] = whole.ridge[j] + row_weight * terms / 8 * whole.rows->variance[j];
+    for (int32_t j = 1; j < solver->size; j++)
+        ridge[j] = whole.ridge[j] + row_weight * terms / 8 * whole.rows->x.variance[j];
     solver->problem = (Problem){.held = whole.held, .ridge = ridge, .max_iter = SAMPLE_STEPS};
     TRY(whole.rows->sample(job, whole.rows, count, &solver->problem.rows));
     effort_plan(solver);
@@ -103,11 +102,11 @@ static odds_status fit_sample(Solver *solver, double count) {
     solver->tol = 0.02 * row_weight * terms;
     TRY(newton_run(solver));
 
-    memcpy(solver->here.theta, solver->answer, (size_t)solver->terms * sizeof(double));
+    memcpy(solver->here.theta, solver->answer, (size_t)solver->size * sizeof(double));
     solver->has_curvature = solver->solution.ending == SOLVED;
     solver->reuses = 0;
     solver->curvature.exact = false;
-    solver->secants = (Secants){.terms = solver->terms};
+    solver->secants = (Secants){.terms = solver->size};
     solver->problem = whole;
     solver->tol = tolerance(&whole);
     effort_plan(solver);
@@ -119,11 +118,10 @@ static odds_status fit_sample(Solver *solver, double count) {
  */
 static void forget_a_poor_start(Solver *solver, bool fitted) {
     const Rows *rows = solver->problem.rows;
-    double rate = solver->problem.held[0] ? 0.5 : rows->positive_weight / rows->weight;
-    double null_loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
-    if (fitted && solver->here.objective < 1.1 * null_loss) return;
-    memset(solver->here.theta, 0, (size_t)solver->terms * sizeof(double));
-    solver->here.theta[0] = log(rate / (1 - rate));
+    bool has_intercept = !solver->problem.held[0];
+    if (fitted && solver->here.objective < 1.1 * rows->fit_null(rows, has_intercept, NULL)) return;
+    memset(solver->here.theta, 0, (size_t)solver->size * sizeof(double));
+    rows->fit_null(rows, has_intercept, solver->here.theta);
     solver->has_curvature = solver->evaluated = false;
 }
 

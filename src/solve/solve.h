@@ -7,7 +7,7 @@
 /* The most free terms for which a whole Hessian is formed by choice, and out of need. */
 enum { MOST_DENSE_TERMS = 2001, MOST_UNPENALISED_TERMS = 5001 };
 
-/* Arrays are by term. The penalties may change between runs of one solver. */
+/* Arrays are by parameter. The penalties may change between runs of one solver. */
 typedef struct {
     Rows *rows;
     const bool *held;    /* these keep their starting values */

@@ -15,7 +15,7 @@ typedef struct {
 struct Solver {
     Job *job;
     Problem problem;
-    int32_t terms;
+    int32_t size;   /* of θ */
     bool warm;      /* here.theta is a start */
     bool evaluated; /* and the rest of `here` belongs to it */
     Point here, trial;

@@ -33,10 +33,10 @@ static double *starting_theta(Arena *arena, const Estimate *estimate, Start star
             double value =
                 before->width == effect->width ? start.coefficients[before->first + k] : 0;
             coefficients[j] = estimate->held[j] ? 0 : value;
-            if (estimate->held[j]) coefficients[0] += value * estimate->design.mean[j];
+            if (estimate->held[j]) coefficients[0] += value * estimate->design.terms.mean[j];
         }
     }
-    design_from_user(&estimate->design, coefficients, theta);
+    BINOMIAL.from_user(&estimate->design.terms, coefficients, theta);
     if (estimate->held[0]) theta[0] = 0;
     return theta;
 }
@@ -47,8 +47,9 @@ static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
     double *centre = NEW(&job->scratch, double, terms), *scale = NEW(&job->scratch, double, terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 1; j < terms; j++) {
-        bool centred = estimate->frame->scaled && !design->indicator[j] && !estimate->held[0];
-        centre[j] = centred ? design->rows.mean[j] : -design->shift[j] / design->unit[j];
+        bool centred = estimate->frame->scaled && !design->terms.indicator[j] && !estimate->held[0];
+        centre[j] = centred ? design->terms.scaled.mean[j]
+                            : -design->terms.shift[j] / design->terms.unit[j];
         scale[j] = 1 / penalty_scale(estimate, j);
     }
     Descent descent = {centre, scale, job->options->estimation.learning_rate,
@@ -59,9 +60,9 @@ static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
 /* The fit of the exempt terms alone. The whole has an optimum exactly when this has. */
 static odds_status fit_exempt_terms(Job *job, Estimate *estimate, Solution *solution) {
     Problem problem = estimate->problem;
-    bool *held = NEW(&job->scratch, bool, problem.rows->terms);
+    bool *held = NEW(&job->scratch, bool, problem.rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < problem.rows->terms; j++)
+    for (int32_t j = 0; j < problem.rows->parameters; j++)
         held[j] = estimate->held[j] || !estimate->exempt[j];
     problem.held = held;
     problem.lasso = NULL;
@@ -118,7 +119,7 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
         }
         TRY(solver_run(estimate->solver, &estimate->solution));
     }
-    design_to_user(&estimate->design, estimate->solution.theta, estimate->coefficients);
+    BINOMIAL.to_user(&estimate->design.terms, estimate->solution.theta, estimate->coefficients);
     for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
         const Effect *effect = &estimate->encoding.effects[e];
         if (l1_ratio_of(options) == 1 && effect_has_levels(effect) && !estimate->held[0] &&
@@ -150,18 +151,18 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start st
 
 odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     Arena mark = job->scratch;
-    Rows *rows = &estimate->design.rows;
+    Rows *rows = estimate->rows;
     Solution null;
     TRY(fit_exempt_terms(job, estimate, &null));
-    Sums sums = {.theta = null.theta, .gradient = NEW(&job->scratch, double, rows->terms)};
+    Sums sums = {.theta = null.theta, .gradient = NEW(&job->scratch, double, rows->parameters)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(rows->sum(job, rows, &sums));
     double ratio = l1_ratio_of(job->options), for_lasso = 0, for_ridge = 0;
-    for (int32_t j = 1; j < rows->terms; j++) {
+    for (int32_t j = 1; j < rows->parameters; j++) {
         if (estimate->exempt[j] || estimate->held[j]) continue;
         double scale = penalty_scale(estimate, j);
         for_lasso = fmax(for_lasso, fabs(sums.gradient[j]) / scale);
-        for_ridge = fmax(for_ridge, 30 * sums.curvature * rows->variance[j] / scale / scale);
+        for_ridge = fmax(for_ridge, 30 * sums.curvature * rows->x.variance[j] / scale / scale);
     }
     double lambda = ratio > 0 ? for_lasso / ratio : (double)INFINITY;
     if (ratio < 1) lambda = fmin(lambda, for_ridge / (1 - ratio));
@@ -174,8 +175,8 @@ odds_status estimate_scores(Job *job, Estimate *estimate, double *z) {
     Arena mark = job->scratch;
     double *theta = NEW(&job->scratch, double, estimate->encoding.terms);
     CHECK_MEMORY(job, &job->scratch);
-    design_from_user(&estimate->design, estimate->coefficients, theta);
-    TRY(design_scores(job, &estimate->design, theta, z));
+    BINOMIAL.from_user(&estimate->design.terms, estimate->coefficients, theta);
+    TRY(BINOMIAL.score(job, estimate->rows, theta, z));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef ODDS_TRAIN_ESTIMATE_H
 #define ODDS_TRAIN_ESTIMATE_H
 
+#include "family/family.h"
 #include "solve/solve.h"
 #include "train/frame.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const ModelFrame *frame;
     Encoding encoding;
     Design design;
+    Rows *rows;
 
     /* By term. */
     bool *exempt; /* from the penalty */
@@ -53,7 +55,7 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c);
 
 /* The penalty on θⱼ is that on θⱼ times this. */
 static inline double penalty_scale(const Estimate *estimate, int32_t term) {
-    return estimate->frame->scaled ? 1 : 1 / estimate->design.unit[term];
+    return estimate->frame->scaled ? 1 : 1 / estimate->design.terms.unit[term];
 }
 
 static inline Start start_from(const Estimate *estimate) {

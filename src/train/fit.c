@@ -127,12 +127,12 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     fit->solver = solution->method;
     fit->converged = solution->ending == SOLVED;
     fit->iterations = (double)solution->iterations;
-    fit->passes = (double)estimate->design.rows.passes;
+    fit->passes = (double)estimate->rows->passes;
 
     /* Firth's determinant is that of the information in the user's units. */
     double units = 0;
     for (int32_t j = 1; estimate->problem.firth && j < estimate->encoding.terms; j++)
-        if (!estimate->held[j]) units += log(estimate->design.unit[j]);
+        if (!estimate->held[j]) units += log(estimate->design.terms.unit[j]);
     fit->objective = solution->objective - units;
     if (job->options->estimation.solver != SOLVER_GD &&
         !switch_value(job->options->estimation.trace, false))

@@ -52,18 +52,18 @@ static odds_status interval_of(const Inference *inference, Contrast contrast, do
 
 /* The user's intercept is θ₀ - Σ shiftⱼ·θⱼ / unitⱼ. */
 static Contrast intercept_contrast(Arena *arena, const Design *design) {
-    int32_t count = design->rows.terms, *terms = NEW(arena, int32_t, count);
+    int32_t count = design->terms.count, *terms = NEW(arena, int32_t, count);
     double *weights = NEW(arena, double, count);
     for (int32_t j = 0; j < count && !arena->failed; j++) {
         terms[j] = j;
-        weights[j] = j ? -design->shift[j] / design->unit[j] : 1;
+        weights[j] = j ? -design->terms.shift[j] / design->terms.unit[j] : 1;
     }
     return (Contrast){terms, weights, count};
 }
 
 static odds_status infer_ratio(const Inference *inference, Ratio *ratio, int32_t term,
                                Interval *interval) {
-    const double *unit = inference->estimate->design.unit;
+    const double *unit = inference->estimate->design.terms.unit;
     const Effect *effect = effect_of_term(ratio->encoding, term);
     ratio_of_term(ratio, effect, term - effect->first);
     if (ratio->count == 1) return ODDS_OK;
@@ -94,7 +94,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
         job_stage(job, "intervals", (double)j / count);
         Interval interval;
         TRY(interval_of(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept,
-                        1 / estimate->design.unit[j], &interval));
+                        1 / estimate->design.terms.unit[j], &interval));
         terms->std_error[j] = interval.error;
         terms->ci_low[j] = interval.low;
         terms->ci_high[j] = interval.high;
@@ -136,12 +136,11 @@ static odds_status test_effects(const Inference *inference, Fit *fit) {
 static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
     Problem problem = estimate->problem;
     const Rows *rows = problem.rows;
-    double rate = estimate->held[0] ? 0.5 : rows->positive_weight / rows->weight;
-    *loss = -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
+    *loss = rows->fit_null(rows, !estimate->held[0], NULL);
     if (!estimate->design.offsets) return ODDS_OK;
-    bool *held = NEW(&job->scratch, bool, rows->terms);
+    bool *held = NEW(&job->scratch, bool, rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < rows->terms; j++) held[j] = j > 0 || estimate->held[0];
+    for (int32_t j = 0; j < rows->parameters; j++) held[j] = j > 0 || estimate->held[0];
     problem = (Problem){problem.rows, held, problem.ridge, .tol = problem.tol, .max_iter = 1000};
     Solution null;
     TRY(solve(job, &problem, NULL, &null));

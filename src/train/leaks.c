@@ -63,8 +63,9 @@ static odds_status check_levels(const Search *search, const Effect *effect) {
     double *counts = NEW(&search->job->scratch, double, effect->width);
     CHECK_MEMORY(search->job, &search->job->scratch);
     for (int32_t k = 0; k < effect->width; k++) {
-        counts[k] = design->mean[effect->first + k] * design->weight;
-        rates[k] = counts[k] > 0 ? fmin(design->positives[effect->first + k] / counts[k], 1) : 0;
+        counts[k] = design->terms.mean[effect->first + k] * design->terms.weight;
+        rates[k] =
+            counts[k] > 0 ? fmin(design->terms.outcome_sums[effect->first + k] / counts[k], 1) : 0;
         if (counts[k] > MARKED_ROWS - 1e-9 && fabs(rates[k] - search->rare_share) < 1e-13)
             return leaks_by_value(search, input->name, input->levels[k], counts[k]);
     }
@@ -214,8 +215,8 @@ static odds_status check_sparse(const Search *search) {
     for (int32_t k = 0; k < sparse->column_count && suspects < MOST_SPARSE_SUSPECTS; k++) {
         const double *sides = filled_in[k];
         bool suspect = (sides[rare] >= MARKED_ROWS && sides[!rare] == 0) ||
-                       sides[1] > 0.99 * design->positive_weight ||
-                       sides[0] > 0.99 * (design->weight - design->positive_weight);
+                       sides[1] > 0.99 * design->terms.outcome_sum ||
+                       sides[0] > 0.99 * (design->terms.weight - design->terms.outcome_sum);
         if (!suspect || design->term_at[design->first_sparse + k] == NONE) continue;
         Arena mark = *arena;
         TRY(check_sparse_column(search, design->observations.table, k));
@@ -228,7 +229,7 @@ static odds_status check_sparse(const Search *search) {
 static odds_status open_search(Search *search) {
     Job *job = search->job;
     const Design *design = &search->estimate->design;
-    double totals[] = {design->weight - design->positive_weight, design->positive_weight};
+    double totals[] = {design->terms.weight - design->terms.outcome_sum, design->terms.outcome_sum};
     double due[] = {totals[0] / SAMPLE_ROWS / 2, totals[1] / SAMPLE_ROWS / 2};
     int taken[2] = {0};
     search->rare_share = totals[1] <= totals[0];

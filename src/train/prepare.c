@@ -21,7 +21,7 @@ static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect 
 
 static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect, bool is_final) {
     const Encoding *encoding = &estimate->encoding;
-    const double *frequency = estimate->design.mean + effect->first;
+    const double *frequency = estimate->design.terms.mean + effect->first;
     Nearest nearest = {.typed = spec_of_input(estimate->frame, effect->input)->reference};
     int32_t level = nearest.typed ? named_level(&job->scratch, encoding, effect, &nearest) : NONE;
     bool found = level != NONE && frequency[level] > 0;
@@ -62,7 +62,8 @@ static void hold_references_and_constants(Estimate *estimate) {
         spanned |= stands_in;
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
             bool reference = exempt && !stands_in && is_at_a_reference(encoding, effect, k);
-            bool constant = design->deviation[j] == 0 && (intercept || design->mean[j] == 0);
+            bool constant =
+                design->terms.deviation[j] == 0 && (intercept || design->terms.mean[j] == 0);
             estimate->exempt[j] = exempt;
             estimate->held[j] = reference || constant;
             estimate->aliased[j] = exempt && constant && !reference;
@@ -79,8 +80,7 @@ static odds_status hold_aliases(Job *job, Estimate *estimate) {
                     count, MOST_UNPENALISED_TERMS - 1);
     const bool *before = COPY(&job->scratch, bool, estimate->held, terms);
     CHECK_MEMORY(job, &job->scratch);
-    if (count > 1)
-        TRY(hold_aliased_terms(job, &estimate->design.rows, estimate->exempt, estimate->held));
+    if (count > 1) TRY(hold_aliased_terms(job, estimate->rows, estimate->exempt, estimate->held));
     for (int32_t j = 0; j < terms; j++) {
         estimate->aliased[j] |= estimate->held[j] && !before[j];
         estimate->listed[j] = j == 0 || !estimate->held[j] || !estimate->exempt[j];
@@ -119,6 +119,9 @@ odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *we
                        &frame->plan, encoding));
     if (is_final) TRY(notice_ties(job, estimate));
     TRY(design_build(job, &observations, encoding, &estimate->design));
+    TRY(BINOMIAL.open(job, &estimate->design,
+                      job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED,
+                      &estimate->rows));
     return estimate_pose(job, is_final, estimate);
 }
 
@@ -126,13 +129,11 @@ odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
     Arena *arena = &job->scratch;
     Encoding *encoding = &estimate->encoding;
     Design *design = &estimate->design;
-    if (!(design->positive_weight > 0 && design->positive_weight < design->weight))
+    if (!(design->terms.outcome_sum > 0 && design->terms.outcome_sum < design->terms.weight))
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
                     "choose them another way, or skip measuring with {cv 0}",
                     estimate->frame->table->layout.file);
-    if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
-        TRY(design_balance(job, design));
 
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
@@ -149,7 +150,7 @@ odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
 
     bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS;
     estimate->problem = (Problem){
-        .rows = &design->rows,
+        .rows = estimate->rows,
         .held = estimate->held,
         .ridge = estimate->ridge,
         .lasso = estimate->lasso,

@@ -20,8 +20,8 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     const Design *design = &estimate->design;
     terms->estimate = COPY(arena, double, estimate->coefficients, encoding->terms);
     terms->listed = COPY(arena, bool, estimate->listed, encoding->terms);
-    terms->mean = COPY(arena, double, design->mean, encoding->terms);
-    terms->deviation = COPY(arena, double, design->deviation, encoding->terms);
+    terms->mean = COPY(arena, double, design->terms.mean, encoding->terms);
+    terms->deviation = COPY(arena, double, design->terms.deviation, encoding->terms);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         if (!effect_is_indicator(encoding, effect)) continue;
@@ -34,7 +34,7 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
             terms->positives[j] =
                 effect->kind == EFFECT_MISSING
                     ? positives_where_missing(&design->observations, effect->input)
-                    : design->positives[j];
+                    : design->terms.outcome_sums[j];
     }
 }
 

@@ -7,11 +7,11 @@ enum { MOST_NAMED = 6 };
 
 /* The effect's term that moves the scores furthest along the direction, and by how much. */
 static double sway_of(const Estimate *estimate, const Effect *effect, int32_t *term) {
-    const Rows *rows = &estimate->design.rows;
+    const Rows *rows = estimate->rows;
     double most = 0;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++) {
         double sway = fabs(estimate->solution.direction[j]) *
-                      (estimate->design.indicator[j] ? 1 : sqrt(rows->variance[j]));
+                      (estimate->design.terms.indicator[j] ? 1 : sqrt(rows->x.variance[j]));
         if (!(sway > most)) continue;
         most = sway;
         *term = j;
@@ -26,7 +26,7 @@ static const char *culprit_name(Arena *arena, const Estimate *estimate, const Ef
     int32_t movers = 0;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++)
         movers += fabs(direction[j]) > 1e-3 * fabs(direction[term]);
-    if (movers == 1 && estimate->design.indicator[term] &&
+    if (movers == 1 && estimate->design.terms.indicator[term] &&
         fabs(direction[0]) < 1e-3 * fabs(direction[term]))
         return effect_term_name(arena, &estimate->encoding, effect, term - effect->first);
     return effect_column_name(arena, &estimate->encoding, effect);

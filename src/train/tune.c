@@ -27,18 +27,13 @@ static odds_status judge(Job *job, const Walk *walk, int32_t fold) {
     Walker *walker = &walk->walkers[fold];
     const Design *design = &walker->estimate.design;
     TRY(estimate_scores(job, &walker->estimate, walk->z));
-    double loss = 0, total = 0;
-    for (int64_t row = 0; row < design->length; row++) {
-        if (walk->folds.of_row[row] != fold) continue;
-        double z = walk->z[row], weight = weight_at(walk->weights, row);
-        double positive = weight * design->observations.outcomes[row] * design->positive_factor;
-        double negative =
-            weight * (1 - design->observations.outcomes[row]) * design->negative_factor;
-        loss += (positive + negative) * log1p(exp(-fabs(z))) + (z > 0 ? negative : -positive) * z;
-        total += positive + negative;
-    }
-    walker->loss = total > 0 ? loss / total : 0;
-    walker->weight = total;
+    Loss loss = {0};
+    for (int64_t row = 0; row < design->length; row++)
+        if (walk->folds.of_row[row] == fold)
+            BINOMIAL.add_loss(walker->estimate.rows, walk->z + row, design->outcomes[row],
+                              weight_at(walk->weights, row), &loss);
+    walker->loss = loss.weight > 0 ? loss.sum / loss.weight : 0;
+    walker->weight = loss.weight;
     return ODDS_OK;
 }
 

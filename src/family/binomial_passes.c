@@ -1,31 +1,10 @@
-/* The passes that a fit needs now and then: scores, margins, leverages and clusters. */
+/* The passes that a fit needs now and then: margins, leverages and clusters. */
 #include <math.h>
 #include <string.h>
 
 #include "base/distribution.h"
 #include "design/block.h"
-#include "design/parts.h"
-
-typedef struct {
-    const double *w;
-    double *z;
-} Scoring;
-
-static void score_tile(void *context, Tile *tile) {
-    const Scoring *scoring = context;
-    tile_score(tile, scoring->w);
-    memcpy(scoring->z + tile->first, tile->z, (size_t)tile->rows * sizeof *tile->z);
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `scoring`
-odds_status design_scores(Job *job, Design *design, const double *theta, double *z) {
-    Arena mark = job->scratch;
-    Scoring scoring = {stored_weights(&job->scratch, design, theta), z};
-    CHECK_MEMORY(job, &job->scratch);
-    TRY(design_visit(job, design, (TileVisitor){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
-    arena_release(&job->scratch, mark);
-    return ODDS_OK;
-}
+#include "family/binomial.h"
 
 typedef struct {
     const double *w, *step;
@@ -59,9 +38,9 @@ static void margin_tile(void *context, Tile *tile) {
     pass->lanes[tile->lane] = margins;
 }
 
-odds_status design_margins(Job *job, Rows *rows, const double *theta, const double *step,
-                           Margins *margins) {
-    const Design *design = (const Design *)rows;
+odds_status binomial_margins(Job *job, Rows *rows, const double *theta, const double *step,
+                             Margins *margins) {
+    const Design *design = &((const BinomialRows *)rows)->design;
     Arena mark = job->scratch;
     int lanes = lanes_for(design, 0, 1);
     MarginPass pass = {stored_weights(&job->scratch, design, theta),
@@ -102,10 +81,11 @@ static double quadratic_form(const LeveragePass *pass, const Kernels *kernel, co
     return sum;
 }
 
+/* Firth's (1993) term has the slope Σ ℓᵢ·(pᵢ - ½)·xᵢ, with leverages ℓᵢ = hᵢ·xᵢᵀ·H⁻¹·xᵢ. */
 static void leverage_tile(void *context, Tile *tile) {
     const LeveragePass *pass = context;
     BlockRow row = pass->rows[tile->worker];
-    tile_link(tile, pass->w);
+    binomial_tile(tile, pass->w);
     for (int i = 0; i < tile->rows; i++) {
         tile->residual[i] = 0;
         if (tile->curvature[i] == 0) continue;
@@ -117,20 +97,20 @@ static void leverage_tile(void *context, Tile *tile) {
     tile_gradient(tile, tile->residual, lane_at(&pass->gradients, tile->lane));
 }
 
-odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
-                                 const Matrix *inverse, double *gradient) {
-    const Design *design = (const Design *)rows;
+odds_status binomial_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
+                                   const Matrix *inverse, double *gradient) {
+    const Design *design = &((const BinomialRows *)rows)->design;
     Arena *arena = &job->scratch, mark = *arena;
     LeveragePass pass = {.w = stored_weights(arena, design, theta)};
     TRY(block_layout_open(job, design, block, &pass.layout));
-    double cost = 3 * (double)rows->count * row_hessian_cost(rows, block.count, false);
+    double cost = 3 * (double)rows->count * row_hessian_cost(&rows->x, block.count, false);
     int lanes = lanes_for(design, cost, design->stored_count), workers = workers_for(job, lanes);
     pass.inverse = matrix_new(arena, pass.layout.size);
     pass.gradients = lanes_new(arena, lanes, design->stored_count);
     pass.rows = NEW(arena, BlockRow, workers);
     for (int k = 0; pass.rows && k < workers; k++)
         pass.rows[k] = block_row_new(arena, &pass.layout);
-    double *by_term = NEW(arena, double, rows->terms);
+    double *by_term = NEW(arena, double, rows->parameters);
     CHECK_MEMORY(job, arena);
     for (int j = 0; j < block.count; j++)
         for (int k = 0; k < block.count; k++)
@@ -139,7 +119,7 @@ odds_status design_add_leverages(Job *job, Rows *rows, const double *theta, Bloc
     TRY(design_visit(job, design, (TileVisitor){leverage_tile, &pass, lanes, 0}));
     rows->passes++;
     sums_by_term(design, lanes_merge(&pass.gradients), false, by_term);
-    kernels()->add_scaled(rows->terms, 1, by_term, gradient);
+    kernels()->add_scaled(rows->parameters, 1, by_term, gradient);
     arena_release(arena, mark);
     return ODDS_OK;
 }
@@ -167,7 +147,7 @@ static odds_status sum_clusters(Job *job, ClusterPass *pass) {
         if (stored < 0 || stored >= pass->count || !(weight_at(design->weights, at) > 0)) continue;
         pass->seen[pass->first + stored] = true;
         tile_load(tile, at, 1);
-        tile_link(tile, pass->w);
+        binomial_tile(tile, pass->w);
         block_row_load(layout, tile, 0, row);
         block_row_standardise(layout, row);
         double *gradient = pass->gradients + stored * layout->size;
@@ -178,9 +158,9 @@ static odds_status sum_clusters(Job *job, ClusterPass *pass) {
     return ODDS_OK;
 }
 
-odds_status design_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
-                                    Matrix *meat, double *clusters) {
-    const Design *design = (const Design *)rows;
+odds_status binomial_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
+                                      Matrix *meat, double *clusters) {
+    const Design *design = &((const BinomialRows *)rows)->design;
     Arena *arena = &job->scratch, mark = *arena;
     ClusterPass pass = {.w = stored_weights(arena, design, theta)};
     TRY(block_layout_open(job, design, block, &pass.layout));

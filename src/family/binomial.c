@@ -1,0 +1,116 @@
+#include "family/binomial.h"
+
+#include "base/distribution.h"
+
+double binomial_loss(double z, double positives, double negatives) {
+    return (positives + negatives) * log1p(exp(-fabs(z))) + (z > 0 ? negatives : -positives) * z;
+}
+
+static void add_loss(const Rows *rows, const double *z, double outcome, double weight, Loss *loss) {
+    const BinomialRows *own = (const BinomialRows *)rows;
+    double positives = weight * outcome * own->positive_factor;
+    double negatives = weight * (1 - outcome) * own->negative_factor;
+    loss->sum += binomial_loss(*z, positives, negatives);
+    loss->weight += positives + negatives;
+}
+
+static void probabilities(const double *z, double *p) {
+    p[0] = logistic(-*z);
+    p[1] = logistic(*z);
+}
+
+static int32_t parameters(int32_t terms) {
+    return terms;
+}
+
+static int32_t term_of(int32_t terms, int32_t parameter) {
+    (void)terms;
+    return parameter;
+}
+
+static double fit_null(const Rows *rows, bool has_intercept, double *theta) {
+    double rate = has_intercept ? rows->outcome_sum / rows->weight : 0.5;
+    if (theta && has_intercept)
+        theta[0] = log(rows->outcome_sum / (rows->weight - rows->outcome_sum));
+    return -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
+}
+
+static Rows describe(const TermStatistics *terms) {
+    return (Rows){terms->count,       terms->rows,   terms->weight,
+                  terms->outcome_sum, terms->scaled, .fit_null = fit_null};
+}
+
+/* Half the chances go to each class (case-control sampling), and within it half are even and half
+ * follow outlyingness. A row is taken each time that they add up to one more. */
+static odds_status sample(Job *job, Rows *rows, double wanted, Rows **sample_rows) {
+    const Design *from = &((const BinomialRows *)rows)->design;
+    int64_t room = (int64_t)(wanted * 17) < from->length ? (int64_t)(wanted * 17) : from->length;
+    int64_t *picked = NEW(&job->scratch, int64_t, room + 1), count = 0;
+    double *chances = NEW(&job->scratch, double, room + 1);
+    BinomialRows *own = COPY(&job->scratch, BinomialRows, rows, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    double negative = wanted / 4 / (rows->weight - rows->outcome_sum);
+    double more_if_positive = wanted / 4 / rows->outcome_sum - negative, owed = 0.5;
+    for (int64_t row = 0; row < from->length && count < room; row++) {
+        double chance = weight_at(from->weights, row) *
+                        (negative + from->outcomes[row] * more_if_positive) *
+                        (1 + (from->outlyingness ? (double)from->outlyingness[row] : 1));
+        if (chance > 1) chance = 1;
+        owed += chance;
+        picked[count] = row;
+        chances[count] = chance;
+        count = (int64_t)owed;
+    }
+    own->rows.count = count;
+    *sample_rows = &own->rows;
+    return design_sample(job, from, picked, chances, count, &own->design);
+}
+
+static odds_status balance(Job *job, BinomialRows *own) {
+    Design *design = &own->design;
+    double *outcomes = NEW(&job->scratch, double, design->length);
+    double *weights = NEW(&job->scratch, double, design->length);
+    CHECK_MEMORY(job, &job->scratch);
+    double half = own->rows.weight / 2;
+    own->positive_factor = half / own->rows.outcome_sum;
+    own->negative_factor = half / (own->rows.weight - own->rows.outcome_sum);
+    for (int64_t row = 0; row < design->length; row++) {
+        double positive = design->outcomes[row] * own->positive_factor;
+        double factor = positive + (1 - design->outcomes[row]) * own->negative_factor;
+        outcomes[row] = positive / factor;
+        weights[row] = weight_at(design->weights, row) * factor;
+    }
+    design->outcomes = outcomes;
+    design->weights = weights;
+    own->rows.outcome_sum = half;
+    return ODDS_OK;
+}
+
+static odds_status open_rows(Job *job, const Design *design, bool balanced, Rows **opened) {
+    BinomialRows *own = NEW(&job->scratch, BinomialRows, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    *own = (BinomialRows){describe(&design->terms), *design, 1, 1};
+    Rows *rows = *opened = &own->rows;
+    rows->sum = binomial_sum;
+    rows->margins = binomial_margins;
+    rows->add_leverages = binomial_add_leverages;
+    rows->cluster_sandwich = binomial_cluster_sandwich;
+    rows->sample = sample;
+    return balanced ? balance(job, own) : ODDS_OK;
+}
+
+static odds_status score(Job *job, const Rows *rows, const double *theta, double *z) {
+    return design_scores(job, &((const BinomialRows *)rows)->design, theta, z);
+}
+
+const Family BINOMIAL = {.classes = 2,
+                         .scores = 1,
+                         .parameters = parameters,
+                         .term_of = term_of,
+                         .to_user = statistics_to_user,
+                         .from_user = statistics_from_user,
+                         .describe = describe,
+                         .open = open_rows,
+                         .score = score,
+                         .add_loss = add_loss,
+                         .probabilities = probabilities};
