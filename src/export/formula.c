@@ -17,11 +17,11 @@ int32_t summand_extent(const Summand *summand, int which) {
 }
 
 double summand_weight(const Summand *summand, int32_t first, int32_t second) {
-    const int32_t indices[] = {first, second};
     const double *weight = summand->weights;
     for (int k = 0; k < summand->key_count; k++) {
-        if (indices[k] == summand->keys[k]->width) return 0;
-        weight += indices[k] * summand->strides[k];
+        int32_t index = k ? second : first;
+        if (index == summand->keys[k]->width) return 0;
+        weight += index * summand->strides[k];
     }
     return *weight;
 }
