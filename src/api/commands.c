@@ -18,7 +18,9 @@ odds_status odds_fit_from(const odds_model *start, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Fit fit = {0};
-    odds_status status = fit_run_from(&call.job, data, start, &fit);
+    odds_status status =
+        backend_local(&call.job, data, fit_row_bytes(call.job.options), &fit.backend);
+    if (!status) status = fit_run(&call.job, call.job.options, start, &fit);
     if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
     if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
     call.model = fit.model;
@@ -38,7 +40,7 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
     if (count < 1) return FAIL_INTO(error, ODDS_BAD_USAGE, "a path needs at least one value of C");
     Call call;
     call_begin(&call, options);
-    odds_status status = fit_path(&call.job, data, c, count, models);
+    odds_status status = fit_path(&call.job, call.job.options, data, c, count, models);
     if (!status && result) status = result_of_notices(&call.job, &call.result);
     for (int64_t k = 0; status && k < count; k++) {
         odds_model_free(models[k]);
@@ -92,7 +94,8 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     call_begin(&call, options);
     Assessment assessment;
     LabelledRows rows = {0};
-    odds_status status = evaluate_rows(&call.job, model, data, &rows, &assessment);
+    odds_status status =
+        evaluate_rows(&call.job, call.job.options, model, data, &rows, &assessment);
     if (!status && result) status = page_of_assessment(&call.job, &assessment, &rows, &call.page);
     labelled_rows_close(&rows);
     if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
@@ -106,7 +109,7 @@ odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *
     Call call;
     call_begin(&call, options);
     Assessment assessment;
-    odds_status status = evaluate_counts(&call.job, *counts, &assessment);
+    odds_status status = evaluate_counts(&call.job, call.job.options, *counts, &assessment);
     if (!status && result) status = page_of_assessment(&call.job, &assessment, NULL, &call.page);
     if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
@@ -154,7 +157,7 @@ odds_status odds_calibrate(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Calibration calibration;
-    odds_status status = calibrate(&call.job, model, data, &calibration);
+    odds_status status = calibrate(&call.job, call.job.options, model, data, &calibration);
     call.model = calibration.model;
     if (!status && result) status = result_of_calibration(&call.job, &calibration, &call.result);
     return call_end(&call, status, calibrated, result, error);

@@ -14,7 +14,9 @@ odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, v
     Call call;
     call_begin(&call, options);
     Fit fit = {0};
-    odds_status status = shards_fit(&call.job, columns, run_round, context, &fit);
+    odds_status status =
+        backend_shards(&call.job, call.job.options, columns, run_round, context, &fit.backend);
+    if (!status) status = fit_run(&call.job, call.job.options, NULL, &fit);
     if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
     if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
     call.model = fit.model;

@@ -94,6 +94,11 @@ typedef struct {
     IntervalMethod ci;
 } EstimationSpec;
 
+/* The share of the penalty that is L1. */
+static inline double l1_ratio_of(const EstimationSpec *spec) {
+    return spec->penalty == PENALTY_ELASTICNET ? spec->l1_ratio : spec->penalty == PENALTY_L1;
+}
+
 typedef struct {
     int64_t cv, seed;
     double holdout; /* 0 when not given */

@@ -21,7 +21,6 @@ static const Column *column_of(const Design *design, int32_t input) {
 }
 
 static bool has_a_level_factor(const Encoding *encoding, const Effect *effect) {
-    if (effect->kind != EFFECT_PRODUCT) return effect_has_levels(effect);
     return effect_has_levels(effect_factor(encoding, effect, 0)) ||
            effect_has_levels(effect_factor(encoding, effect, 1));
 }
@@ -29,9 +28,8 @@ static bool has_a_level_factor(const Encoding *encoding, const Effect *effect) {
 /* The entries that each row has. */
 static int32_t entries_of(const Encoding *encoding, const Effect *effect) {
     int32_t entries = 1;
-    for (int k = 0; k < (effect->kind == EFFECT_PRODUCT ? 2 : 1); k++) {
-        const Effect *part =
-            effect->kind == EFFECT_PRODUCT ? effect_factor(encoding, effect, k) : effect;
+    for (int k = 0; k < effect_factor_count(effect); k++) {
+        const Effect *part = effect_factor(encoding, effect, k);
         if (!effect_has_levels(part)) entries *= part->width;
     }
     return entries;
@@ -111,7 +109,7 @@ static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *
     return ODDS_OK;
 }
 
-/* The next free places. */
+/* The next free stored columns. */
 typedef struct {
     int32_t dense, coded;
 } Cursor;
@@ -125,14 +123,14 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
         design->term_at[design->first_sparse + index] = effect->first;
         return ODDS_OK;
     }
-    if (effect->kind == EFFECT_NUMBER) {
+    if (effect_type(effect)->identity) {
         design->term_at[next->dense] = effect->first;
         design->dense[next->dense++] = (DenseColumn){
             column->values, column->stride, column->single, column->missing > 0, input->fill, 0};
         return ODDS_OK;
     }
     Derived derived = {.design = design, .encoding = encoding, .effect = effect};
-    if (effect->kind != EFFECT_LEVELS) TRY(derive(job, &derived));
+    if (!effect_type(effect)->reads_text) TRY(derive(job, &derived));
     bool coded = has_a_level_factor(encoding, effect),
          indicator = effect_is_indicator(encoding, effect);
     int32_t stored = coded ? next->coded + 1 : next->dense;
@@ -141,7 +139,7 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
         design->terms.indicator[effect->first + k] = indicator;
     }
     if (coded) next->coded += effect->width + 1;
-    if (effect->kind == EFFECT_LEVELS) {
+    if (effect_type(effect)->reads_text) {
         if (input->had_missing) { /* a missing value's code is -1 */
             design->term_at[stored - 1] = effect->first + effect->width - 1;
             design->term_at[stored + effect->width - 1] = NONE;
@@ -245,7 +243,7 @@ odds_status design_build(Job *job, const Observations *observations, Encoding *e
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         Input *input = &encoding->inputs[effect->input];
-        if (effect->kind == EFFECT_NUMBER && isnan(input->fill))
+        if (effect_type(effect)->identity && isnan(input->fill))
             input->fill = design->terms.mean[effect->first];
     }
     return design_find_groups(job, encoding, design);

@@ -25,9 +25,9 @@ void quantile_edges(const Ranking *ranking, int64_t bins, double *edges) {
     }
 }
 
-void calibration_edges(const Ranking *ranking, const Options *options, double *edges) {
-    int64_t bins = options->measure.bins;
-    if (options->measure.bins_by == BINS_BY_QUANTILE) {
+void calibration_edges(const Ranking *ranking, const MeasureSpec *spec, double *edges) {
+    int64_t bins = spec->bins;
+    if (spec->bins_by == BINS_BY_QUANTILE) {
         quantile_edges(ranking, bins, edges);
         return;
     }

@@ -19,14 +19,15 @@ void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation
 odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking,
                                Evaluation *evaluation);
 
-/* The bins + 1 rising edges of the calibration bins that the options ask for. */
-void calibration_edges(const Ranking *ranking, const Options *options, double *edges);
+/* The bins + 1 rising edges of the calibration bins that the spec asks for. */
+void calibration_edges(const Ranking *ranking, const MeasureSpec *spec, double *edges);
 void quantile_edges(const Ranking *ranking, int64_t bins, double *edges);
 
 /* Only the two lists: `thresholds`, in job->scratch, for one or more rising cuts; and
  * `calibration`, between bins + 1 edges, unless `bins` is 0. */
 odds_status measure_at_cuts(Job *job, const Scores *scores, const double *cuts, int64_t count,
-                            const double *edges, int64_t bins, Evaluation *evaluation);
+                            const double *edges, int64_t bins, double level,
+                            Evaluation *evaluation);
 
 /* `near` with the fewest digits that keep it above `low` and at most `high`. */
 double roundest(double low, double near, double high);

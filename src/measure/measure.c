@@ -1,5 +1,5 @@
-/* Every figure of a set of scores. One pass tallies the rows: into the four boxes, between the
- * thresholds of the table, and into the calibration bins. */
+/* Every figure of a set of scores. One pass tallies the rows: into the confusion matrix, between
+ * the thresholds of the table, and into the calibration bins. */
 #include "base/parallel.h"
 #include "measure/figures.h"
 
@@ -100,7 +100,8 @@ static void list_threshold(const Histogram *histogram, int64_t cut, Evaluation *
                        .precision = counts.tp / (counts.tp + counts.fp)};
 }
 
-/* The threshold in use takes its place among the round ones, with the counts of the four boxes. */
+/* The threshold in use takes its place among the round ones, with the counts of the confusion
+ * matrix. */
 static odds_status list_thresholds(Job *job, const Tally *tally, Evaluation *evaluation) {
     const Histogram *table = &tally->table;
     evaluation->thresholds = NEW(&job->kept, ThresholdRow, table->cut_count + 1);
@@ -113,12 +114,12 @@ static odds_status list_thresholds(Job *job, const Tally *tally, Evaluation *eva
     return ODDS_OK;
 }
 
-static odds_status list_bins(Job *job, const Histogram *bins, const double *edges,
+static odds_status list_bins(Job *job, const Histogram *bins, const double *edges, double level,
                              Evaluation *evaluation) {
     const Cell *cells = bins->cells;
     evaluation->calibration = NEW(&job->kept, CalibrationBin, bins->cut_count + 1);
     CHECK_MEMORY(job, &job->kept);
-    double critical = normal_critical(job->options->measure.level);
+    double critical = normal_critical(level);
     for (int64_t k = 0; k <= bins->cut_count; k++) {
         double rows = cells[k].positives + cells[k].negatives;
         if (rows == 0) continue;
@@ -135,33 +136,32 @@ static odds_status list_bins(Job *job, const Histogram *bins, const double *edge
     return ODDS_OK;
 }
 
-odds_status measure_scores(Job *job, const Scores *scores, double threshold, const bool *called,
-                           Evaluation *evaluation) {
-    const Options *options = job->options;
+odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scores,
+                           double threshold, const bool *called, Evaluation *evaluation) {
     Arena mark = job->scratch;
     Ranking ranking;
     TRY(ranking_make(job, scores, &ranking));
     bool probabilities = ranking_has_probabilities(&ranking);
 
-    double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, options->measure.bins + 1);
+    double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, spec->bins + 1);
     CHECK_MEMORY(job, &job->scratch);
-    if (probabilities) calibration_edges(&ranking, options, edges);
+    if (probabilities) calibration_edges(&ranking, spec, edges);
     Tally tally = {.scores = scores,
                    .called = called,
                    .confusion = new_histogram(job, scores, &threshold, 1),
                    .table = new_histogram(job, scores, round, round_thresholds(&ranking, round)),
-                   .bins = new_histogram(job, scores, edges + 1,
-                                         probabilities ? options->measure.bins - 1 : 0)};
+                   .bins =
+                       new_histogram(job, scores, edges + 1, probabilities ? spec->bins - 1 : 0)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(tally_rows(job, &tally));
 
-    *evaluation = measure_counts(counts_at(&tally.confusion, 0), options->measure.level);
+    *evaluation = measure_counts(counts_at(&tally.confusion, 0), spec->level);
     evaluation->threshold = threshold;
-    measure_curves(&ranking, options->measure.level, evaluation);
+    measure_curves(&ranking, spec->level, evaluation);
     TRY(list_thresholds(job, &tally, evaluation));
     if (probabilities) {
         evaluation->brier = tally.squared_error[0] / evaluation->rows;
-        TRY(list_bins(job, &tally.bins, edges, evaluation));
+        TRY(list_bins(job, &tally.bins, edges, spec->level, evaluation));
         TRY(measure_likelihood(job, scores, &ranking, evaluation));
     }
     arena_release(&job->scratch, mark);
@@ -169,7 +169,8 @@ odds_status measure_scores(Job *job, const Scores *scores, double threshold, con
 }
 
 odds_status measure_at_cuts(Job *job, const Scores *scores, const double *cuts, int64_t count,
-                            const double *edges, int64_t bins, Evaluation *evaluation) {
+                            const double *edges, int64_t bins, double level,
+                            Evaluation *evaluation) {
     Tally tally = {.scores = scores,
                    .confusion = new_histogram(job, scores, cuts, 1),
                    .table = new_histogram(job, scores, cuts, count),
@@ -178,5 +179,5 @@ odds_status measure_at_cuts(Job *job, const Scores *scores, const double *cuts, 
     CHECK_MEMORY(job, &job->scratch);
     TRY(tally_rows(job, &tally));
     for (int64_t k = 0; k < count; k++) list_threshold(&tally.table, k, evaluation);
-    return bins ? list_bins(job, &tally.bins, edges, evaluation) : ODDS_OK;
+    return bins ? list_bins(job, &tally.bins, edges, level, evaluation) : ODDS_OK;
 }

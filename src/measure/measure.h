@@ -2,9 +2,10 @@
 #ifndef ODDS_MEASURE_MEASURE_H
 #define ODDS_MEASURE_MEASURE_H
 
-#include "base/options.h"
+#include "base/job.h"
 
-/* Row i stands for weights[i] rows, of which the share outcomes[i] is positive. */
+/* The scores of one class against the rest, whatever the family. Row i stands for weights[i] rows,
+ * of which the share outcomes[i] is positive. */
 typedef struct {
     int64_t count;
     const double *values;   /* finite, except in rows of weight 0 */
@@ -18,6 +19,11 @@ typedef struct {
 typedef struct {
     double low, high, rows, mean_probability, observed_rate, ci_low, ci_high;
 } CalibrationBin;
+
+/* The out-of-fold loss at one C. */
+typedef struct {
+    double c, log_loss, std_error;
+} PathPoint;
 
 /* What a threshold would catch and cost. */
 typedef struct {
@@ -46,9 +52,9 @@ Evaluation measure_counts(odds_counts counts, double level);
 
 /* Every figure; its arrays are in job->kept. A row is called positive when its score, or the
  * logistic of its z, is at least `threshold`. `called`, if not NULL, makes that call for each row
- * instead. The options "level", "bins" and "bins-by" apply. */
-odds_status measure_scores(Job *job, const Scores *scores, double threshold, const bool *called,
-                           Evaluation *evaluation);
+ * instead. */
+odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scores,
+                           double threshold, const bool *called, Evaluation *evaluation);
 
 /* The threshold that a rule picks among the observed scores, on the scale of measure_scores. When
  * none satisfies the rule it gives the one that comes nearest, and *met is false. */

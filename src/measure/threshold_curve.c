@@ -156,8 +156,8 @@ static void trace_curve(const Ranking *ranking, ThresholdCurve *curve) {
     }
 }
 
-odds_status measure_threshold_curve(Job *job, const Scores *scores, double threshold,
-                                    ThresholdCurve *curve) {
+odds_status measure_threshold_curve(Job *job, const MeasureSpec *spec, const Scores *scores,
+                                    double threshold, ThresholdCurve *curve) {
     Ranking ranking;
     TRY(ranking_make(job, scores, &ranking));
     *curve = (ThresholdCurve){.probabilities = ranking_has_probabilities(&ranking),
@@ -173,12 +173,12 @@ odds_status measure_threshold_curve(Job *job, const Scores *scores, double thres
     Stops stops;
     choose_stops(&ranking, threshold, &stops);
     while (stops.at[curve->chosen] < threshold) curve->chosen++;
-    int64_t bins = job->options->measure.bins < MOST_BINS ? job->options->measure.bins : MOST_BINS;
+    int64_t bins = spec->bins < MOST_BINS ? spec->bins : MOST_BINS;
     double edges[MOST_BINS + 1] = {0};
     if (curve->probabilities) quantile_edges(&ranking, bins, edges);
     Evaluation lists;
     TRY(measure_at_cuts(job, scores, stops.at, stops.count, edges, curve->probabilities ? bins : 0,
-                        &lists));
+                        spec->level, &lists));
     curve->stops = lists.thresholds;
     curve->stop_count = lists.threshold_count;
     curve->calibration = lists.calibration;

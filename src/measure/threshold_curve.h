@@ -34,9 +34,9 @@ typedef struct {
     int64_t calibration_count;
 } ThresholdCurve;
 
-/* `threshold` becomes stop number `chosen`. The options "level" and "bins" apply. */
-odds_status measure_threshold_curve(Job *job, const Scores *scores, double threshold,
-                                    ThresholdCurve *curve);
+/* `threshold` becomes stop number `chosen`. */
+odds_status measure_threshold_curve(Job *job, const MeasureSpec *spec, const Scores *scores,
+                                    double threshold, ThresholdCurve *curve);
 
 /* The least of 1, 2 and 5 times a power of ten that is `least` or more. */
 double round_step(double least);

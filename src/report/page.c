@@ -27,7 +27,8 @@ static void show_heading(Job *job, View *page, const Subject *subject) {
 static odds_status show_scores(Job *job, View *page, const Subject *subject) {
     Arena mark = job->scratch;
     ThresholdCurve sweep;
-    TRY(measure_threshold_curve(job, subject->scores, subject->threshold, &sweep));
+    TRY(measure_threshold_curve(job, &job->options->measure, subject->scores, subject->threshold,
+                                &sweep));
     if (sweep.stop_count) show_slider(job, page, subject, &sweep);
     if (sweep.calibration_count) show_calibration(page, subject->evaluation, &sweep);
     CHECK_MEMORY(job, &job->scratch);

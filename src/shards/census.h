@@ -3,9 +3,9 @@
 #ifndef ODDS_SHARDS_CENSUS_H
 #define ODDS_SHARDS_CENSUS_H
 
+#include "frame/labels.h"
 #include "shards/message.h"
 #include "table/screen.h"
-#include "train/labels.h"
 
 /* Past this a column's levels are forgotten, so that an identifier cannot fill the driver. */
 enum { MOST_SHARED_LEVELS = 1000000 };

@@ -29,7 +29,7 @@ static void note(Tally *tally, double coefficient, double trust) {
 static void note_effect(const Design *design, const Effect *effect, const double *coefficients,
                         double trust, ColumnCensus *census) {
     const double *own = coefficients + effect->first, *means = design->terms.mean + effect->first;
-    if (effect->kind == EFFECT_NUMBER) {
+    if (effect_type(effect)->identity) {
         if (census->deviation > 0) note(&census->filled, own[0], trust);
         return;
     }

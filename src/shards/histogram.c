@@ -65,18 +65,18 @@ static double most_auc_error(const ShardRequest *request, const Answer *answer,
                              const Evaluation *evaluation) {
     if (isnan(evaluation->auc)) return NAN;
     double positives = evaluation->positives, negatives = evaluation->fp + evaluation->tn;
-    double doubtful = 0;
+    double tied = 0;
     for (int64_t cell = 0; cell < cell_count(request); cell++) {
         const double *sums = answer->sums + TOTALS + CELL_SUMS * cell;
         const double *maxima = answer->maxima + CELL_MAXIMA * cell;
         if (maxima[HIGHEST] > -maxima[NEGATED_LEAST])
-            doubtful += sums[POSITIVE] / positives * (sums[NEGATIVE] / negatives);
+            tied += sums[POSITIVE] / positives * (sums[NEGATIVE] / negatives);
     }
-    return doubtful / 2;
+    return tied / 2;
 }
 
-odds_status histogram_measure(Job *job, const ShardRequest *request, const Answer *answer,
-                              Scores *cells, Evaluation *evaluation) {
+odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
+                              const Answer *answer, Scores *cells, Evaluation *evaluation) {
     int64_t room = CLASSES * cell_count(request), count = 0;
     double *values = NEW(&job->scratch, double, room), *outcomes = NEW(&job->scratch, double, room);
     double *weights = NEW(&job->scratch, double, room);
@@ -96,7 +96,7 @@ odds_status histogram_measure(Job *job, const ShardRequest *request, const Answe
         return FAIL(job, ODDS_BAD_USAGE,
                     "no row was set aside to measure on; give a larger {holdout}, or {cv 0}");
     *cells = (Scores){count, values, true, outcomes, weights};
-    TRY(measure_scores(job, cells, request->threshold, NULL, evaluation));
+    TRY(measure_scores(job, spec, cells, request->threshold, NULL, evaluation));
     evaluation->log_loss = answer->sums[TOTAL_LOSS] / evaluation->rows;
     evaluation->brier = answer->sums[TOTAL_SQUARED_ERROR] / evaluation->rows;
     evaluation->auc_error = most_auc_error(request, answer, evaluation);

@@ -15,7 +15,7 @@ void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *ma
 void histogram_add(const ShardRequest *request, const Scores *scores, Answer *answer);
 
 /* Measures as if each cell's rows had their mean score. `cells` become those, in job->scratch. */
-odds_status histogram_measure(Job *job, const ShardRequest *request, const Answer *answer,
-                              Scores *cells, Evaluation *evaluation);
+odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
+                              const Answer *answer, Scores *cells, Evaluation *evaluation);
 
 #endif

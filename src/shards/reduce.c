@@ -86,9 +86,7 @@ static odds_status take_scores(Job *job, const Shard *shard, Design *design, Ans
     TRY(design_scores(job, design, shard->request->theta, z));
     for (int64_t row = 0; row < design->length; row++)
         if (!isfinite(z[row]) && weight_at(design->weights, row) > 0)
-            return FAIL(job, ODDS_BAD_DATA,
-                        "%s: a number is so far from the other rows' that its score overflows",
-                        table_place(shard->table, row, NONE).text);
+            return refuse_overflow(job, shard->table, row);
     Scores scores = {design->length, z, true, design->outcomes, design->weights};
     histogram_add(shard->request, &scores, answer);
     return ODDS_OK;

@@ -4,29 +4,32 @@
 
 #include "shards/driver.h"
 
-static Remote *remote_of(Rows *rows) {
-    return (Remote *)(void *)((char *)rows - offsetof(Remote, rows));
-}
+typedef struct {
+    Rows rows; /* first, so that a reduction can find the rest */
+    Driver *driver;
+    const ModelMatrix *matrix;
+} Remote;
 
-ShardRequest remote_request(const Remote *remote, Task task, const double *theta) {
+ShardRequest remote_request(const Rows *rows, Task task, const double *theta) {
+    const Remote *remote = (const Remote *)rows;
     ShardRequest request = remote->driver->reading;
     request.task = task;
-    request.held_out = remote->held_out;
-    request.encoding = remote->estimate.encoding;
-    request.unit = remote->estimate.design.terms.unit;
-    request.shift = remote->estimate.design.terms.shift;
+    request.held_out = held_out_of(remote->matrix->subset);
+    request.encoding = remote->matrix->encoding;
+    request.unit = remote->matrix->terms.unit;
+    request.shift = remote->matrix->terms.shift;
     request.theta = theta;
     return request;
 }
 
 static odds_status remote_sum(Job *job, Rows *rows, Sums *sums) {
     Arena mark = job->scratch;
-    ShardRequest request = remote_request(remote_of(rows), TASK_SUM, sums->theta);
+    ShardRequest request = remote_request(rows, TASK_SUM, sums->theta);
     if (sums->hessian) request.block = sums->block;
     request.moments = sums->first_moment != NULL;
     request.sandwich = sums->sandwich;
     Answer answer;
-    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+    TRY(driver_ask(job, ((Remote *)rows)->driver, &request, &answer));
 
     SumPlaces at = sum_places(&request);
     size_t size = (size_t)rows->parameters * sizeof(double);
@@ -45,10 +48,10 @@ static odds_status remote_sum(Job *job, Rows *rows, Sums *sums) {
 static odds_status remote_margins(Job *job, Rows *rows, const double *theta, const double *step,
                                   Margins *margins) {
     Arena mark = job->scratch;
-    ShardRequest request = remote_request(remote_of(rows), TASK_MARGINS, theta);
+    ShardRequest request = remote_request(rows, TASK_MARGINS, theta);
     request.step = step;
     Answer answer;
-    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+    TRY(driver_ask(job, ((Remote *)rows)->driver, &request, &answer));
     *margins = (Margins){-answer.maxima[NEGATED_LOWEST], answer.maxima[MOST_RAISED],
                          -answer.maxima[NEGATED_LEAST_RAISED]};
     arena_release(&job->scratch, mark);
@@ -61,11 +64,11 @@ static odds_status remote_add_leverages(Job *job, Rows *rows, const double *thet
     double *packed = NEW(&job->scratch, double, packed_size(block.count));
     CHECK_MEMORY(job, &job->scratch);
     triangle_pack(inverse, packed);
-    ShardRequest request = remote_request(remote_of(rows), TASK_LEVERAGES, theta);
+    ShardRequest request = remote_request(rows, TASK_LEVERAGES, theta);
     request.block = block;
     request.inverse = packed;
     Answer answer;
-    TRY(driver_ask(job, remote_of(rows)->driver, &request, &answer));
+    TRY(driver_ask(job, ((Remote *)rows)->driver, &request, &answer));
     const double *added = answer.sums + sum_places(&request).gradient;
     for (int32_t j = 0; j < rows->parameters; j++) gradient[j] += added[j];
     arena_release(&job->scratch, mark);
@@ -73,11 +76,14 @@ static odds_status remote_add_leverages(Job *job, Rows *rows, const double *thet
 }
 
 /* Clusters are refused, and no sample is drawn from remote rows. */
-void remote_connect(Remote *remote) {
-    Rows *rows = remote->estimate.rows = &remote->rows;
-    *rows = BINOMIAL.describe(&remote->estimate.design.terms);
+odds_status remote_connect(Job *job, Driver *driver, ModelMatrix *matrix) {
+    Remote *remote = NEW(&job->scratch, Remote, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    *remote = (Remote){driver->backend.frame.family->describe(&matrix->terms), driver, matrix};
+    Rows *rows = matrix->rows = &remote->rows;
     rows->remote = true;
     rows->sum = remote_sum;
     rows->margins = remote_margins;
     rows->add_leverages = remote_add_leverages;
+    return ODDS_OK;
 }

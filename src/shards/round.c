@@ -53,13 +53,14 @@ odds_status driver_ask(Job *job, Driver *driver, ShardRequest *request, Answer *
     free(inbox.bytes);
     TRY(status);
 
-    if (!driver->rounds++) driver->rows = answer->rows;
-    if (!driver->rows) return FAIL(job, ODDS_BAD_DATA, "the data has no rows");
-    if (answer->rows != driver->rows)
+    int64_t *length = &driver->backend.frame.length;
+    if (!driver->backend.round_trips++) *length = answer->rows;
+    if (!*length) return FAIL(job, ODDS_BAD_DATA, "the data has no rows");
+    if (answer->rows != *length)
         return FAIL(job, ODDS_BAD_DATA,
                     "the shards had %lld rows, and now have %lld; they must stay the same "
                     "throughout a fit",
-                    (long long)driver->rows, (long long)answer->rows);
+                    (long long)*length, (long long)answer->rows);
     if (answer->request != message_checksum(message))
         return FAIL(job, ODDS_BAD_USAGE, "the answers are to another round's request");
     return ODDS_OK;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "train/outcome.h"
 
 static odds_status choose_columns(Job *job, Table *table, void *context) {
     const Shard *shard = context;
@@ -47,13 +46,14 @@ static odds_status list_features(Job *job, Shard *shard) {
  * make none, the shard gives no rows, and the driver refuses with the counts of the whole. */
 static odds_status read_outcome(Job *job, Shard *shard) {
     OutcomeColumns columns = {column_for(shard, USE_TARGET), column_for(shard, USE_WEIGHTS), NONE};
+    const char *positive = shard->request->positive;
     LabelPair pair;
     TRY(labels_count(job, shard->table, columns.target, &shard->labels));
     if (!shard->labels.count ||
-        labels_classify(job, shard->table, columns.target, &shard->labels, NULL, &pair))
+        labels_classify(job, shard->table, columns.target, &shard->labels, positive, NULL, &pair))
         return ODDS_OK;
     Outcome outcome;
-    odds_status status = outcome_read(job, shard->table, columns, &outcome);
+    odds_status status = outcome_read(job, shard->table, columns, positive, NULL, &outcome);
     bool weightless = status == ODDS_BAD_DATA && outcome.weights && outcome.rows == 0;
     shard->observations.outcomes = outcome.outcomes;
     shard->observations.weights = outcome.weights;
@@ -66,7 +66,7 @@ static void drop_incomplete(const Shard *shard, double *weights) {
         if (shard->request->columns[j].use != USE_FEATURE) continue;
         const Column *column = &shard->table->columns[shard->columns[j]];
         for (int64_t row = 0; column->missing && row < shard->table->rows; row++)
-            if (is_missing_in(column, row)) weights[row] = 0;
+            if (is_missing_at(column, row)) weights[row] = 0;
     }
 }
 

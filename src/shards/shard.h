@@ -2,11 +2,8 @@
 #ifndef ODDS_SHARDS_SHARD_H
 #define ODDS_SHARDS_SHARD_H
 
-#include <math.h>
-
-#include "family/family.h"
+#include "backend/backend.h"
 #include "shards/answer.h"
-#include "table/reader.h"
 
 typedef struct {
     const ShardRequest *request;
@@ -30,9 +27,5 @@ odds_status shard_guess(Job *job, const Shard *shard, Census *census);
 
 /* reduce.c: any task but the census. */
 odds_status shard_reduce(Job *job, Shard *shard, Answer *answer);
-
-static inline bool is_missing_in(const Column *column, int64_t row) {
-    return column->kind == COLUMN_TEXT ? column->codes[row] < 0 : isnan(column_number(column, row));
-}
 
 #endif

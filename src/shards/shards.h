@@ -2,11 +2,11 @@
 #ifndef ODDS_SHARDS_SHARDS_H
 #define ODDS_SHARDS_SHARDS_H
 
-#include "train/fit.h"
+#include "backend/backend.h"
 
-/* As fit_run, but the table has no rows, and `unseen` holds the cells of a histogram. */
-odds_status shards_fit(Job *job, const odds_data *columns, odds_round_fn run_round, void *context,
-                       Fit *fit);
+/* Refuses by name each option that shards cannot serve. `columns` needs no rows. */
+odds_status backend_shards(Job *job, const Options *options, const odds_data *columns,
+                           odds_round_fn run_round, void *context, Backend **backend);
 
 odds_status shards_answer(Job *job, Span message, const odds_data *data, int64_t first_row,
                           const odds_output *output);

@@ -34,19 +34,15 @@ odds_status shards_answer(Job *job, Span message, const odds_data *data, int64_t
     TRY(message_unpack(job, &REQUEST, &(Span){message.text, message.length}, &request));
 
     /* The driver says how cells are read; the worker's own options, only how it runs. */
-    const Options *own = job->options;
-    Options options = *options_default();
-    options.outcome.positive = request.positive;
-    job->reading = &options.reading;
-    options.reading.na = request.na;
-    job->options = &options;
+    const ReadSpec *own = job->reading;
+    job->reading = &(ReadSpec){.na = request.na};
 
     Shard shard = {.request = &request, .first_row = first_row};
     Reader *reader = NULL;
     odds_status status = shard_open(job, data, &reader, &shard);
     if (!status) status = answer_shard(job, &shard, message_checksum(message), output);
     reader_close(reader);
-    job->options = own;
+    job->reading = own;
     return status;
 }
 

@@ -18,7 +18,7 @@ static odds_status refuse_line(Job *job, const LabelledRows *rows) {
         lowest = fmin(lowest, scores->values[row]);
         highest = fmax(highest, scores->values[row]);
     }
-    if (job->options->coefficients.intercept_only == SWITCH_ON)
+    if (rows->options->coefficients.intercept_only == SWITCH_ON)
         return FAIL(job, ODDS_NO_FIT,
                     "the scores in %s are too extreme for an intercept to be found; check the "
                     "columns' units",
@@ -84,7 +84,7 @@ static odds_status calibrate_open(Job *job, LabelledRows *rows, Calibration *cal
     Recalibration *line = &calibration->line;
     TRY(labelled_rows_assess(job, rows, old->threshold, &calibration->before));
     TRY(measure_recalibration(job, &rows->scores,
-                              job->options->coefficients.intercept_only == SWITCH_ON, line));
+                              rows->options->coefficients.intercept_only == SWITCH_ON, line));
     if (isnan(line->slope) || isnan(line->intercept)) return refuse_line(job, rows);
     if (line->slope <= 0)
         TRY(job_notice(job, "reversed", NULL,
@@ -96,16 +96,16 @@ static odds_status calibrate_open(Job *job, LabelledRows *rows, Calibration *cal
     odds_model *model = calibration->model;
     TRY(fold_in(job, *line, model));
     /* A rule picks an observed score, so it must see the new model's own bits. */
-    if (job->options->measure.threshold.kind != RULE_FIXED)
+    if (rows->options->measure.threshold.kind != RULE_FIXED)
         TRY(labelled_rows_rescore(job, rows, model));
     return labelled_rows_threshold(job, rows, old->threshold, &model->threshold);
 }
 
-odds_status calibrate(Job *job, const odds_model *model, const odds_data *data,
-                      Calibration *calibration) {
+odds_status calibrate(Job *job, const Options *options, const odds_model *model,
+                      const odds_data *data, Calibration *calibration) {
     *calibration = (Calibration){0};
     LabelledRows rows;
-    odds_status status = labelled_rows_open(job, model, data, &rows);
+    odds_status status = labelled_rows_open(job, options, model, data, &rows);
     if (!status) status = calibrate_open(job, &rows, calibration);
     labelled_rows_close(&rows);
     return status;

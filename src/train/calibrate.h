@@ -10,7 +10,7 @@ typedef struct {
     odds_model *model;  /* the caller frees it, even after a failure */
 } Calibration;
 
-odds_status calibrate(Job *job, const odds_model *model, const odds_data *data,
-                      Calibration *calibration);
+odds_status calibrate(Job *job, const Options *options, const odds_model *model,
+                      const odds_data *data, Calibration *calibration);
 
 #endif

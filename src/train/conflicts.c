@@ -1,5 +1,5 @@
 /* Options of a fit that cannot hold together, or of which one would be ignored. */
-#include "train/frame.h"
+#include "train/stages.h"
 
 typedef struct {
     bool found;
@@ -13,8 +13,7 @@ static odds_status refuse_any(Job *job, const Conflict *conflicts, size_t count)
     return ODDS_OK;
 }
 
-static odds_status check_objective(Job *job) {
-    const Options *o = job->options;
+static odds_status check_objective(Job *job, const Options *o) {
     bool classical = is_classical(o->estimation.penalty),
          descends = o->estimation.solver == SOLVER_GD;
     bool has_c = options_given(o, "C"), has_lambda = options_given(o, "lambda");
@@ -45,8 +44,7 @@ static odds_status check_objective(Job *job) {
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
-static odds_status check_measuring(Job *job) {
-    const Options *o = job->options;
+static odds_status check_measuring(Job *job, const Options *o) {
     bool holdout = options_given(o, "holdout"),
          in_order = switch_value(o->validation.in_order, false);
     int ways = holdout + (o->validation.test != NULL) + (o->frame.fold_column != NULL);
@@ -61,10 +59,10 @@ static odds_status check_measuring(Job *job) {
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
-odds_status check_fit_options(Job *job) {
+odds_status check_fit_options(Job *job, const Options *options) {
     double threshold;
-    if (job->options->measure.threshold.kind == RULE_FIXED)
-        TRY(fixed_threshold(job, &job->options->measure.threshold, 0.5, &threshold));
-    TRY(check_objective(job));
-    return check_measuring(job);
+    if (options->measure.threshold.kind == RULE_FIXED)
+        TRY(fixed_threshold(job, &options->measure.threshold, 0.5, &threshold));
+    TRY(check_objective(job, options));
+    return check_measuring(job, options);
 }

@@ -13,11 +13,10 @@ static int32_t column_named(const Table *table, const char *name) {
 
 /* The model knows its outcome. For the test file of a fit the options describe the training file,
  * whose columns may stand in another order, and only the target must be there. */
-static odds_status find_outcome_of_model(Job *job, const odds_model *model, const Table *table,
-                                         OutcomeColumns *columns) {
-    const Options *options = job->options;
+static odds_status find_outcome_of_model(Job *job, const Options *options, const odds_model *model,
+                                         const Table *table, OutcomeColumns *columns) {
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
-    if (!options->validation.test) TRY(outcome_find(job, table, columns));
+    if (!options->validation.test) TRY(outcome_find(job, &options->outcome, table, columns));
     else if (options->outcome.weights && table_find(table, options->outcome.weights) >= 0)
         columns->weights = table_find(table, options->outcome.weights);
     else if (options->outcome.weights)
@@ -36,7 +35,7 @@ static odds_status find_outcome_of_model(Job *job, const odds_model *model, cons
 static odds_status choose_for_model(Job *job, Table *table, void *context) {
     LabelledRows *rows = context;
     TRY(binding_choose(job, &rows->scorer.binding, table));
-    TRY(find_outcome_of_model(job, rows->model, table, &rows->columns));
+    TRY(find_outcome_of_model(job, rows->options, rows->model, table, &rows->columns));
     const int32_t roles[] = {rows->columns.target, rows->columns.weights, rows->columns.trials};
     for (int k = 0; k < 3; k++) {
         const Column *column = roles[k] < 0 ? NULL : &table->columns[roles[k]];
@@ -51,10 +50,10 @@ static odds_status choose_for_model(Job *job, Table *table, void *context) {
 
 static odds_status choose_for_scores(Job *job, Table *table, void *context) {
     LabelledRows *rows = context;
-    TRY(outcome_choose(job, table, &rows->columns));
+    TRY(outcome_choose(job, &rows->options->outcome, table, &rows->columns));
     if (rows->columns.target < 0)
         return FAIL(job, ODDS_BAD_USAGE, "{score} needs {target COL}, the column of true labels");
-    TRY(table_require(job, table, "score", job->options->outcome.score, &rows->score));
+    TRY(table_require(job, table, "score", rows->options->outcome.score, &rows->score));
     if (rows->score == rows->columns.target)
         return FAIL(job, ODDS_BAD_USAGE, "{target} and {score} both name the column %s",
                     EXCERPT(table->columns[rows->score].name));
@@ -62,18 +61,22 @@ static odds_status choose_for_scores(Job *job, Table *table, void *context) {
     return ODDS_OK;
 }
 
-/* --positive says which of the file's labels stands for the model's positive class. */
+/* The option "positive" says which of the file's labels stands for the model's positive class. */
 static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
     const odds_model *model = rows->model;
-    const char *positive = job->options->validation.test ? NULL : job->options->outcome.positive;
+    const char *positive = rows->options->validation.test ? NULL : rows->options->outcome.positive;
     if (positive && same_level(positive, model->negative))
-        return FAIL(job, ODDS_BAD_USAGE,
-                    "the model gives the probability of '%s', not of '%s'; to hunt that class, fit "
-                    "or define the model with {positive}",
-                    EXCERPT(model->positive), EXCERPT(positive));
-    LabelPair known = {model->positive, model->negative};
-    return outcome_read_as(job, rows->table, rows->columns, positive ? NULL : &known,
-                           &rows->outcome);
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "the model gives the probability of '%s', not of '%s'; to predict that class, fit "
+            "or define the model with {positive}",
+            EXCERPT(model->positive), EXCERPT(positive));
+    KnownLabels known = {{model->positive, model->negative},
+                         rows->options->validation.test
+                             ? "spell them alike in both files"
+                             : "give {positive} with the one that stands for the first"};
+    return outcome_read(job, rows->table, rows->columns, positive, positive ? NULL : &known,
+                        &rows->outcome);
 }
 
 static odds_status run_scorer(Job *job, Scorer *scorer, LabelledRows *rows) {
@@ -109,7 +112,7 @@ static odds_status take_scores(Job *job, LabelledRows *rows) {
     const double *weights = rows->outcome.weights;
     if (!rows->outcome.positive)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "column %s holds only '%s'; say which class to hunt with {positive LABEL}",
+                    "column %s holds only '%s'; name the positive class with {positive LABEL}",
                     EXCERPT(rows->outcome.target), EXCERPT(rows->outcome.negative));
     double *copy = NULL;
     if (column->single || column->stride != 1) copy = NEW(&job->scratch, double, table->rows);
@@ -127,12 +130,12 @@ static odds_status take_scores(Job *job, LabelledRows *rows) {
 }
 
 static odds_status read_table(Job *job, const odds_data *data, LabelledRows *rows) {
-    const Options *options = job->options;
+    const Options *options = rows->options;
     const char *names[] = {options->outcome.target, options->outcome.score,
                            options->outcome.weights, options->outcome.trials};
     ReadPlan plan = {choose_for_scores, rows, .expected_names = {names, 4}};
     if (rows->model) {
-        TRY(scorer_open(job, rows->model, job->options->scoring.strict == SWITCH_ON,
+        TRY(scorer_open(job, rows->model, rows->options->scoring.strict == SWITCH_ON,
                         &rows->scorer));
         plan = binding_plan(&rows->scorer.binding, choose_for_model, rows);
     }
@@ -140,15 +143,17 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
     return reader_read_all(job, rows->reader, &rows->table);
 }
 
-odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
-                               LabelledRows *rows) {
-    *rows = (LabelledRows){.model = model};
-    if (!model == !job->options->outcome.score)
+odds_status labelled_rows_open(Job *job, const Options *options, const odds_model *model,
+                               const odds_data *data, LabelledRows *rows) {
+    *rows = (LabelledRows){options, .model = model};
+    if (!model == !rows->options->outcome.score)
         return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or {score COL}");
     TRY(read_table(job, data, rows));
     const Outcome *outcome = &rows->outcome;
     if (model) TRY(read_outcome_of_model(job, rows));
-    else TRY(outcome_read(job, rows->table, rows->columns, &rows->outcome));
+    else
+        TRY(outcome_read(job, rows->table, rows->columns, options->outcome.positive, NULL,
+                         &rows->outcome));
     rows->scores = (Scores){rows->table->rows, NULL, model, outcome->outcomes, outcome->weights};
     double dropped = outcome->rows_without_outcome;
     if (dropped > 0)
@@ -182,10 +187,10 @@ static odds_status detach(Job *job, const LabelledRows *open, ScoredRows *rows) 
     return ODDS_OK;
 }
 
-odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_data *data,
-                                ScoredRows *rows) {
+odds_status score_labelled_rows(Job *job, const Options *options, const odds_model *model,
+                                const odds_data *data, ScoredRows *rows) {
     LabelledRows open;
-    odds_status status = labelled_rows_open(job, model, data, &open);
+    odds_status status = labelled_rows_open(job, options, model, data, &open);
     if (!status) status = detach(job, &open, rows);
     labelled_rows_close(&open);
     return status;
@@ -193,11 +198,12 @@ odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_da
 
 odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
                                     double *threshold) {
-    const ThresholdRule *rule = &job->options->measure.threshold;
+    const ThresholdRule *rule = &rows->options->measure.threshold;
     if (rule->kind == RULE_FIXED && rows->model)
-        return fixed_threshold(job, &job->options->measure.threshold, fallback, threshold);
+        return fixed_threshold(job, &rows->options->measure.threshold, fallback, threshold);
     *threshold = rule->text ? rule->value : fallback;
-    return rule->kind == RULE_FIXED ? ODDS_OK : verdict_threshold(job, &rows->scores, threshold);
+    return rule->kind == RULE_FIXED ? ODDS_OK
+                                    : verdict_threshold(job, rule, &rows->scores, threshold);
 }
 
 odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
@@ -207,18 +213,19 @@ odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double thre
                                outcome->positive,
                                outcome->negative,
                                outcome->rows_without_outcome,
-                               job->options->measure.level,
+                               rows->options->measure.level,
                                .input = layout_copy(&job->kept, rows->table->layout)};
     CHECK_MEMORY(job, &job->kept);
     job_stage(job, "measuring", -1);
-    TRY(measure_scores(job, &rows->scores, threshold, NULL, &assessment->evaluation));
+    TRY(measure_scores(job, &rows->options->measure, &rows->scores, threshold, NULL,
+                       &assessment->evaluation));
     assessment->evaluation.method =
         rows->model ? "a saved model on the given rows" : "given scores";
     return ODDS_OK;
 }
 
 static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment *assessment) {
-    const ThresholdRule *rule = &job->options->measure.threshold;
+    const ThresholdRule *rule = &rows->options->measure.threshold;
     double threshold = NAN;
     TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
     TRY(labelled_rows_assess(job, rows, threshold, assessment));
@@ -227,22 +234,23 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
                        "{threshold %s} was applied to the rows that are measured, which flatters "
                        "the counts; confirm the threshold on other rows",
                        rule->text));
-    return verdict_notices(job, &assessment->evaluation);
+    return verdict_notices(job, &assessment->evaluation, CLASS_WEIGHT_NONE);
 }
 
-odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
-                          LabelledRows *rows, Assessment *assessment) {
-    TRY(labelled_rows_open(job, model, data, rows));
+odds_status evaluate_rows(Job *job, const Options *options, const odds_model *model,
+                          const odds_data *data, LabelledRows *rows, Assessment *assessment) {
+    TRY(labelled_rows_open(job, options, model, data, rows));
     return evaluate_open(job, rows, assessment);
 }
 
-odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment) {
+odds_status evaluate_counts(Job *job, const Options *options, odds_counts counts,
+                            Assessment *assessment) {
     double rows = counts.tp + counts.fn + counts.fp + counts.tn;
     if (!(rows > 0 && isfinite(rows)) ||
         fmin(fmin(counts.tp, counts.fn), fmin(counts.fp, counts.tn)) < 0)
         return FAIL(job, ODDS_BAD_USAGE,
                     "the counts TP,FN,FP,TN must each be 0 or more, and not all 0");
-    double level = job->options->measure.level;
+    double level = options->measure.level;
     *assessment = (Assessment){
         .rows_without_outcome = NAN, .level = level, .evaluation = measure_counts(counts, level)};
     assessment->evaluation.method = "given counts";

@@ -2,9 +2,9 @@
 #ifndef ODDS_TRAIN_EVALUATE_H
 #define ODDS_TRAIN_EVALUATE_H
 
+#include "frame/outcome.h"
 #include "measure/measure.h"
 #include "predict/scorer.h"
-#include "train/outcome.h"
 
 /* Labelled rows with their scores. Arrays are in job->scratch, and text in job->kept. */
 typedef struct {
@@ -15,11 +15,12 @@ typedef struct {
 } ScoredRows;
 
 /* Reads `data`, whose labels must be the model's, and scores it, with the notices of scoring. */
-odds_status score_labelled_rows(Job *job, const odds_model *model, const odds_data *data,
-                                ScoredRows *rows);
+odds_status score_labelled_rows(Job *job, const Options *options, const odds_model *model,
+                                const odds_data *data, ScoredRows *rows);
 
 /* Labelled rows that stay open, to be scored again. */
 typedef struct {
+    const Options *options;
     const odds_model *model; /* NULL for the column that the option "score" names */
     Scorer scorer;
     Reader *reader;
@@ -31,8 +32,8 @@ typedef struct {
 } LabelledRows;
 
 /* labelled_rows_close follows, even after a failure. `rows` must not move. */
-odds_status labelled_rows_open(Job *job, const odds_model *model, const odds_data *data,
-                               LabelledRows *rows);
+odds_status labelled_rows_open(Job *job, const Options *options, const odds_model *model,
+                               const odds_data *data, LabelledRows *rows);
 void labelled_rows_close(LabelledRows *rows);
 
 /* Replaces the scores with those of a model that has the same inputs. */
@@ -54,8 +55,9 @@ odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double f
                                     double *threshold);
 
 /* `rows` start zeroed and are left open: labelled_rows_close follows, even after a failure. */
-odds_status evaluate_rows(Job *job, const odds_model *model, const odds_data *data,
-                          LabelledRows *rows, Assessment *assessment);
-odds_status evaluate_counts(Job *job, odds_counts counts, Assessment *assessment);
+odds_status evaluate_rows(Job *job, const Options *options, const odds_model *model,
+                          const odds_data *data, LabelledRows *rows, Assessment *assessment);
+odds_status evaluate_counts(Job *job, const Options *options, odds_counts counts,
+                            Assessment *assessment);
 
 #endif

@@ -4,16 +4,10 @@
 
 #include "base/budget.h"
 #include "base/number.h"
+#include "predict/binding.h"
 #include "train/stages.h"
 
 enum { EVENTS_PER_TERM = 10 };
-
-static odds_status prepare_whole(Job *job, ModelFrame *frame, Estimate *estimate) {
-    job_stage(job, "fitting", -1);
-    odds_status status = estimate_prepare(job, frame, frame->outcome.weights, true, estimate);
-    if (status == ODDS_BAD_DATA) TRY(frame_find_bad_cell(job, frame));
-    return status;
-}
 
 static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start start) {
     TRY(estimate_solve(job, estimate, c, start));
@@ -22,11 +16,11 @@ static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start sta
     const char *steadier = estimate->penalty == PENALTY_FIRTH  ? "or {penalty l2}"
                            : estimate->penalty == PENALTY_NONE ? "or {penalty firth}"
                                                                : "a smaller {C} or {penalty firth}";
-    if (job->options->estimation.solver == SOLVER_GD)
+    if (estimate->spec->solver == SOLVER_GD)
         return job_notice(job, "not-converged", NULL,
                           "gradient descent is short of the optimum after %lld steps; try more "
                           "{steps} or another {learning-rate}",
-                          (long long)job->options->estimation.steps);
+                          (long long)estimate->spec->steps);
     return job_notice(
         job, "not-converged", NULL,
         "the fit is short of its optimum after %lld steps; try a larger {max-iter}, %s",
@@ -34,7 +28,7 @@ static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start sta
 }
 
 static odds_status notice_aliases(Job *job, const Estimate *estimate) {
-    const Encoding *encoding = &estimate->encoding;
+    const Encoding *encoding = estimate->encoding;
     for (const Effect *effect = encoding->effects;
          effect < encoding->effects + encoding->effect_count; effect++) {
         int32_t count = 0, first = 0;
@@ -58,14 +52,14 @@ static odds_status notice_aliases(Job *job, const Estimate *estimate) {
 
 static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
     const Outcome *outcome = &estimate->frame->outcome;
-    if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
+    if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         TRY(job_notice(job, "class-weight", NULL,
                        "{class-weight} shifts the probabilities, which then overstate the rarer "
                        "class; to catch more and keep them true, use {threshold} instead"));
-    if (!switch_value(job->options->frame.checks, true)) return ODDS_OK;
+    if (!switch_value(estimate->frame->spec->checks, true)) return ODDS_OK;
     TRY(notice_leaks(job, estimate));
     int32_t terms = 0;
-    for (int32_t j = 1; j < estimate->encoding.terms; j++) terms += !estimate->held[j];
+    for (int32_t j = 1; j < estimate->encoding->terms; j++) terms += !estimate->held[j];
     double events = fmin(outcome->positives, outcome->rows - outcome->positives);
     if (events >= EVENTS_PER_TERM * (double)terms) return ODDS_OK;
     return job_notice(
@@ -74,30 +68,24 @@ static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
         "coefficients are unsteady; try %s",
         number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
         ADVICE(estimate->penalty == PENALTY_NONE ? "{penalty firth}, or fewer {features}"
-               : estimate->penalty == PENALTY_FIRTH ||
-                       job->options->estimation.strength.choice != C_FIXED
+               : estimate->penalty == PENALTY_FIRTH || estimate->spec->strength.choice != C_FIXED
                    ? "fewer {features}"
                    : "{C auto}, or fewer {features}"));
 }
 
 static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit) {
-    static const char *const roles[] = {[EFFECT_NUMBER] = "number",
-                                        [EFFECT_LOG] = "log",
-                                        [EFFECT_SPLINE] = "spline",
-                                        [EFFECT_LEVELS] = "levels",
-                                        [EFFECT_BINS] = "bins"};
     const ModelFrame *frame = estimate->frame;
-    const Encoding *encoding = &estimate->encoding;
+    const Encoding *encoding = estimate->encoding;
     const Effect *effect = encoding->effects;
     Arena *arena = &job->kept;
     for (int32_t j = 0; j < frame->table->column_count; j++) {
         const Column *column = &frame->table->columns[j];
         const ColumnSpec *spec = &frame->specs[j];
-        while (!spec->role && frame->observations.columns[effect->input] != j) effect++;
+        while (!spec->role && frame->input_columns[effect->input] != j) effect++;
         if (column->kind == COLUMN_SPARSE) continue;
         ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN};
         if (!spec->role) {
-            use.role = roles[effect->kind];
+            use.role = effect_type(effect)->name;
             use.missing = column->missing > 0 ? (double)column->missing : 0;
         }
         if (!spec->role && effect_has_levels(effect)) {
@@ -116,12 +104,9 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     const ModelFrame *frame = estimate->frame;
     const Solution *solution = &estimate->solution;
     fit->table = frame->table;
-    fit->input_columns = frame->observations.columns;
+    fit->input_columns = frame->input_columns;
     fit->outcome = frame->outcome;
-    fit->input = frame->table->layout;
-    const char **texts[] = {&fit->input.file, &fit->input.delimiter, &fit->input.decimal};
-    for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
-        *texts[k] = arena_text(&job->kept, *texts[k]);
+    fit->input = layout_copy(&job->kept, frame->table->layout);
     fit->rows_without_outcome = frame->outcome.rows_without_outcome;
     fit->rows_with_gaps = frame->rows_with_gaps;
     fit->solver = solution->method;
@@ -131,11 +116,10 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
 
     /* Firth's determinant is that of the information in the user's units. */
     double units = 0;
-    for (int32_t j = 1; estimate->problem.firth && j < estimate->encoding.terms; j++)
-        if (!estimate->held[j]) units += log(estimate->design.terms.unit[j]);
+    for (int32_t j = 1; estimate->problem.firth && j < estimate->encoding->terms; j++)
+        if (!estimate->held[j]) units += log(estimate->terms->unit[j]);
     fit->objective = solution->objective - units;
-    if (job->options->estimation.solver != SOLVER_GD &&
-        !switch_value(job->options->estimation.trace, false))
+    if (estimate->spec->solver != SOLVER_GD && !switch_value(estimate->spec->trace, false))
         return ODDS_OK;
     fit->trace = NEW(&job->kept, TracePoint, solution->trace_count);
     CHECK_MEMORY(job, &job->kept);
@@ -146,50 +130,57 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
     return ODDS_OK;
 }
 
-odds_status fit_estimate(Job *job, Estimate *estimate, double c, Start start, Fit *fit) {
-    TRY(solve_whole(job, estimate, c, start));
-    TRY(describe_solution(job, estimate, fit));
-    TRY(describe_columns(job, estimate, fit));
-    TRY(notice_aliases(job, estimate));
-    TRY(notice_weaknesses(job, estimate));
-    TRY(publish_model(job, estimate, &fit->model));
-    return infer_fit(job, estimate, fit);
+static odds_status prepare_whole(Job *job, const Options *options, Backend *backend,
+                                 Estimate *estimate) {
+    TRY(check_fit_options(job, options));
+    TRY(backend_prepare(job, backend, &options->outcome, &options->frame));
+    job_stage(job, "fitting", -1);
+    return estimate_prepare(job, backend, &options->estimation, (Subset){0}, estimate);
 }
 
-odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit) {
-    ModelFrame frame;
+odds_status fit_run(Job *job, const Options *options, const odds_model *start, Fit *fit) {
+    Learner learner = {fit->backend, &options->estimation, &options->measure.threshold,
+                       .inner = inner_resampling(&options->validation)};
     Estimate estimate;
-    double c;
-    TRY(frame_open(job, data, &fit->reader, &frame));
-    TRY(prepare_whole(job, &frame, &estimate));
+    Tuning tuning;
+    TRY(prepare_whole(job, options, fit->backend, &estimate));
     job_stage(job, "tuning", -1);
-    TRY(choose_c(job, &frame, frame.outcome.weights, fit, &c));
+    TRY(tune_c(job, &learner, (Subset){0}, &tuning));
+    fit->path = tuning.path;
+    fit->path_count = tuning.path_count;
+
     job_stage(job, "fitting", -1);
-    bool warm = start && start->encoding.terms == estimate.encoding.terms;
-    TRY(fit_estimate(job, &estimate, c,
-                     warm ? (Start){&start->encoding, start->terms.estimate} : (Start){0}, fit));
-    TRY(measure_unseen(job, &estimate, fit));
+    TRY(estimate_guess(job, &estimate, &learner.start));
+    if (start && start->encoding.terms == estimate.encoding->terms)
+        learner.start = (Start){&start->encoding, start->terms.estimate};
+    TRY(solve_whole(job, &estimate, tuning.c, learner.start));
+    TRY(describe_solution(job, &estimate, fit));
+    TRY(describe_columns(job, &estimate, fit));
+    TRY(notice_aliases(job, &estimate));
+    TRY(notice_weaknesses(job, &estimate));
+    TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
+    TRY(infer_fit(job, &estimate, fit));
+    if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
+
+    learner.start = start_from(&estimate);
+    TRY(measure_unseen(job, options, &learner, fit));
     CHECK_MEMORY(job, &job->kept);
     return budget_notice_excess(job);
 }
 
-odds_status fit_run(Job *job, const odds_data *data, Fit *fit) {
-    return fit_run_from(job, data, NULL, fit);
-}
-
 void fit_close(Fit *fit) {
-    reader_close(fit->reader);
+    backend_close(fit->backend);
     odds_model_free(fit->model);
     *fit = (Fit){0};
 }
 
-static odds_status walk_path(Job *job, ModelFrame *frame, double *strengths, int64_t count,
-                             odds_model **models) {
+static odds_status walk_path(Job *job, const Options *options, Backend *backend, double *strengths,
+                             int64_t count, odds_model **models) {
     Estimate estimate;
-    TRY(prepare_whole(job, frame, &estimate));
+    TRY(prepare_whole(job, options, backend, &estimate));
     estimate.problem.wants_hessian = false;
     if (isnan(strengths[0])) {
-        double first, span = l1_ratio_of(job->options) > 0 ? 1e2 : 1e6;
+        double first, span = l1_ratio_of(estimate.spec) > 0 ? 1e2 : 1e6;
         TRY(estimate_strongest_c(job, &estimate, &first));
         for (int64_t k = 0; k < count; k++)
             strengths[k] = first * pow(span, k ? (double)k / (double)(count - 1) : 0);
@@ -201,25 +192,23 @@ static odds_status walk_path(Job *job, ModelFrame *frame, double *strengths, int
             return FAIL(job, ODDS_NO_FIT,
                         "the fit at C = %s did not converge; try a larger {max-iter}",
                         number_rounded(strengths[k], 4).text);
-        TRY(publish_model(job, &estimate, &models[k]));
+        TRY(publish_model(job, &estimate, options->measure.level, &models[k]));
     }
     return ODDS_OK;
 }
 
-odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t count,
-                     odds_model **models) {
-    if (is_classical(job->options->estimation.penalty) ||
-        job->options->estimation.solver == SOLVER_GD)
+odds_status fit_path(Job *job, const Options *options, const odds_data *data, double *strengths,
+                     int64_t count, odds_model **models) {
+    if (is_classical(options->estimation.penalty) || options->estimation.solver == SOLVER_GD)
         return FAIL(job, ODDS_BAD_USAGE,
                     "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
     for (int64_t k = 0; k < count && !isnan(strengths[0]); k++)
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",
                         number_exact(strengths[k]).text);
-    ModelFrame frame;
-    Reader *reader = NULL;
-    odds_status status = frame_open(job, data, &reader, &frame);
-    if (status == ODDS_OK && count > 0) status = walk_path(job, &frame, strengths, count, models);
-    reader_close(reader);
+    Backend *backend;
+    TRY(backend_local(job, data, fit_row_bytes(options), &backend));
+    odds_status status = walk_path(job, options, backend, strengths, count, models);
+    backend_close(backend);
     return status;
 }

@@ -2,10 +2,8 @@
 #ifndef ODDS_TRAIN_FIT_H
 #define ODDS_TRAIN_FIT_H
 
-#include "measure/measure.h"
+#include "backend/backend.h"
 #include "model/model.h"
-#include "table/reader.h"
-#include "train/outcome.h"
 
 /* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
 
@@ -18,10 +16,6 @@ typedef struct {
     const char *column, *method;
     double statistic, df, p_value;
 } JointTest;
-
-typedef struct {
-    double c, log_loss, std_error;
-} PathPoint;
 
 typedef struct {
     double step, loss;
@@ -51,25 +45,26 @@ typedef struct {
     Evaluation evaluation;
 
     /* These last until fit_close. */
-    Reader *reader;
+    Backend *backend;
     const Table *table;
     const int32_t *input_columns; /* the table's column for each of the model's inputs */
     Outcome outcome;              /* rows that were dropped have weight 0 */
     Scores unseen;                /* what `evaluation` measured */
 } Fit;
 
-/* fit_close follows, even after a failure. */
-odds_status fit_run(Job *job, const odds_data *data, Fit *fit);
+/* Fits to the rows of fit->backend, starting from the coefficients of `start` if that is a model
+ * with the same terms. fit_close follows, even after a failure. */
+odds_status fit_run(Job *job, const Options *options, const odds_model *start, Fit *fit);
 
-/* The same, started from the coefficients of `start` if it has the same terms. */
-odds_status fit_run_from(Job *job, const odds_data *data, const odds_model *start, Fit *fit);
+/* The most that a fit keeps in memory for each row, beside the table. */
+int64_t fit_row_bytes(const Options *options);
 
 /* A model for each C, each started from the one before. If strengths[0] is NaN, they are filled in:
  * from the C at which the lasso first lets a term in, up to 100 times that, evenly in logs (under
  * l2, six decades from a C that leaves next to nothing). The
  * caller frees the models, which start as NULL, even after a failure. */
-odds_status fit_path(Job *job, const odds_data *data, double *strengths, int64_t count,
-                     odds_model **models);
+odds_status fit_path(Job *job, const Options *options, const odds_data *data, double *strengths,
+                     int64_t count, odds_model **models);
 
 /* Frees the model too, unless the caller has taken it and left NULL. */
 void fit_close(Fit *fit);

@@ -7,13 +7,13 @@
 #include "train/stages.h"
 
 odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model) {
-    const Encoding *encoding = &estimate->encoding;
+    const Encoding *encoding = estimate->encoding;
     Terms *terms = &model->terms;
     bool needed = false;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         needed |= effect_has_levels(effect) && terms->listed[effect->first + effect->reference];
-        needed |= effect->kind == EFFECT_PRODUCT && !estimate->exempt[effect->first];
+        needed |= effect_type(effect)->product && !estimate->exempt[effect->first];
     }
     if (!needed) return ODDS_OK;
     terms->log_ratio = log_ratios(&model->arena, encoding, terms->estimate);
@@ -51,19 +51,19 @@ static odds_status interval_of(const Inference *inference, Contrast contrast, do
 }
 
 /* The user's intercept is θ₀ - Σ shiftⱼ·θⱼ / unitⱼ. */
-static Contrast intercept_contrast(Arena *arena, const Design *design) {
-    int32_t count = design->terms.count, *terms = NEW(arena, int32_t, count);
+static Contrast intercept_contrast(Arena *arena, const TermStatistics *statistics) {
+    int32_t count = statistics->count, *terms = NEW(arena, int32_t, count);
     double *weights = NEW(arena, double, count);
     for (int32_t j = 0; j < count && !arena->failed; j++) {
         terms[j] = j;
-        weights[j] = j ? -design->terms.shift[j] / design->terms.unit[j] : 1;
+        weights[j] = j ? -statistics->shift[j] / statistics->unit[j] : 1;
     }
     return (Contrast){terms, weights, count};
 }
 
 static odds_status infer_ratio(const Inference *inference, Ratio *ratio, int32_t term,
                                Interval *interval) {
-    const double *unit = inference->estimate->design.terms.unit;
+    const double *unit = inference->estimate->terms->unit;
     const Effect *effect = effect_of_term(ratio->encoding, term);
     ratio_of_term(ratio, effect, term - effect->first);
     if (ratio->count == 1) return ODDS_OK;
@@ -77,7 +77,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
     Job *job = inference->job;
     const Estimate *estimate = inference->estimate;
     Terms *terms = &model->terms;
-    int32_t count = estimate->encoding.terms;
+    int32_t count = estimate->encoding->terms;
     terms->std_error = NEW(&model->arena, double, count);
     terms->ci_low = NEW(&model->arena, double, count);
     terms->ci_high = NEW(&model->arena, double, count);
@@ -86,15 +86,15 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
         terms->log_ratio_low = NEW(&model->arena, double, count);
         terms->log_ratio_high = NEW(&model->arena, double, count);
     }
-    Contrast intercept = intercept_contrast(&job->scratch, &estimate->design);
-    Ratio ratio = ratio_new(&job->scratch, &estimate->encoding);
+    Contrast intercept = intercept_contrast(&job->scratch, estimate->terms);
+    Ratio ratio = ratio_new(&job->scratch, estimate->encoding);
     CHECK_MEMORY(job, &model->arena);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < count; j++) {
         job_stage(job, "intervals", (double)j / count);
         Interval interval;
         TRY(interval_of(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept,
-                        1 / estimate->design.terms.unit[j], &interval));
+                        1 / estimate->terms->unit[j], &interval));
         terms->std_error[j] = interval.error;
         terms->ci_low[j] = interval.low;
         terms->ci_high[j] = interval.high;
@@ -137,7 +137,7 @@ static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
     Problem problem = estimate->problem;
     const Rows *rows = problem.rows;
     *loss = rows->fit_null(rows, !estimate->held[0], NULL);
-    if (!estimate->design.offsets) return ODDS_OK;
+    if (estimate->frame->offset == NONE) return ODDS_OK;
     bool *held = NEW(&job->scratch, bool, rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < rows->parameters; j++) held[j] = j > 0 || estimate->held[0];
@@ -155,13 +155,13 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
     fit->null_log_likelihood = -null;
     fit->aic = fit->lr_statistic = fit->lr_df = fit->lr_p_value = NAN;
     if (!is_classical(estimate->penalty) || !fit->converged ||
-        job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED)
+        estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         return ODDS_OK;
     Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
-    for (int32_t j = 1; j < estimate->encoding.terms; j++) test.df += !estimate->held[j];
+    for (int32_t j = 1; j < estimate->encoding->terms; j++) test.df += !estimate->held[j];
     if (estimate->penalty == PENALTY_FIRTH)
         TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, 1,
-                                  estimate->encoding.terms - 1, &test));
+                                  estimate->encoding->terms - 1, &test));
     else fit->aic = 2 * (estimate->solution.loss + test.df + !estimate->held[0]);
     fit->lr_statistic = test.statistic;
     fit->lr_df = test.df;
@@ -181,31 +181,31 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
 }
 
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
-    const Options *options = job->options;
+    const EstimationSpec *spec = estimate->spec;
     TRY(infer_likelihood(job, estimate, fit));
     if (!estimate->problem.wants_hessian || !estimate->solution.curvature) return ODDS_OK;
 
     /* Class weights are not counts, so the plain information would overstate what is known. */
     bool classical = is_classical(estimate->penalty);
-    bool robust = switch_value(options->estimation.robust, false) ||
-                  (classical && options->estimation.class_weight == CLASS_WEIGHT_BALANCED);
-    CovarianceKind kind = options->frame.cluster ? COVARIANCE_CLUSTERED
-                          : robust               ? COVARIANCE_ROBUST
-                                                 : COVARIANCE_PLAIN;
-    Inference inference = {job, estimate, .critical = normal_critical(options->measure.level),
-                           .profile = options->estimation.ci == INTERVAL_PROFILE};
+    bool clustered = estimate->frame->cluster != NONE;
+    bool robust = switch_value(spec->robust, false) ||
+                  (classical && spec->class_weight == CLASS_WEIGHT_BALANCED);
+    CovarianceKind kind = clustered ? COVARIANCE_CLUSTERED
+                          : robust  ? COVARIANCE_ROBUST
+                                    : COVARIANCE_PLAIN;
+    Inference inference = {job, estimate, .critical = normal_critical(fit->model->training.level),
+                           .profile = spec->ci == INTERVAL_PROFILE};
     Arena mark = job->scratch;
     job_stage(job, "intervals", 0);
     TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
-    if (options->frame.cluster)
-        TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
+    if (clustered) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
     TRY(infer_terms(&inference, fit->model));
     if (classical) TRY(test_effects(&inference, fit));
-    fit->model->training.intervals = options->frame.cluster ? "clustered"
-                                     : robust               ? "robust"
-                                     : inference.profile    ? "profile"
-                                     : classical            ? "wald"
-                                                            : "gaussian";
+    fit->model->training.intervals = clustered           ? "clustered"
+                                     : robust            ? "robust"
+                                     : inference.profile ? "profile"
+                                     : classical         ? "wald"
+                                                         : "gaussian";
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

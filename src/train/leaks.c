@@ -57,15 +57,15 @@ static odds_status check_auc(const Search *search, const char *name, const Score
 
 /* Levels are ranked by their rate of positives. */
 static odds_status check_levels(const Search *search, const Effect *effect) {
-    const Design *design = &search->estimate->design;
-    const Input *input = &search->estimate->encoding.inputs[effect->input];
+    const TermStatistics *statistics = search->estimate->terms;
+    const Input *input = &search->estimate->encoding->inputs[effect->input];
     double *rates = NEW(&search->job->scratch, double, effect->width);
     double *counts = NEW(&search->job->scratch, double, effect->width);
     CHECK_MEMORY(search->job, &search->job->scratch);
     for (int32_t k = 0; k < effect->width; k++) {
-        counts[k] = design->terms.mean[effect->first + k] * design->terms.weight;
+        counts[k] = statistics->mean[effect->first + k] * statistics->weight;
         rates[k] =
-            counts[k] > 0 ? fmin(design->terms.outcome_sums[effect->first + k] / counts[k], 1) : 0;
+            counts[k] > 0 ? fmin(statistics->outcome_sums[effect->first + k] / counts[k], 1) : 0;
         if (counts[k] > MARKED_ROWS - 1e-9 && fabs(rates[k] - search->rare_share) < 1e-13)
             return leaks_by_value(search, input->name, input->levels[k], counts[k]);
     }
@@ -102,8 +102,8 @@ static bool fill_buckets(const Search *search, const Column *column, uint8_t *bu
 
 static void screen_input(void *context, int64_t input, int worker) {
     const Search *search = context;
-    const Observations *observations = &search->estimate->design.observations;
-    const Column *column = &observations->table->columns[observations->columns[input]];
+    const ModelFrame *frame = search->estimate->frame;
+    const Column *column = &frame->table->columns[frame->input_columns[input]];
     if (column->kind == COLUMN_NUMBERS)
         search->repeats[input] = fill_buckets(
             search, column, search->buckets + ((size_t)worker << (64 - search->bucket_shift)));
@@ -198,8 +198,9 @@ static odds_status check_sparse_column(const Search *search, const Table *table,
 
 /* A sparse column is a suspect if only the rarer class has it, or nearly all of one class does. */
 static odds_status check_sparse(const Search *search) {
-    const Design *design = &search->estimate->design;
-    const SparseRows *sparse = &design->sparse;
+    const ModelFrame *frame = search->estimate->frame;
+    const TermStatistics *statistics = search->estimate->terms;
+    const SparseRows *sparse = &frame->table->sparse;
     Arena *arena = &search->job->scratch;
     double(*filled_in)[2] = arena_alloc(arena, sparse->column_count, sizeof *filled_in);
     CHECK_MEMORY(search->job, arena);
@@ -213,13 +214,16 @@ static odds_status check_sparse(const Search *search) {
     }
     int rare = search->rare_share > 0, suspects = 0;
     for (int32_t k = 0; k < sparse->column_count && suspects < MOST_SPARSE_SUSPECTS; k++) {
+        int32_t index = sparse->first_column + k;
         const double *sides = filled_in[k];
         bool suspect = (sides[rare] >= MARKED_ROWS && sides[!rare] == 0) ||
-                       sides[1] > 0.99 * design->terms.outcome_sum ||
-                       sides[0] > 0.99 * (design->terms.weight - design->terms.outcome_sum);
-        if (!suspect || design->term_at[design->first_sparse + k] == NONE) continue;
+                       sides[1] > 0.99 * statistics->outcome_sum ||
+                       sides[0] > 0.99 * (statistics->weight - statistics->outcome_sum);
+        if (!suspect || !is_feature(frame, index) ||
+            frame->table->columns[index].kind != COLUMN_SPARSE)
+            continue;
         Arena mark = *arena;
-        TRY(check_sparse_column(search, design->observations.table, k));
+        TRY(check_sparse_column(search, frame->table, k));
         arena_release(arena, mark);
         suspects++;
     }
@@ -228,8 +232,8 @@ static odds_status check_sparse(const Search *search) {
 
 static odds_status open_search(Search *search) {
     Job *job = search->job;
-    const Design *design = &search->estimate->design;
-    double totals[] = {design->terms.weight - design->terms.outcome_sum, design->terms.outcome_sum};
+    const TermStatistics *statistics = search->estimate->terms;
+    double totals[] = {statistics->weight - statistics->outcome_sum, statistics->outcome_sum};
     double due[] = {totals[0] / SAMPLE_ROWS / 2, totals[1] / SAMPLE_ROWS / 2};
     int taken[2] = {0};
     search->rare_share = totals[1] <= totals[0];
@@ -250,9 +254,9 @@ static odds_status open_search(Search *search) {
     while ((INT64_C(3) << bits) < search->rare_count) bits++;
     search->bucket_shift = 64 - bits;
     search->buckets = NEW(&job->scratch, uint8_t, (int64_t)job->threads << bits);
-    search->repeats = NEW(&job->scratch, bool, search->estimate->encoding.input_count);
+    search->repeats = NEW(&job->scratch, bool, search->estimate->encoding->input_count);
     CHECK_MEMORY(job, &job->scratch);
-    int64_t inputs = search->estimate->encoding.input_count;
+    int64_t inputs = search->estimate->encoding->input_count;
     if (inputs * search->rare_count > 100000)
         return parallel_for(job, inputs, screen_input, search);
     for (int64_t input = 0; input < inputs; input++) screen_input(search, input, 0);
@@ -261,15 +265,15 @@ static odds_status open_search(Search *search) {
 
 odds_status notice_leaks(Job *job, const Estimate *estimate) {
     Arena start = job->scratch;
-    const Encoding *encoding = &estimate->encoding;
-    const Observations *observations = &estimate->design.observations;
-    Search search = {job, estimate, observations->outcomes, observations->weights,
-                     .rows = observations->table->rows};
+    const Encoding *encoding = estimate->encoding;
+    const ModelFrame *frame = estimate->frame;
+    Search search = {job, estimate, frame->outcome.outcomes, frame->outcome.weights,
+                     .rows = frame->table->rows};
     TRY(open_search(&search));
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        const Column *column = &observations->table->columns[observations->columns[effect->input]];
-        if (effect->kind == EFFECT_PRODUCT || effect->kind == EFFECT_MISSING) continue;
+        const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
+        if (effect_type(effect)->product || effect_type(effect)->flags_missing) continue;
         Arena mark = job->scratch;
         if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
         if (column->kind == COLUMN_NUMBERS && search.rows)
@@ -278,7 +282,7 @@ odds_status notice_leaks(Job *job, const Estimate *estimate) {
         arena_release(&job->scratch, mark);
         spool_shed(job);
     }
-    if (estimate->design.sparse.column_count) TRY(check_sparse(&search));
+    if (frame->table->sparse.column_count) TRY(check_sparse(&search));
     arena_release(&job->scratch, start);
     return ODDS_OK;
 }

@@ -1,5 +1,5 @@
 /* What a fit keeps for each row: the arrays that are read out of order, or too often to spool. */
-#include "train/folds.h"
+#include "train/stages.h"
 
 enum {
     NUMBER = 8,
@@ -24,7 +24,7 @@ int64_t fit_row_bytes(const Options *options) {
     int64_t folds = FOLD + NUMBER, mask = NUMBER, choosing = 0;
     if (options->measure.threshold.kind != RULE_FIXED) choosing = folds + mask + design;
     if (options->estimation.strength.choice != C_FIXED)
-        choosing = folds + choosing_fold_count(options) * (mask + design);
+        choosing = folds + inner_resampling(&options->validation).count * (mask + design);
     int64_t nested = choosing;
     if (options_given(options, "holdout"))
         nested = NUMBER + folds + mask + larger(choosing, design);

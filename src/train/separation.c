@@ -11,7 +11,7 @@ static double sway_of(const Estimate *estimate, const Effect *effect, int32_t *t
     double most = 0;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++) {
         double sway = fabs(estimate->solution.direction[j]) *
-                      (estimate->design.terms.indicator[j] ? 1 : sqrt(rows->x.variance[j]));
+                      (estimate->terms->indicator[j] ? 1 : sqrt(rows->x.variance[j]));
         if (!(sway > most)) continue;
         most = sway;
         *term = j;
@@ -26,15 +26,15 @@ static const char *culprit_name(Arena *arena, const Estimate *estimate, const Ef
     int32_t movers = 0;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++)
         movers += fabs(direction[j]) > 1e-3 * fabs(direction[term]);
-    if (movers == 1 && estimate->design.terms.indicator[term] &&
+    if (movers == 1 && estimate->terms->indicator[term] &&
         fabs(direction[0]) < 1e-3 * fabs(direction[term]))
-        return effect_term_name(arena, &estimate->encoding, effect, term - effect->first);
-    return effect_column_name(arena, &estimate->encoding, effect);
+        return effect_term_name(arena, estimate->encoding, effect, term - effect->first);
+    return effect_column_name(arena, estimate->encoding, effect);
 }
 
 odds_status refuse_separation(Job *job, const Estimate *estimate) {
     Arena *arena = &job->scratch;
-    const Encoding *encoding = &estimate->encoding;
+    const Encoding *encoding = estimate->encoding;
     double *sways = NEW(arena, double, encoding->effect_count), largest = 0;
     int32_t *terms = NEW(arena, int32_t, encoding->effect_count), count = 0;
     CHECK_MEMORY(job, arena);
@@ -59,7 +59,7 @@ odds_status refuse_separation(Job *job, const Estimate *estimate) {
     }
     if (count > MOST_NAMED) list = arena_format(arena, "%s and %d more", list, count - MOST_NAMED);
     CHECK_MEMORY(job, arena);
-    const char *remedy = job->options->frame.unpenalized.count
+    const char *remedy = estimate->frame->spec->unpenalized.count
                              ? "take them out of {unpenalized}, or use {penalty firth}"
                              : "use {penalty firth} or {penalty l2}";
     if (estimate->solution.ending == UNDECIDED)

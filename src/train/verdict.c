@@ -1,12 +1,11 @@
 #include "train/verdict.h"
 
 #include "base/number.h"
-#include "base/options.h"
 
 /* Answering the base rate has no skill, however its loss is rounded. */
 static const double ROUNDING = 1e-12;
 
-odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
+odds_status verdict_notices(Job *job, const Evaluation *evaluation, ClassWeight class_weight) {
     if (evaluation->baseline_log_loss > 0 &&
         evaluation->log_loss >= evaluation->baseline_log_loss * (1 - ROUNDING)) {
         const char *remedy = evaluation->auc_ci_low > 0.5
@@ -14,8 +13,7 @@ odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
                                    "stronger penalty (fit {C auto}) or the command calibrate"
                                  : "try a stronger penalty (fit {C auto}), a bend ({spline}, "
                                    "{interact}) or other columns";
-        if (job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED &&
-            evaluation->auc_ci_low > 0.5)
+        if (class_weight == CLASS_WEIGHT_BALANCED && evaluation->auc_ci_low > 0.5)
             remedy = "the ranking has merit, so try it without {class-weight}";
         TRY(job_notice(job, "no-skill", NULL,
                        "the log loss is %s, no better than the %s of always answering the base "
@@ -31,8 +29,8 @@ odds_status verdict_notices(Job *job, const Evaluation *evaluation) {
                       number_rounded(evaluation->tp + evaluation->fn, 10).text);
 }
 
-odds_status verdict_threshold(Job *job, const Scores *scores, double *threshold) {
-    const ThresholdRule *rule = &job->options->measure.threshold;
+odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores *scores,
+                              double *threshold) {
     bool met = true;
     TRY(measure_threshold(job, scores, rule, threshold, &met));
     if (met) return ODDS_OK;

@@ -5,9 +5,10 @@
 #include "measure/measure.h"
 
 /* Raises `no-skill` and `low-recall`. */
-odds_status verdict_notices(Job *job, const Evaluation *evaluation);
+odds_status verdict_notices(Job *job, const Evaluation *evaluation, ClassWeight class_weight);
 
-/* Applies the option "threshold", which is a rule, and raises `rule-not-met`. */
-odds_status verdict_threshold(Job *job, const Scores *scores, double *threshold);
+/* Applies a rule, and raises `rule-not-met`. */
+odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores *scores,
+                              double *threshold);
 
 #endif

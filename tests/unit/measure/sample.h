@@ -3,6 +3,7 @@
 #define ODDS_TESTS_MEASURE_SAMPLE_H
 
 #include "base/distribution.h"
+#include "base/options.h"
 #include "check.h"
 #include "measure/measure.h"
 
@@ -14,8 +15,8 @@
 
 /* A job whose options a test may change. */
 typedef struct {
+    Job job; /* first, so that it leads to the options */
     Options options;
-    Job job;
 } Fixture;
 
 static inline Job *begin(Fixture *fixture) {
@@ -36,7 +37,8 @@ static inline double *new_numbers(Job *job, int64_t count) {
 
 static inline Evaluation measured(Job *job, const Scores *scores, double threshold) {
     Evaluation evaluation = {0};
-    assert_ok(job, measure_scores(job, scores, threshold, NULL, &evaluation));
+    assert_ok(job, measure_scores(job, &((Fixture *)job)->options.measure, scores, threshold, NULL,
+                                  &evaluation));
     return evaluation;
 }
 

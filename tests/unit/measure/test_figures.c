@@ -139,7 +139,8 @@ TEST(the_callers_calls_replace_the_threshold) {
     Fixture fixture;
     Job *job = begin(&fixture);
     Evaluation e = {0};
-    assert_ok(job, measure_scores(job, SCORES(LIST(0.9, 0.8, 0.1), LIST(1, 0, 1)), 0.5,
+    assert_ok(job, measure_scores(job, &options_default()->measure,
+                                  SCORES(LIST(0.9, 0.8, 0.1), LIST(1, 0, 1)), 0.5,
                                   (const bool[]){true, false, true}, &e));
     assert_near(e.accuracy, 1, 0);
     assert_near(e.auc, 0.5, 0);

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/spool.h"
-#include "train/frame.h"
+#include "frame/frame.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
 
@@ -24,17 +24,16 @@ static odds_status take_role(Job *job, ModelFrame *frame, const char *option, co
 }
 
 static odds_status take_roles(Job *job, ModelFrame *frame) {
-    const Options *options = job->options;
+    const FrameSpec *asked = frame->spec;
     OutcomeColumns *outcome = &frame->outcome_columns;
-    TRY(outcome_choose(job, frame->table, outcome));
+    TRY(outcome_choose(job, frame->outcome_spec, frame->table, outcome));
     if (outcome->target >= 0) frame->specs[outcome->target].role = "target";
     if (outcome->weights >= 0) frame->specs[outcome->weights].role = "weights";
     if (outcome->trials >= 0) frame->specs[outcome->trials].role = "trials";
-    TRY(take_role(job, frame, "offset", options->frame.offset, WANT_NUMBERS, &frame->offset));
-    TRY(take_role(job, frame, "cluster", options->frame.cluster, WANT_TEXT, &frame->cluster));
-    TRY(take_role(job, frame, "group", options->frame.group, WANT_TEXT, &frame->group));
-    return take_role(job, frame, "fold-column", options->frame.fold_column, WANT_TEXT,
-                     &frame->fold_column);
+    TRY(take_role(job, frame, "offset", asked->offset, WANT_NUMBERS, &frame->offset));
+    TRY(take_role(job, frame, "cluster", asked->cluster, WANT_TEXT, &frame->cluster));
+    TRY(take_role(job, frame, "group", asked->group, WANT_TEXT, &frame->group));
+    return take_role(job, frame, "fold-column", asked->fold_column, WANT_TEXT, &frame->fold_column);
 }
 
 static odds_status require_feature(Job *job, const ModelFrame *frame, const char *option,
@@ -49,17 +48,17 @@ static odds_status require_feature(Job *job, const ModelFrame *frame, const char
 }
 
 static odds_status choose_features(Job *job, ModelFrame *frame) {
-    const Options *options = job->options;
+    const FrameSpec *asked = frame->spec;
     Table *table = frame->table;
     ColumnList list;
-    TRY(table_require_all(job, table, "features", options->frame.features, &list));
+    TRY(table_require_all(job, table, "features", asked->features, &list));
     for (int32_t k = 0; k < list.count; k++) {
         TRY(require_feature(job, frame, "features", list.items[k]));
         frame->specs[list.items[k]].named = true;
     }
     for (int32_t j = 0; list.count && j < table->column_count; j++)
         if (!frame->specs[j].role && !frame->specs[j].named) frame->specs[j].role = "ignored";
-    TRY(table_require_all(job, table, "ignore", options->frame.ignore, &list));
+    TRY(table_require_all(job, table, "ignore", asked->ignore, &list));
     for (int32_t k = 0; k < list.count; k++)
         if (!frame->specs[list.items[k]].role) frame->specs[list.items[k]].role = "ignored";
     for (int32_t j = 0; j < table->column_count; j++) {
@@ -67,13 +66,13 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
         table->columns[j].want = WANT_EITHER;
         table->columns[j].may_stay_sparse = true;
     }
-    TRY(table_require_all(job, table, "categorical", options->frame.categorical, &list));
+    TRY(table_require_all(job, table, "categorical", asked->categorical, &list));
     for (int32_t k = 0; k < list.count; k++) {
         if (frame->specs[list.items[k]].role) continue;
         frame->specs[list.items[k]].named = true;
         table->columns[list.items[k]].want = WANT_TEXT;
     }
-    TRY(table_require_all(job, table, "unpenalized", options->frame.unpenalized, &list));
+    TRY(table_require_all(job, table, "unpenalized", asked->unpenalized, &list));
     for (int32_t k = 0; k < list.count; k++) {
         TRY(require_feature(job, frame, "unpenalized", list.items[k]));
         frame->specs[list.items[k]].named = frame->specs[list.items[k]].unpenalized = true;
@@ -96,7 +95,8 @@ static odds_status split_column(Job *job, const Table *table, const char *option
     return table_require(job, table, option, name, column);
 }
 
-static odds_status parse_points(Job *job, const char *option, const char *text, Effect *shape) {
+static odds_status parse_points(Job *job, const char *text, Effect *shape) {
+    const char *option = effect_type(shape)->option;
     int64_t most = (int64_t)strlen(text) / 2 + 1;
     double *points = NEW(&job->scratch, double, most);
     CHECK_MEMORY(job, &job->scratch);
@@ -113,35 +113,35 @@ static odds_status parse_points(Job *job, const char *option, const char *text, 
     }
     shape->points = points;
     shape->point_count = count;
-    if (shape->kind != EFFECT_SPLINE || (count >= 3 && count <= MAX_KNOTS)) return ODDS_OK;
-    if (count > 1 || points[0] != floor(points[0]) || points[0] < 3 ||
+    const EffectType *type = effect_type(shape);
+    if (count >= type->fewest_points && count <= type->most_points) return ODDS_OK;
+    if (count > 1 || points[0] != floor(points[0]) || points[0] < type->fewest_points ||
         points[0] > MOST_QUANTILE_KNOTS)
-        return FAIL(job, ODDS_BAD_USAGE,
-                    "{spline} takes a count of knots from 3 to %d, or from 3 to %d places for "
-                    "them, not '%s'",
-                    MOST_QUANTILE_KNOTS, MAX_KNOTS, EXCERPT(text));
-    *shape = (Effect){.kind = EFFECT_SPLINE, .point_count = (int32_t)points[0]};
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "{%s} takes a count of %s from %d to %d, or from %d to %d places for them, not '%s'",
+            option, type->points_name, type->fewest_points, MOST_QUANTILE_KNOTS,
+            type->fewest_points, type->most_points, EXCERPT(text));
+    *shape = (Effect){.kind = shape->kind, .point_count = (int32_t)points[0]};
     return ODDS_OK;
 }
 
-static odds_status give_shape(Job *job, ModelFrame *frame, const char *option, int32_t index,
-                              Effect shape) {
+static odds_status give_shape(Job *job, ModelFrame *frame, int32_t index, Effect shape) {
     Column *column = &frame->table->columns[index];
     ColumnSpec *spec = &frame->specs[index];
+    const char *option = effect_type(&shape)->option, *other = effect_type(&spec->shape)->option;
     TRY(require_feature(job, frame, option, index));
-    if (spec->shape_option || column->want == WANT_TEXT)
+    if (other || column->want == WANT_TEXT)
         return FAIL(job, ODDS_BAD_USAGE, "{%s} and {%s} both name %s; a column takes one shape",
-                    spec->shape_option ? spec->shape_option : "categorical", option,
-                    EXCERPT(column->name));
+                    other ? other : "categorical", option, EXCERPT(column->name));
     spec->named = true;
-    spec->shape_option = option;
     spec->shape = shape;
     column->may_stay_sparse = false;
     return ODDS_OK;
 }
 
-static odds_status take_shapes(Job *job, ModelFrame *frame, const char *option, TextList arguments,
-                               Effect usual) {
+static odds_status take_shapes(Job *job, ModelFrame *frame, TextList arguments, Effect usual) {
+    const char *option = effect_type(&usual)->option;
     for (int64_t k = 0; k < arguments.count; k++) {
         const char *text = arguments.items[k], *rest;
         Effect shape = usual;
@@ -149,18 +149,17 @@ static odds_status take_shapes(Job *job, ModelFrame *frame, const char *option, 
         ColumnList list = {&column, 1};
         if (usual.point_count && strchr(text, ':') && table_find(frame->table, text) < 0) {
             TRY(split_column(job, frame->table, option, text, ':', &column, &rest));
-            TRY(parse_points(job, option, rest, &shape));
+            TRY(parse_points(job, rest, &shape));
         } else {
             TRY(table_require_all(job, frame->table, option, (TextList){&text, 1}, &list));
         }
-        for (int32_t i = 0; i < list.count; i++)
-            TRY(give_shape(job, frame, option, list.items[i], shape));
+        for (int32_t i = 0; i < list.count; i++) TRY(give_shape(job, frame, list.items[i], shape));
     }
     return ODDS_OK;
 }
 
 static odds_status take_product(Job *job, ModelFrame *frame, int64_t index) {
-    const char *text = job->options->frame.interact.items[index], *rest;
+    const char *text = frame->spec->interact.items[index], *rest;
     int32_t *pair = frame->products[index];
     if (!strchr(text, ':'))
         return FAIL(job, ODDS_BAD_USAGE, "{interact} takes two columns as A:B, not '%s'",
@@ -212,22 +211,21 @@ static odds_status spread_full_columns(Job *job, Table *table) {
 }
 
 odds_status frame_choose(Job *job, Table *table, void *context) {
-    const Options *options = job->options;
     ModelFrame *frame = context;
+    const FrameSpec *asked = frame->spec;
     frame->table = table;
     frame->specs = NEW(&job->scratch, ColumnSpec, table->column_count);
-    frame->products =
-        arena_alloc(&job->scratch, options->frame.interact.count, sizeof *frame->products);
+    frame->products = arena_alloc(&job->scratch, asked->interact.count, sizeof *frame->products);
     CHECK_MEMORY(job, &job->scratch);
     TRY(take_roles(job, frame));
     TRY(choose_features(job, frame));
-    TRY(take_shapes(job, frame, "spline", options->frame.spline,
+    TRY(take_shapes(job, frame, asked->spline,
                     (Effect){.kind = EFFECT_SPLINE, .point_count = DEFAULT_KNOTS}));
-    TRY(take_shapes(job, frame, "bin", options->frame.bin,
+    TRY(take_shapes(job, frame, asked->bin,
                     (Effect){.kind = EFFECT_BINS, .point_count = DEFAULT_CUTS}));
-    TRY(take_shapes(job, frame, "log", options->frame.log, (Effect){.kind = EFFECT_LOG}));
-    for (int64_t k = 0; k < options->frame.interact.count; k++) TRY(take_product(job, frame, k));
-    for (int64_t k = 0; k < options->frame.reference.count; k++)
-        TRY(take_reference(job, frame, options->frame.reference.items[k]));
+    TRY(take_shapes(job, frame, asked->log, (Effect){.kind = EFFECT_LOG}));
+    for (int64_t k = 0; k < asked->interact.count; k++) TRY(take_product(job, frame, k));
+    for (int64_t k = 0; k < asked->reference.count; k++)
+        TRY(take_reference(job, frame, asked->reference.items[k]));
     return spread_full_columns(job, table);
 }

@@ -1,4 +1,4 @@
-#include "train/outcome.h"
+#include "frame/outcome.h"
 
 #include <math.h>
 
@@ -12,16 +12,17 @@ static odds_status find_named(Job *job, const Table *table, const char *option, 
     return name ? table_require(job, table, option, name, column) : ODDS_OK;
 }
 
-odds_status outcome_find(Job *job, const Table *table, OutcomeColumns *columns) {
-    const Options *options = job->options;
+odds_status outcome_find(Job *job, const OutcomeSpec *spec, const Table *table,
+                         OutcomeColumns *columns) {
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
-    TRY(find_named(job, table, "target", options->outcome.target, &columns->target));
-    TRY(find_named(job, table, "weights", options->outcome.weights, &columns->weights));
-    return find_named(job, table, "trials", options->outcome.trials, &columns->trials);
+    TRY(find_named(job, table, "target", spec->target, &columns->target));
+    TRY(find_named(job, table, "weights", spec->weights, &columns->weights));
+    return find_named(job, table, "trials", spec->trials, &columns->trials);
 }
 
-odds_status outcome_choose(Job *job, Table *table, OutcomeColumns *columns) {
-    TRY(outcome_find(job, table, columns));
+odds_status outcome_choose(Job *job, const OutcomeSpec *spec, Table *table,
+                           OutcomeColumns *columns) {
+    TRY(outcome_find(job, spec, table, columns));
     return outcome_want(job, table, *columns);
 }
 
@@ -33,7 +34,7 @@ odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns) {
         Column *column = &table->columns[indices[k]];
         for (int earlier = 0; earlier < k; earlier++)
             if (indices[earlier] == indices[k])
-                return FAIL(job, ODDS_BAD_USAGE, "%s and %s both name the column %s",
+                return FAIL(job, ODDS_BAD_USAGE, "{%s} and {%s} both name the column %s",
                             names[earlier], names[k], EXCERPT(column->name));
         column->want = k == 0 && columns.trials < 0 ? WANT_LABELS : WANT_NUMBERS;
         column->may_stay_sparse = false;
@@ -41,7 +42,8 @@ odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns) {
     return ODDS_OK;
 }
 
-odds_status outcome_ask_for_target(Job *job, const Table *table) {
+/* Lists the two-valued columns of a table that was read with WANT_EITHER. */
+static odds_status outcome_ask_for_target(Job *job, const Table *table) {
     const char *list = "";
     int found = 0;
     for (int32_t j = 0; j < table->column_count && found <= MOST_SUGGESTED; j++) {
@@ -78,14 +80,14 @@ static void fill_outcomes(const Column *column, int64_t rows, const Labels *labe
     }
 }
 
-/* *shares is NULL when the column itself serves. */
-static odds_status read_labels(Job *job, const Table *table, int32_t target, const LabelPair *known,
-                               Outcome *outcome, double **outcomes) {
+/* *outcomes is NULL when the column itself serves. */
+static odds_status read_labels(Job *job, const Table *table, int32_t target, const char *positive,
+                               const KnownLabels *known, Outcome *outcome, double **outcomes) {
     const Column *column = &table->columns[target];
     Labels labels;
     LabelPair pair = {0};
     TRY(labels_count(job, table, target, &labels));
-    if (labels.count) TRY(labels_classify(job, table, target, &labels, known, &pair));
+    if (labels.count) TRY(labels_classify(job, table, target, &labels, positive, known, &pair));
     outcome->positive = arena_text(&job->kept, pair.positive);
     outcome->negative = arena_text(&job->kept, pair.negative);
     for (int k = 0; k < labels.count; k++) {
@@ -117,8 +119,7 @@ static odds_status refuse_number(Job *job, const Table *table, int64_t row, int3
 }
 
 static odds_status read_events(Job *job, const Table *table, OutcomeColumns columns,
-                               Outcome *outcome, double **outcomes) {
-    const char *positive = job->options->outcome.positive;
+                               const char *positive, Outcome *outcome, double **outcomes) {
     if (positive && !same_level(positive, "1"))
         return FAIL(job, ODDS_BAD_USAGE,
                     "with {trials} the target counts the positives, so leave out {positive}");
@@ -142,7 +143,7 @@ static odds_status read_events(Job *job, const Table *table, OutcomeColumns colu
     return ODDS_OK;
 }
 
-/* Also counts the rows anew, and puts 0 in place of a share that is NaN. */
+/* Also counts the rows anew, and puts 0 in place of an outcome that is NaN. */
 static odds_status read_weights(Job *job, const Table *table, OutcomeColumns columns,
                                 double *outcomes, Outcome *outcome) {
     double *weights = NEW(&job->scratch, double, table->rows), rows = 0, positives = 0;
@@ -174,13 +175,13 @@ static odds_status read_weights(Job *job, const Table *table, OutcomeColumns col
                 rows > 0 ? "more than a number can hold; scale them down" : "0, so no row counts");
 }
 
-odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns,
-                            const LabelPair *known, Outcome *outcome) {
+odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
+                         const KnownLabels *known, Outcome *outcome) {
     if (columns.target < 0) return outcome_ask_for_target(job, table);
     *outcome = (Outcome){.target = arena_text(&job->kept, table->columns[columns.target].name)};
     double *outcomes = NULL;
-    if (columns.trials >= 0) TRY(read_events(job, table, columns, outcome, &outcomes));
-    else TRY(read_labels(job, table, columns.target, known, outcome, &outcomes));
+    if (columns.trials >= 0) TRY(read_events(job, table, columns, positive, outcome, &outcomes));
+    else TRY(read_labels(job, table, columns.target, positive, known, outcome, &outcomes));
     CHECK_MEMORY(job, &job->kept);
     if (outcome->rows_without_outcome == (double)table->rows)
         return FAIL(job, ODDS_BAD_DATA,
@@ -189,8 +190,4 @@ odds_status outcome_read_as(Job *job, const Table *table, OutcomeColumns columns
     if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
         return ODDS_OK;
     return read_weights(job, table, columns, outcomes, outcome);
-}
-
-odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, Outcome *outcome) {
-    return outcome_read_as(job, table, columns, NULL, outcome);
 }

@@ -1,28 +1,39 @@
 /* Solves a prepared estimate. */
-#include "train/estimate.h"
+#include "estimate/estimate.h"
 
 #include <math.h>
 #include <string.h>
 
-double l1_ratio_of(const Options *options) {
-    return options->estimation.penalty == PENALTY_ELASTICNET
-               ? options->estimation.l1_ratio
-               : options->estimation.penalty == PENALTY_L1;
-}
-
-static void set_penalty(const Options *options, Estimate *estimate, double c) {
-    double ratio = l1_ratio_of(options), largest = 1e290;
+static void set_penalty(Estimate *estimate, double c) {
+    double ratio = l1_ratio_of(estimate->spec), largest = 1e290;
     estimate->c = c;
-    for (int32_t j = 1; j < estimate->encoding.terms; j++) {
-        double scale = estimate->exempt[j] ? 0 : penalty_scale(estimate, j);
+    for (int32_t j = 1; j < estimate->rows->parameters; j++) {
+        int32_t term = term_of_parameter(estimate, j);
+        double scale = estimate->exempt[term] ? 0 : penalty_scale(estimate, term);
         if (ratio < 1) estimate->ridge[j] = fmin((1 - ratio) / c * scale * scale, largest);
         if (ratio > 0) estimate->lasso[j] = fmin(ratio / c * scale, largest);
     }
 }
 
+odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start) {
+    const Encoding *encoding = estimate->encoding;
+    const double *guess = estimate->matrix->guess;
+    if (!guess || (estimate->lasso && encoding->terms > MOST_DENSE_TERMS)) return ODDS_OK;
+    double *coefficients = COPY(&job->scratch, double, guess, encoding->terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 1; j < encoding->terms; j++) {
+        const Effect *effect = effect_of_term(encoding, j);
+        if (effect_has_levels(effect) && estimate->exempt[j])
+            coefficients[j] -= guess[effect->first + effect->reference];
+        coefficients[0] -= estimate->terms->mean[j] * coefficients[j];
+    }
+    *start = (Start){encoding, coefficients};
+    return ODDS_OK;
+}
+
 /* NULL unless the start has the same effects. Those of another width start at 0. */
 static double *starting_theta(Arena *arena, const Estimate *estimate, Start start) {
-    const Encoding *encoding = &estimate->encoding;
+    const Encoding *encoding = estimate->encoding;
     if (!start.encoding || start.encoding->effect_count != encoding->effect_count) return NULL;
     double *coefficients = estimate->coefficients, *theta = NEW(arena, double, encoding->terms);
     if (!theta) return NULL;
@@ -33,27 +44,26 @@ static double *starting_theta(Arena *arena, const Estimate *estimate, Start star
             double value =
                 before->width == effect->width ? start.coefficients[before->first + k] : 0;
             coefficients[j] = estimate->held[j] ? 0 : value;
-            if (estimate->held[j]) coefficients[0] += value * estimate->design.terms.mean[j];
+            if (estimate->held[j]) coefficients[0] += value * estimate->terms->mean[j];
         }
     }
-    BINOMIAL.from_user(&estimate->design.terms, coefficients, theta);
+    estimate->frame->family->from_user(estimate->terms, coefficients, theta);
     if (estimate->held[0]) theta[0] = 0;
     return theta;
 }
 
 static odds_status take_gradient_steps(Job *job, Estimate *estimate) {
-    const Design *design = &estimate->design;
-    int32_t terms = estimate->encoding.terms;
+    const TermStatistics *statistics = estimate->terms;
+    int32_t terms = estimate->encoding->terms;
     double *centre = NEW(&job->scratch, double, terms), *scale = NEW(&job->scratch, double, terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 1; j < terms; j++) {
-        bool centred = estimate->frame->scaled && !design->terms.indicator[j] && !estimate->held[0];
-        centre[j] = centred ? design->terms.scaled.mean[j]
-                            : -design->terms.shift[j] / design->terms.unit[j];
+        bool centred = estimate->frame->scaled && !statistics->indicator[j] && !estimate->held[0];
+        centre[j] =
+            centred ? statistics->scaled.mean[j] : -statistics->shift[j] / statistics->unit[j];
         scale[j] = 1 / penalty_scale(estimate, j);
     }
-    Descent descent = {centre, scale, job->options->estimation.learning_rate,
-                       job->options->estimation.steps};
+    Descent descent = {centre, scale, estimate->spec->learning_rate, estimate->spec->steps};
     return descend(job, &estimate->problem, &descent, &estimate->solution);
 }
 
@@ -63,11 +73,11 @@ static odds_status fit_exempt_terms(Job *job, Estimate *estimate, Solution *solu
     bool *held = NEW(&job->scratch, bool, problem.rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < problem.rows->parameters; j++)
-        held[j] = estimate->held[j] || !estimate->exempt[j];
+        held[j] = problem.held[j] || !estimate->exempt[term_of_parameter(estimate, j)];
     problem.held = held;
     problem.lasso = NULL;
     problem.wants_hessian = false;
-    problem.may_separate = job->options->frame.unpenalized.count > 0;
+    problem.may_separate = estimate->frame->spec->unpenalized.count > 0;
     return solve(job, &problem, NULL, solution);
 }
 
@@ -98,15 +108,15 @@ static void settle_lasso_levels(const Estimate *estimate, const Effect *effect) 
 }
 
 odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) {
-    const Options *options = job->options;
+    const EstimationSpec *spec = estimate->spec;
     Problem *problem = &estimate->problem;
-    if (!is_classical(estimate->penalty)) set_penalty(options, estimate, c);
+    if (!is_classical(estimate->penalty)) set_penalty(estimate, c);
     problem->may_separate = estimate->penalty == PENALTY_NONE;
-    problem->firth = estimate->penalty == PENALTY_FIRTH ? estimate->held : NULL;
-    if (options->estimation.solver == SOLVER_GD) {
+    problem->firth = estimate->penalty == PENALTY_FIRTH ? problem->held : NULL;
+    if (spec->solver == SOLVER_GD) {
         TRY(take_gradient_steps(job, estimate));
     } else {
-        if (!estimate->solver && options->frame.unpenalized.count) {
+        if (!estimate->solver && estimate->frame->spec->unpenalized.count) {
             TRY(fit_exempt_terms(job, estimate, &estimate->solution));
             if (has_no_optimum(estimate)) return ODDS_OK;
         }
@@ -119,10 +129,11 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
         }
         TRY(solver_run(estimate->solver, &estimate->solution));
     }
-    BINOMIAL.to_user(&estimate->design.terms, estimate->solution.theta, estimate->coefficients);
-    for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
-        const Effect *effect = &estimate->encoding.effects[e];
-        if (l1_ratio_of(options) == 1 && effect_has_levels(effect) && !estimate->held[0] &&
+    estimate->frame->family->to_user(estimate->terms, estimate->solution.theta,
+                                     estimate->coefficients);
+    for (int32_t e = 0; e < estimate->encoding->effect_count; e++) {
+        const Effect *effect = &estimate->encoding->effects[e];
+        if (l1_ratio_of(spec) == 1 && effect_has_levels(effect) && !estimate->held[0] &&
             !estimate->exempt[effect->first])
             settle_lasso_levels(estimate, effect);
     }
@@ -138,12 +149,11 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start st
                        "scored %s",
                        classical ? "by Firth's fit" : "with a penalty on every term"));
         if (classical) estimate->penalty = PENALTY_FIRTH;
-        else memset(estimate->exempt + 1, 0, (size_t)estimate->encoding.terms - 1);
+        else memset(estimate->exempt + 1, 0, (size_t)estimate->encoding->terms - 1);
         estimate->solver = NULL;
         TRY(estimate_solve(job, estimate, c, (Start){0}));
     }
-    if (estimate->solution.ending == SOLVED || job->options->estimation.solver == SOLVER_GD)
-        return ODDS_OK;
+    if (estimate->solution.ending == SOLVED || estimate->spec->solver == SOLVER_GD) return ODDS_OK;
     return job_notice(job, "fold-not-converged", NULL,
                       "a fit to some of the rows stopped short of its optimum, so the measured "
                       "figures are rough; try a larger {max-iter} or a smaller {C}");
@@ -157,10 +167,11 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     Sums sums = {.theta = null.theta, .gradient = NEW(&job->scratch, double, rows->parameters)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(rows->sum(job, rows, &sums));
-    double ratio = l1_ratio_of(job->options), for_lasso = 0, for_ridge = 0;
+    double ratio = l1_ratio_of(estimate->spec), for_lasso = 0, for_ridge = 0;
     for (int32_t j = 1; j < rows->parameters; j++) {
-        if (estimate->exempt[j] || estimate->held[j]) continue;
-        double scale = penalty_scale(estimate, j);
+        int32_t term = term_of_parameter(estimate, j);
+        if (estimate->exempt[term] || estimate->held[term]) continue;
+        double scale = penalty_scale(estimate, term);
         for_lasso = fmax(for_lasso, fabs(sums.gradient[j]) / scale);
         for_ridge = fmax(for_ridge, 30 * sums.curvature * rows->x.variance[j] / scale / scale);
     }
@@ -171,12 +182,12 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     return ODDS_OK;
 }
 
-odds_status estimate_scores(Job *job, Estimate *estimate, double *z) {
+odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *estimate, Loss *loss) {
     Arena mark = job->scratch;
-    double *theta = NEW(&job->scratch, double, estimate->encoding.terms);
+    double *theta = NEW(&job->scratch, double, estimate->rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    BINOMIAL.from_user(&estimate->design.terms, estimate->coefficients, theta);
-    TRY(BINOMIAL.score(job, estimate->rows, theta, z));
+    estimate->frame->family->from_user(estimate->terms, estimate->coefficients, theta);
+    TRY(backend->score(job, backend, estimate->matrix, theta, loss));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

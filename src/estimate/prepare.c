@@ -1,9 +1,8 @@
-/* Builds an estimate's design, and decides which of its terms are free. */
+/* Opens an estimate's rows, and decides which of its terms are free. */
 #include <string.h>
 
-#include "effect/learn.h"
+#include "estimate/estimate.h"
 #include "model/levels.h"
-#include "train/estimate.h"
 
 /* NONE if there is no level by the name that --reference gave. */
 static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect *effect,
@@ -20,8 +19,8 @@ static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect 
 }
 
 static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect, bool is_final) {
-    const Encoding *encoding = &estimate->encoding;
-    const double *frequency = estimate->design.terms.mean + effect->first;
+    const Encoding *encoding = estimate->encoding;
+    const double *frequency = estimate->terms->mean + effect->first;
     Nearest nearest = {.typed = spec_of_input(estimate->frame, effect->input)->reference};
     int32_t level = nearest.typed ? named_level(&job->scratch, encoding, effect, &nearest) : NONE;
     bool found = level != NONE && frequency[level] > 0;
@@ -39,7 +38,7 @@ static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect
 }
 
 static bool is_at_a_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
-    if (effect->kind != EFFECT_PRODUCT) return index == effect->reference;
+    if (!effect_type(effect)->product) return index == effect->reference;
     const Effect *right = effect_factor(encoding, effect, 1);
     return index / right->width == effect_factor(encoding, effect, 0)->reference ||
            index % right->width == right->reference;
@@ -48,9 +47,9 @@ static bool is_at_a_reference(const Encoding *encoding, const Effect *effect, in
 /* Without an intercept, the first column of levels stands in for it and keeps every term. */
 static void hold_references_and_constants(Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
-    const Encoding *encoding = &estimate->encoding;
-    const Design *design = &estimate->design;
-    bool intercept = frame->observations.has_intercept, spanned = intercept;
+    const Encoding *encoding = estimate->encoding;
+    const TermStatistics *statistics = estimate->terms;
+    bool intercept = frame->has_intercept, spanned = intercept;
     estimate->exempt[0] = true;
     estimate->held[0] = !intercept;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
@@ -63,7 +62,7 @@ static void hold_references_and_constants(Estimate *estimate) {
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
             bool reference = exempt && !stands_in && is_at_a_reference(encoding, effect, k);
             bool constant =
-                design->terms.deviation[j] == 0 && (intercept || design->terms.mean[j] == 0);
+                statistics->deviation[j] == 0 && (intercept || statistics->mean[j] == 0);
             estimate->exempt[j] = exempt;
             estimate->held[j] = reference || constant;
             estimate->aliased[j] = exempt && constant && !reference;
@@ -72,7 +71,7 @@ static void hold_references_and_constants(Estimate *estimate) {
 }
 
 static odds_status hold_aliases(Job *job, Estimate *estimate) {
-    int32_t terms = estimate->encoding.terms, count = 0;
+    int32_t terms = estimate->encoding->terms, count = 0;
     for (int32_t j = 1; j < terms; j++) count += estimate->exempt[j] && !estimate->held[j];
     if (count >= MOST_UNPENALISED_TERMS)
         return FAIL(job, ODDS_BAD_USAGE,
@@ -90,73 +89,65 @@ static odds_status hold_aliases(Job *job, Estimate *estimate) {
 
 /* Says so when ties in a column left fewer knots or cuts than were asked for. */
 static odds_status notice_ties(Job *job, const Estimate *estimate) {
-    for (int32_t e = 0; e < estimate->encoding.effect_count; e++) {
+    for (int32_t e = 0; e < estimate->encoding->effect_count; e++) {
         const Effect *asked = &estimate->frame->plan.effects[e];
-        int32_t count = estimate->encoding.effects[e].point_count;
+        int32_t count = estimate->encoding->effects[e].point_count;
         if (count == asked->point_count) continue;
-        const char *name = estimate->encoding.inputs[asked->input].name;
-        bool spline = asked->kind == EFFECT_SPLINE;
+        const char *name = estimate->encoding->inputs[asked->input].name;
+        const EffectType *type = effect_type(asked);
         if (count == 0)
             return FAIL(job, ODDS_BAD_DATA,
                         "%s has too many ties to place %s at its quantiles; give them, as in {%s} "
                         "%s:A,B,C, or use {categorical}",
-                        EXCERPT(name), spline ? "knots" : "cuts", spline ? "spline" : "bin",
-                        EXCERPT(name));
-        TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d %s%s, not %d",
-                       EXCERPT(name), count, spline ? "knot" : "cut", plural(count),
-                       asked->point_count));
+                        EXCERPT(name), type->points_name, type->option, EXCERPT(name));
+        TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d of its %d %s",
+                       EXCERPT(name), count, asked->point_count, type->points_name));
     }
     return ODDS_OK;
 }
 
-odds_status estimate_prepare(Job *job, const ModelFrame *frame, const double *weights,
-                             bool is_final, Estimate *estimate) {
-    *estimate = (Estimate){.frame = frame, .penalty = job->options->estimation.penalty};
-    Encoding *encoding = &estimate->encoding;
-    Observations observations = frame->observations;
-    observations.weights = weights;
-    TRY(encoding_learn(job, observations.table, observations.columns, observations.weights,
-                       &frame->plan, encoding));
-    if (is_final) TRY(notice_ties(job, estimate));
-    TRY(design_build(job, &observations, encoding, &estimate->design));
-    TRY(BINOMIAL.open(job, &estimate->design,
-                      job->options->estimation.class_weight == CLASS_WEIGHT_BALANCED,
-                      &estimate->rows));
-    return estimate_pose(job, is_final, estimate);
-}
-
-odds_status estimate_pose(Job *job, bool is_final, Estimate *estimate) {
+odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
+                             Estimate *estimate) {
     Arena *arena = &job->scratch;
-    Encoding *encoding = &estimate->encoding;
-    Design *design = &estimate->design;
-    if (!(design->terms.outcome_sum > 0 && design->terms.outcome_sum < design->terms.weight))
+    ModelMatrix *matrix = COPY(arena, ModelMatrix, &(ModelMatrix){.subset = rows}, 1);
+    CHECK_MEMORY(job, arena);
+    TRY(backend->open(job, backend, rows, spec->class_weight == CLASS_WEIGHT_BALANCED, matrix));
+    Encoding *encoding = &matrix->encoding;
+    *estimate = (Estimate){spec,         &backend->frame,         matrix, encoding, &matrix->terms,
+                           matrix->rows, .penalty = spec->penalty};
+    bool is_final = !rows.folds;
+    if (is_final) TRY(notice_ties(job, estimate));
+    if (!(matrix->terms.outcome_sum > 0 && matrix->terms.outcome_sum < matrix->terms.weight))
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
                     "choose them another way, or skip measuring with {cv 0}",
                     estimate->frame->table->layout.file);
 
+    int32_t parameters = matrix->rows->parameters;
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
-        *flags[k] = NEW(arena, bool, encoding->terms);
-    estimate->ridge = NEW(arena, double, encoding->terms);
-    estimate->coefficients = NEW(arena, double, encoding->terms);
-    if (l1_ratio_of(job->options) > 0) estimate->lasso = NEW(arena, double, encoding->terms);
+        *flags[k] = NEW(arena, bool, parameters);
+    estimate->ridge = NEW(arena, double, parameters);
+    estimate->coefficients = NEW(arena, double, parameters);
+    if (l1_ratio_of(spec) > 0) estimate->lasso = NEW(arena, double, parameters);
     CHECK_MEMORY(job, arena);
     for (int32_t e = 0; e < encoding->effect_count; e++)
         if (effect_has_levels(&encoding->effects[e]))
             TRY(choose_reference(job, estimate, &encoding->effects[e], is_final));
     hold_references_and_constants(estimate);
     TRY(hold_aliases(job, estimate));
+    for (int32_t j = encoding->terms; j < parameters; j++)
+        estimate->held[j] = estimate->held[term_of_parameter(estimate, j)];
 
     bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS;
-    estimate->problem = (Problem){
-        .rows = estimate->rows,
-        .held = estimate->held,
-        .ridge = estimate->ridge,
-        .lasso = estimate->lasso,
-        .wants_hessian = is_final && switch_value(job->options->estimation.inference, true) &&
-                         (ridge || is_classical(estimate->penalty)),
-        .tol = job->options->estimation.tol,
-        .max_iter = job->options->estimation.max_iter};
+    estimate->problem =
+        (Problem){.rows = estimate->rows,
+                  .held = estimate->held,
+                  .ridge = estimate->ridge,
+                  .lasso = estimate->lasso,
+                  .wants_hessian = is_final && switch_value(spec->inference, true) &&
+                                   (ridge || is_classical(estimate->penalty)),
+                  .tol = spec->tol,
+                  .max_iter = spec->max_iter};
     return ODDS_OK;
 }

@@ -1,11 +1,12 @@
-#include "train/folds.h"
-
-#include <math.h>
+/* Deals the rows of positive weight into stratified folds that keep each group whole. The split
+ * depends on those rows alone. */
 #include <stdlib.h>
 
+#include "backend/local.h"
+#include "base/number.h"
 #include "base/random.h"
 
-enum { USUAL_FOLDS = 5, MOST_CHOOSING_FOLDS = 10, MOST_SORTED_UNITS = 100000 };
+enum { MOST_SORTED_UNITS = 100000 };
 
 /* What goes into a fold whole: a row, or a group. */
 typedef struct {
@@ -57,8 +58,8 @@ static int heaviest_first(const void *left, const void *right) {
 
 /* The few largest groups must be placed first, while small ones are left to even the folds out.
  * Units within a factor of two of the mean keep their shuffled order. */
-static odds_status shuffle(Job *job, Units *units) {
-    Random random = {random_mix((uint64_t)job->options->validation.seed), 0};
+static odds_status shuffle(Job *job, int64_t seed, Units *units) {
+    Random random = {random_mix((uint64_t)seed), 0};
     for (int64_t k = units->count - 1; k > 0; k--) {
         int64_t other = random_below(&random, k + 1);
         Unit kept = units->items[k];
@@ -103,15 +104,16 @@ static int32_t best_pile(const Pile *piles, int32_t count, double positive, doub
     return best;
 }
 
-/* Each of `count` piles gets an equal share, unless `first_share` is the first one's. */
+/* Each of `count` piles gets an equal share, unless the first is a hold-out. */
 static odds_status deal(Job *job, const ModelFrame *frame, const double *weights, Units *units,
-                        int32_t count, double first_share, int32_t *of_row) {
+                        int32_t count, Resampling how, int32_t *of_row) {
+    double first_share = how.holdout;
     Pile *piles = NEW(&job->scratch, Pile, count);
     int32_t *of_key = units->groups ? NEW(&job->scratch, int32_t, units->group_count) : of_row;
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t k = 0; k < count; k++)
         piles[k].inverse_share = first_share == 0 ? 1 : 1 / (k ? 1 - first_share : first_share);
-    TRY(shuffle(job, units));
+    TRY(shuffle(job, how.seed, units));
     double per_positive = 1 / units->positive, per_negative = 1 / units->negative;
     for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
         double positive = unit->positive * per_positive, negative = unit->negative * per_negative;
@@ -125,15 +127,8 @@ static odds_status deal(Job *job, const ModelFrame *frame, const double *weights
     return ODDS_OK;
 }
 
-static odds_status folds_open(Job *job, const ModelFrame *frame, Folds *folds) {
-    *folds = (Folds){.of_row = NEW(&job->scratch, int32_t, frame->table->rows)};
-    CHECK_MEMORY(job, &job->scratch);
-    for (int64_t row = 0; row < frame->table->rows; row++) folds->of_row[row] = NONE;
-    return ODDS_OK;
-}
-
 static odds_status folds_of_column(Job *job, const ModelFrame *frame, const double *weights,
-                                   Folds *folds) {
+                                   int32_t *of_row, Folds *folds) {
     const Column *column = &frame->table->columns[frame->fold_column];
     int32_t *number = NEW(&job->scratch, int32_t, column->level_count);
     const char **names = NEW(&job->scratch, const char *, column->level_count);
@@ -145,43 +140,17 @@ static odds_status folds_of_column(Job *job, const ModelFrame *frame, const doub
         if (number[k]) number[k] = folds->count++;
     }
     for (int64_t row = 0; row < frame->table->rows; row++)
-        if (weight_at(weights, row) > 0) folds->of_row[row] = number[column->codes[row]];
+        if (weight_at(weights, row) > 0) of_row[row] = number[column->codes[row]];
     if (folds->count > 1) folds->names = names;
     return ODDS_OK;
 }
 
-odds_status folds_make(Job *job, const ModelFrame *frame, const double *weights, int64_t wanted,
-                       Folds *folds) {
-    TRY(folds_open(job, frame, folds));
-    if (frame->fold_column != NONE) TRY(folds_of_column(job, frame, weights, folds));
-    if (folds->names) return ODDS_OK;
-    Arena mark = job->scratch;
-    Units units;
-    TRY(gather_units(job, frame, weights, &units));
-    if (wanted > units.with_positives) wanted = units.with_positives;
-    if (wanted > units.with_negatives) wanted = units.with_negatives;
-    folds->count = wanted > 1 ? (int32_t)wanted : 0;
-    if (folds->count) TRY(deal(job, frame, weights, &units, folds->count, 0, folds->of_row));
-    arena_release(&job->scratch, mark);
-    return ODDS_OK;
-}
-
-int64_t choosing_fold_count(const Options *options) {
-    int64_t wanted = options->validation.cv ? options->validation.cv : USUAL_FOLDS;
-    return wanted < MOST_CHOOSING_FOLDS ? wanted : MOST_CHOOSING_FOLDS;
-}
-
-odds_status folds_for_choosing(Job *job, const ModelFrame *frame, const double *weights,
-                               Folds *folds) {
-    return folds_make(job, frame, weights, choosing_fold_count(job->options), folds);
-}
-
 /* The last units to appear, up to the nearest whole one. */
-static odds_status take_last(Job *job, const ModelFrame *frame, const Units *units,
+static odds_status take_last(Job *job, const ModelFrame *frame, const Units *units, double share,
                              int32_t *of_row) {
     bool *taken = NEW(&job->scratch, bool, units->groups ? units->group_count : frame->table->rows);
     CHECK_MEMORY(job, &job->scratch);
-    double room = job->options->validation.holdout * (units->positive + units->negative);
+    double room = share * (units->positive + units->negative);
     for (int64_t k = units->count - 1; k >= 0; k--) {
         double weight = units->items[k].positive + units->items[k].negative;
         if (room < weight / 2) break;
@@ -194,27 +163,57 @@ static odds_status take_last(Job *job, const ModelFrame *frame, const Units *uni
     return ODDS_OK;
 }
 
-odds_status folds_hold_out(Job *job, const ModelFrame *frame, Folds *folds) {
-    const double *weights = frame->outcome.weights;
-    TRY(folds_open(job, frame, folds));
-    Arena mark = job->scratch;
-    Units units;
-    TRY(gather_units(job, frame, weights, &units));
-    if (switch_value(job->options->validation.in_order, false))
-        TRY(take_last(job, frame, &units, folds->of_row));
-    else TRY(deal(job, frame, weights, &units, 2, job->options->validation.holdout, folds->of_row));
-    for (int64_t row = 0; row < frame->table->rows; row++) {
-        if (folds->of_row[row] == 0) folds->count = 1;
-        else folds->of_row[row] = NONE;
+/* Keeps the first of two piles as the one fold. */
+static odds_status keep_hold_out(Job *job, int64_t rows, double share, LocalFolds *own) {
+    double *weights = NEW(&job->scratch, double, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    bool used[2] = {false, false};
+    for (int64_t row = 0; row < rows; row++) {
+        if (own->of_row[row] != NONE) used[own->of_row[row]] = true;
+        if (own->of_row[row] == 0) weights[row] = weight_at(own->weights, row);
+        else own->of_row[row] = NONE;
     }
-    arena_release(&job->scratch, mark);
+    own->folds.count = 1;
+    own->folds.scores.weights = weights;
+    if (used[0] && used[1]) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "{holdout %s} leaves no row to %s share",
+                number_exact(share).text,
+                used[0] ? "learn from; give a smaller" : "measure on; give a larger");
+}
+
+static odds_status assign(Job *job, const ModelFrame *frame, Resampling how, LocalFolds *own) {
+    if (frame->fold_column != NONE)
+        TRY(folds_of_column(job, frame, own->weights, own->of_row, &own->folds));
+    if (own->folds.names) return ODDS_OK;
+    Units units;
+    TRY(gather_units(job, frame, own->weights, &units));
+    if (how.in_order) return take_last(job, frame, &units, how.holdout, own->of_row);
+    if (how.holdout > 0) return deal(job, frame, own->weights, &units, 2, how, own->of_row);
+    if (how.count > units.with_positives) how.count = units.with_positives;
+    if (how.count > units.with_negatives) how.count = units.with_negatives;
+    own->folds.count = how.count > 1 ? (int32_t)how.count : 0;
+    if (own->folds.count)
+        return deal(job, frame, own->weights, &units, own->folds.count, how, own->of_row);
+    for (int64_t row = 0; row < frame->length; row++)
+        if (weight_at(own->weights, row) > 0) own->of_row[row] = 0;
     return ODDS_OK;
 }
 
-double *weights_without_fold(Job *job, const ModelFrame *frame, const double *weights,
-                             const Folds *folds, int32_t fold) {
-    double *rest = NEW(&job->scratch, double, frame->table->rows);
-    for (int64_t row = 0; rest && row < frame->table->rows; row++)
-        rest[row] = weight_at(weights, row) * (folds->of_row[row] != fold);
-    return rest;
+odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how, Folds **made) {
+    const ModelFrame *frame = &backend->frame;
+    LocalFolds *own = NEW(&job->scratch, LocalFolds, 1);
+    int32_t *of_row = NEW(&job->scratch, int32_t, frame->length);
+    CHECK_MEMORY(job, &job->scratch);
+    *made = &own->folds;
+    own->folds.of_score = own->of_row = of_row;
+    for (int64_t row = 0; row < frame->length; row++) of_row[row] = NONE;
+    TRY(subset_weights(job, frame, rows, &own->weights));
+    Arena mark = job->scratch;
+    TRY(assign(job, frame, how, own));
+    own->folds.scores = (Scores){frame->length, NULL, true, frame->outcome.outcomes, own->weights};
+    if (!own->folds.names) arena_release(&job->scratch, mark);
+    own->folds.scores.values = own->z =
+        NEW(&job->scratch, double, frame->length * frame->family->scores);
+    CHECK_MEMORY(job, &job->scratch);
+    return how.holdout > 0 ? keep_hold_out(job, frame->length, how.holdout, own) : ODDS_OK;
 }

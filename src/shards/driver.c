@@ -1,9 +1,14 @@
-/* Options are allowed by name, so that a new one is refused until shards can serve it. */
+#include "shards/driver.h"
+
 #include <string.h>
 
 #include "base/option_table.h"
-#include "shards/driver.h"
+#include "shards/shards.h"
 
+/* Every fold costs a fit's rounds, and one fold of many rows measures closely enough. */
+static const double USUAL_HOLDOUT = 0.2;
+
+/* Options are allowed by name, so that a new one is refused until shards can serve it. */
 static const char *const SERVED[] = {
     "target", "positive", "features", "ignore", "categorical", "reference",   "missing",
     "checks", "weights",  "penalty",  "lambda", "l1-ratio",    "unpenalized", "scale",
@@ -23,8 +28,7 @@ static bool is_served(const char *name) {
     return false;
 }
 
-static odds_status check_option(Job *job, const char *name) {
-    const Options *o = job->options;
+static odds_status check_option(Job *job, const Options *o, const char *name) {
     const Partly partly[] = {
         {"C", o->estimation.strength.choice == C_FIXED, "{C} takes a number only"},
         {"threshold", o->measure.threshold.kind == RULE_FIXED, "{threshold} takes a number only"},
@@ -42,11 +46,34 @@ static odds_status check_option(Job *job, const char *name) {
     return FAIL(job, ODDS_BAD_USAGE, "a distributed fit does not take {%s}", name);
 }
 
-odds_status refuse_unshared_options(Job *job) {
+odds_status backend_shards(Job *job, const Options *options, const odds_data *columns,
+                           odds_round_fn run_round, void *context, Backend **backend) {
     for (int k = 0; k < OPTION_COUNT; k++) {
         const odds_option_info *info = &OPTION_TABLE[k].info;
-        if (strstr(info->commands, "fit") && options_given(job->options, info->name))
-            TRY(check_option(job, info->name));
+        if (strstr(info->commands, "fit") && options_given(options, info->name))
+            TRY(check_option(job, options, info->name));
     }
+    if (data_path(columns))
+        return FAIL(job, ODDS_BAD_USAGE, "the columns are data in memory, not the name of a file");
+    Driver *driver = NEW(&job->scratch, Driver, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    *driver = (Driver){{.usual_holdout = USUAL_HOLDOUT,
+                        .summarise = driver_summarise,
+                        driver_settle,
+                        driver_split,
+                        driver_open,
+                        driver_score,
+                        driver_measure},
+                       columns,
+                       run_round,
+                       context,
+                       &options->measure,
+                       .reading = {TASK_CENSUS, .positive = options->outcome.positive,
+                                   .na = options->reading.na, .seed = options->validation.seed}};
+    /* A shard's own fit has the user's ridge, and enough that it always has an optimum. */
+    const EstimationSpec *spec = &options->estimation;
+    if (switch_value(options->frame.fit_intercept, true))
+        driver->guess_ridge = fmax((1 - l1_ratio_of(spec)) / spec->strength.c, 1);
+    *backend = &driver->backend;
     return ODDS_OK;
 }

@@ -1,4 +1,4 @@
-#include "train/labels.h"
+#include "frame/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -140,8 +140,8 @@ static bool match_positive(const Labels *labels, const char *positive, LabelPair
 }
 
 odds_status labels_classify(Job *job, const Table *table, int32_t column, const Labels *labels,
-                            const LabelPair *known, LabelPair *pair) {
-    const char *file = table->layout.file, *positive = job->options->outcome.positive;
+                            const char *positive, const KnownLabels *known, LabelPair *pair) {
+    const char *file = table->layout.file;
     Excerpt name = excerpt(span_of(table->columns[column].name));
     const char *list = listed(&job->scratch, labels);
     if (labels->count > 2)
@@ -151,13 +151,11 @@ odds_status labels_classify(Job *job, const Table *table, int32_t column, const 
             "make them missing values with {na} (for counts of events, give {trials})",
             file, name.text, list);
     if (known) {
-        if (match_model(labels, *known, pair)) return ODDS_OK;
+        if (match_model(labels, known->pair, pair)) return ODDS_OK;
         return FAIL(job, ODDS_BAD_DATA,
                     "%s, column %s: the labels are %s, but the model's are '%s' and '%s'; %s", file,
-                    name.text, list, EXCERPT(known->positive), EXCERPT(known->negative),
-                    job->options->validation.test
-                        ? "spell them alike in both files"
-                        : ADVICE("give {positive} with the one that stands for the first"));
+                    name.text, list, EXCERPT(known->pair.positive), EXCERPT(known->pair.negative),
+                    ADVICE(known->remedy));
     }
     if (positive) {
         if (match_positive(labels, positive, pair)) return ODDS_OK;
@@ -168,6 +166,6 @@ odds_status labels_classify(Job *job, const Table *table, int32_t column, const 
     *pair = (LabelPair){NULL, labels->items[0].text};
     if (labels->count == 1) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE,
-                "column %s holds %s; say which class to hunt with {positive LABEL}", name.text,
+                "column %s holds %s; name the positive class with {positive LABEL}", name.text,
                 list);
 }

@@ -1,6 +1,6 @@
 /* The distinct values of an outcome column, and which of them is the positive class. */
-#ifndef ODDS_TRAIN_LABELS_H
-#define ODDS_TRAIN_LABELS_H
+#ifndef ODDS_FRAME_LABELS_H
+#define ODDS_FRAME_LABELS_H
 
 #include "table/table.h"
 
@@ -28,10 +28,15 @@ typedef struct {
     const char *positive, *negative;
 } LabelPair;
 
-/* Sorts the labels into classes: as the option "positive" says or, if `known` is not NULL, as a
- * model's. A class without rows gets the name that it would have, or NULL. Afterwards a label is
+typedef struct {
+    LabelPair pair;
+    const char *remedy; /* for other labels; words for ADVICE */
+} KnownLabels;
+
+/* Sorts the labels into classes: as `positive` says, unless it is NULL, or as the model's that are
+ * `known`. A class without rows gets the name that it would have, or NULL. Afterwards a label is
  * positive if its text is the pointer pair->positive. */
 odds_status labels_classify(Job *job, const Table *table, int32_t column, const Labels *labels,
-                            const LabelPair *known, LabelPair *pair);
+                            const char *positive, const KnownLabels *known, LabelPair *pair);
 
 #endif

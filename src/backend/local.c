@@ -1,0 +1,91 @@
+#include "backend/local.h"
+
+#include "base/spool.h"
+#include "effect/learn.h"
+
+odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const double **weights) {
+    const LocalFolds *folds = (const LocalFolds *)rows.folds;
+    *weights = folds ? folds->weights : frame->outcome.weights;
+    if (!folds || !rows.folds->count) return ODDS_OK;
+    double *rest = NEW(&job->scratch, double, frame->length);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < frame->length; row++)
+        rest[row] = weight_at(*weights, row) * (folds->of_row[row] != rows.fold);
+    *weights = rest;
+    return ODDS_OK;
+}
+
+/* The design sums the outcomes of levels, but the flag of a missing value is a dense term. */
+static void sum_outcomes_where_missing(const Observations *rows, ModelMatrix *matrix) {
+    const Encoding *encoding = &matrix->encoding;
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++) {
+        const Column *column = &rows->table->columns[rows->columns[effect->input]];
+        for (int64_t row = 0; effect_type(effect)->flags_missing && row < rows->table->rows; row++)
+            if (is_missing_at(column, row))
+                matrix->terms.outcome_sums[effect->first] +=
+                    weight_at(rows->weights, row) * rows->outcomes[row];
+    }
+}
+
+static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool balanced,
+                             ModelMatrix *matrix) {
+    ModelFrame *frame = &backend->frame;
+    const Column *cluster = frame->cluster == NONE ? NULL : &frame->table->columns[frame->cluster];
+    Observations rows = {frame->table,
+                         frame->input_columns,
+                         frame->outcome.outcomes,
+                         .clusters = cluster ? cluster->codes : NULL,
+                         .cluster_count = cluster ? cluster->level_count : 0,
+                         .has_intercept = frame->has_intercept};
+    Design design;
+    TRY(subset_weights(job, frame, subset, &rows.weights));
+    TRY(encoding_learn(job, rows.table, rows.columns, rows.weights, &frame->plan,
+                       &matrix->encoding));
+    odds_status status = design_build(job, &rows, &matrix->encoding, &design);
+    if (status == ODDS_BAD_DATA) TRY(local_find_bad_cell(job, frame));
+    TRY(status);
+    matrix->terms = design.terms;
+    if (!subset.folds) sum_outcomes_where_missing(&rows, matrix);
+    return frame->family->open(job, &design, balanced, &matrix->rows);
+}
+
+static odds_status score(Job *job, Backend *backend, const ModelMatrix *matrix, const double *theta,
+                         Loss *loss) {
+    const ModelFrame *frame = &backend->frame;
+    const LocalFolds *folds = (const LocalFolds *)matrix->subset.folds;
+    Arena mark = job->scratch;
+    int scores = frame->family->scores;
+    double *all = NEW_ARRAYS(job, double, scores, frame->length);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(frame->family->score(job, matrix->rows, theta, all));
+    for (int64_t row = 0; row < frame->length; row++) {
+        spool_shed_at(job, row);
+        if (folds->of_row[row] != matrix->subset.fold) continue;
+        const double *z = all + row * scores;
+        if (loss)
+            frame->family->add_loss(matrix->rows, z, frame->outcome.outcomes[row],
+                                    weight_at(folds->weights, row), loss);
+        for (int k = 0; !loss && k < scores; k++)
+            if (!isfinite(folds->z[row * scores + k] = z[k]))
+                return refuse_overflow(job, frame->table, row);
+    }
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status measure(Job *job, Folds *folds, const MeasureSpec *spec, double threshold,
+                           const bool *called, Evaluation *evaluation) {
+    return measure_scores(job, spec, &folds->scores, threshold, called, evaluation);
+}
+
+odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Backend **backend) {
+    LocalBackend *local = NEW(&job->scratch, LocalBackend, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    *local = (LocalBackend){
+        {.summarise = local_summarise, local_settle, local_split, open_rows, score, measure},
+        data,
+        row_bytes};
+    *backend = &local->backend;
+    return ODDS_OK;
+}

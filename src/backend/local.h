@@ -1,0 +1,30 @@
+/* The backend of rows that are at hand, where a subset is a weight for each row. */
+#ifndef ODDS_BACKEND_LOCAL_H
+#define ODDS_BACKEND_LOCAL_H
+
+#include "backend/backend.h"
+
+typedef struct {
+    Backend backend;
+    const odds_data *data;
+    int64_t row_bytes;
+} LocalBackend;
+
+typedef struct {
+    Folds folds;
+    const double *weights; /* of the rows that were split */
+    int32_t *of_row;
+    double *z;
+} LocalFolds;
+
+odds_status local_summarise(Job *job, Backend *backend);
+odds_status local_settle(Job *job, Backend *backend, bool drops);
+odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how, Folds **made);
+
+/* Fails with the cell's place, if the summary left the search for bad cells to a design. */
+odds_status local_find_bad_cell(Job *job, ModelFrame *frame);
+
+/* NULL for all 1. */
+odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const double **weights);
+
+#endif

@@ -1,0 +1,126 @@
+/* Reads a table, and settles which of its rows count. */
+#include "backend/local.h"
+#include "base/budget.h"
+#include "base/number.h"
+#include "base/spool.h"
+
+static void count_missing(Job *job, ModelFrame *frame) {
+    for (int32_t j = 0; j < frame->table->column_count; j++) {
+        const Column *column = &frame->table->columns[j];
+        ColumnSpec *spec = &frame->specs[j];
+        spec->missing = 0;
+        if (column->missing <= 0 || column->kind == COLUMN_UNREAD) continue;
+        for (int64_t row = 0; row < frame->length; row++)
+            if (is_missing_at(column, row) && weight_at(frame->outcome.weights, row) > 0 &&
+                spec->missing++ == 0)
+                spec->first_missing = row;
+        spool_shed(job);
+    }
+}
+
+odds_status local_summarise(Job *job, Backend *backend) {
+    const LocalBackend *local = (const LocalBackend *)backend;
+    ModelFrame *frame = &backend->frame;
+    const char *target = frame->outcome_spec->target;
+    ReadPlan plan = {frame_choose, frame, {&target, target != NULL}, {0}};
+    if (data_path(local->data)) budget_begin(job, local->row_bytes);
+    TRY(reader_open(job, local->data, &plan, &backend->reader));
+    TRY(reader_read_all(job, backend->reader, &frame->table));
+    Table *table = frame->table;
+    frame->length = table->rows;
+    TRY(outcome_read(job, table, frame->outcome_columns, frame->outcome_spec->positive, NULL,
+                     &frame->outcome));
+
+    /* When any missing value is an error, the design's own first pass finds it, saving a read. */
+    const double *weights = frame->outcome.weights;
+    bool checks = switch_value(frame->spec->checks, true);
+    if (checks || frame->spec->missing != MISSING_ERROR || weights || frame->offset != NONE)
+        TRY(table_inspect(job, table));
+    for (int32_t j = 0; checks && j < table->column_count; j++)
+        if (is_feature(frame, j) && table->columns[j].kind != COLUMN_SPARSE)
+            TRY(column_screen(job, table, j, weights, &frame->specs[j].screening));
+    count_missing(job, frame);
+    return ODDS_OK;
+}
+
+odds_status local_find_bad_cell(Job *job, ModelFrame *frame) {
+    TRY(table_inspect(job, frame->table));
+    count_missing(job, frame);
+    return frame_refuse_missing(job, frame);
+}
+
+static odds_status drop_incomplete_rows(Job *job, ModelFrame *frame) {
+    const Table *table = frame->table;
+    Outcome *outcome = &frame->outcome;
+    double *weights = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < table->rows; row++) weights[row] = weight_at(outcome->weights, row);
+    for (int32_t j = 0; j < table->column_count; j++) {
+        if (frame->specs[j].missing == 0 || (!is_feature(frame, j) && j != frame->offset)) continue;
+        for (int64_t row = 0; row < table->rows; row++) {
+            if (weights[row] == 0 || !is_missing_at(&table->columns[j], row)) continue;
+            weights[row] = 0;
+            frame->rows_with_gaps++;
+        }
+        spool_shed(job);
+    }
+    outcome->weights = weights;
+    outcome->rows = outcome->positives = 0;
+    for (int64_t row = 0; row < table->rows; row++) {
+        outcome->rows += weights[row];
+        outcome->positives += weights[row] * outcome->outcomes[row];
+    }
+    count_missing(job, frame);
+    return ODDS_OK;
+}
+
+/* Forgets the levels that only dropped rows have. */
+static odds_status keep_used_levels(Job *job, const ModelFrame *frame, Column *column) {
+    const double *weights = frame->outcome.weights;
+    int64_t rows = frame->table->rows;
+    if (!weights) return ODDS_OK;
+    int32_t *renumbered = NEW(&job->scratch, int32_t, column->level_count + 1), used = 0;
+    const char **levels = NEW(&job->scratch, const char *, column->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows; row++) renumbered[column->codes[row] + 1] |= weights[row] > 0;
+    renumbered[0] = NONE;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        levels[used] = column->levels[k];
+        renumbered[k + 1] = renumbered[k + 1] ? used++ : NONE;
+    }
+    if (used == column->level_count) return ODDS_OK;
+    int32_t *codes = NEW_ARRAYS(job, int32_t, 1, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows; row++) codes[row] = renumbered[column->codes[row] + 1];
+    column->codes = codes;
+    column->levels = levels;
+    column->level_count = used;
+    return ODDS_OK;
+}
+
+static odds_status check_domain(Job *job, const ModelFrame *frame, int32_t index) {
+    const Column *column = &frame->table->columns[index];
+    const ColumnSpec *spec = &frame->specs[index];
+    for (int64_t row = 0; effect_type(&spec->shape)->logarithmic && row < frame->table->rows;
+         row++) {
+        double x = column_number(column, row);
+        if (x <= -1 && weight_at(frame->outcome.weights, row) > 0)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s: {log} takes log(1 + x), which needs x over -1, not %s; try {spline}",
+                        table_place(frame->table, row, index).text, number_exact(x).text);
+    }
+    return ODDS_OK;
+}
+
+odds_status local_settle(Job *job, Backend *backend, bool drops) {
+    ModelFrame *frame = &backend->frame;
+    if (drops) TRY(drop_incomplete_rows(job, frame));
+    for (int32_t j = 0; j < frame->table->column_count; j++) {
+        Column *column = &frame->table->columns[j];
+        if (!is_feature(frame, j)) continue;
+        if (column->kind == COLUMN_TEXT) TRY(keep_used_levels(job, frame, column));
+        else TRY(check_domain(job, frame, j));
+        spool_shed(job);
+    }
+    return ODDS_OK;
+}

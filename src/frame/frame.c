@@ -1,0 +1,113 @@
+/* Settles which of a table's columns a fit uses, and what becomes of their missing values. */
+#include "frame/frame.h"
+
+#include "base/number.h"
+
+static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screening screening) {
+    const char *name = frame->table->columns[index].name;
+    const char *shown =
+        *name ? name : arena_format(&job->scratch, "the unnamed column %d", index + 1);
+    CHECK_MEMORY(job, &job->scratch);
+    const char *role = screening == SCREENED_CONSTANT ? "constant"
+                       : screening == SCREENED_DATES  ? "date"
+                                                      : "identifier";
+    const char *why = screening == SCREENED_CONSTANT ? "has one value, or none, and is left out"
+                      : screening == SCREENED_DATES
+                          ? "holds dates and is left out; to use it, make a number of it, such as "
+                            "an age"
+                          : "looks like an identifier and is left out; to use it, name it in "
+                            "{features} or {categorical}";
+    frame->specs[index].role = role;
+    return job_notice(job, role, name, "%s %s", EXCERPT(shown), ADVICE(why));
+}
+
+odds_status frame_screen(Job *job, ModelFrame *frame) {
+    const Table *table = frame->table;
+    int32_t candidates = 0;
+    for (int32_t j = 0; j < table->column_count; j++) {
+        if (!is_feature(frame, j)) continue;
+        ColumnSpec *spec = &frame->specs[j];
+        int64_t missing = table->columns[j].missing;
+        bool flagged =
+            frame->spec->missing == MISSING_FLAG && missing > 0 && missing < frame->length;
+        if (spec->screening == SCREENED_CONSTANT
+                ? flagged
+                : spec->named &&
+                      (spec->screening != SCREENED_CODES || effect_type(&spec->shape)->option))
+            spec->screening = SCREENED_USEFUL;
+        candidates += spec->screening != SCREENED_CONSTANT && spec->screening != SCREENED_DATES;
+    }
+    for (int32_t j = 0; j < table->column_count; j++) {
+        const Column *column = &table->columns[j];
+        Screening screening = frame->specs[j].screening;
+        if (!is_feature(frame, j)) continue;
+        if (screening == SCREENED_CODES && !table->libsvm)
+            TRY(job_notice(job, "categorical", column->name,
+                           "%s holds a few whole numbers; if they are codes, not amounts, name it "
+                           "in {categorical}",
+                           EXCERPT(column->name)));
+        if (screening == SCREENED_CONSTANT || screening == SCREENED_DATES ||
+            (screening == SCREENED_IDENTIFIER && candidates > 1))
+            TRY(leave_out(job, frame, j, screening));
+        else if (column->kind == COLUMN_TEXT) TRY(column_notice_similar_levels(job, column));
+    }
+    return ODDS_OK;
+}
+
+odds_status frame_notice_missing(Job *job, const ModelFrame *frame, bool *drops) {
+    Missing policy = frame->spec->missing;
+    for (int32_t j = 0; j < frame->table->column_count; j++) {
+        const Column *column = &frame->table->columns[j];
+        double missing = frame->specs[j].missing;
+        bool used = is_feature(frame, j) || (j == frame->offset && policy == MISSING_DROP);
+        if (missing == 0 || !used) continue;
+        *drops = policy == MISSING_DROP;
+        const char *what = *drops                        ? "those rows are dropped"
+                           : column->kind == COLUMN_TEXT ? "they are the level " MISSING_LEVEL
+                           : policy == MISSING_FLAG ? "the mean is imputed, with a term of its own"
+                                                    : "the mean is imputed (see {missing})";
+        TRY(job_notice(job, "missing", column->name, "%s has %s missing cell%s (%s); %s",
+                       EXCERPT(column->name), number_exact(missing).text, plural(missing),
+                       column->missing_spellings ? column->missing_spellings : "NaN",
+                       ADVICE(what)));
+    }
+    return ODDS_OK;
+}
+
+static odds_status refuse_missing(Job *job, const ModelFrame *frame, int32_t column,
+                                  const char *remedy) {
+    if (column == NONE || frame->specs[column].missing == 0) return ODDS_OK;
+    const ColumnSpec *spec = &frame->specs[column];
+    if (spec->first_missing != NONE)
+        return FAIL(job, ODDS_BAD_DATA, "%s: the cell is missing; %s",
+                    table_place(frame->table, spec->first_missing, column).text, ADVICE(remedy));
+    return FAIL(job, ODDS_BAD_DATA, "column %s has %s missing cell%s; %s",
+                EXCERPT(frame->table->columns[column].name), number_exact(spec->missing).text,
+                plural(spec->missing), ADVICE(remedy));
+}
+
+odds_status frame_refuse_missing(Job *job, const ModelFrame *frame) {
+    for (int32_t j = 0; frame->spec->missing == MISSING_ERROR && j < frame->table->column_count;
+         j++)
+        if (is_feature(frame, j))
+            TRY(refuse_missing(job, frame, j, "fill it in, or use {missing impute}, flag or drop"));
+    TRY(refuse_missing(job, frame, frame->offset, "every row needs its {offset}"));
+    TRY(refuse_missing(job, frame, frame->cluster, "every row needs its {cluster}"));
+    TRY(refuse_missing(job, frame, frame->group, "every row needs its {group}"));
+    return refuse_missing(job, frame, frame->fold_column, "every row needs its fold");
+}
+
+odds_status frame_require_classes(Job *job, const ModelFrame *frame) {
+    const Outcome *outcome = &frame->outcome;
+    if (outcome->positives > 0 && outcome->positives < outcome->rows) return ODDS_OK;
+    if (frame->rows_with_gaps > 0 && !(outcome->rows > 0))
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: every row has a missing value, so {missing drop} leaves none; try "
+                    "{missing impute}, or {ignore} the emptiest columns",
+                    frame->table->layout.file);
+    const char *label = outcome->positives > 0 ? outcome->positive : outcome->negative;
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s, column %s: every row that counts is '%s'; a fit needs rows of both classes, "
+                "not one class only",
+                frame->table->layout.file, EXCERPT(outcome->target), EXCERPT(label ? label : "?"));
+}

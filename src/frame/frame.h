@@ -1,0 +1,73 @@
+/* The model frame, as R calls it: what each column is for, which rows count, and the terms to
+ * build. */
+#ifndef ODDS_FRAME_FRAME_H
+#define ODDS_FRAME_FRAME_H
+
+#include <math.h>
+
+#include "family/family.h"
+#include "frame/outcome.h"
+#include "table/screen.h"
+
+/* What the options ask of one column. */
+typedef struct {
+    const char *role; /* why it is no feature, as ColumnUse has it; else NULL */
+    bool named;       /* as a feature, so it is no identifier or date */
+    bool unpenalized;
+    const char *reference;
+    Effect shape; /* its kind and points; zeroed, a plain number or text */
+
+    /* The backend's summary of the rows that count. */
+    Screening screening;
+    double missing;
+    int64_t first_missing; /* a row of the table, or NONE */
+} ColumnSpec;
+
+/* It lives in job->scratch. */
+typedef struct {
+    const FrameSpec *spec;
+    const OutcomeSpec *outcome_spec;
+    const Family *family;
+
+    Table *table;    /* its rows are those at hand: none, if they lie on other machines */
+    int64_t length;  /* the rows wherever they lie, counted or not */
+    Outcome outcome; /* rows that were dropped have weight 0 */
+    double rows_with_gaps;
+
+    ColumnSpec *specs; /* by column */
+    int32_t (*products)[2];
+    OutcomeColumns outcome_columns;
+    int32_t offset, cluster, group, fold_column; /* columns, or NONE */
+
+    Encoding plan;          /* for encoding_learn */
+    int32_t *input_columns; /* the table's column for each input */
+    bool scaled, has_intercept;
+} ModelFrame;
+
+/* In the order of their use. The first is a ChooseColumns, whose context is the frame. */
+odds_status frame_choose(Job *job, Table *table, void *context);
+odds_status frame_require_classes(Job *job, const ModelFrame *frame);
+
+/* Leaves out each feature that its screening speaks against. */
+odds_status frame_screen(Job *job, ModelFrame *frame);
+
+/* Says what becomes of the missing values, and sets *drops if some rows go for them. */
+odds_status frame_notice_missing(Job *job, const ModelFrame *frame, bool *drops);
+odds_status frame_refuse_missing(Job *job, const ModelFrame *frame);
+
+/* Makes the plan from the columns that have no other role. */
+odds_status frame_plan(Job *job, ModelFrame *frame);
+
+static inline bool is_feature(const ModelFrame *frame, int32_t column) {
+    return !frame->specs[column].role;
+}
+
+static inline const ColumnSpec *spec_of_input(const ModelFrame *frame, int32_t input) {
+    return &frame->specs[frame->input_columns[input]];
+}
+
+static inline bool is_missing_at(const Column *column, int64_t row) {
+    return column->kind == COLUMN_TEXT ? column->codes[row] < 0 : isnan(column_number(column, row));
+}
+
+#endif

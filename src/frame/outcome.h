@@ -1,0 +1,34 @@
+/* The target, weights and trials columns as a share of positives and a weight for each row. */
+#ifndef ODDS_FRAME_OUTCOME_H
+#define ODDS_FRAME_OUTCOME_H
+
+#include "frame/labels.h"
+
+typedef struct {
+    int32_t target, weights, trials; /* -1 for one that is not in use */
+} OutcomeColumns;
+
+/* For a ChooseColumns: finds the target (in LIBSVM, the label) and the columns of the options
+ * "weights" and "trials", and sets their `want`. Without the option "target" the target is -1. */
+odds_status outcome_choose(Job *job, const OutcomeSpec *spec, Table *table,
+                           OutcomeColumns *columns);
+
+/* Its two halves. */
+odds_status outcome_find(Job *job, const OutcomeSpec *spec, const Table *table,
+                         OutcomeColumns *columns);
+odds_status outcome_want(Job *job, Table *table, OutcomeColumns columns);
+
+typedef struct {
+    const char *target, *positive, *negative; /* in job->kept; a class without rows may be NULL */
+    const double *outcomes;                   /* from 0 to 1; finite in every row */
+    const double *weights; /* NULL for all 1. Counts the trials; 0 for a row without an outcome */
+    double rows, positives;
+    double rows_without_outcome;
+} Outcome;
+
+/* Reads the labels as labels_classify does. Its arrays are the table's own where they can be, else
+ * in job->scratch. One class alone is not an error here. */
+odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
+                         const KnownLabels *known, Outcome *outcome);
+
+#endif
