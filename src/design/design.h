@@ -33,7 +33,7 @@ typedef struct {
     int32_t stored;
 } CodedColumn;
 
-typedef struct {
+typedef struct Design {
     Observations observations;
     int64_t length;
     const double *outcomes, *weights, *offsets; /* as tiles hand them out */

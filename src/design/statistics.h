@@ -5,7 +5,7 @@
 
 #include "base/rows.h"
 
-typedef struct {
+typedef struct TermStatistics {
     int32_t count;
     bool has_intercept;
     int64_t rows;               /* of positive weight */

@@ -14,9 +14,8 @@ static void add_loss(const Rows *rows, const double *z, double outcome, double w
     loss->weight += positives + negatives;
 }
 
-static void probabilities(const double *z, double *p) {
-    p[0] = logistic(-*z);
-    p[1] = logistic(*z);
+static double probability(const double *z, int of_class) {
+    return logistic(of_class == POSITIVE ? *z : -*z);
 }
 
 static int32_t parameters(int32_t terms) {
@@ -103,8 +102,7 @@ static odds_status score(Job *job, const Rows *rows, const double *theta, double
     return design_scores(job, &((const BinomialRows *)rows)->design, theta, z);
 }
 
-const Family BINOMIAL = {.classes = 2,
-                         .scores = 1,
+const Family BINOMIAL = {.scores = 1,
                          .parameters = parameters,
                          .term_of = term_of,
                          .to_user = statistics_to_user,
@@ -113,4 +111,4 @@ const Family BINOMIAL = {.classes = 2,
                          .open = open_rows,
                          .score = score,
                          .add_loss = add_loss,
-                         .probabilities = probabilities};
+                         .probability = probability};

@@ -3,7 +3,11 @@
 #ifndef ODDS_FAMILY_FAMILY_H
 #define ODDS_FAMILY_FAMILY_H
 
-#include "design/design.h"
+#include "base/job.h"
+
+typedef struct Design Design;
+typedef struct Rows Rows;
+typedef struct TermStatistics TermStatistics;
 
 /* A weighted sum of losses. */
 typedef struct {
@@ -11,7 +15,7 @@ typedef struct {
 } Loss;
 
 typedef struct {
-    int classes, scores; /* a row has `scores` linear predictors, side by side in any array z */
+    int scores; /* a row has so many linear predictors, side by side in any array z */
 
     /* The layout: how many parameters there are, and which term each one multiplies. */
     int32_t (*parameters)(int32_t terms);
@@ -30,11 +34,11 @@ typedef struct {
     odds_status (*score)(Job *job, const Rows *rows, const double *theta, double *z);
     void (*add_loss)(const Rows *rows, const double *z, double outcome, double weight, Loss *loss);
 
-    /* One for each class. */
-    void (*probabilities)(const double *z, double *probabilities);
+    double (*probability)(const double *z, int of_class);
 } Family;
 
-/* Two classes. The one score is the log odds of the second, and an outcome is its share. */
+/* Two classes. The one score is the log odds of the positive, and an outcome is its share. */
+enum { NEGATIVE, POSITIVE };
 extern const Family BINOMIAL;
 
 /* The cross-entropy of rows that share a score. Measures of one class against the rest use it too.

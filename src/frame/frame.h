@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "design/design.h"
 #include "family/family.h"
 #include "frame/outcome.h"
 #include "table/screen.h"

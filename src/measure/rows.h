@@ -5,9 +5,10 @@
 #include <float.h>
 
 #include "base/distribution.h"
+#include "family/family.h"
 #include "measure/measure.h"
 
-enum { NEGATIVE, POSITIVE, CLASSES };
+enum { CLASSES = 2 };
 
 /* The rows of each class that one row stands for. */
 typedef struct {

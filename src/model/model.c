@@ -20,6 +20,7 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
 odds_status model_new(Job *job, odds_model **model) {
     *model = calloc(1, sizeof **model);
     if (!*model) return OUT_OF_MEMORY(job);
+    (*model)->family = &BINOMIAL;
     (*model)->threshold = 0.5;
     (*model)->encoding = (Encoding){.offset = NONE, .terms = 1};
     (*model)->training =

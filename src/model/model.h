@@ -3,6 +3,7 @@
 #define ODDS_MODEL_MODEL_H
 
 #include "base/options.h"
+#include "family/family.h"
 #include "model/levels.h"
 #include "table/levels.h"
 
@@ -37,6 +38,7 @@ struct odds_model {
     const char *trials; /* the column that `target` counted events out of, or NULL */
     double threshold;
     TextList na; /* the spellings of a missing value that training was told of */
+    const Family *family;
     Encoding encoding;
     Terms terms;
     Training training;

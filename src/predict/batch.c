@@ -219,7 +219,8 @@ static int64_t count_positives(const Block *block, double threshold) {
 
 static void finish_block(Work *work, Block *block) {
     const Batch *batch = work->batch;
-    int32_t input = work->binding->model->encoding.offset;
+    const odds_model *model = work->binding->model;
+    int32_t input = model->encoding.offset;
     const Column *offsets = input == NONE ? NULL : work->binding->sources[input].column;
     for (int i = 0; i < block->count; i++) {
         int64_t row = block->first + i;
@@ -229,7 +230,7 @@ static void finish_block(Work *work, Block *block) {
     if (batch->logits)
         memcpy(batch->logits + block->first, block->z, (size_t)block->count * sizeof *block->z);
     for (int i = 0; batch->probabilities && i < block->count; i++)
-        batch->probabilities[block->first + i] = logistic(block->z[i]);
+        batch->probabilities[block->first + i] = model->family->probability(block->z + i, POSITIVE);
     if (!isnan(batch->threshold)) work->positives += count_positives(block, batch->threshold);
 }
 

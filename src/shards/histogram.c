@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "family/family.h"
 #include "measure/rows.h"
 
 /* Either side of the centre has cells from NEAREST up, through so many doublings. */

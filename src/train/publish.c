@@ -6,7 +6,7 @@
 static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     const Encoding *encoding = estimate->encoding;
     const TermStatistics *statistics = estimate->terms;
-    terms->estimate = COPY(arena, double, estimate->coefficients, encoding->terms);
+    terms->estimate = COPY(arena, double, estimate->coefficients, estimate->rows->parameters);
     terms->listed = COPY(arena, bool, estimate->listed, encoding->terms);
     terms->mean = COPY(arena, double, statistics->mean, encoding->terms);
     terms->deviation = COPY(arena, double, statistics->deviation, encoding->terms);
@@ -40,7 +40,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     if (frame->outcome_columns.trials >= 0)
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
-    model->threshold = 0.5;
+    model->family = frame->family;
     model->na =
         (TextList){NEW(arena, const char *, job->reading->na.count), job->reading->na.count};
     for (int64_t k = 0; model->na.items && k < job->reading->na.count; k++)

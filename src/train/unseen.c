@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/distribution.h"
 #include "base/number.h"
 #include "base/sink.h"
 #include "predict/csv_text.h"
@@ -88,6 +87,7 @@ static void describe_row(const Fit *fit, const Unseen *unseen, int64_t row, CsvT
     const Folds *folds = unseen->folds;
     double share = unseen->scores.outcomes[row], weight = weight_at(unseen->scores.weights, row);
     double z = unseen->scores.values[row], threshold = threshold_at(unseen, model, row);
+    double probability = model->family->probability(&z, POSITIVE);
     for (int positive = 1; positive >= 0; positive--) { /* a row of trials may be of both classes */
         double part = weight * (positive ? share : 1 - share);
         if (part == 0) continue;
@@ -99,9 +99,9 @@ static void describe_row(const Fit *fit, const Unseen *unseen, int64_t row, CsvT
         csv_text_cell(text, span_of(positive ? model->positive : model->negative), false);
         csv_text_number(text, fabs(part - round(part)) < 1e-9 * part ? round(part) : part);
         csv_text_number(text, z);
-        csv_text_number(text, logistic(z));
+        csv_text_number(text, probability);
         csv_text_number(text, threshold);
-        csv_text_cell(text, span_of(logistic(z) >= threshold ? model->positive : model->negative),
+        csv_text_cell(text, span_of(probability >= threshold ? model->positive : model->negative),
                       false);
         csv_text_end_line(text);
     }
@@ -135,7 +135,8 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
     CHECK_MEMORY(job, &job->kept);
     for (int64_t row = 0; called && row < scores->count; row++)
         called[row] = weight_at(scores->weights, row) > 0 &&
-                      logistic(scores->values[row]) >= threshold_at(unseen, fit->model, row);
+                      fit->model->family->probability(scores->values + row, POSITIVE) >=
+                          threshold_at(unseen, fit->model, row);
     double threshold = fit->model->threshold;
     if (folds) TRY(fit->backend->measure(job, folds, spec, threshold, called, &fit->evaluation));
     else TRY(measure_scores(job, spec, scores, threshold, NULL, &fit->evaluation));
