@@ -151,16 +151,16 @@ typedef struct odds_output {
 
 /* ---- Results --------------------------------------------------------------------------------- */
 
-/* What a call found. A key is a path into the command's JSON: "objective", "evaluation.auc". A
- * figure that is undefined or absent is NaN, and such a text is NULL; true is 1. Text belongs to
- * the result. */
+/* What a call found. A key is a path into the command's JSON: "objective", "evaluation.auc",
+ * "notices.0.options.1.name". A figure that is undefined or absent is NaN, and such a text is NULL;
+ * true is 1. Text belongs to the result. */
 typedef struct odds_result odds_result;
 
 ODDS_API double odds_result_number(const odds_result *result, const char *key);
 ODDS_API const char *odds_result_text(const odds_result *result, const char *key);
 
 /* The entries of a list such as "coefficients", "notices" or "evaluation.calibration". An object
- * such as "evaluation" has length 1 when it is there. */
+ * such as "evaluation" has length 1 when it is there. In a list of numbers the key is "". */
 ODDS_API int64_t odds_result_length(const odds_result *result, const char *list);
 ODDS_API double odds_result_number_at(const odds_result *result, const char *list, int64_t index,
                                       const char *key);

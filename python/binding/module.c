@@ -31,9 +31,13 @@ PyObject *text_or_none(const char *text) {
 PyObject *raise_error(const odds_error *error) {
     if (PyErr_Occurred()) return NULL; /* what a signal's handler raised is the cause */
     PyObject *errors = PyImport_ImportModule("oddsmith._errors");
-    if (errors)
-        Py_XDECREF(PyObject_CallMethod(errors, "raise_error", "iN", (int)error->status,
-                                       text_or_none(error->message)));
+    PyObject *options = errors ? PyList_New(0) : NULL;
+    size_t start, end;
+    for (int64_t k = 0; options && odds_error_option(error, k, &start, &end); k++)
+        list_add(&options, Py_BuildValue("nn", (Py_ssize_t)start, (Py_ssize_t)end));
+    if (options)
+        Py_XDECREF(PyObject_CallMethod(errors, "raise_error", "iyN", (int)error->status,
+                                       error->message, options));
     Py_XDECREF(errors);
     return NULL;
 }

@@ -14,15 +14,26 @@ FUNCTION(result_text) {
     return text_or_none(odds_result_text(result, key));
 }
 
+/* The start and end of each option that a notice names. */
+static PyObject *options_named(const odds_result *result, int64_t notice) {
+    char list[64];
+    PyOS_snprintf(list, sizeof list, "notices.%lld.options", (long long)notice);
+    PyObject *options = PyList_New(0);
+    for (int64_t k = 0; options && k < odds_result_length(result, list); k++)
+        list_add(&options, Py_BuildValue("ii", (int)odds_result_number_at(result, list, k, "start"),
+                                         (int)odds_result_number_at(result, list, k, "end")));
+    return options;
+}
+
 FUNCTION(result_notices) {
     odds_result *result;
     if (!PyArg_ParseTuple(arguments, "O&", as_result, &result)) return NULL;
     PyObject *notices = PyList_New(0);
     for (int64_t k = 0; notices && k < odds_result_length(result, "notices"); k++)
-        list_add(&notices,
-                 Py_BuildValue("szN", odds_result_text_at(result, "notices", k, "code"),
-                               odds_result_text_at(result, "notices", k, "column"),
-                               text_or_none(odds_result_text_at(result, "notices", k, "message"))));
+        list_add(&notices, Py_BuildValue("szyN", odds_result_text_at(result, "notices", k, "code"),
+                                         odds_result_text_at(result, "notices", k, "column"),
+                                         odds_result_text_at(result, "notices", k, "message"),
+                                         options_named(result, k)));
     return notices;
 }
 

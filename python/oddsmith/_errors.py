@@ -1,7 +1,6 @@
 """The library's failures as exceptions and its notices as warnings, in Python's spelling."""
 
 import inspect
-import re
 import warnings
 from typing import NoReturn
 
@@ -39,32 +38,35 @@ class Notice(UserWarning):
 
 _BY_STATUS = {1: DataError, 2: UsageError, 3: NoFitError, 4: FileError, 5: MemoryError}
 _TAKES = {name: value for name, value, _, _ in _core.OPTIONS}
-_FLAG = re.compile(r"(?<![\w'-])--(no-)?(\w[\w-]*)( [\w=:.]*\w)?")
 
 
-def _as_keyword(flag: re.Match[str]) -> str:
-    negated, name, rest = flag.groups("")
-    if name not in _TAKES:
-        refused = flag.string.startswith(f"there is no option {flag[0]}")
-        return f"`{flag[0][2:].replace('-', '_')}`" if refused else flag[0]
-    keyword, takes, value = name.replace("-", "_"), _TAKES[name], rest.strip()
+def _as_keyword(flag: str) -> str:
+    """--penalty firth becomes penalty="firth", and --no-scale becomes scale=False."""
+    name, space, value = flag.removeprefix("--").partition(" ")
+    option = name.removeprefix("no-")
+    if option not in _TAKES:
+        return f"`{flag[2:].replace('-', '_')}`"
+    keyword, takes = option.replace("-", "_"), _TAKES[option]
     if takes is None:
-        return f"{keyword}={not negated}{rest}"
+        return f"{keyword}={name == option}{space}{value}"
     if "=" in value or (value.islower() and value in (*takes.split("|"), "f1", "youden")):
         return f'{keyword}="{value}"'
-    if value == takes or re.fullmatch(r"[\d.]+", value):
+    if value == takes or value.replace(".", "").isdigit():
         return f"{keyword}={value}"
-    return f"`{keyword}`{rest}"
+    return f"`{keyword}`{space}{value}"
 
 
-def in_keywords(message: str) -> str:
-    """Respells the command's flags: --penalty firth becomes penalty="firth"."""
-    return _FLAG.sub(_as_keyword, message)
+def in_keywords(message: bytes, options: list[tuple[int, int]]) -> str:
+    """Respells the flags at these byte positions, and nothing else."""
+    for start, end in reversed(options):
+        keyword = _as_keyword(message[start:end].decode(errors="replace"))
+        message = message[:start] + keyword.encode() + message[end:]
+    return message.decode(errors="replace")
 
 
-def raise_error(status: int, message: str) -> NoReturn:
+def raise_error(status: int, message: bytes, options: list[tuple[int, int]]) -> NoReturn:
     """Called by the extension."""
-    raise _BY_STATUS.get(status, Error)(in_keywords(message))
+    raise _BY_STATUS.get(status, Error)(in_keywords(message, options))
 
 
 def warn(warning: Warning) -> None:
@@ -77,8 +79,8 @@ def warn(warning: Warning) -> None:
 
 def notices_of(result: "_core.Result") -> list[Notice]:
     return [
-        Notice(f"[{code}] {in_keywords(message)}", code, column)
-        for code, column, message in _core.result_notices(result)
+        Notice(f"[{code}] {in_keywords(message, options)}", code, column)
+        for code, column, message, options in _core.result_notices(result)
     ]
 
 

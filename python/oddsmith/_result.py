@@ -19,9 +19,12 @@ class Result:
         self._handle = handle
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that the command prints under --json."""
-        found: dict[str, Any] = json.loads(_core.result_json(self._handle))
-        return found
+        """The object that the command prints under --json. The charts' data is result.charts."""
+        return {key: value for key, value in self._tree().items() if key != "charts"}
+
+    def _tree(self) -> dict[str, Any]:
+        tree: dict[str, Any] = json.loads(_core.result_json(self._handle))
+        return tree
 
     def report(self, path: FilePath) -> None:
         """Writes the command's HTML report."""
@@ -33,7 +36,7 @@ class Result:
 
     @cached_property
     def _found(self) -> dict[str, Any]:
-        found = self.to_dict()
+        found = self._tree()
         return (found.get("evaluation") or {}) | found
 
     def __getitem__(self, key: str) -> Any:

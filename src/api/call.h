@@ -2,7 +2,7 @@
 #ifndef ODDS_API_CALL_H
 #define ODDS_API_CALL_H
 
-#include "result/result.h"
+#include "result/commands.h"
 
 #define REQUIRE(argument)                                                                          \
     TRY((argument) ? ODDS_OK                                                                       \
@@ -14,7 +14,7 @@ typedef struct {
     Job job;
     odds_model *model;
     odds_result *result;
-    const struct View *page; /* made in job.kept, which the result then takes over */
+    ResultSpec contents;
 } Call;
 
 /* Hands over each handle that is wanted, if the call succeeded, and frees the rest. */
@@ -22,7 +22,6 @@ static inline odds_status call_end(Call *call, odds_status status, odds_model **
                                    odds_result **result, odds_error *error) {
     if (model && !status) *model = call->model;
     else odds_model_free(call->model);
-    if (call->result) call->result->page = call->page;
     if (result && !status) *result = call->result;
     else odds_result_free(call->result);
     return job_end(&call->job, status, error);
@@ -32,7 +31,9 @@ static inline void call_begin(Call *call, const odds_options *options) {
     job_begin(&call->job, options);
     call->model = NULL;
     call->result = NULL;
-    call->page = NULL;
+    if (!options) options = options_default();
+    call->contents = (ResultSpec){&options->report, &options->measure, options->outcome.score,
+                                  options->estimation.trace == SWITCH_ON};
 }
 
 #endif

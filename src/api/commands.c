@@ -1,8 +1,5 @@
-#include "result/commands.h"
-
 #include "api/call.h"
 #include "model/define.h"
-#include "report/page.h"
 
 odds_status odds_fit(const odds_data *data, const odds_options *options, odds_model **model,
                      odds_result **result, odds_error *error) {
@@ -21,8 +18,7 @@ odds_status odds_fit_from(const odds_model *start, const odds_data *data,
     odds_status status =
         backend_local(&call.job, data, fit_row_bytes(call.job.options), &fit.backend);
     if (!status) status = fit_run(&call.job, call.job.options, start, &fit);
-    if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
-    if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
+    if (!status && result) status = result_of_fit(&call.job, &call.contents, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
     fit_close(&fit);
@@ -96,9 +92,8 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     LabelledRows rows = {0};
     odds_status status =
         evaluate_rows(&call.job, call.job.options, model, data, &rows, &assessment);
-    if (!status && result) status = page_of_assessment(&call.job, &assessment, &rows, &call.page);
+    if (!status && result) status = result_of_assessment(&call.job, &call.contents, &assessment, &rows, &call.result);
     labelled_rows_close(&rows);
-    if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -110,8 +105,7 @@ odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *
     call_begin(&call, options);
     Assessment assessment;
     odds_status status = evaluate_counts(&call.job, call.job.options, *counts, &assessment);
-    if (!status && result) status = page_of_assessment(&call.job, &assessment, NULL, &call.page);
-    if (!status && result) status = result_of_assessment(&call.job, &assessment, &call.result);
+    if (!status && result) status = result_of_assessment(&call.job, &call.contents, &assessment, NULL, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 

@@ -1,8 +1,6 @@
 #include "shards/shards.h"
 
 #include "api/call.h"
-#include "report/page.h"
-#include "result/commands.h"
 
 odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, void *context,
                             const odds_options *options, odds_model **model, odds_result **result,
@@ -17,8 +15,7 @@ odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, v
     odds_status status =
         backend_shards(&call.job, call.job.options, columns, run_round, context, &fit.backend);
     if (!status) status = fit_run(&call.job, call.job.options, NULL, &fit);
-    if (!status && result) status = page_of_fit(&call.job, &fit, &call.page);
-    if (!status && result) status = result_of_fit(&call.job, &fit, &call.result);
+    if (!status && result) status = result_of_fit(&call.job, &call.contents, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
     fit_close(&fit);

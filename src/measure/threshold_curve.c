@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
+#include "base/range.h"
 #include "measure/figures.h"
 
 enum {
@@ -13,17 +13,6 @@ enum {
     MOST_POINTS = 4 * CURVE_STEPS + 4,
     MOST_BINS = 20
 };
-
-double round_step(double least) {
-    double power = pow(10, floor(log10(least))), ratio = least / power;
-    return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
-}
-
-double round_multiple(double steps, double step) {
-    double multiple = steps * step, typed = 0;
-    bool finite = isfinite(multiple) && number_parse(number_rounded(multiple, 14).text, &typed);
-    return finite ? typed + 0.0 : multiple;
-}
 
 typedef struct {
     double at[MOST_STOPS];

@@ -38,10 +38,4 @@ typedef struct {
 odds_status measure_threshold_curve(Job *job, const MeasureSpec *spec, const Scores *scores,
                                     double threshold, ThresholdCurve *curve);
 
-/* The least of 1, 2 and 5 times a power of ten that is `least` or more. */
-double round_step(double least);
-
-/* steps · step as it would be typed: 0.3, not 0.30000000000000004. */
-double round_multiple(double steps, double step);
-
 #endif

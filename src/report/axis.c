@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "measure/threshold_curve.h"
+#include "base/distribution.h"
 #include "report/plot.h"
 
 enum { STEPS = 6, MOST_TICKS = 16, LONGEST_LEVEL = 18, SHORT_LABEL = 6, LETTERS_ACROSS = 44 };
@@ -11,47 +11,21 @@ enum { STEPS = 6, MOST_TICKS = 16, LONGEST_LEVEL = 18, SHORT_LABEL = 6, LETTERS_
 /* The width of a digit, as a share of a frame on a phone. */
 static const double PHONE_DIGIT = 0.029;
 
-void axis_include(Axis *axis, double value) {
-    if (!isfinite(value)) return;
-    axis->low = fmin(axis->low, value);
-    axis->high = fmax(axis->high, value);
-}
-
-void axis_pad(Axis *axis, double share) {
-    if (isnan(axis->low)) axis->low = axis->high = 0;
-    double margin = axis->high * share - axis->low * share;
-    if (axis->high == axis->low) margin = fmax(fabs(axis->low) / 10, 0.5);
-    axis->low = fmax(axis->low - margin, -DBL_MAX);
-    axis->high = fmin(axis->high + margin, DBL_MAX);
-}
-
-/* In halves, so that no range overflows. */
-double axis_share(const Axis *axis, double value) {
-    return (value / 2 - axis->low / 2) / (axis->high / 2 - axis->low / 2);
-}
-
-double axis_value(const Axis *axis, double share) {
-    return axis->low * (1 - share) + axis->high * share;
-}
-
-NumberText axis_place(const Axis *axis, double value) {
-    if (isnan(value)) return (NumberText){"none"};
-    return in_percent(figure_fixed(100 * fmin(fmax(axis_share(axis, value), 0), 1), 2));
-}
-
 typedef struct {
-    View *view;
+    Tree *node;
     const Axis *axis;
-    double low, high;                            /* in rising order */
-    double taken[MOST_TICKS], reach[MOST_TICKS]; /* each label's middle and half width, in shares */
+    double low, high;                                 /* in rising order */
+    double taken[MOST_TICKS], half_width[MOST_TICKS]; /* of each label, in shares */
     int count;
     size_t longest; /* of the labels */
 } Ticks;
 
-static View *add_tick(Ticks *ticks, double value, const char *label) {
-    View *tick = view_group(ticks->view, "tick");
-    view_figure(tick, "at", axis_place(ticks->axis, value));
-    view_quote(tick, "text", label, ticks->axis->levels ? LONGEST_LEVEL : LONGEST_NAME);
+static Tree *add_tick(Ticks *ticks, double value, const char *label) {
+    char shown[LONGEST_LEVEL];
+    text_printable(label, strlen(label), shown, sizeof shown);
+    Tree *tick = tree_entry(ticks->node, "tick");
+    tree_number(tick, "at", range_share(ticks->axis->range, value));
+    tree_text(tick, "text", ticks->axis->kind == AXIS_LEVELS ? shown : label);
     if (strlen(label) > ticks->longest) ticks->longest = strlen(label);
     ticks->count++;
     return tick;
@@ -59,23 +33,24 @@ static View *add_tick(Ticks *ticks, double value, const char *label) {
 
 /* Whether the next label would lie on an earlier one on a phone. It then takes no room there. */
 static bool is_tight(Ticks *ticks, double share, const char *label) {
-    double reach = PHONE_DIGIT * (double)strlen(label) / 2;
+    double half_width = PHONE_DIGIT * (double)strlen(label) / 2;
     for (int k = 0; k < ticks->count; k++)
-        if (ticks->reach[k] > 0 && fabs(share - ticks->taken[k]) < reach + ticks->reach[k])
+        if (ticks->half_width[k] > 0 &&
+            fabs(share - ticks->taken[k]) < half_width + ticks->half_width[k])
             return true;
-    ticks->reach[ticks->count] = reach;
+    ticks->half_width[ticks->count] = half_width;
     return false;
 }
 
 /* Adds a tick, if it is on the axis and at least the share `room` from each earlier one. */
 static void offer(Ticks *ticks, double value, double room, NumberText label) {
-    double share = axis_share(ticks->axis, value);
+    double share = range_share(ticks->axis->range, value);
     if (!(share > -1e-9 && share < 1 + 1e-9) || ticks->count == MOST_TICKS) return;
     for (int k = 0; k < ticks->count; k++)
         if (fabs(share - ticks->taken[k]) < room) return;
     ticks->taken[ticks->count] = share;
     bool tight = ticks->axis->kind == AXIS_LOGIT && is_tight(ticks, share, label.text);
-    view_flag(add_tick(ticks, value, label.text), "tight", tight);
+    tree_flag(add_tick(ticks, value, label.text), "tight", tight);
 }
 
 static NumberText tick_label(AxisKind kind, double value) {
@@ -146,13 +121,13 @@ static void arcsine_ticks(Ticks *ticks) {
 
 static void level_ticks(Ticks *ticks) {
     for (int level = 0; level < (int)ticks->high; level++)
-        add_tick(ticks, level + 0.5, ticks->axis->levels[level]);
+        add_tick(ticks, level + 0.5, tree_child(ticks->axis->levels, level).text);
 }
 
-void axis_show(View *parent, const char *name, const Axis *axis) {
-    Ticks ticks = {view_group(parent, name), axis, fmin(axis->low, axis->high),
-                   .high = fmax(axis->low, axis->high)};
-    view_name(ticks.view, "label", axis->label);
+void axis_draw(Tree *node, const Axis *axis) {
+    Range range = axis->range;
+    Ticks ticks = {node, axis, fmin(range.low, range.high), .high = fmax(range.low, range.high)};
+    tree_text(node, "label", axis->label);
     switch (axis->kind) {
     case AXIS_LOG: log_ticks(&ticks); break;
     case AXIS_LOGIT: logit_ticks(&ticks); break;
@@ -160,8 +135,8 @@ void axis_show(View *parent, const char *name, const Axis *axis) {
     case AXIS_LEVELS: level_ticks(&ticks); break;
     default: even_ticks(&ticks, ticks.low, ticks.high);
     }
-    view_flag(ticks.view, "long", ticks.longest > SHORT_LABEL);
-    view_flag(ticks.view, "crowded",
+    tree_flag(node, "long", ticks.longest > SHORT_LABEL);
+    tree_flag(node, "crowded",
               axis->kind != AXIS_LOGIT &&
                   (ticks.longest + 1) * (size_t)ticks.count > LETTERS_ACROSS);
 }

@@ -1,78 +1,66 @@
-/* Observed rates against predicted chances. */
-#include "report/sections.h"
+/* The calibration curve: observed rates against predicted probabilities. */
+#include "report/page.h"
 
 /* Of 10, 100 or more: the fewest in which neither share rounds to none or to all, unless it is;
  * and not of 10 if rounding would make or hide a difference between them. */
-static double plain_denominator(const CalibrationBin *bin) {
-    double said = fmin(bin->mean_probability, 1 - bin->mean_probability);
-    double seen = fmin(bin->observed_rate, 1 - bin->observed_rate);
+static double plain_denominator(double predicted, double observed) {
+    double said = fmin(predicted, 1 - predicted), seen = fmin(observed, 1 - observed);
     double least = seen > 0 ? fmin(said, seen) : said, out_of = 10;
     while (least * out_of < 1.5 && out_of < 1e6) out_of *= 10;
-    double difference = (bin->observed_rate - bin->mean_probability) * out_of;
-    double shown = rint(bin->observed_rate * out_of) - rint(bin->mean_probability * out_of);
-    return out_of == 10 && fabs(shown - difference) > 0.5 ? 100 : out_of;
+    double shown = rint(observed * out_of) - rint(predicted * out_of);
+    return out_of == 10 && fabs(shown - (observed - predicted) * out_of) > 0.5 ? 100 : out_of;
 }
 
-/* The sentence speaks of the bin whose chance is most in doubt. */
-static void show_sentence(View *view, const ThresholdCurve *sweep) {
-    const CalibrationBin *bin = sweep->calibration;
-    for (const CalibrationBin *other = bin; other < sweep->calibration + sweep->calibration_count;
-         other++)
-        if (fabs(other->mean_probability - 0.5) < fabs(bin->mean_probability - 0.5)) bin = other;
-    double out_of = plain_denominator(bin);
-    view_figure(view, "out_of", figure_count(out_of));
-    view_figure(view, "says", figure_fixed(bin->mean_probability * out_of, 0));
-    view_figure(view, "were", figure_fixed(bin->observed_rate * out_of, 0));
+static double predicted_in(Tree bins, int64_t k) {
+    return number_in(tree_child(bins, k), "mean_probability");
 }
 
-static double placed(const Plot *plot, double share) {
-    return plot->x.kind == AXIS_ARCSINE ? arcsine(share) : share;
+/* The sentence speaks of the bin whose probability is nearest to a half. */
+static void add_sentence(Tree *node, Tree bins) {
+    int64_t best = 0;
+    for (int64_t k = 1; k < bins.count; k++)
+        if (fabs(predicted_in(bins, k) - 0.5) < fabs(predicted_in(bins, best) - 0.5)) best = k;
+    double observed = number_in(tree_child(bins, best), "observed_rate");
+    double out_of = plain_denominator(predicted_in(bins, best), observed);
+    tree_number(node, "out_of", out_of);
+    tree_number(node, "says", predicted_in(bins, best) * out_of);
+    tree_number(node, "were", observed * out_of);
 }
 
 /* Both axes: up to the highest interval, and stretched at the ends if most bins crowd there. */
-static Axis rates_axis(const ThresholdCurve *sweep) {
-    const CalibrationBin *bins = sweep->calibration;
+static Axis rates_axis(Tree bins) {
     double top = 0;
-    for (int64_t k = 0; k < sweep->calibration_count; k++)
-        top = fmax(top, fmax(bins[k].ci_high, bins[k].mean_probability));
+    for (int64_t k = 0; k < bins.count; k++)
+        top = fmax(top, fmax(number_in(tree_child(bins, k), "ci_high"), predicted_in(bins, k)));
     double step = round_step(top / 6);
     top = fmin(1, step * ceil(top / step));
     int64_t crowded = 0;
-    for (int64_t k = 0; k < sweep->calibration_count; k++)
-        crowded += fmin(bins[k].mean_probability, 1 - bins[k].mean_probability) < top / 20;
-    if (2 * crowded < sweep->calibration_count) return (Axis){.kind = AXIS_PERCENT, .high = top};
-    return (Axis){.kind = AXIS_ARCSINE, .high = arcsine(top)};
+    for (int64_t k = 0; k < bins.count; k++)
+        crowded += fmin(predicted_in(bins, k), 1 - predicted_in(bins, k)) < top / 20;
+    if (2 * crowded < bins.count) return (Axis){.kind = AXIS_PERCENT, .range.high = top};
+    return (Axis){.kind = AXIS_ARCSINE, .range.high = arcsine(top)};
 }
 
-static void show_bin(View *view, const Plot *plot, Line *line, const CalibrationBin *bin) {
-    double x = placed(plot, bin->mean_probability), y = placed(plot, bin->observed_rate);
-    line_to(line, x, y);
-    plot_rule(plot, "whisker", x, placed(plot, bin->ci_low), x, placed(plot, bin->ci_high));
-    plot_spot(plot, "dot", "estimate", x, y);
-    View *row = view_group(view, "bin");
-    view_figure(row, "count", figure_count(bin->rows));
-    view_figure(row, "predicted", figure_percent(bin->mean_probability));
-    view_figure(row, "observed", figure_percent(bin->observed_rate));
-    view_figure(row, "low", figure_percent(bin->ci_low));
-    view_figure(row, "high", figure_percent(bin->ci_high));
+static double placed(const Axis *axis, Tree bin, const char *key) {
+    return axis->kind == AXIS_ARCSINE ? arcsine(number_in(bin, key)) : number_in(bin, key);
 }
 
-void show_calibration(View *page, const Evaluation *evaluation, const ThresholdCurve *sweep) {
-    View *view = view_group(page, "calibration");
-    show_sentence(view, sweep);
-    view_figure(view, "slope", figure_fixed(evaluation->calibration_slope, 2));
-    view_figure(view, "intercept", figure_fixed(evaluation->calibration_intercept, 2));
-    view_figure(view, "brier", figure(evaluation->brier, 3));
-    view_figure(view, "log_loss", figure(evaluation->log_loss, 3));
-    view_figure(view, "baseline_log_loss", figure(evaluation->baseline_log_loss, 3));
-
-    Axis x = rates_axis(sweep), y = x;
+void draw_calibration(Tree *page, Tree bins) {
+    if (!bins.count) return;
+    Axis x = rates_axis(bins), y = x;
     x.label = "Predicted chance", y.label = "Observed rate";
-    Plot plot = plot_new(view, "chart", x, y);
-    view_flag(plot.view, "stretched", x.kind == AXIS_ARCSINE);
-    plot_rule(&plot, "guide", 0, 0, x.high, y.high);
+    Plot plot = plot_new(tree_object(page, "calibration_curve"), x, y);
+    add_sentence(plot.node, bins);
+    tree_flag(plot.node, "stretched", x.kind == AXIS_ARCSINE);
+    plot_rule(&plot, "guide", 0, 0, x.range.high, y.range.high);
     Line line = line_new(&plot, "curve faint");
-    for (int64_t k = 0; k < sweep->calibration_count; k++)
-        show_bin(view, &plot, &line, &sweep->calibration[k]);
+    for (int64_t k = 0; k < bins.count; k++) {
+        Tree bin = tree_child(bins, k);
+        double across = placed(&x, bin, "mean_probability"), up = placed(&y, bin, "observed_rate");
+        line_to(&line, across, up);
+        plot_rule(&plot, "whisker", across, placed(&y, bin, "ci_low"), across,
+                  placed(&y, bin, "ci_high"));
+        plot_spot(&plot, "dot", "estimate", across, up);
+    }
     line_lift(&line);
 }

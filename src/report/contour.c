@@ -1,10 +1,9 @@
 #include "report/contour.h"
 
-#include <math.h>
-
 typedef struct {
-    const Surface *surface;
-    double sign, level;
+    int64_t columns, rows;
+    const double *x, *y, **logits; /* by x, then y; NaN is off the map */
+    double centre, sign, level;
 } Region;
 
 /* An edge of the grid: from a node in the region, one step to a node that is not. */
@@ -13,9 +12,8 @@ typedef struct {
 } GridEdge;
 
 static double excess(const Region *region, int i, int j) {
-    const Surface *surface = region->surface;
-    if (i < 0 || j < 0 || i >= surface->x.count || j >= surface->y.count) return NAN;
-    return region->sign * surface->height[i][j] - region->level;
+    if (i < 0 || j < 0 || i >= region->columns || j >= region->rows) return NAN;
+    return region->sign * (region->logits[i][j] - region->centre) - region->level;
 }
 
 /* The next one round the region, across the cell to the left of this one. */
@@ -27,7 +25,7 @@ static GridEdge next_edge(const Region *region, GridEdge now) {
 }
 
 static void draw_edge(Line *line, const Region *region, GridEdge edge, bool closed) {
-    const double *x = &region->surface->x.at[edge.i], *y = &region->surface->y.at[edge.j];
+    const double *x = &region->x[edge.i], *y = &region->y[edge.j];
     double inside = excess(region, edge.i, edge.j);
     double part = inside / (inside - excess(region, edge.i + edge.di, edge.j + edge.dj));
     if (!isnan(part))
@@ -36,30 +34,29 @@ static void draw_edge(Line *line, const Region *region, GridEdge edge, bool clos
     else line_lift(line);
 }
 
-int contour_crossings(const Surface *surface, double sign, double level) {
-    Region region = {surface, sign, level};
-    int crossings = 0;
-    for (int i = -1; i < surface->x.count; i++) {
-        for (int j = -1; j < surface->y.count; j++) {
-            bool inside = excess(&region, i, j) >= 0;
-            crossings += inside != (excess(&region, i + 1, j) >= 0);
-            crossings += inside != (excess(&region, i, j + 1) >= 0);
-        }
-    }
-    return crossings;
-}
-
 /* Every loop crosses some edge that points down the y axis, so those are where loops are sought. */
-void contour_draw(Line *line, const Surface *surface, double sign, double level, bool closed) {
-    Region region = {surface, sign, level};
-    bool drawn[MOST_NODES][MOST_NODES] = {{false}};
-    for (int i = 0; i < surface->x.count; i++) {
-        for (int j = 0; j < surface->y.count; j++) {
-            if (drawn[i][j] || !(excess(&region, i, j) >= 0) || excess(&region, i, j - 1) >= 0)
+void contour_draw(Line *line, Tree map, double sign, double level, bool closed) {
+    Tree x = tree_in(map, "x"), y = tree_in(map, "y"), logits = tree_in(map, "logit");
+    Arena *arena = line->node->arena;
+    Region region = {x.count,
+                     y.count,
+                     numbers_in(x, ""),
+                     numbers_in(y, ""),
+                     NEW(arena, const double *, x.count),
+                     number_in(map, "centre"),
+                     sign,
+                     level};
+    bool *drawn = NEW(arena, bool, x.count *y.count);
+    if (arena->failed) return;
+    for (int i = 0; i < x.count; i++) region.logits[i] = numbers_in(tree_child(logits, i), "");
+    for (int i = 0; i < x.count; i++) {
+        for (int j = 0; j < y.count; j++) {
+            if (drawn[i * y.count + j] || !(excess(&region, i, j) >= 0) ||
+                excess(&region, i, j - 1) >= 0)
                 continue;
             GridEdge edge = {i, j, 0, -1};
-            while (edge.dj != -1 || !drawn[edge.i][edge.j]) {
-                drawn[edge.i][edge.j] |= edge.dj == -1;
+            while (edge.dj != -1 || !drawn[edge.i * y.count + edge.j]) {
+                drawn[edge.i * y.count + edge.j] |= edge.dj == -1;
                 draw_edge(line, &region, edge, closed);
                 edge = next_edge(&region, edge);
             }

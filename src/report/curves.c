@@ -1,172 +1,158 @@
-/* The charts that the slider marks: both classes' scores, ROC, precision-recall, gains and net
- * benefit. */
-#include "report/sections.h"
+/* The threshold slider and the charts that it marks: both classes' scores, and the ROC,
+ * precision-recall, gains and decision curves. Whatever it moves has a value for every stop. */
+#include <string.h>
 
-typedef struct {
-    double x, y;
-} Point;
+#include "base/distribution.h"
+#include "report/page.h"
 
-static double rows_of(const ThresholdRow *stop) {
-    return stop->tp + stop->fn + stop->fp + stop->tn;
-}
-
-static double base_rate(const ThresholdCurve *sweep) {
-    return (sweep->stops->tp + sweep->stops->fn) / rows_of(sweep->stops);
-}
-
-static CurvePoint curve_point(const ThresholdRow *stop) {
-    return (CurvePoint){stop->recall, stop->fp / (stop->fp + stop->tn), stop->precision,
-                        (stop->tp + stop->fp) / rows_of(stop)};
-}
-
-typedef struct {
-    const Plot *plot;
-    View *view;
-    Series across, up;
-    int64_t until_chosen;
-} Marker;
-
-static Marker marker_new(const Plot *plot, const char *name, const ThresholdCurve *sweep) {
-    View *view = view_group(plot->view, name);
-    return (Marker){plot, view, view_series(view, "xs"), view_series(view, "ys"), sweep->chosen};
-}
-
-/* Its place at the next stop. Where that is undefined or off the chart, the marker is hidden. */
-static void marker_add(Marker *marker, Point point) {
-    const Plot *plot = marker->plot;
-    bool hidden = !isfinite(point.y) || axis_share(&plot->y, point.y) > 1 + 1e-9;
-    NumberText x = axis_place(&plot->x, hidden ? NAN : point.x), y = axis_place(&plot->y, point.y);
-    series_add(&marker->across, x.text);
-    series_add(&marker->up, y.text);
-    if (marker->until_chosen-- != 0 || hidden) return;
-    view_figure(marker->view, "x", x);
-    view_figure(marker->view, "y", y);
+/* Its place at each stop, where `stretch` times `y` is the height. Where that is undefined or off
+ * the chart, the marker is hidden. */
+static void draw_marker(const Plot *plot, Tree stops, const double *x, const double *y,
+                        double stretch) {
+    Tree *marker = tree_object(plot->node, "marker");
+    Tree *xs = tree_list(marker, "xs"), *ys = tree_list(marker, "ys");
+    int64_t count = tree_in(stops, "threshold").count, chosen = (int64_t)number_in(stops, "chosen");
+    for (int64_t k = 0; k < count; k++) {
+        double down = range_share(plot->y, stretch * y[k]);
+        double across = isfinite(y[k]) && down <= 1 + 1e-9 ? range_share(plot->x, x[k]) : NAN;
+        tree_number(xs, NULL, across);
+        tree_number(ys, NULL, down);
+        if (k != chosen) continue;
+        tree_number(marker, "x", across);
+        tree_number(marker, "y", down);
+    }
 }
 
 /* An end bar holds all that lies beyond it, and is cut short rather than dwarf the rest. */
-static double bars_height(const Spread *spread) {
+static double bars_height(const double *positives, const double *negatives, int64_t bars) {
     double inner = 0, outer = 0;
-    for (int bar = 0; bar < SCORE_BARS; bar++) {
-        double *tallest = bar == 0 || bar == SCORE_BARS - 1 ? &outer : &inner;
-        *tallest =
-            fmax(*tallest, fmax(spread->shares[POSITIVE][bar], spread->shares[NEGATIVE][bar]));
+    for (int64_t bar = 0; bar < bars; bar++) {
+        double *tallest = bar == 0 || bar == bars - 1 ? &outer : &inner;
+        *tallest = fmax(*tallest, fmax(positives[bar], negatives[bar]));
     }
     return 1.1 * (inner > 0 && outer > 2 * inner ? 1.3 * inner : fmax(inner, outer));
 }
 
-static void draw_bars(const Plot *plot, const char *style, const double *shares, double sign) {
+static void draw_bars(const Plot *plot, const char *style, Tree list, double sign) {
+    const double *shares = numbers_in(list, "");
     Line bars = line_new(plot, style);
     double most = plot->y.low, least = most / 60; /* so that one stray row still shows */
-    for (int bar = 0; bar < SCORE_BARS; bar++) {
+    for (int bar = 0; bar < list.count; bar++) {
         if (shares[bar] == 0) continue;
-        double left = axis_value(&plot->x, (bar + 0.06) / SCORE_BARS);
-        double right = axis_value(&plot->x, (bar + 0.94) / SCORE_BARS);
+        double left = range_value(plot->x, (bar + 0.06) / (double)list.count);
+        double right = range_value(plot->x, (bar + 0.94) / (double)list.count);
         line_box(&bars, left, 0, right, sign * fmin(fmax(shares[bar], least), most));
         if (shares[bar] <= most) continue;
-        View *note = plot_spot(plot, "note", bar ? "before" : "after", bar ? left : right,
+        Tree *note = plot_spot(plot, "note", bar ? "before" : "after", bar ? left : right,
                                sign * 0.9 * most);
-        view_figure(note, "share", figure_percent(shares[bar]));
+        tree_number(note, "share", shares[bar]);
     }
 }
 
-static void show_spread(View *slider, const ThresholdCurve *sweep) {
-    const Spread *spread = &sweep->spread;
-    double height = bars_height(spread);
-    Axis x = {sweep->probabilities ? "Predicted probability" : "Score", AXIS_NUMBER, spread->low,
-              .high = spread->high};
-    if (spread->in_logits)
+static void draw_histogram(Tree *slider, Tree histogram, Tree stops) {
+    Tree positives = tree_in(histogram, "positives"), negatives = tree_in(histogram, "negatives");
+    double height =
+        bars_height(numbers_in(positives, ""), numbers_in(negatives, ""), positives.count);
+    const char *scale = text_in(histogram, "scale");
+    Axis x = {strcmp(scale, "score") == 0 ? "Score" : "Predicted probability", AXIS_NUMBER,
+              .range = range_in(histogram)};
+    if (strcmp(scale, "logit") == 0)
         x.kind = AXIS_LOGIT, x.label = "Predicted probability, spaced by its odds";
-    Axis y = {"Share of the class", AXIS_MIRRORED, -height, .high = height};
-    Plot plot = plot_new(slider, "spread", x, y);
-    draw_bars(&plot, "bars positive", spread->shares[POSITIVE], 1);
-    draw_bars(&plot, "bars negative", spread->shares[NEGATIVE], -1);
-    Marker fence = marker_new(&plot, "fence", sweep);
-    for (int64_t k = 0; k < sweep->stop_count; k++) {
-        double threshold = sweep->stops[k].threshold;
-        marker_add(&fence, (Point){spread->in_logits ? logit(threshold) : threshold, 0});
+    Plot plot = plot_new(tree_object(slider, "spread"), x,
+                         (Axis){"Share of the class", AXIS_MIRRORED, .range = {-height, height}});
+    draw_bars(&plot, "bars positive", positives, 1);
+    draw_bars(&plot, "bars negative", negatives, -1);
+
+    Tree *fence = tree_object(plot.node, "fence"), *xs = tree_list(fence, "xs");
+    Tree thresholds = tree_in(stops, "threshold");
+    for (int k = 0; k < thresholds.count; k++) {
+        double threshold = tree_child(thresholds, k).number;
+        double across = range_share(plot.x, x.kind == AXIS_LOGIT ? logit(threshold) : threshold);
+        tree_number(xs, NULL, across);
+        if (k == number_in(stops, "chosen")) tree_number(fence, "x", across);
     }
 }
 
-static Point on_roc(CurvePoint point) {
-    return (Point){point.alarm_rate, point.recall};
-}
-
-static Point on_precision_recall(CurvePoint point) {
-    return (Point){point.recall, point.precision};
-}
-
-static Point on_gains(CurvePoint point) {
-    return (Point){point.flagged, point.recall};
-}
-
-static Plot shares_plot(View *slider, const char *name, const char *across, const char *up) {
-    return plot_new(slider, name, (Axis){across, AXIS_PERCENT, 0, .high = 1},
-                    (Axis){up, AXIS_PERCENT, 0, .high = 1});
+static Plot shares_plot(Tree *slider, const char *name, const char *across, const char *up) {
+    return plot_new(tree_object(slider, name), (Axis){across, AXIS_PERCENT, .range = {0, 1}},
+                    (Axis){up, AXIS_PERCENT, .range = {0, 1}});
 }
 
 /* In steps, each value holds back to the point before it, as average precision has it. */
-static void draw_curve(const Plot *plot, const ThresholdCurve *sweep, Point (*place)(CurvePoint),
+static void draw_curve(const Plot *plot, Tree charts, const char *across, const char *up,
                        bool in_steps) {
+    Tree curves = tree_in(charts, "curves"), stops = tree_in(charts, "thresholds");
+    const double *x = numbers_in(curves, across), *y = numbers_in(curves, up);
     Line line = line_new(plot, "curve");
-    Point point = {0, 0};
     if (!in_steps) line_to(&line, 0, 0);
-    for (int64_t k = 0; k < sweep->curve_count; k++) {
-        Point next = place(sweep->curve[k]);
-        if (in_steps) line_to(&line, point.x, next.y);
-        line_to(&line, next.x, next.y);
-        point = next;
+    for (int64_t k = 0, count = tree_in(curves, up).count; k < count; k++) {
+        if (in_steps) line_to(&line, k ? x[k - 1] : 0, y[k]);
+        line_to(&line, x[k], y[k]);
     }
     line_lift(&line);
-    Marker marker = marker_new(plot, "marker", sweep);
-    for (int64_t k = 0; k < sweep->stop_count; k++)
-        marker_add(&marker, place(curve_point(&sweep->stops[k])));
+    draw_marker(plot, stops, numbers_in(stops, across), numbers_in(stops, up), 1);
 }
 
-/* Whoever acts from the probability t up holds a false alarm to cost t / (1 - t) of a catch. */
-static double net_benefit(double tp, double fp, const ThresholdRow *stop) {
-    return (tp - fp * stop->threshold / (1 - stop->threshold)) / rows_of(stop);
-}
-
-static void show_net_benefit(View *slider, const ThresholdCurve *sweep) {
-    const ThresholdRow *first = sweep->stops, *last = first + sweep->stop_count - 1;
-    if (first == last || first->threshold < 0 || last->threshold > 1) return;
-    double best = base_rate(sweep);
-    Plot plot =
-        plot_new(slider, "benefit",
-                 (Axis){"Threshold", AXIS_NUMBER, first->threshold, .high = last->threshold},
-                 (Axis){"Net benefit per 100 rows", AXIS_NUMBER, -10 * best, .high = 105 * best});
-    plot_rule(&plot, "guide dotted", first->threshold, 0, last->threshold, 0);
+static void draw_decision_curve(Tree *slider, Tree stops, double base_rate) {
+    const double *x = numbers_in(stops, "threshold"), *benefit = numbers_in(stops, "net_benefit");
+    const double *of_all = numbers_in(stops, "net_benefit_of_all");
+    int64_t last = tree_in(stops, "threshold").count - 1;
+    if (!last || x[0] < 0 || x[last] > 1 || isnan(benefit[0])) return;
+    Plot plot = plot_new(tree_object(slider, "benefit"),
+                         (Axis){"Threshold", AXIS_NUMBER, .range = {x[0], x[last]}},
+                         (Axis){"Net benefit per 100 rows", AXIS_NUMBER,
+                                .range = {-10 * base_rate, 105 * base_rate}});
+    plot_rule(&plot, "guide dotted", x[0], 0, x[last], 0);
     Line all = line_new(&plot, "guide"), model = line_new(&plot, "curve");
-    Marker marker = marker_new(&plot, "marker", sweep);
-    for (const ThresholdRow *stop = first; stop <= last; stop++) {
-        double benefit = 100 * net_benefit(stop->tp, stop->fp, stop);
-        line_to(&all, stop->threshold,
-                100 * net_benefit(stop->tp + stop->fn, stop->fp + stop->tn, stop));
-        line_to(&model, stop->threshold, benefit);
-        marker_add(&marker, (Point){stop->threshold, benefit});
+    for (int64_t k = 0; k <= last; k++) {
+        line_to(&all, x[k], 100 * of_all[k]);
+        line_to(&model, x[k], 100 * benefit[k]);
     }
     line_lift(&all);
     line_lift(&model);
+    draw_marker(&plot, stops, x, benefit, 100);
 }
 
-void show_curves(View *slider, const ThresholdCurve *sweep) {
-    show_spread(slider, sweep);
-    if (!sweep->curve_count) return;
-    double base = base_rate(sweep);
+/* The figures at the stop where the slider starts. Returns the share of positive rows. */
+static double add_start(Tree *now, Tree stops) {
+    int64_t chosen = (int64_t)number_in(stops, "chosen");
+    for (int64_t k = 0; k < stops.count; k++) {
+        Tree column = tree_child(stops, k);
+        tree_add(now, column.key, tree_child(column, chosen));
+    }
+    double fn = numbers_in(stops, "fn")[chosen], fp = numbers_in(stops, "fp")[chosen];
+    double positives = numbers_in(stops, "tp")[chosen] + fn,
+           rows = positives + fp + numbers_in(stops, "tn")[chosen];
+    double cost = number_in(stops, "miss_cost") * fn + number_in(stops, "alarm_cost") * fp;
+    tree_number(now, "rows", rows);
+    tree_number(now, "cost", cost);
+    tree_number(now, "cost_per_row", cost / rows);
+    return positives / rows;
+}
 
-    Plot roc = shares_plot(slider, "roc", "False positive rate (1 − specificity)", "Caught (sensitivity)");
+void draw_thresholds(Tree *page, Tree charts) {
+    Tree stops = tree_in(charts, "thresholds");
+    if (!stops.type) return;
+    Tree *slider = tree_object(page, "slider");
+    tree_number(slider, "last", (double)(tree_in(stops, "threshold").count - 1));
+    double base_rate = add_start(tree_object(slider, "now"), stops);
+    draw_histogram(slider, tree_in(charts, "histogram"), stops);
+    if (!tree_in(charts, "curves").type) return;
+
+    Plot roc =
+        shares_plot(slider, "roc", "False positive rate (1 − specificity)", "Caught (sensitivity)");
     plot_rule(&roc, "guide", 0, 0, 1, 1);
-    draw_curve(&roc, sweep, on_roc, false);
+    draw_curve(&roc, charts, "false_positive_rate", "recall", false);
 
-    Plot precision =
-        shares_plot(slider, "precision_recall", "Caught (recall)", "Flags that are right (precision)");
-    plot_rule(&precision, "guide", 0, base, 1, base);
-    draw_curve(&precision, sweep, on_precision_recall, true);
+    Plot precision = shares_plot(slider, "precision_recall", "Caught (recall)",
+                                 "Flags that are right (precision)");
+    plot_rule(&precision, "guide", 0, base_rate, 1, base_rate);
+    draw_curve(&precision, charts, "recall", "precision", true);
 
     Plot gains = shares_plot(slider, "gains", "Rows flagged", "Caught (recall)");
     plot_rule(&gains, "guide", 0, 0, 1, 1);
-    plot_rule(&gains, "guide dotted", 0, 0, base, 1);
-    draw_curve(&gains, sweep, on_gains, false);
+    plot_rule(&gains, "guide dotted", 0, 0, base_rate, 1);
+    draw_curve(&gains, charts, "flagged", "recall", false);
 
-    if (sweep->probabilities) show_net_benefit(slider, sweep);
+    draw_decision_curve(slider, stops, base_rate);
 }

@@ -1,7 +1,7 @@
 #include "report/figures.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
 
 static const NumberText UNDEFINED = {"undefined"};
 static const double LONGEST_FIXED = 1e15;
@@ -89,10 +89,32 @@ NumberText figure_ratio(double log_ratio) {
     return figure_fixed(ratio, decimals < 8 ? decimals : 8);
 }
 
-void view_figure(View *parent, const char *name, NumberText text) {
-    view_text(parent, name, text.text);
+/* A share of a chart's frame, held within it. */
+static NumberText figure_place(double share) {
+    if (isnan(share)) return (NumberText){"none"};
+    return in_percent(figure_fixed(100 * fmin(fmax(share, 0), 1), 2));
 }
 
-void view_count_if_any(View *parent, const char *name, double count) {
-    if (count > 0) view_figure(parent, name, figure_count(count));
+/* "+ 0.5" or "− 2". */
+static NumberText figure_summand(double value, int digits) {
+    NumberText out;
+    (void)snprintf(out.text, sizeof out.text, "%s %.24s", value < 0 ? "−" : "+",
+                   number_rounded(fabs(value), digits).text);
+    return out;
+}
+
+NumberText figure_as(Span form, int digits, double value) {
+    if (span_is(form, "place")) return figure_place(value);
+    if (span_is(form, "count")) return figure_count(value);
+    if (span_is(form, "percent")) return figure_percent(value);
+    if (span_is(form, "share")) return figure_share(value);
+    if (span_is(form, "ratio")) return figure_ratio(value);
+    if (span_is(form, "figure")) return figure(value, digits);
+    if (span_is(form, "fixed")) return figure_fixed(value, digits);
+    if (span_is(form, "probability")) return figure_probability(value, digits);
+    if (span_is(form, "rounded")) return number_rounded(value, digits);
+    if (span_is(form, "summand")) return figure_summand(value, digits);
+    if (span_is(form, "confidence")) return in_percent(figure(100 * value, 6));
+    if (span_is(form, "plural")) return value == 1 ? (NumberText){""} : (NumberText){"s"};
+    return number_exact(value);
 }

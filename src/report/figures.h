@@ -1,9 +1,15 @@
-/* Numbers as a page shows them, free of the locale. NaN is "undefined", and none has a space. */
+/* Numbers as a page shows them, free of the locale. NaN is "undefined". */
 #ifndef ODDS_REPORT_FIGURES_H
 #define ODDS_REPORT_FIGURES_H
 
+#include <string.h>
+
 #include "base/number.h"
-#include "report/view.h"
+#include "base/text.h"
+
+static inline bool span_is(Span span, const char *word) {
+    return span.length == strlen(word) && memcmp(span.text, word, span.length) == 0;
+}
 
 /* To so many significant digits, though a whole part keeps all of its own: 0.0123, 12,345, 1e-9. */
 NumberText figure(double value, int digits);
@@ -24,9 +30,8 @@ NumberText in_percent(NumberText number);
 /* The ratio with this log, with digits enough to tell it from 1. */
 NumberText figure_ratio(double log_ratio);
 
-void view_figure(View *parent, const char *name, NumberText text);
-
-/* Adds a count only if it is above 0, so that a template can depend on it. */
-void view_count_if_any(View *parent, const char *name, double count);
+/* In the form that a template names: one of those above less "figure_", or "rounded", "place",
+ * "summand", "confidence" or "plural". With no form the number is exact. */
+NumberText figure_as(Span form, int digits, double value);
 
 #endif

@@ -1,98 +1,77 @@
 #include "report/page.h"
 
-#include "report/sections.h"
+#include <string.h>
 
-enum { LONGEST_COMMAND = 8000, LONGEST_PATH = 300 };
+enum { MOST_NOTICES = 12 };
 
 /* "Called 1" reads badly, so a class whose label is a number goes by its role. */
-static void show_class(View *page, const char *role, const char *label) {
+static void name_class(Tree *page, Tree result, const char *role) {
+    const char *label = text_in(result, role);
     double number = 0;
-    view_name(page, role, label && !number_parse(label, &number) ? label : role);
+    tree_text(page, role, label && !number_parse(label, &number) ? label : role);
 }
 
-static void show_heading(Job *job, View *page, const Subject *subject) {
-    const Outcome *outcome = subject->outcome;
-    view_text(page, "version", ODDS_VERSION);
-    view_quote_flags(page, "command", job->options->report.command_line, LONGEST_COMMAND);
-    view_figure(page, "level", in_percent(figure(100 * job->options->measure.level, 6)));
-    show_class(page, "positive", outcome ? outcome->positive : NULL);
-    show_class(page, "negative", outcome ? outcome->negative : NULL);
-    view_figure(page, "threshold", figure_probability(subject->threshold, 4));
-    if (!outcome) return;
-    view_name(page, "target", outcome->target);
-    view_name(page, "positive_label", outcome->positive ? outcome->positive : "positive");
-    view_quote(page, "file", subject->table->layout.file, LONGEST_PATH);
+static bool is_warning(const char *code) {
+    static const char *const CODES[] = {"leak",          "no-skill",        "low-recall",
+                                        "few-events",    "rule-not-met",    "rule-on-same-rows",
+                                        "not-converged", "labels-as-scores"};
+    for (size_t k = 0; k < sizeof CODES / sizeof *CODES; k++)
+        if (strcmp(code, CODES[k]) == 0) return true;
+    return false;
 }
 
-static odds_status show_scores(Job *job, View *page, const Subject *subject) {
-    Arena mark = job->scratch;
-    ThresholdCurve sweep;
-    TRY(measure_threshold_curve(job, &job->options->measure, subject->scores, subject->threshold,
-                                &sweep));
-    if (sweep.stop_count) show_slider(job, page, subject, &sweep);
-    if (sweep.calibration_count) show_calibration(page, subject->evaluation, &sweep);
-    CHECK_MEMORY(job, &job->scratch);
-    arena_release(&job->scratch, mark);
-    return ODDS_OK;
-}
-
-static odds_status gather(Job *job, const Subject *subject, const View **made) {
-    View *page = view_new(&job->kept);
-    CHECK_MEMORY(job, &job->kept);
-    job_stage(job, "drawing", -1);
-    show_heading(job, page, subject);
-    show_verdict(job, page, subject);
-    if (subject->scores) TRY(show_scores(job, page, subject));
-    if (subject->model) {
-        show_odds_ratios(job, page, subject->model);
-        show_effects(job, page, subject);
-        show_rows(job, page, subject);
-        show_calculator(job, page, subject->model, subject->threshold);
-        show_equation(job, page, subject->model);
+/* Notices that bear on the verdict come before those about columns. */
+static void order_notices(Tree *page, Tree notices) {
+    Tree *list = tree_list(page, "notices");
+    for (int warnings = 1; warnings >= 0; warnings--) {
+        for (int64_t k = 0; k < notices.count && list->count < MOST_NOTICES; k++) {
+            if (is_warning(text_in(tree_child(notices, k), "code")) != warnings) continue;
+            Tree *notice = tree_object(list, NULL);
+            tree_merge(notice, tree_child(notices, k));
+            tree_flag(notice, "warning", warnings);
+        }
     }
-    if (subject->fit) show_training(page, subject->fit);
+    tree_number(page, "notices_left_out", (double)(notices.count - list->count));
+}
+
+/* The rows that were fitted, or else evaluated; and the margins of the confusion matrix. */
+static void add_totals(Tree *page, Tree result) {
+    Tree evaluation = tree_in(result, "evaluation");
+    bool fitted = text_in(result, "solver");
+    double rows = number_in(fitted ? result : evaluation, "rows");
+    double events = number_in(fitted ? result : evaluation, "positives");
+    tree_flag(page, "fitted", fitted);
+    tree_number(page, "rows", rows);
+    tree_number(page, "events", events);
+    tree_number(page, "event_rate", events / rows);
+    double tp = number_in(evaluation, "tp"), fp = number_in(evaluation, "fp");
+    tree_number(page, "real_positives", tp + number_in(evaluation, "fn"));
+    tree_number(page, "real_negatives", fp + number_in(evaluation, "tn"));
+    tree_number(page, "called_positive", tp + fp);
+    tree_flag(page, "mostly_positive",
+              2 * number_in(evaluation, "positives") > number_in(evaluation, "rows"));
+}
+
+odds_status page_write(Job *job, Tree result, const odds_output *output) {
+    Tree charts = tree_in(result, "charts"), page = {.type = TREE_OBJECT, .arena = &job->scratch};
+    if (!charts.type)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "this result holds no report; set the option \"charts\" for fit or evaluate");
+    const char *label = text_in(result, "positive");
+    tree_text(&page, "version", ODDS_VERSION);
+    tree_text(&page, "positive_label", label ? label : "positive");
+    name_class(&page, result, "positive");
+    name_class(&page, result, "negative");
+    add_totals(&page, result);
+    order_notices(&page, tree_in(result, "notices"));
+    draw_thresholds(&page, charts);
+    draw_calibration(&page, tree_in(charts, "calibration"));
+    draw_forest(&page, tree_in(charts, "odds_ratios"));
+    draw_effects(&page, tree_in(charts, "effects.curves"));
+    draw_training(&page, result);
+    draw_sample(&page, tree_in(charts, "sample"), number_in(charts, "threshold"));
+    tree_merge(&page, charts); /* of two members with one key, the first is found */
+    tree_merge(&page, result);
     CHECK_MEMORY(job, &job->scratch);
-    CHECK_MEMORY(job, &job->kept);
-    *made = page;
-    return ODDS_OK;
-}
-
-odds_status page_of_fit(Job *job, const Fit *fit, const View **page) {
-    *page = NULL;
-    if (job->options->report.charts != SWITCH_ON) return ODDS_OK;
-    Subject subject = {.fit = fit,
-                       .model = fit->model,
-                       .threshold = fit->model->threshold,
-                       .evaluation = fit->measured ? &fit->evaluation : NULL,
-                       .scores = fit->measured ? &fit->unseen : NULL,
-                       .table = fit->table,
-                       .columns = fit->input_columns,
-                       .outcome = &fit->outcome};
-    return gather(job, &subject, page);
-}
-
-odds_status page_of_assessment(Job *job, const Assessment *assessment, const LabelledRows *rows,
-                               const View **page) {
-    *page = NULL;
-    if (job->options->report.charts != SWITCH_ON) return ODDS_OK;
-    Subject subject = {.threshold = assessment->evaluation.threshold,
-                       .evaluation = &assessment->evaluation};
-    if (!rows) return gather(job, &subject, page);
-
-    int32_t inputs = rows->model ? rows->model->encoding.input_count : 0;
-    int32_t *columns = NEW(&job->scratch, int32_t, inputs);
-    CHECK_MEMORY(job, &job->scratch);
-    for (int32_t i = 0; i < inputs; i++) columns[i] = rows->scorer.binding.sources[i].index;
-    subject.model = rows->model;
-    subject.scores = &rows->scores;
-    subject.table = rows->table;
-    subject.columns = columns;
-    subject.outcome = &rows->outcome;
-    return gather(job, &subject, page);
-}
-
-odds_status page_write(Job *job, const View *page, const odds_output *output) {
-    if (page) return view_write(job, page, output);
-    return FAIL(job, ODDS_BAD_USAGE,
-                "this result holds no report; set the option \"charts\" for fit or evaluate");
+    return template_write(job, page, output);
 }

@@ -1,6 +1,7 @@
 #include "report/plot.h"
 
-#include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Paths are written in whole parts of this, which is the viewBox of plot.html. */
 static const double GRID = 10000;
@@ -8,36 +9,40 @@ static const double GRID = 10000;
 /* How far a path may stray from a point that is left out, as a share of the frame. */
 static const double TOLERANCE = 0.0004;
 
-Plot plot_new(View *parent, const char *name, Axis x, Axis y) {
-    Plot plot = {view_group(parent, name), x, y};
-    plot.y.low = y.high;
-    plot.y.high = y.low;
-    axis_show(plot.view, "across", &plot.x);
-    axis_show(plot.view, "up", &plot.y);
-    return plot;
+Plot plot_new(Tree *node, Axis x, Axis y) {
+    y.range = (Range){y.range.high, y.range.low};
+    axis_draw(tree_object(node, "across"), &x);
+    axis_draw(tree_object(node, "up"), &y);
+    return (Plot){node, x.range, y.range};
 }
 
-View *plot_spot(const Plot *plot, const char *name, const char *style, double x, double y) {
-    View *spot = view_group(plot->view, name);
-    view_text(spot, "style", style);
-    view_figure(spot, "x", axis_place(&plot->x, x));
-    view_figure(spot, "y", axis_place(&plot->y, y));
+Tree *plot_spot(const Plot *plot, const char *name, const char *style, double x, double y) {
+    Tree *spot = tree_entry(plot->node, name);
+    tree_text(spot, "style", style);
+    tree_number(spot, "x", range_share(plot->x, x));
+    tree_number(spot, "y", range_share(plot->y, y));
     return spot;
 }
 
 Line line_new(const Plot *plot, const char *style) {
-    View *view = view_group(plot->view, "line");
-    view_text(view, "style", style);
-    return (Line){.plot = plot, .view = view, .path = view_series(view, "path")};
+    Tree *node = tree_entry(plot->node, "line");
+    tree_text(node, "style", style);
+    return (Line){.plot = plot, .node = node, .path = tree_text(node, "d", "")};
 }
 
-static void write_corner(Line *line, const char *command, const double *point) {
-    for (int k = 0; k < 2; k++) {
-        series_append(&line->path, k ? " " : command);
-        series_append(&line->path, number_exact(rint(GRID * point[k])).text);
-        line->corner[k] = point[k];
-    }
+static void write_corner(Line *line, char command, const double *point) {
+    line->corner[0] = point[0], line->corner[1] = point[1];
     line->pending = false;
+    if (line->length + sizeof "M10000 10000" > line->capacity) {
+        line->capacity = 4 * line->capacity + 100;
+        line->text = NEW(line->node->arena, char, (int64_t)line->capacity);
+        if (line->node->arena->failed) line->text = NULL;
+        else line->path->text = memcpy(line->text, line->path->text, line->length);
+    }
+    if (!line->text) return;
+    line->length +=
+        (size_t)snprintf(line->text + line->length, line->capacity - line->length, "%c%ld %ld",
+                         command, lrint(GRID * point[0]), lrint(GRID * point[1]));
 }
 
 /* One straight piece can stand for several while its direction stays within the cone that passes
@@ -46,12 +51,12 @@ static bool extends_piece(Line *line, double x, double y) {
     double dx = x - line->corner[0], dy = y - line->corner[1], length = sqrt(dx * dx + dy * dy);
     if (!line->pending) {
         line->heading[0] = dx / length, line->heading[1] = dy / length;
-        line->least_turn = -INFINITY, line->most_turn = INFINITY, line->length = 0;
+        line->least_turn = -INFINITY, line->most_turn = INFINITY, line->distance = 0;
     }
     double along = dx * line->heading[0] + dy * line->heading[1];
     double turn = (dy * line->heading[0] - dx * line->heading[1]) / along;
-    if (along < line->length || turn < line->least_turn || turn > line->most_turn) return false;
-    line->length = along;
+    if (along < line->distance || turn < line->least_turn || turn > line->most_turn) return false;
+    line->distance = along;
     line->least_turn = fmax(line->least_turn, turn - TOLERANCE / along);
     line->most_turn = fmin(line->most_turn, turn + TOLERANCE / along);
     return true;
@@ -60,28 +65,28 @@ static bool extends_piece(Line *line, double x, double y) {
 static void draw_to(Line *line, double x, double y) {
     x = fmin(fmax(x, 0), 1), y = fmin(fmax(y, 0), 1);
     if (!line->down) {
-        write_corner(line, "M", (const double[]){x, y});
+        write_corner(line, 'M', (const double[]){x, y});
         line->down = true;
-    } else if (fabs(x - line->reach[0]) + fabs(y - line->reach[1]) < 0.5 / GRID) {
+    } else if (fabs(x - line->tip[0]) + fabs(y - line->tip[1]) < 0.5 / GRID) {
         return;
     } else {
         if (!extends_piece(line, x, y)) {
-            write_corner(line, "L", line->reach);
+            write_corner(line, 'L', line->tip);
             extends_piece(line, x, y);
         }
         line->pending = true;
     }
-    line->reach[0] = x, line->reach[1] = y;
+    line->tip[0] = x, line->tip[1] = y;
 }
 
 void line_lift(Line *line) {
-    if (line->pending) write_corner(line, "L", line->reach);
+    if (line->pending) write_corner(line, 'L', line->tip);
     line->begun = line->down = false;
 }
 
 void line_to(Line *line, double x, double y) {
     const double floor = 1 + 1e-9;
-    x = axis_share(&line->plot->x, x), y = axis_share(&line->plot->y, y);
+    x = range_share(line->plot->x, x), y = range_share(line->plot->y, y);
     if (!isfinite(x) || !isfinite(y)) {
         line_lift(line);
         return;

@@ -1,10 +1,10 @@
-/* Charts, as views for plot.html. Places are shares of the frame, so a chart takes any width while
+/* Charts, as values for plot.html. Places are shares of the frame, so a chart takes any width while
  * its text and strokes keep their size. A `style` is a class of page.css. */
 #ifndef ODDS_REPORT_PLOT_H
 #define ODDS_REPORT_PLOT_H
 
-#include <math.h>
-
+#include "base/range.h"
+#include "base/tree.h"
 #include "report/figures.h"
 
 /* Every axis is linear in its values; the kind says how its ticks are chosen and written. */
@@ -21,8 +21,8 @@ typedef enum {
 typedef struct {
     const char *label;
     AxisKind kind;
-    double low, high;
-    const char *const *levels;
+    Range range;
+    Tree levels; /* their names */
 } Axis;
 
 /* Spreads out the shares near 0 and near 1, and keeps both ends in sight. */
@@ -30,46 +30,38 @@ static inline double arcsine(double share) {
     return asin(sqrt(share));
 }
 
-/* Widens an axis to hold a value, if it is finite. An axis may start with NaN at both ends. */
-void axis_include(Axis *axis, double value);
+static inline Range range_in(Tree node) {
+    return (Range){number_in(node, "low"), number_in(node, "high")};
+}
 
-/* Adds this share of its length at each end, and gives a length to an axis that has none. */
-void axis_pad(Axis *axis, double share);
-
-/* Where a value lies, from 0 at `low` to 1 at `high`, and the value that lies there. */
-double axis_share(const Axis *axis, double value);
-double axis_value(const Axis *axis, double share);
-
-/* The same as a percentage, held within the axis; "none" for NaN. */
-NumberText axis_place(const Axis *axis, double value);
-
-/* Adds a group `name` with the axis's label and its ticks. */
-void axis_show(View *parent, const char *name, const Axis *axis);
+/* Gives an object the axis's label and its ticks. */
+void axis_draw(Tree *node, const Axis *axis);
 
 typedef struct {
-    View *view;
-    Axis x, y; /* y runs downwards, as SVG's does: its `low` is the top */
+    Tree *node;
+    Range x, y; /* y runs downwards, as SVG's does: its `low` is the top */
 } Plot;
 
-/* Adds a group `name`. Here `y` rises from `low` to `high`. */
-Plot plot_new(View *parent, const char *name, Axis x, Axis y);
+/* Draws in an empty object. Here `y` rises from `low` to `high`. */
+Plot plot_new(Tree *node, Axis x, Axis y);
 
-/* Adds a group `name` with the place `x`, `y`, and returns it. */
-View *plot_spot(const Plot *plot, const char *name, const char *style, double x, double y);
+/* Adds an entry with the place `x`, `y` to the plot's list `name`, and returns it. */
+Tree *plot_spot(const Plot *plot, const char *name, const char *style, double x, double y);
 
 /* A path of straight pieces. What falls under the frame is cut off, and a point that would make no
  * visible corner is left out. */
 typedef struct {
     const Plot *plot;
-    View *view;
-    Series path;
+    Tree *node, *path;
+    char *text; /* the path's */
+    size_t length, capacity;
     bool begun, down, pending;
-    double x, y;                /* the last point given, as shares of the frame */
-    double corner[2], reach[2]; /* the last point written, and the last one drawn to */
+    double x, y;              /* the last point given, as shares of the frame */
+    double corner[2], tip[2]; /* the last point written, and the last one drawn to */
 
     /* Of the piece between those two: its first direction, how far it has gone that way, and the
      * slopes off that direction that pass near all its points. */
-    double heading[2], length, least_turn, most_turn;
+    double heading[2], distance, least_turn, most_turn;
 } Line;
 
 Line line_new(const Plot *plot, const char *style);

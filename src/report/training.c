@@ -1,59 +1,64 @@
 /* How the fit got there: the penalty's path, and the loss by step. */
-#include "report/sections.h"
+#include "report/page.h"
 
-enum { MOST_STEPS_DRAWN = 1000 };
+typedef struct {
+    double c, loss, error;
+} Trial;
 
-static void show_path(View *view, const Fit *fit) {
-    const PathPoint *path = fit->path;
-    Axis x = {"C (a smaller C is a stronger penalty)", AXIS_LOG, NAN, .high = NAN};
-    Axis y = {"Log loss on unseen rows", AXIS_NUMBER, NAN, .high = NAN};
-    for (int64_t k = 0; k < fit->path_count; k++) {
-        axis_include(&x, log(path[k].c));
-        axis_include(&y, path[k].log_loss - fmax(path[k].std_error, 0));
-        axis_include(&y, path[k].log_loss + fmax(path[k].std_error, 0));
+static Trial trial_at(Tree path, int64_t k) {
+    Tree point = tree_child(path, k);
+    return (Trial){number_in(point, "C"), number_in(point, "log_loss"),
+                   number_in(point, "std_error")};
+}
+
+static void draw_path(Tree *node, Tree path, double chosen) {
+    Range x = {NAN, NAN}, y = {NAN, NAN};
+    for (int64_t k = 0; k < path.count; k++) {
+        Trial trial = trial_at(path, k);
+        range_include(&x, log(trial.c));
+        range_include(&y, trial.loss - fmax(trial.error, 0));
+        range_include(&y, trial.loss + fmax(trial.error, 0));
     }
-    axis_pad(&x, 0);
-    axis_pad(&y, 0.06);
-    Plot plot = plot_new(view, "penalty_path", x, y);
+    y = range_padded(y, 0.06);
+    Plot plot = plot_new(
+        node,
+        (Axis){"C (a smaller C is a stronger penalty)", AXIS_LOG, .range = range_padded(x, 0)},
+        (Axis){"Log loss on unseen rows", AXIS_NUMBER, .range = y});
     Line band = line_new(&plot, "band"), line = line_new(&plot, "curve");
-    for (int64_t k = 0; k < fit->path_count; k++) {
-        line_to(&band, log(path[k].c), path[k].log_loss + path[k].std_error);
-        line_to(&line, log(path[k].c), path[k].log_loss);
+    for (int64_t k = 0; k < path.count; k++) {
+        Trial trial = trial_at(path, k);
+        line_to(&band, log(trial.c), trial.loss + trial.error);
+        line_to(&line, log(trial.c), trial.loss);
+        if (trial.c == chosen) plot_spot(&plot, "dot", "estimate", log(chosen), trial.loss);
     }
-    for (int64_t k = fit->path_count - 1; k >= 0; k--)
-        line_to(&band, log(path[k].c), path[k].log_loss - path[k].std_error);
+    for (int64_t k = path.count - 1; k >= 0; k--) {
+        Trial trial = trial_at(path, k);
+        line_to(&band, log(trial.c), trial.loss - trial.error);
+    }
     line_lift(&band);
     line_lift(&line);
-
-    double chosen = fit->model->training.c;
     plot_rule(&plot, "guide", log(chosen), y.low, log(chosen), y.high);
-    view_figure(plot.view, "chosen", figure(chosen, 4));
-    for (int64_t k = 0; k < fit->path_count; k++)
-        if (path[k].c == chosen) plot_spot(&plot, "dot", "estimate", log(chosen), path[k].log_loss);
 }
 
-static void show_trace(View *view, const Fit *fit) {
-    const TracePoint *first = fit->trace, *last = first + fit->trace_count - 1;
-    Axis x = {"Step", AXIS_NUMBER, first->step, .high = last->step};
-    Axis y = {"Loss per training row", AXIS_NUMBER, 0, .high = 0};
-    for (const TracePoint *point = first; point <= last; point++)
-        axis_include(&y, 1.05 * point->loss);
-    axis_pad(&y, 0);
-    Plot plot = plot_new(view, "trace", x, y);
+static void draw_descent(Tree *node, Tree steps) {
+    Tree last = tree_child(steps, steps.count - 1);
+    Range x = {number_in(steps, "0.step"), number_in(last, "step")}, y = {0, 0};
+    for (int64_t k = 0; k < steps.count; k++)
+        range_include(&y, 1.05 * number_in(tree_child(steps, k), "loss"));
+    Plot plot = plot_new(node, (Axis){"Step", AXIS_NUMBER, .range = x},
+                         (Axis){"Loss per training row", AXIS_NUMBER, .range = range_padded(y, 0)});
     Line line = line_new(&plot, "curve");
-    int64_t stride = (fit->trace_count / MOST_STEPS_DRAWN) | 1; /* odd, so a zigzag stays one */
-    for (int64_t k = 0; k < fit->trace_count; k += stride)
-        line_to(&line, first[k].step, first[k].loss);
-    line_to(&line, last->step, last->loss);
+    for (int64_t k = 0; k < steps.count; k++)
+        line_to(&line, number_in(tree_child(steps, k), "step"),
+                number_in(tree_child(steps, k), "loss"));
     line_lift(&line);
-    view_figure(plot.view, "steps", figure_count(last->step));
-    view_figure(plot.view, "loss", figure(last->loss, 4));
-    view_flag(plot.view, "converged", fit->converged);
+    tree_merge(node, last);
 }
 
-void show_training(View *page, const Fit *fit) {
-    if (!fit->path_count && fit->trace_count < 2) return;
-    View *view = view_group(page, "training");
-    if (fit->path_count) show_path(view, fit);
-    if (fit->trace_count >= 2) show_trace(view, fit);
+void draw_training(Tree *page, Tree result) {
+    Tree path = tree_in(result, "path"), steps = tree_in(result, "charts.descent");
+    if (!path.count && !steps.count) return;
+    Tree *training = tree_object(page, "training");
+    if (path.count) draw_path(tree_object(training, "penalty_path"), path, number_in(result, "C"));
+    if (steps.count) draw_descent(tree_object(training, "loss_by_step"), steps);
 }

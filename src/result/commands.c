@@ -1,27 +1,19 @@
 #include "result/commands.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-#include "base/number.h"
 #include "model/coefficients.h"
+#include "result/charts.h"
 
-typedef struct {
-    double lambda;
-} Lambda;
+enum { MOST_STEPS_CHARTED = 1000 };
 
 SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
       FIELD(odds_model, negative));
-
-SHAPE(THRESHOLD, odds_model, FIELD(odds_model, threshold));
 
 SHAPE(ROWS, Training, FIELD(Training, rows), FIELD(Training, positives));
 
 SHAPE(PENALTY, Training, FIELD(Training, penalty), FIELD_AS("C", Training, c),
       FIELD(Training, l1_ratio));
-
-SHAPE(LAMBDA, Lambda, FIELD(Lambda, lambda));
-
-SHAPE(SCALED, Training, FIELD(Training, scaled));
 
 SHAPE(INTERVALS, Training, FIELD(Training, intervals), FIELD(Training, level));
 
@@ -40,6 +32,9 @@ SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, c
 
 SHAPE(NOTICE, Notice, FIELD(Notice, code), FIELD(Notice, column), FIELD(Notice, message));
 
+SHAPE(NAMED_OPTION, NamedOption, FIELD(NamedOption, name), FIELD(NamedOption, start),
+      FIELD(NamedOption, end));
+
 SHAPE(EVALUATION, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows),
       FIELD(Evaluation, positives), FIELD(Evaluation, threshold), FIELD(Evaluation, tp),
       FIELD(Evaluation, fn), FIELD(Evaluation, fp), FIELD(Evaluation, tn),
@@ -52,11 +47,6 @@ SHAPE(EVALUATION, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows)
       FIELD(Evaluation, average_precision), FIELD(Evaluation, ks), FIELD(Evaluation, log_loss),
       FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
       FIELD(Evaluation, calibration_slope), FIELD(Evaluation, calibration_intercept));
-
-SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),
-      FIELD(CalibrationBin, rows), FIELD(CalibrationBin, mean_probability),
-      FIELD(CalibrationBin, observed_rate), FIELD(CalibrationBin, ci_low),
-      FIELD(CalibrationBin, ci_high));
 
 SHAPE(THRESHOLD_ROW, ThresholdRow, FIELD(ThresholdRow, threshold), FIELD(ThresholdRow, tp),
       FIELD(ThresholdRow, fn), FIELD(ThresholdRow, fp), FIELD(ThresholdRow, tn),
@@ -89,8 +79,6 @@ SHAPE(ASSESSMENT, Assessment, FIELD(Assessment, target), FIELD(Assessment, posit
 
 SHAPE(LINE, Recalibration, FIELD(Recalibration, slope), FIELD(Recalibration, intercept));
 
-SHAPE(THRESHOLD_USED, Explanation, FIELD(Explanation, threshold));
-
 SHAPE(CASE, Explanation, FIELD(Explanation, logit), FIELD(Explanation, odds),
       FIELD(Explanation, probability), FIELD(Explanation, prediction),
       FIELD(Explanation, baseline_logit));
@@ -102,8 +90,23 @@ SHAPE(SOLVED, Crossing, FIELD(Crossing, column), FIELD(Crossing, value));
 
 SHAPE(BOUNDARY, Crossing, FIELD(Crossing, logit), FIELD(Crossing, column), FIELD(Crossing, value));
 
-static void add_members(odds_result *result, const Shape *shape, const void *item) {
-    result_add_object(result, "", shape, item);
+/* Takes over job->kept, so the job can add no more notices. */
+static odds_status begin(Job *job, odds_result **result, Tree **root) {
+    *result = calloc(1, sizeof **result);
+    if (!*result) return OUT_OF_MEMORY(job);
+    **result = (odds_result){job->kept, {.type = TREE_OBJECT, .arena = &(*result)->arena}};
+    job->kept = (Arena){0};
+    *root = &(*result)->root;
+    return ODDS_OK;
+}
+
+static odds_status end(Job *job, const Tree *root) {
+    return root->arena->failed || job->scratch.failed ? OUT_OF_MEMORY(job) : ODDS_OK;
+}
+
+void odds_result_free(odds_result *result) {
+    if (result) arena_free(&result->arena);
+    free(result);
 }
 
 /* 1/C, but 49 rather than 49.00000000000001 where that is what C came from. */
@@ -113,104 +116,163 @@ static double lambda_of(double c) {
     return typed && 1 / round == c ? round : 1 / c;
 }
 
-static void add_penalty(odds_result *result, const Training *training) {
-    add_members(result, &PENALTY, training);
-    add_members(result, &LAMBDA, &(Lambda){lambda_of(training->c)});
-    if (training->penalty) add_members(result, &SCALED, training);
+static void add_penalty(Tree *root, const Training *training) {
+    tree_fields(root, &PENALTY, training);
+    tree_number(root, "lambda", lambda_of(training->c));
+    if (training->penalty) tree_flag(root, "scaled", training->scaled);
 }
 
-static void add_coefficients(odds_result *result, const odds_model *model) {
+static void add_coefficients(Tree *root, const odds_model *model) {
     int64_t count = 0;
-    const Coefficient *coefficients = coefficients_list(&result->arena, model, &count);
-    result_add_list(result, "coefficients", &COEFFICIENT, coefficients, count);
+    const Coefficient *coefficients = coefficients_list(root->arena, model, &count);
+    tree_records(root, "coefficients", &COEFFICIENT, coefficients, count);
 }
 
-static void add_notices(odds_result *result, const Job *job) {
-    result_add_list(result, "notices", &NOTICE, job->notices, job->notice_count);
+static void add_notices(Tree *root, const Job *job) {
+    Tree *list = tree_list(root, "notices");
+    for (int64_t k = 0; k < job->notice_count; k++) {
+        const Notice *notice = &job->notices[k];
+        Tree *entry = tree_object(list, NULL);
+        tree_fields(entry, &NOTICE, notice);
+        tree_records(entry, "options", &NAMED_OPTION, notice->options, notice->option_count);
+    }
 }
 
-static void add_evaluation(odds_result *result, const Evaluation *evaluation) {
-    result_add_object(result, "evaluation", &EVALUATION, evaluation);
-    if (!evaluation) return;
-    result_add_list(result, "evaluation.calibration", &CALIBRATION_BIN, evaluation->calibration,
-                    evaluation->calibration_count);
-    result_add_list(result, "evaluation.thresholds", &THRESHOLD_ROW, evaluation->thresholds,
-                    evaluation->threshold_count);
+static void add_evaluation(Tree *parent, const Evaluation *evaluation) {
+    Tree *node = tree_object(parent, "evaluation");
+    tree_fields(node, &EVALUATION, evaluation);
+    tree_records(node, "calibration", &CALIBRATION_BIN, evaluation->calibration,
+                 evaluation->calibration_count);
+    tree_records(node, "thresholds", &THRESHOLD_ROW, evaluation->thresholds,
+                 evaluation->threshold_count);
 }
 
-odds_status result_of_fit(Job *job, const Fit *fit, odds_result **made) {
-    TRY(result_begin(job, made));
-    odds_result *result = *made;
+static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSource *source,
+                              Tree *charts) {
+    const ThresholdRule *rule = &spec->measure->threshold;
+    job_stage(job, "drawing", -1);
+    tree_text(charts, "command", spec->report->command_line);
+    tree_number(charts, "threshold", source->threshold);
+    tree_text(charts, "rule", rule->kind == RULE_FIXED ? NULL : rule->text);
+    tree_text(charts, "score", source->model ? NULL : spec->score);
+    if (source->scores) TRY(chart_scores(job, spec->measure, source, charts));
+    if (source->model) {
+        chart_odds_ratios(&job->scratch, source->model, charts);
+        chart_effects(job, source, charts);
+        chart_sample(&job->scratch, source, charts);
+        chart_calculator(&job->scratch, source->model, charts);
+        chart_equation(&job->scratch, source->model, charts);
+    }
+    return end(job, charts);
+}
+
+/* The stride is odd, so that a zigzag stays one. The last step is always there. */
+static void add_descent(Tree *charts, const Fit *fit) {
+    int64_t stride = (fit->trace_count / MOST_STEPS_CHARTED) | 1, last = fit->trace_count - 1;
+    for (int64_t k = 0; last > 0 && k < last + stride; k += stride)
+        tree_fields(tree_entry(charts, "descent"), &TRACE_POINT, &fit->trace[k < last ? k : last]);
+}
+
+odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result) {
+    Tree *root;
+    TRY(begin(job, result, &root));
     const odds_model *model = fit->model;
-    add_members(result, &LABELS, model);
-    add_members(result, &ROWS, &model->training);
-    add_members(result, &DROPPED, fit);
-    add_penalty(result, &model->training);
-    add_members(result, &THRESHOLD, model);
-    add_members(result, &SOLUTION, fit);
-    add_members(result, &INTERVALS, &model->training);
-    result_add_object(result, "input", &INPUT, &fit->input);
-    result_add_list(result, "columns", &COLUMN, fit->columns, fit->column_count);
-    add_coefficients(result, model);
-    result_add_list(result, "tests", &JOINT_TEST, fit->tests, fit->test_count);
-    result_add_list(result, "path", &PATH_POINT, fit->path, fit->path_count);
-    result_add_list(result, "trace", &TRACE_POINT, fit->trace, fit->trace_count);
-    TRY(result_end(job, result));
-    result->sections[result->count - 1].unwritten = job->options->estimation.trace != SWITCH_ON;
-    add_notices(result, job);
-    add_evaluation(result, fit->measured ? &fit->evaluation : NULL);
-    return result_end(job, result);
+    tree_fields(root, &LABELS, model);
+    tree_fields(root, &ROWS, &model->training);
+    tree_fields(root, &DROPPED, fit);
+    add_penalty(root, &model->training);
+    tree_number(root, "threshold", model->threshold);
+    tree_fields(root, &SOLUTION, fit);
+    tree_fields(root, &INTERVALS, &model->training);
+    tree_fields(tree_object(root, "input"), &INPUT, &fit->input);
+    tree_records(root, "columns", &COLUMN, fit->columns, fit->column_count);
+    add_coefficients(root, model);
+    tree_records(root, "tests", &JOINT_TEST, fit->tests, fit->test_count);
+    tree_records(root, "path", &PATH_POINT, fit->path, fit->path_count);
+    tree_records(root, "trace", &TRACE_POINT, fit->trace, fit->trace_count)->unwritten =
+        !spec->trace;
+    add_notices(root, job);
+    if (fit->measured) add_evaluation(root, &fit->evaluation);
+    else tree_text(root, "evaluation", NULL);
+    if (spec->report->charts != SWITCH_ON) return end(job, root);
+
+    ChartSource source = {model,      model->threshold,   fit->measured ? &fit->unseen : NULL,
+                          fit->table, fit->input_columns, &fit->outcome};
+    Tree *charts = tree_object(root, "charts");
+    add_descent(charts, fit);
+    return add_charts(job, spec, &source, charts);
 }
 
 odds_status result_of_notices(Job *job, odds_result **result) {
-    TRY(result_begin(job, result));
-    add_notices(*result, job);
-    return result_end(job, *result);
+    Tree *root;
+    TRY(begin(job, result, &root));
+    add_notices(root, job);
+    return end(job, root);
 }
 
 odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_result **result) {
-    TRY(result_begin(job, result));
-    add_members(*result, &PREDICTION, prediction);
-    result_add_object(*result, "input", &INPUT, &prediction->input);
-    add_notices(*result, job);
-    return result_end(job, *result);
+    Tree *root;
+    TRY(begin(job, result, &root));
+    tree_fields(root, &PREDICTION, prediction);
+    tree_fields(tree_object(root, "input"), &INPUT, &prediction->input);
+    add_notices(root, job);
+    return end(job, root);
 }
 
-odds_status result_of_assessment(Job *job, const Assessment *assessment, odds_result **result) {
-    TRY(result_begin(job, result));
-    add_members(*result, &ASSESSMENT, assessment);
-    if (assessment->input.file) result_add_object(*result, "input", &INPUT, &assessment->input);
-    add_notices(*result, job);
-    add_evaluation(*result, &assessment->evaluation);
-    return result_end(job, *result);
+static void add_assessment(Tree *root, const Job *job, const Assessment *assessment) {
+    tree_fields(root, &ASSESSMENT, assessment);
+    if (assessment->input.file) tree_fields(tree_object(root, "input"), &INPUT, &assessment->input);
+    add_notices(root, job);
+    add_evaluation(root, &assessment->evaluation);
+}
+
+odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
+                                 const LabelledRows *rows, odds_result **result) {
+    Tree *root;
+    TRY(begin(job, result, &root));
+    add_assessment(root, job, assessment);
+    if (spec->report->charts != SWITCH_ON) return end(job, root);
+
+    ChartSource source = {.threshold = assessment->evaluation.threshold};
+    if (rows) {
+        int32_t inputs = rows->model ? rows->model->encoding.input_count : 0;
+        int32_t *columns = NEW(&job->scratch, int32_t, inputs);
+        CHECK_MEMORY(job, &job->scratch);
+        for (int32_t i = 0; i < inputs; i++) columns[i] = rows->scorer.binding.sources[i].index;
+        source = (ChartSource){rows->model, source.threshold, &rows->scores,
+                               rows->table, columns,          &rows->outcome};
+    }
+    return add_charts(job, spec, &source, tree_object(root, "charts"));
 }
 
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result) {
-    TRY(result_of_assessment(job, &calibration->before, result));
-    add_members(*result, &LINE, &calibration->line);
-    add_members(*result, &THRESHOLD, calibration->model);
-    return result_end(job, *result);
+    Tree *root;
+    TRY(begin(job, result, &root));
+    add_assessment(root, job, &calibration->before);
+    tree_fields(root, &LINE, &calibration->line);
+    tree_number(root, "threshold", calibration->model->threshold);
+    return end(job, root);
 }
 
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
-                                  odds_result **made) {
-    TRY(result_begin(job, made));
-    odds_result *result = *made;
-    add_members(result, &LABELS, model);
-    add_members(result, &THRESHOLD_USED, explanation);
+                                  odds_result **result) {
+    Tree *root;
+    TRY(begin(job, result, &root));
+    tree_fields(root, &LABELS, model);
+    tree_number(root, "threshold", explanation->threshold);
     if (explanation->has_case) {
-        add_members(result, &CASE, explanation);
-        result_add_list(result, "contributions", &CONTRIBUTION, explanation->contributions,
-                        explanation->contribution_count);
+        tree_fields(root, &CASE, explanation);
+        tree_records(root, "contributions", &CONTRIBUTION, explanation->contributions,
+                     explanation->contribution_count);
         if (explanation->solved.column)
-            result_add_object(result, "solved", &SOLVED, &explanation->solved);
+            tree_fields(tree_object(root, "solved"), &SOLVED, &explanation->solved);
     } else {
-        add_members(result, &ROWS, &model->training);
-        add_penalty(result, &model->training);
-        add_members(result, &INTERVALS, &model->training);
-        add_coefficients(result, model);
-        result_add_object(result, "boundary", &BOUNDARY, &explanation->boundary);
+        tree_fields(root, &ROWS, &model->training);
+        add_penalty(root, &model->training);
+        tree_fields(root, &INTERVALS, &model->training);
+        add_coefficients(root, model);
+        tree_fields(tree_object(root, "boundary"), &BOUNDARY, &explanation->boundary);
     }
-    add_notices(result, job);
-    return result_end(job, result);
+    add_notices(root, job);
+    return end(job, root);
 }

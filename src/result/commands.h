@@ -9,12 +9,23 @@
 #include "train/calibrate.h"
 #include "train/fit.h"
 
-odds_status result_of_fit(Job *job, const Fit *fit, odds_result **made);
+/* The options that say what a result holds. */
+typedef struct {
+    const ReportSpec *report;
+    const MeasureSpec *measure;
+    const char *score;
+    bool trace;
+} ResultSpec;
+
+odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result);
 odds_status result_of_notices(Job *job, odds_result **result);
 odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_result **result);
-odds_status result_of_assessment(Job *job, const Assessment *assessment, odds_result **result);
+
+/* `rows` is NULL for four counts. */
+odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
+                                 const LabelledRows *rows, odds_result **result);
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result);
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
-                                  odds_result **made);
+                                  odds_result **result);
 
 #endif

@@ -237,3 +237,19 @@ def test_synonyms_are_keywords_too(table):
         ratio = 0.5 if word == "elasticnet" else 0
         a, b = (oddsmith.LogisticRegression(p, l1_ratio=ratio).fit(X, y) for p in (synonym, word))
         assert_array_equal(a.coef_, b.coef_)
+
+
+def test_a_users_text_that_looks_like_a_flag_stays_as_it_is():
+    name = "größe --cv 3 id"
+    frame = customers(1).assign(**{name: range(400)})
+    with pytest.warns(oddsmith.Notice, match=f"{name} .*`features`"):
+        oddsmith.fit(frame, "left")
+    with pytest.raises(oddsmith.UsageError, match=f"^`solver` takes .*, not '{name}'$"):
+        oddsmith.fit(frame, "left", solver=name)
+
+
+@QUIET
+def test_the_charts_are_the_commands_and_only_there_if_wanted(table, command):
+    theirs = command.json("fit data.csv -t left --report r.html")["charts"]
+    assert oddsmith.fit("data.csv", "left").charts == theirs | {"command": None}
+    assert not hasattr(oddsmith.fit("data.csv", "left", charts=False), "charts")

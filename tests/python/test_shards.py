@@ -225,9 +225,9 @@ def test_an_option_that_shards_cannot_serve_is_refused_by_name(name, value):
 @pytest.mark.parametrize(
     ("changes", "options", "message"),
     [
-        ({"y": ["a"] * 2500 + ["b"] * 1500}, {}, r"'a' \(2500 rows\) and 'b' \(1500 rows\); say"),
+        ({"y": ["a"] * 2500 + ["b"] * 1500}, {}, r"'a' \(2500 rows\) and 'b' \(1500 rows\); name"),
         ({"y": [0, 1] * 1999 + [2, 2]}, {}, r"'1' \(1999 rows\) and '2' \(2 rows\)"),
-        ({"y": ["yes"] * 2500 + ["0"] * 1500}, {}, "say which class to hunt"),
+        ({"y": ["yes"] * 2500 + ["0"] * 1500}, {}, "name the positive class with positive=LABEL"),
         ({}, {"positive": "late"}, "has no label 'late'"),
         ({"y": [1] * ROWS}, {}, "needs rows of both classes"),
         ({"y": [np.nan] * ROWS}, {}, "no row has an outcome"),

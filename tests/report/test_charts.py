@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, CANCER, axis, corners, is_rounded, mixed, number
+from pages import CANCER, CRESCENTS, FIT, axis, corners, is_rounded, mixed, number
 from scipy.special import expit, logit
 
 pytestmark = pytest.mark.plain_build

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, KINDS, CANCER, PARTS, mixed, prepare, write_sparse
+from pages import CANCER, CRESCENTS, FIT, KINDS, PARTS, mixed, prepare, write_sparse
 
 
 def report(oddsmith, line):
@@ -27,8 +27,10 @@ def test_a_page_has_the_parts_that_apply_and_no_others(oddsmith, kind):
     assert not re.search(r'\{\{|\bnan\b| (c?[xy]\d?|class|value)=""', markup)
 
 
-def test_the_report_changes_nothing_else_and_its_path_is_printed(oddsmith):
-    assert oddsmith.json(f"{CANCER} --report a.html") == oddsmith.json(CANCER)
+def test_the_report_adds_only_its_charts_and_its_path_is_printed(oddsmith):
+    charted = oddsmith.json(f"{CANCER} --report a.html")
+    assert charted.pop("charts")
+    assert charted == oddsmith.json(CANCER)
     assert oddsmith.files() == ["a.html"]
     assert "b.html" in oddsmith.run(f"{CANCER} --report b.html").stdout.splitlines()[-1]
 

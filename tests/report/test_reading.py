@@ -4,7 +4,7 @@ import shlex
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, KINDS, CANCER, is_rounded, mixed, prepare, shown
+from pages import CANCER, CRESCENTS, FIT, KINDS, is_rounded, mixed, prepare, shown
 
 pytestmark = pytest.mark.plain_build
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from pages import CRESCENTS, FIT, CANCER, axis, corners, is_rounded, mixed, number, shown
+from pages import CANCER, CRESCENTS, FIT, axis, corners, is_rounded, mixed, number, shown
 from scipy.special import expit, logit
 
 pytestmark = pytest.mark.plain_build

@@ -1,7 +1,7 @@
 /* The report through the public functions, and the figures and lines that it is made of. */
 #include "api/calls.h"
 #include "report/plot.h"
-#include "report/shortlist.h"
+#include "result/shortlist.h"
 
 static const double DOSES[] = {1, 2, 3, 4, 5, 6, 7, 8}, CURED[] = {0, 0, 1, 0, 1, 0, 1, 1};
 
@@ -68,14 +68,14 @@ TEST(figures_are_short_and_never_round_to_certainty) {
 
 TEST(a_line_keeps_its_corners_and_turns_and_is_cut_at_the_floor) {
     Arena arena = {0};
-    Axis axis = {"x", AXIS_NUMBER, 0, .high = 10};
-    Plot plot = plot_new(view_new(&arena), "plot", axis, axis);
+    Axis axis = {"x", AXIS_NUMBER, .range = {0, 10}};
+    Plot plot = plot_new(&(Tree){.type = TREE_OBJECT, .arena = &arena}, axis, axis);
     Line line = line_new(&plot, "curve");
     const double points[][2] = {{0, 0}, {1, 1}, {4, 4}, {2, 2}, {4, -2}, {6, 2}, {NAN, 0}, {9, 9}};
     for (size_t k = 0; k < sizeof points / sizeof *points; k++)
         line_to(&line, points[k][0], points[k][1]);
     line_lift(&line);
-    assert_string_equal(line.path.text,
+    assert_string_equal(line.text,
                         "M0 10000L4000 6000L2000 8000L3000 10000M5000 10000L6000 8000M9000 1000");
     arena_free(&arena);
 }

@@ -94,6 +94,38 @@ TEST(what_is_absent_is_nan_null_or_empty) {
     odds_result_free(result);
 }
 
+TEST(a_path_reaches_any_depth) {
+    odds_options *options = OPTIONS("target", "y", "cv", "3", "charts", "true");
+    odds_data *data = new_data(4);
+    MUST(odds_data_add_numbers(data, "y", LABELS, &error));
+    MUST(odds_data_add_numbers(data, "a", SCORES, &error));
+    MUST(odds_data_add_numbers(data, "b", (const double[]){0.5, 3, 2, 7}, &error));
+    odds_result *result = NULL;
+    MUST(odds_fit(data, options, NULL, &result, &error));
+    const char *message = odds_result_text(result, "notices.0.message");
+    const char *name = odds_result_text_at(result, "notices.0.options", 0, "name");
+    int start = (int)odds_result_number_at(result, "notices", 0, "options.0.start");
+    assert_memory_equal(message + start, "--", 2);
+    assert_memory_equal(message + start + 2, name, strlen(name));
+
+    assert_int_equal(odds_result_length(result, "charts.sample.map.logit.63"), 64);
+    double x = odds_result_number_at(result, "charts.sample.map.x", 5, "");
+    double y = odds_result_number(result, "charts.sample.map.y.9");
+    assert_near(odds_result_number(result, "charts.sample.map.logit.5.9"),
+                odds_result_number(result, "coefficients.0.estimate") +
+                    x * odds_result_number(result, "coefficients.1.estimate") +
+                    y * odds_result_number(result, "coefficients.2.estimate"),
+                1e-12);
+    const char *const absent[] = {"charts.sample.map.x.64", "charts.sample.map.x.-1",
+                                  "charts.sample.map.x.", "rows.0",
+                                  "coefficients.99999999999999999999.estimate"};
+    for (size_t k = 0; k < sizeof absent / sizeof *absent; k++)
+        assert_true(isnan(odds_result_number(result, absent[k])));
+    odds_result_free(result);
+    odds_data_free(data);
+    odds_options_free(options);
+}
+
 TEST(an_explanation_outlives_its_model) {
     odds_model *model = defined(OPTIONS("coef", "x=2", "coef", "city=Rome=1", "coef", "x:x=3"));
     odds_result *whole = NULL, *one = NULL;
@@ -156,6 +188,7 @@ int main(void) {
         cmocka_unit_test(outcomes_in_memory_are_any_two_numbers),
         cmocka_unit_test(the_getters_and_the_json_agree),
         cmocka_unit_test(what_is_absent_is_nan_null_or_empty),
+        cmocka_unit_test(a_path_reaches_any_depth),
         cmocka_unit_test(an_explanation_outlives_its_model),
         cmocka_unit_test(null_arguments_are_usage_errors_that_leave_no_handle),
         cmocka_unit_test(a_writer_can_fail_the_call),

@@ -2,12 +2,13 @@
  * Of a model too large for a page it keeps the strongest inputs and the commonest levels. */
 #include <string.h>
 
+#include "base/distribution.h"
 #include "model/score.h"
 #include "predict/explain.h"
-#include "report/sections.h"
-#include "report/shortlist.h"
+#include "result/charts.h"
 
 enum { MOST_FIELDS = 100, MOST_LEVELS = 4096, FEWEST_LEVELS = 4, MOST_BYTES = 250000 };
+enum { MOST_MISSING_CODES = 1000, NAME_BYTES = 100 };
 enum { NUMBER_BYTES = 25, LEVEL_BYTES = 20, ESCAPE_BYTES = 6, EFFECT_BYTES = 700 };
 
 typedef struct {
@@ -25,7 +26,7 @@ static Shortlist choose_fields(Arena *arena, const odds_model *model) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         double strength =
-            effect->kind == EFFECT_PRODUCT ? INFINITY : effect_strength(&model->terms, effect);
+            effect_type(effect)->product ? INFINITY : effect_strength(&model->terms, effect);
         strengths[effect->input] += strength;
         if (isinf(strength)) strengths[effect_second_input(encoding, effect)] = strength;
     }
@@ -35,39 +36,24 @@ static Shortlist choose_fields(Arena *arena, const odds_model *model) {
     return fields;
 }
 
-static void choose_levels(Arena *arena, Calculator *calculator, int32_t most) {
-    const odds_model *model = calculator->model;
-    for (int32_t field = 0; field < calculator->fields.count; field++) {
-        int32_t input = calculator->fields.items[field].index;
-        int32_t count = model->encoding.inputs[input].level_count;
-        if (!model->encoding.inputs[input].text || !count) continue;
-        const Effect *effect = levels_effect(&model->encoding, input);
-        Shortlist *levels = &calculator->levels[field];
-        *levels = shortlist_new(arena, count < most ? count : most);
-        for (int32_t level = 0; level < count; level++)
-            shortlist_offer(levels, level, level_prominence(model, effect, level));
-        shortlist_by_index(levels);
-    }
-}
-
 static int32_t field_of(const Calculator *calculator, int32_t input) {
     return shortlist_place(&calculator->fields, input);
 }
 
 /* Of an effect that has a field and is no product: how many terms are kept, and which. */
 static int32_t kept_width(const Calculator *calculator, const Effect *effect) {
-    if (effect->kind != EFFECT_LEVELS) return effect->width;
+    if (!effect_type(effect)->reads_text) return effect->width;
     return calculator->levels[field_of(calculator, effect->input)].count;
 }
 
 static int32_t kept_index(const Calculator *calculator, const Effect *effect, int32_t k) {
-    if (effect->kind != EFFECT_LEVELS) return k;
+    if (!effect_type(effect)->reads_text) return k;
     return calculator->levels[field_of(calculator, effect->input)].items[k].index;
 }
 
 static double level_bytes(const char *level) {
     double bytes = LEVEL_BYTES;
-    for (int k = 0; level[k] && k < LONGEST_NAME; k++)
+    for (int k = 0; level[k] && k < NAME_BYTES; k++)
         bytes += strchr("&<>\"", level[k]) || (unsigned char)level[k] < ' ' ? ESCAPE_BYTES : 1;
     return bytes;
 }
@@ -80,119 +66,110 @@ static double bytes_needed(const Calculator *calculator) {
         const Effect *effect = &encoding->effects[e];
         bool has_fields = field_of(calculator, effect->input) >= 0 &&
                           field_of(calculator, effect_second_input(encoding, effect)) >= 0;
-        if (!has_fields && effect->kind == EFFECT_PRODUCT) return INFINITY;
+        if (!has_fields && effect_type(effect)->product) return INFINITY;
         if (!has_fields) continue;
         double weights = kept_width(calculator, effect);
-        if (effect->kind == EFFECT_PRODUCT)
+        if (effect_type(effect)->product)
             weights = (double)kept_width(calculator, effect_factor(encoding, effect, 0)) *
                       kept_width(calculator, effect_factor(encoding, effect, 1));
         bytes += EFFECT_BYTES + NUMBER_BYTES * (weights + effect->point_count);
-        for (int32_t k = 0; effect->kind == EFFECT_LEVELS && k < weights; k++)
+        for (int32_t k = 0; effect_type(effect)->reads_text && k < weights; k++)
             bytes += level_bytes(
                 encoding->inputs[effect->input].levels[kept_index(calculator, effect, k)]);
     }
     return bytes;
 }
 
-static void show_field(View *view, const Calculator *calculator, int32_t field) {
+static void add_field(const Calculator *calculator, int32_t field, Tree *node) {
     const odds_model *model = calculator->model;
     int32_t index = calculator->fields.items[field].index;
     const Input *input = &model->encoding.inputs[index];
     Value typical = typical_value(model, index);
-    View *shown = view_group(view, "field");
-    view_name(shown, "name", input->name);
+    tree_text(node, "column", input->name);
     if (!input->text) {
-        View *number = view_group(shown, "number");
-        view_figure(number, "start", number_rounded(typical.number, 4));
-        view_flag(number, "is_offset", index == model->encoding.offset);
-        if (index == model->encoding.offset || isnan(input->fill)) return;
-        view_figure(number, "fill", number_exact(input->fill));
+        tree_number(node, "start", typical.number);
+        tree_number(node, "fill", index == model->encoding.offset ? NAN : input->fill);
+        tree_flag(node, "is_offset", index == model->encoding.offset);
         return;
     }
     const Shortlist *levels = &calculator->levels[field];
     for (int32_t k = 0; k < levels->count; k++) {
-        View *option = view_group(shown, "option");
-        view_name(option, "text", input->levels[levels->items[k].index]);
-        view_flag(option, "selected", levels->items[k].index == typical.level);
+        Tree *level = tree_entry(node, "levels");
+        tree_text(level, "level", input->levels[levels->items[k].index]);
+        tree_flag(level, "typical", levels->items[k].index == typical.level);
     }
-    view_count_if_any(shown, "levels_left_out", levels->left_out);
-}
-
-static void show_factor(View *view, const Calculator *calculator, const Effect *effect) {
-    static const char *const KINDS[] = {"number", "log", "spline", "missing", "levels", "bins"};
-    View *factor = view_group(view, "factor");
-    view_text(factor, "kind", KINDS[effect->kind]);
-    view_figure(factor, "place", number_exact(field_of(calculator, effect->input)));
-    view_figure(factor, "width", number_exact(kept_width(calculator, effect)));
-    Series points = view_series(factor, "points");
-    for (int32_t k = 0; k < effect->point_count; k++)
-        series_add(&points, number_exact(effect->points[k]).text);
+    tree_number(node, "levels_left_out", levels->left_out);
 }
 
 /* A plain effect is written as a product of one factor. */
-static void show_effect(View *view, const Calculator *calculator, const Effect *effect) {
+static void add_weights(const Calculator *calculator, const Effect *effect, Tree *node) {
     const odds_model *model = calculator->model;
-    bool product = effect->kind == EFFECT_PRODUCT;
-    const Effect *left = product ? effect_factor(&model->encoding, effect, 0) : effect;
-    const Effect *right = product ? effect_factor(&model->encoding, effect, 1) : NULL;
-    View *shown = view_group(view, "effect");
-    view_figure(shown, "average", number_exact(average_part(&model->terms, effect)));
-    show_factor(shown, calculator, left);
-    if (product) show_factor(shown, calculator, right);
-
-    Series weights = view_series(shown, "weights");
+    tree_number(node, "average", average_part(&model->terms, effect));
+    for (int k = 0; k < effect_factor_count(effect); k++) {
+        const Effect *factor = effect_factor(&model->encoding, effect, k);
+        Tree *entry = tree_entry(node, "factors");
+        tree_text(entry, "kind", effect_type(factor)->name);
+        tree_number(entry, "field", field_of(calculator, factor->input));
+        tree_number(entry, "width", kept_width(calculator, factor));
+        tree_numbers(entry, "points", factor->points, factor->point_count);
+    }
+    bool product = effect_type(effect)->product;
+    const Effect *left = effect_factor(&model->encoding, effect, 0);
+    const Effect *right = effect_factor(&model->encoding, effect, 1);
+    Tree *weights = tree_list(node, "weights");
     for (int32_t a = 0; a < kept_width(calculator, left); a++) {
         for (int32_t b = 0; b < (product ? kept_width(calculator, right) : 1); b++) {
             int32_t index = kept_index(calculator, left, a);
             if (product) index = index * right->width + kept_index(calculator, right, b);
-            series_add(&weights, number_exact(model->terms.estimate[effect->first + index]).text);
+            tree_number(weights, NULL, model->terms.estimate[effect->first + index]);
         }
     }
 }
 
 /* An input without a field is a missing value, as in explain; or 0, where the model cannot fill
  * one. */
-static void show_sum(View *view, const Calculator *calculator) {
+static void add_sum(const Calculator *calculator, Tree *node) {
     const odds_model *model = calculator->model;
     const Encoding *encoding = &model->encoding;
     double constant = model->terms.estimate[0], baseline = constant;
+    Tree *parts = tree_list(node, "parts");
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         const Input *input = &encoding->inputs[effect->input];
         Value blank = {!input->text && isnan(input->fill) ? 0 : NAN, input_missing_level(input)};
         baseline += average_part(&model->terms, effect);
-        if (field_of(calculator, effect->input) >= 0) show_effect(view, calculator, effect);
+        if (field_of(calculator, effect->input) >= 0)
+            add_weights(calculator, effect, tree_object(parts, NULL));
         else constant = add_effect(model, effect, blank, blank, constant);
     }
-    view_figure(view, "constant", number_exact(constant));
-    view_figure(view, "baseline", figure_percent(logistic(baseline)));
-    view_flag(view, "has_average", model->terms.mean);
+    tree_number(node, "constant", constant);
+    tree_number(node, "baseline", logistic(baseline));
+    tree_flag(node, "has_average", model->terms.mean);
 
-    Series missing = view_series(view, "missing_codes");
-    for (int64_t k = 0; k < model->na.count && missing.length < MOST_BYTES / 10; k++) {
-        double value = 0;
-        if (number_parse(model->na.items[k], &value))
-            series_add(&missing, number_exact(value).text);
-    }
+    Tree *codes = tree_list(node, "missing_codes");
+    double code = 0;
+    for (int64_t k = 0; k < model->na.count && codes->count < MOST_MISSING_CODES; k++)
+        if (number_parse(model->na.items[k], &code)) tree_number(codes, NULL, code);
 }
 
-void show_calculator(Job *job, View *page, const odds_model *model, double threshold) {
-    Arena *arena = &job->scratch;
-    Calculator calculator = {model, choose_fields(arena, model),
-                             NEW(arena, Shortlist, MOST_FIELDS)};
-    if (arena->failed || !calculator.fields.count) return;
+void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts) {
+    Calculator calculator = {model, choose_fields(scratch, model),
+                             NEW(scratch, Shortlist, MOST_FIELDS)};
+    const Shortlist *fields = &calculator.fields;
+    if (scratch->failed || !fields->count) return;
     int32_t most = MOST_LEVELS;
     for (; most >= FEWEST_LEVELS; most /= 2) {
-        choose_levels(arena, &calculator, most);
+        for (int32_t field = 0; field < fields->count; field++)
+            calculator.levels[field] =
+                common_levels(scratch, model, fields->items[field].index, most);
         if (bytes_needed(&calculator) <= MOST_BYTES) break;
     }
-    view_flag(page, "no_calculator", most < FEWEST_LEVELS);
+    tree_flag(charts, "too_large_for_calculator", most < FEWEST_LEVELS);
     if (most < FEWEST_LEVELS) return;
 
-    View *view = view_group(page, "calculator");
-    view_figure(view, "exact_threshold", number_exact(threshold));
-    view_count_if_any(view, "left_out", calculator.fields.left_out);
-    for (int32_t field = 0; field < calculator.fields.count; field++)
-        show_field(view, &calculator, field);
-    show_sum(view, &calculator);
+    Tree *node = tree_object(charts, "calculator");
+    tree_number(node, "left_out", fields->left_out);
+    for (int32_t field = 0; field < fields->count; field++)
+        add_field(&calculator, field, tree_entry(node, "fields"));
+    add_sum(&calculator, node);
 }

@@ -1,4 +1,4 @@
-#include "report/shortlist.h"
+#include "result/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>

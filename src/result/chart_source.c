@@ -1,8 +1,6 @@
-#include "report/subject.h"
-
-#include <math.h>
-
+/* What several charts ask of the rows and of the model. */
 #include "model/score.h"
+#include "result/charts.h"
 
 static double sparse_number(const SparseRows *sparse, int32_t column, int64_t row) {
     for (int64_t k = sparse->starts[row]; k < sparse->starts[row + 1]; k++)
@@ -10,17 +8,17 @@ static double sparse_number(const SparseRows *sparse, int32_t column, int64_t ro
     return 0;
 }
 
-Value subject_cell(const Subject *subject, int32_t input, int64_t row) {
-    int32_t index = subject->columns[input];
-    if (index == NONE && subject->model->encoding.inputs[input].text)
-        return text_value(subject->model, input, "0");
+Value source_cell(const ChartSource *source, int32_t input, int64_t row) {
+    int32_t index = source->columns[input];
+    if (index == NONE && source->model->encoding.inputs[input].text)
+        return text_value(source->model, input, "0");
     if (index == NONE) return (Value){0, NONE};
-    const Column *column = &subject->table->columns[index];
+    const Column *column = &source->table->columns[index];
     if (column->kind == COLUMN_SPARSE)
-        return (Value){sparse_number(&subject->table->sparse, index, row), NONE};
+        return (Value){sparse_number(&source->table->sparse, index, row), NONE};
     if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
     int32_t code = column->codes[row];
-    return text_value(subject->model, input, code < 0 ? NULL : column->levels[code]);
+    return text_value(source->model, input, code < 0 ? NULL : column->levels[code]);
 }
 
 double term_strength(const Terms *terms, int32_t term) {
@@ -34,15 +32,17 @@ double effect_strength(const Terms *terms, const Effect *effect) {
     return sum;
 }
 
-const Effect *levels_effect(const Encoding *encoding, int32_t input) {
+/* The effect that has a term for each level of a text input, or NULL. */
+static const Effect *levels_effect(const Encoding *encoding, int32_t input) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (effect->input == input && effect->kind == EFFECT_LEVELS) return effect;
+        if (effect->input == input && effect_type(effect)->reads_text) return effect;
     }
     return NULL;
 }
 
-double level_prominence(const odds_model *model, const Effect *levels, int32_t level) {
+/* A level's share of the training rows, if that is known. */
+static double level_prominence(const odds_model *model, const Effect *levels, int32_t level) {
     if (!levels) return 0;
     int32_t term = levels->first + level;
     double share = model->terms.mean ? model->terms.mean[term] : NAN;
@@ -58,4 +58,15 @@ Value typical_value(const odds_model *model, int32_t input) {
         if (level_prominence(model, levels, level) > level_prominence(model, levels, best))
             best = level;
     return (Value){0, best};
+}
+
+Shortlist common_levels(Arena *arena, const odds_model *model, int32_t input, int32_t most) {
+    int32_t count = model->encoding.inputs[input].level_count;
+    if (!model->encoding.inputs[input].text || !count) return (Shortlist){0};
+    const Effect *effect = levels_effect(&model->encoding, input);
+    Shortlist levels = shortlist_new(arena, count < most ? count : most);
+    for (int32_t level = 0; level < count; level++)
+        shortlist_offer(&levels, level, level_prominence(model, effect, level));
+    shortlist_by_index(&levels);
+    return levels;
 }

@@ -1,0 +1,59 @@
+/* The odds ratios as a forest plot. */
+#include <string.h>
+
+#include "report/page.h"
+
+/* It holds every estimate, but lets a very wide interval run off the end. */
+static Range ratio_range(Tree terms) {
+    Range estimates = {0, 0}, bounds = {0, 0};
+    for (int64_t k = 0; k < terms.count; k++) {
+        Tree term = tree_child(terms, k);
+        range_include(&estimates, number_in(term, "log_ratio"));
+        range_include(&bounds, number_in(term, "log_ratio"));
+        range_include(&bounds, number_in(term, "low"));
+        range_include(&bounds, number_in(term, "high"));
+    }
+    double margin = fmax(estimates.high - estimates.low, 2);
+    return range_padded((Range){fmax(bounds.low, estimates.low - margin),
+                                fmin(bounds.high, estimates.high + margin)},
+                        0.05);
+}
+
+static void draw_term(Tree *row, Tree term, Range range) {
+    double log_ratio = number_in(term, "log_ratio"), per_unit = log_ratio / number_in(term, "step");
+    tree_merge(row, term);
+    /* Past this, one unit is far more than the column ever varies by. */
+    if (fabs(per_unit) < log(1000)) tree_number(row, "per_unit", per_unit);
+    else tree_text(row, "per_unit", per_unit > 0 ? ">1,000" : "<0.001");
+    tree_text(row, "style", log_ratio > 0 ? "positive" : "negative");
+    tree_number(row, "x", range_share(range, log_ratio));
+    Range interval = range_in(term);
+    if (isnan(interval.low) || isnan(interval.high)) return;
+    tree_number(row, "from", range_share(range, interval.low));
+    tree_number(row, "to", range_share(range, interval.high));
+}
+
+void draw_forest(Tree *page, Tree odds_ratios) {
+    static const char *const KINDS[][2] = {
+        {"wald", "Wald"},
+        {"profile", "profile likelihood"},
+        {"robust", "robust (sandwich)"},
+        {"clustered", "clustered (sandwich)"},
+        {"gaussian", "the Gaussian approximation under the penalty"}};
+    Tree terms = tree_in(odds_ratios, "terms");
+    if (!terms.count) return;
+    Tree *forest = tree_object(page, "forest");
+    Axis axis = {"Odds ratio", AXIS_LOG, .range = ratio_range(terms)};
+    axis_draw(tree_object(forest, "across"), &axis);
+    tree_number(forest, "even", range_share(axis.range, 0));
+    bool has_steps = false;
+    for (int64_t k = 0; k < terms.count; k++) {
+        draw_term(tree_entry(forest, "terms"), tree_child(terms, k), axis.range);
+        has_steps |= !flag_in(tree_child(terms, k), "indicator");
+    }
+    tree_flag(forest, "has_steps", has_steps);
+    const char *intervals = text_in(odds_ratios, "intervals");
+    for (size_t k = 0; intervals && k < sizeof KINDS / sizeof *KINDS; k++)
+        if (strcmp(intervals, KINDS[k][0]) == 0) tree_text(forest, "kind", KINDS[k][1]);
+    tree_merge(forest, odds_ratios);
+}

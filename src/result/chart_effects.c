@@ -1,0 +1,143 @@
+/* The curve of each column that is not a straight line: a spline, bins or a log. */
+#include <stdlib.h>
+
+#include "base/spool.h"
+#include "model/score.h"
+#include "result/charts.h"
+
+enum { MOST_CURVES = 12, CURVE_STEPS = 120, MOST_BINS_DRAWN = 200, SAMPLE_ROWS = 2000 };
+
+/* An effect, and the products that share its column. */
+typedef struct {
+    const odds_model *model;
+    const Effect *effect;
+    const Effect **parts;
+    Value *partners; /* by part: what its other column is held at */
+    int32_t count;
+} ColumnEffect;
+
+static ColumnEffect with_products(Arena *arena, const odds_model *model, const Effect *effect) {
+    const Encoding *encoding = &model->encoding;
+    int32_t products = 0;
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        products += effect_type(&encoding->effects[e])->product;
+    ColumnEffect whole = {model, effect, NEW(arena, const Effect *, products + 1),
+                          .partners = NEW(arena, Value, products + 1)};
+    for (int32_t e = 0; e < encoding->effect_count && !arena->failed; e++) {
+        const Effect *part = &encoding->effects[e];
+        int32_t first = part->input, second = effect_second_input(encoding, part);
+        bool shares = first == effect->input || second == effect->input;
+        if (part != effect && !(effect_type(part)->product && shares)) continue;
+        whole.partners[whole.count] = typical_value(model, first == effect->input ? second : first);
+        whole.parts[whole.count++] = part;
+    }
+    return whole;
+}
+
+static double logit_at(const ColumnEffect *whole, double x) {
+    int32_t input = whole->effect->input;
+    Value own = {x, NONE};
+    double z = 0;
+    for (int32_t k = 0; k < whole->count; k++) {
+        const Effect *part = whole->parts[k];
+        bool second = effect_second_input(&whole->model->encoding, part) == input;
+        z = add_effect(whole->model, part, part->input == input ? own : whole->partners[k],
+                       second ? own : whole->partners[k], z);
+    }
+    return z;
+}
+
+/* Nearly all of an even sample of the rows, rounded outwards so that no end is a row's own value;
+ * and every knot or cut. */
+static Range column_range(const ChartSource *source, const Effect *effect, double *middle) {
+    const double *weights = source->outcome->weights;
+    double sample[SAMPLE_ROWS];
+    int64_t rows = source->table->rows, stride = rows / SAMPLE_ROWS + 1;
+    int count = 0;
+    for (int64_t row = 0; row < rows; row += stride) {
+        double x = source_cell(source, effect->input, row).number;
+        if (isfinite(x) && (!weights || weights[row] > 0)) sample[count++] = x;
+    }
+    if (!count) sample[count++] = typical_value(source->model, effect->input).number;
+    qsort(sample, (size_t)count, sizeof *sample, compare_numbers);
+    Range range = {sample[count / 100], sample[count - 1 - count / 100]};
+    for (int32_t k = 0; k < effect->point_count; k++) range_include(&range, effect->points[k]);
+    range = range_padded(range, effect_has_levels(effect) ? 0.03 : 0);
+    double step = round_step(range.high / 50 - range.low / 50);
+    range_include(&range, round_multiple(floor(range.low / step), step));
+    range_include(&range, round_multiple(ceil(range.high / step), step));
+    *middle = round_multiple(rint(sample[count / 2] / step), step);
+    if (!(*middle > -1) && effect_type(effect)->logarithmic) *middle = 0;
+    return range;
+}
+
+static void add_smooth(const ColumnEffect *whole, Range range, double middle, Tree *curve) {
+    const Effect *effect = whole->effect;
+    double x[CURVE_STEPS + 1], y[CURVE_STEPS + 1], base = logit_at(whole, middle);
+    for (int k = 0; k <= CURVE_STEPS; k++) {
+        x[k] = range_value(range, (double)k / CURVE_STEPS);
+        y[k] = logit_at(whole, x[k]) - base;
+    }
+    tree_number(curve, "against", middle);
+    tree_numbers(curve, "x", x, CURVE_STEPS + 1);
+    tree_numbers(curve, "log_ratio", y, CURVE_STEPS + 1);
+    for (int32_t k = 0; k < effect->point_count; k++) {
+        Tree *knot = tree_entry(curve, "knots");
+        tree_number(knot, "x", effect->points[k]);
+        tree_number(knot, "log_ratio", logit_at(whole, effect->points[k]) - base);
+    }
+}
+
+/* Edge k is where bin k begins, within the range. */
+static void add_bins(Arena *scratch, const ColumnEffect *whole, Range range, Tree *curve) {
+    const Effect *effect = whole->effect;
+    const Terms *terms = &whole->model->terms;
+    double edges[MOST_BINS_DRAWN + 1] = {0}, y[MOST_BINS_DRAWN];
+    for (int32_t k = 0; k <= effect->width; k++)
+        edges[k] = k == 0 ? range.low : k == effect->width ? range.high : effect->points[k - 1];
+    int32_t reference = effect->reference == NONE ? 0 : effect->reference;
+    for (int32_t k = 0; k < effect->width; k++)
+        y[k] = logit_at(whole, edges[k]) - logit_at(whole, edges[reference]);
+    tree_text(curve, "against",
+              effect_level_name(scratch, &whole->model->encoding, effect, reference));
+    tree_numbers(curve, "edges", edges, effect->width + 1);
+    tree_numbers(curve, "log_ratio", y, effect->width);
+
+    const double *bounds[] = {terms->log_ratio ? terms->log_ratio_low : terms->ci_low,
+                              terms->log_ratio ? terms->log_ratio_high : terms->ci_high};
+    if (!bounds[0] || !bounds[1] || whole->count > 1 || effect->reference == NONE) return;
+    for (int side = 0; side < 2; side++) {
+        for (int32_t k = 0; k < effect->width; k++)
+            y[k] = k == reference ? NAN : bounds[side][effect->first + k];
+        tree_numbers(curve, side ? "high" : "low", y, effect->width);
+    }
+}
+
+void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
+    const odds_model *model = source->model;
+    const Encoding *encoding = &model->encoding;
+    Shortlist list = shortlist_new(&job->scratch, MOST_CURVES);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        if (!effect_type(effect)->nonlinear) continue;
+        if (effect->width > MOST_BINS_DRAWN) list.left_out++;
+        else shortlist_offer(&list, e, effect_strength(&model->terms, effect));
+    }
+    shortlist_by_index(&list);
+    if (!list.count) return;
+
+    Tree *effects = tree_object(charts, "effects");
+    tree_number(effects, "left_out", list.left_out);
+    for (int32_t k = 0; k < list.count; k++) {
+        const Effect *effect = &encoding->effects[list.items[k].index];
+        ColumnEffect whole = with_products(&job->scratch, model, effect);
+        double middle = 0;
+        Range range = column_range(source, effect, &middle);
+        spool_shed(job);
+        Tree *curve = tree_entry(effects, "curves");
+        tree_text(curve, "column", encoding->inputs[effect->input].name);
+        tree_flag(curve, "interacts", whole.count > 1);
+        if (effect_has_levels(effect)) add_bins(&job->scratch, &whole, range, curve);
+        else add_smooth(&whole, range, middle, curve);
+    }
+}

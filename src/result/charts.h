@@ -1,0 +1,48 @@
+/* The key "charts" of a result: numbers that are worked out while the rows are at hand, in a size
+ * that grows with neither the rows nor the model. docs/results.md lists them. */
+#ifndef ODDS_RESULT_CHARTS_H
+#define ODDS_RESULT_CHARTS_H
+
+#include "base/range.h"
+#include "result/result.h"
+#include "result/shortlist.h"
+#include "train/fit.h"
+
+/* What was fitted or evaluated. A pointer is NULL for what the command lacks. */
+typedef struct {
+    const odds_model *model;
+    double threshold;
+    const Scores *scores; /* those that were measured */
+    const Table *table;
+    const int32_t *columns; /* the table's column for each input, or NONE for one of zeros */
+    const Outcome *outcome;
+} ChartSource;
+
+SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),
+      FIELD(CalibrationBin, rows), FIELD(CalibrationBin, mean_probability),
+      FIELD(CalibrationBin, observed_rate), FIELD(CalibrationBin, ci_low),
+      FIELD(CalibrationBin, ci_high));
+
+/* Each adds its keys where they apply, and leaves it to the caller to check both arenas. */
+odds_status chart_scores(Job *job, const MeasureSpec *spec, const ChartSource *source,
+                         Tree *charts);
+void chart_odds_ratios(Arena *scratch, const odds_model *model, Tree *charts);
+void chart_equation(Arena *scratch, const odds_model *model, Tree *charts);
+void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts);
+void chart_effects(Job *job, const ChartSource *source, Tree *charts);
+void chart_sample(Arena *scratch, const ChartSource *source, Tree *charts);
+
+/* A row's cell of one of the model's inputs. */
+Value source_cell(const ChartSource *source, int32_t input, int64_t row);
+
+/* How much a term moves the score over the training rows; for a defined model, its size. */
+double term_strength(const Terms *terms, int32_t term);
+double effect_strength(const Terms *terms, const Effect *effect);
+
+/* The training mean, else 0; or the commonest level. */
+Value typical_value(const odds_model *model, int32_t input);
+
+/* At most so many levels of a text input, the commonest, in their own order. */
+Shortlist common_levels(Arena *arena, const odds_model *model, int32_t input, int32_t most);
+
+#endif
