@@ -12,6 +12,7 @@
 /* The job of one call, and the handles that it makes. */
 typedef struct {
     Job job;
+    const Options *options; /* never NULL */
     odds_model *model;
     odds_result *result;
     ResultSpec contents;
@@ -32,6 +33,7 @@ static inline void call_begin(Call *call, const odds_options *options) {
     call->model = NULL;
     call->result = NULL;
     if (!options) options = options_default();
+    call->options = options;
     call->contents = (ResultSpec){&options->report, &options->measure, options->outcome.score,
                                   options->estimation.trace == SWITCH_ON};
 }

@@ -15,9 +15,8 @@ odds_status odds_fit_from(const odds_model *start, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Fit fit = {0};
-    odds_status status =
-        backend_local(&call.job, data, fit_row_bytes(call.job.options), &fit.backend);
-    if (!status) status = fit_run(&call.job, call.job.options, start, &fit);
+    odds_status status = backend_local(&call.job, data, fit_row_bytes(call.options), &fit.backend);
+    if (!status) status = fit_run(&call.job, call.options, start, &fit);
     if (!status && result) status = result_of_fit(&call.job, &call.contents, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;
@@ -36,7 +35,7 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
     if (count < 1) return FAIL_INTO(error, ODDS_BAD_USAGE, "a path needs at least one value of C");
     Call call;
     call_begin(&call, options);
-    odds_status status = fit_path(&call.job, call.job.options, data, c, count, models);
+    odds_status status = fit_path(&call.job, call.options, data, c, count, models);
     if (!status && result) status = result_of_notices(&call.job, &call.result);
     for (int64_t k = 0; status && k < count; k++) {
         odds_model_free(models[k]);
@@ -58,7 +57,7 @@ odds_status odds_predict(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status = predict_arrays(&call.job, predict_spec(call.job.options), model, data,
+    odds_status status = predict_arrays(&call.job, predict_spec(call.options), model, data,
                                         probabilities, logits, result ? &prediction : NULL);
     if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
@@ -74,10 +73,10 @@ odds_status odds_predict_csv(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status = predict_check_options(&call.job, call.job.options);
+    odds_status status = predict_check_options(&call.job, call.options);
     if (!status)
-        status = predict_csv(&call.job, predict_spec(call.job.options), model, data, output,
-                             &prediction);
+        status =
+            predict_csv(&call.job, predict_spec(call.options), model, data, output, &prediction);
     if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
@@ -90,9 +89,9 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     call_begin(&call, options);
     Assessment assessment;
     LabelledRows rows = {0};
-    odds_status status =
-        evaluate_rows(&call.job, call.job.options, model, data, &rows, &assessment);
-    if (!status && result) status = result_of_assessment(&call.job, &call.contents, &assessment, &rows, &call.result);
+    odds_status status = evaluate_rows(&call.job, call.options, model, data, &rows, &assessment);
+    if (!status && result)
+        status = result_of_assessment(&call.job, &call.contents, &assessment, &rows, &call.result);
     labelled_rows_close(&rows);
     return call_end(&call, status, NULL, result, error);
 }
@@ -104,8 +103,9 @@ odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *
     Call call;
     call_begin(&call, options);
     Assessment assessment;
-    odds_status status = evaluate_counts(&call.job, call.job.options, *counts, &assessment);
-    if (!status && result) status = result_of_assessment(&call.job, &call.contents, &assessment, NULL, &call.result);
+    odds_status status = evaluate_counts(&call.job, call.options, *counts, &assessment);
+    if (!status && result)
+        status = result_of_assessment(&call.job, &call.contents, &assessment, NULL, &call.result);
     return call_end(&call, status, NULL, result, error);
 }
 
@@ -126,7 +126,7 @@ odds_status odds_explain(const odds_model *model, const char *const *columns,
     call_begin(&call, options);
     Explanation explanation;
     odds_status status =
-        explain(&call.job, &call.job.options->scoring, &call.job.options->measure.threshold, model,
+        explain(&call.job, &call.options->scoring, &call.options->measure.threshold, model,
                 (Case){columns, values, count}, &explanation);
     if (!status && result)
         status = result_of_explanation(&call.job, model, &explanation, &call.result);
@@ -137,8 +137,8 @@ odds_status odds_define(const odds_options *options, odds_model **model, odds_er
     if (model) *model = NULL;
     Call call;
     call_begin(&call, options);
-    return call_end(&call, model_define(&call.job, define_spec(call.job.options), &call.model),
-                    model, NULL, error);
+    return call_end(&call, model_define(&call.job, define_spec(call.options), &call.model), model,
+                    NULL, error);
 }
 
 odds_status odds_calibrate(const odds_model *model, const odds_data *data,
@@ -151,7 +151,7 @@ odds_status odds_calibrate(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Calibration calibration;
-    odds_status status = calibrate(&call.job, call.job.options, model, data, &calibration);
+    odds_status status = calibrate(&call.job, call.options, model, data, &calibration);
     call.model = calibration.model;
     if (!status && result) status = result_of_calibration(&call.job, &calibration, &call.result);
     return call_end(&call, status, calibrated, result, error);

@@ -14,7 +14,8 @@ odds_status odds_evaluate_auc(const odds_model *model, const odds_data *data,
     Job job;
     job_begin(&job, options);
     LabelledRows rows;
-    odds_status status = labelled_rows_open(&job, job.options, model, data, &rows);
+    odds_status status =
+        labelled_rows_open(&job, options ? options : options_default(), model, data, &rows);
     if (!status)
         status = max_fpr == 1 ? measure_auc(&job, &rows.scores, auc)
                               : measure_partial_auc(&job, &rows.scores, max_fpr, auc);
@@ -33,7 +34,8 @@ odds_status odds_evaluate_curve(const odds_model *model, const odds_data *data,
     Job job;
     job_begin(&job, options);
     LabelledRows rows;
-    odds_status status = labelled_rows_open(&job, job.options, model, data, &rows);
+    odds_status status =
+        labelled_rows_open(&job, options ? options : options_default(), model, data, &rows);
     if (!status) status = measure_points(&job, &rows.scores, thresholds, tp, fp, count);
     labelled_rows_close(&rows);
     return job_end(&job, status, error);

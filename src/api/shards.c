@@ -13,8 +13,8 @@ odds_status odds_fit_shards(const odds_data *columns, odds_round_fn run_round, v
     call_begin(&call, options);
     Fit fit = {0};
     odds_status status =
-        backend_shards(&call.job, call.job.options, columns, run_round, context, &fit.backend);
-    if (!status) status = fit_run(&call.job, call.job.options, NULL, &fit);
+        backend_shards(&call.job, call.options, columns, run_round, context, &fit.backend);
+    if (!status) status = fit_run(&call.job, call.options, NULL, &fit);
     if (!status && result) status = result_of_fit(&call.job, &call.contents, &fit, &call.result);
     call.model = fit.model;
     fit.model = NULL;

@@ -10,11 +10,8 @@ static const double SECONDS_BETWEEN_REPORTS = 0.05;
 
 void job_begin(Job *job, const Options *options) {
     if (!options) options = options_default();
-    *job = (Job){.options = options,
-                 .run = &options->run,
-                 .reading = &options->reading,
-                 .stage = "starting",
-                 .done = -1};
+    *job =
+        (Job){.run = &options->run, .reading = &options->reading, .stage = "starting", .done = -1};
     job->threads = job->run->threads ? (int)job->run->threads : usable_cores();
     if (job->threads > MAX_THREADS) job->threads = MAX_THREADS;
 }

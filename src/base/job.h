@@ -1,4 +1,4 @@
-/* What one public call carries with it: options, error, notices, scratch memory and threads. */
+/* What one public call carries with it: error, notices, scratch memory and threads. */
 #ifndef ODDS_BASE_JOB_H
 #define ODDS_BASE_JOB_H
 
@@ -43,7 +43,6 @@ typedef struct {
 } Spool;
 
 typedef struct {
-    const Options *options;
     const RunSpec *run;
     const ReadSpec *reading; /* holds for every table that the call opens */
     odds_error error;
