@@ -7,7 +7,7 @@ install(TARGETS oddsmith_shared oddsmith_static EXPORT oddsmith-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/oddsmith.h TYPE INCLUDE)
 install(EXPORT oddsmith-targets NAMESPACE oddsmith:: DESTINATION ${package_folder})
-write_basic_package_version_file(oddsmith-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(oddsmith-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/oddsmith-config.cmake ${PROJECT_BINARY_DIR}/oddsmith-config-version.cmake
         DESTINATION ${package_folder})
 

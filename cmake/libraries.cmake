@@ -6,10 +6,10 @@ set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(oddsmith_shared SHARED ${objects})
 target_link_libraries(oddsmith_shared PRIVATE PkgConfig::DEPENDENCIES Threads::Threads m)
 target_link_options(oddsmith_shared PRIVATE LINKER:--version-script=${exports})
-# Before 1.0 each minor release may break callers.
+# Releases only add to the ABI, so the soname stays that of the first, whatever the version.
 set_target_properties(oddsmith_shared PROPERTIES
                       EXPORT_NAME oddsmith LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+                      SOVERSION 0.1)
 
 # An archive hides nothing, so its objects are first linked into one, whose inner names can be local.
 set(prelinked ${PROJECT_BINARY_DIR}/oddsmith.o)

@@ -8,7 +8,7 @@
 enum {
     MEGABYTE = 1 << 20,
     FIXED_BYTES = 8 * MEGABYTE, /* the program, and windows of text or the solver's sums */
-    TEXT_BYTES = 128,           /* a level, its place in a dictionary and in the sort */
+    TEXT_BYTES = 128,           /* a level, and its entries in a dictionary and in the sort */
     LEAST_PIECES = 3            /* of each array for each thread: its own, and two behind it */
 };
 static const double DEFAULT_SHARE = 0.8, TOLERATED_EXCESS = 1.25;
@@ -16,7 +16,8 @@ static const double GROWING_SLAB = 1.125;
 
 void budget_begin(Job *job, int64_t row_bytes) {
     Budget *budget = &job->budget;
-    budget->limit = job->run->memory ? job->run->memory : (int64_t)(DEFAULT_SHARE * (double)memory_limit());
+    budget->limit =
+        job->run->memory ? job->run->memory : (int64_t)(DEFAULT_SHARE * (double)memory_limit());
     budget->row_bytes = row_bytes;
     budget->earlier_peak = peak_memory();
     job->scratch.frugal = job->run->memory;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* The one definition of a row's probability: every threshold is compared with this. */
+/* The sigmoid, and the one definition of a probability: every threshold is compared with this. */
 static inline double logistic(double z) {
     if (z >= 0) return 1 / (1 + exp(-z));
     double odds = exp(z);

@@ -1,4 +1,4 @@
-/* Seeded random numbers (SplitMix64), the same on every platform. */
+/* Seeded random numbers (SplitMix64: Steele, Lea and Flood, 2014), the same on every platform. */
 #ifndef ODDS_BASE_RANDOM_H
 #define ODDS_BASE_RANDOM_H
 

@@ -119,7 +119,7 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, changes and swaps of neighbours. */
+/* Insertions, deletions, changes and swaps of neighbours (Damerau, 1964). */
 static size_t edit_distance(const int32_t *a, size_t a_count, const int32_t *b, size_t b_count) {
     size_t rows[3][COMPARED_POINTS + 1] = {{0}};
     for (size_t j = 0; j <= b_count; j++) rows[0][j] = j;

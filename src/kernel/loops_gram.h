@@ -1,5 +1,5 @@
 /* Gram matrices of packed rows. A block of sums, a few rows by three vectors, fills the registers
- * while the panels stream past it. */
+ * while the panels stream past it (Goto and van de Geijn, 2008). */
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 

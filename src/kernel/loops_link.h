@@ -15,7 +15,7 @@ UNROLLED Vec polynomial(Vec x, const double *coefficients, int count) {
     return multiply_add(odd, x, even);
 }
 
-/* eˣ for x <= 0, as 2ᵏ·eʳ with |r| <= ln(2)/2; 0 below -708. */
+/* eˣ for x <= 0, as 2ᵏ·eʳ with |r| <= ln(2)/2 (Cody and Waite, 1980); 0 below -708. */
 static inline Vec exp_of_negative(Vec x) {
     static const double taylor[] = {1,
                                     1,

@@ -204,7 +204,7 @@ static bool is_listed_missing(const MissingList *missing, const Column *column, 
     return false;
 }
 
-/* The caller's array is not ours to change, so a column with such missing values becomes a copy. */
+/* The caller's array is not ours to change, so a column that holds one becomes a copy. */
 static odds_status blank_listed_missing(Job *job, Arena *arena, const MissingList *missing,
                                         int64_t rows, Column *column) {
     int64_t first = 0;

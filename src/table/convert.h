@@ -12,7 +12,7 @@ const char *numbered_name(Arena *arena, char letter, int64_t number);
 odds_status table_choose(Job *job, Table *table, const ReadPlan *plan);
 
 /* Makes a text column out of codes for any UTF-8 levels. It gets copies, in which the levels are
- * clean, distinct, used and sorted, and those that spell a missing value are missing values. */
+ * clean, distinct, used and sorted, and those on the `missing` list become missing. */
 void column_tidy_levels(Arena *arena, int64_t rows, const MissingList *missing, Column *column);
 
 /* Gives each column its `want` and `keep_typed`. What must be made comes from `arena`. */

@@ -50,8 +50,7 @@ typedef struct {
 /* One thread's findings. It meets its rows in rising order. */
 typedef struct {
     Arena arena;
-    Dictionary
-        spellings; /* each a column's number, then a cell of text or a missing value as typed */
+    Dictionary spellings; /* each a column's number, then a text or missing cell as typed */
     char *key;
     size_t key_capacity;
     Tally *tallies; /* by column; NULL until its first task */
@@ -109,7 +108,7 @@ void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t coun
 /* Finishes the columns, or sets `again` if the file must be read anew with what is now known. */
 odds_status csv_settle(Job *job, Csv *csv, bool whole, bool *again);
 
-/* Gives each text column its levels and final codes, and every column its missing values. */
+/* Gives each text column its levels and final codes, and counts missing values. */
 odds_status csv_merge_spellings(Job *job, Csv *csv);
 
 /* What all the workers have met in a column of numbers. */

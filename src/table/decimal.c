@@ -24,7 +24,8 @@ static const Power POWERS[MOST_DIGITS + 1] = {
     POWER(1e14), POWER(1e15), POWER(1e16), POWER(1e17), POWER(1e18), POWER(1e19)};
 
 /* digits / 10^places, correctly rounded; false for the few that lie too near half way to tell.
- * The product's top 64 bits are less than 2 short of the truth, or 4 once shifted up by one. */
+ * The product's top 64 bits are less than 2 short of the truth, or 4 once shifted up by one.
+ * The idea is Eisel and Lemire's (Lemire, 2021). */
 static bool divide(uint64_t digits, int places, bool negative, double *value) {
     const uint64_t half = 1 << (63 - MANTISSA_BITS);
     int zeros = __builtin_clzll(digits);

@@ -47,8 +47,8 @@ const char *decimal_scan_long(const char *text, const char *end, int mark, doubl
  * unusual one. It is quickest where `next` follows. It looks up to 16 bytes past the number, which
  * ends by `end`.
  *
- * Up to 15 digits and their power of ten are both exact doubles, so one division rounds correctly.
- */
+ * Up to 15 digits and their power of ten are both exact doubles, so one division rounds correctly
+ * (Clinger, 1990). */
 static inline const char *decimal_scan(const char *text, const char *end, int mark, char next,
                                        double *value) {
     static const double DIVISORS[2] = {1e7, -1e7};

@@ -206,8 +206,7 @@ static void measure(const Sample *sample, Shape *shape) {
     shape->most_fields = fields > sample->width ? fields : sample->width;
     if (shape->most_fields > shape->width) return;
 
-    /* Where the last column has missing values, a field more is as likely a stray separator in a
-     * cell. */
+    /* Where the last column has empty cells, a field more is as likely a stray separator. */
     bool missing = false;
     for (int32_t i = shape->first + 1; i < sample->count; i++)
         missing |= sample->rows[i].count == shape->width && sample->rows[i].used < shape->width;

@@ -12,7 +12,7 @@ typedef struct {
     int32_t most_fields; /* a row may have empty fields past `width`, up to this many in all */
 } Shape;
 
-/* The sample has rows. Where they fit a header as well as none, it fails and names the flags. */
+/* The sample has rows. Where they fit a header as well as none, it fails and names the options. */
 odds_status shape_find(Job *job, const char *file, const Sample *sample, Shape *shape);
 
 #endif

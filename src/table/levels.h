@@ -1,4 +1,4 @@
-/* The distinct texts of a column: which of them are missing values, and the order of the rest. */
+/* The distinct texts of a column: which of them mean missing, and the order of the rest. */
 #ifndef ODDS_TABLE_LEVELS_H
 #define ODDS_TABLE_LEVELS_H
 
@@ -30,8 +30,7 @@ typedef struct {
 /* Sorts the spellings into the column's levels, of which equal ones share one. */
 void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column);
 
-/* Column.missing_spellings from spellings of missing values, which it sorts; NULL if there are
- * none. */
+/* Makes Column.missing_spellings from `spellings`, which it sorts; NULL if there are none. */
 const char *missing_describe(Arena *arena, Spelling *spellings, int64_t count);
 
 #endif

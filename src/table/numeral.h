@@ -31,7 +31,7 @@ static inline bool is_numeral(Span text) {
 }
 
 /* Fails with a message that says why the cell at `place` is no number. A column that `may_be_text`
- * is offered the flags for that. */
+ * is offered the options for that. */
 odds_status numeral_refuse(Job *job, const char *place, Span text, NumeralKind kind,
                            bool may_be_text);
 

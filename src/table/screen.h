@@ -12,9 +12,9 @@ typedef enum {
     SCREENED_IDENTIFIER
 } Screening;
 
-/* Judges a dense, inspected column on the rows of positive weight (NULL: all). A column of one
- * value and missing values is constant only if it holds numbers. An ordinary column of numbers is
- * settled by its first few rows. */
+/* Judges a dense, inspected column on the rows of positive weight (NULL: all). A column that has
+ * one value and some missing cells is constant only if it holds numbers. An ordinary column of
+ * numbers is settled by its first few rows. */
 odds_status column_screen(Job *job, const Table *table, int32_t column, const double *weights,
                           Screening *screening);
 

@@ -52,8 +52,7 @@ static odds_status refuse_other_formats(Job *job, const Stream *stream) {
     return ODDS_OK;
 }
 
-/* Moves `rest` to the start of the window and fills it up; with `grow`, by at least as much again.
- */
+/* Moves `rest` to the window's start and fills it up; with `grow`, by at least as much again. */
 static odds_status fill(Job *job, Stream *stream, Window *window, bool grow) {
     size_t kept = stream->rest.length, size = grow ? 2 * kept : kept;
     if (size < WINDOW_BYTES) size = WINDOW_BYTES;

@@ -33,7 +33,7 @@ typedef struct {
     int64_t left_out_line; /* so is the row on this line */
 
     int64_t repeated_header_line; /* the first, or 0 */
-    int64_t all_missing_line; /* the first empty row that could be a row of missing values, or 0 */
+    int64_t all_missing_line;     /* the first empty row that could be all missing values, or 0 */
     int64_t marked_line;
     Span marked; /* a text that was all read by then stays in window 0, and needs no rereading */
     Window windows[2];

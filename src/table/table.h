@@ -28,18 +28,14 @@ typedef struct {
 
     ColumnKind kind;
     int64_t missing;               /* missing cells; -1 for numbers in memory until table_inspect */
-    const char *missing_spellings; /* for a message: "empty" or "empty, 'NA'"; NULL without missing
-                                      values */
+    const char *missing_spellings; /* for a message: "empty" or "empty, 'NA'"; NULL if none */
 
-    /* COLUMN_NUMBERS: row i is values[i * stride]. NaN is a missing value; none is infinite once
-     * missing values >= 0.
-     */
+    /* COLUMN_NUMBERS: row i is values[i * stride]; NaN is missing. Once inspected, none is inf. */
     const void *values;
     int64_t stride;
     bool single; /* float, not double */
 
-    /* COLUMN_TEXT: levels are trimmed, in NFC and distinct. A whole table has them in sort order.
-     */
+    /* COLUMN_TEXT: levels are trimmed, in NFC and distinct; in a whole table, also sorted. */
     const int32_t *codes; /* -1 is a missing value */
     const char *const *levels;
     int32_t level_count;
@@ -113,8 +109,7 @@ typedef struct {
 odds_status table_require_all(Job *job, const Table *table, const char *option, TextList names,
                               ColumnList *columns);
 
-/* Counts the missing values of each wanted column whose count is unknown, and refuses an infinite
- * cell. */
+/* Counts missing values in each wanted column not yet counted, and refuses an infinite cell. */
 odds_status table_inspect(Job *job, Table *table);
 
 #endif
