@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 CONFIGURE = cmake -S . -B build --log-level=WARNING -DODDSMITH_WERROR=$(WERROR)
 EVERYTHING = -DODDSMITH_TESTS=ON -DODDSMITH_PYTHON=ON
 BUILD = cmake --build build --parallel $(JOBS)
-C_FILES = $(shell find include src cli python tests examples bench fuzz -name .venv -prune \
+C_FILES = $(shell find include src cli python tests examples bench fuzz \( -name .venv -o -name released \) -prune \
                        -o \( -name '*.c' -o -name '*.h' -o -name '*.cpp' \) -print)
 
 .PHONY: all demo test test-spark lint format bench bench-spark fuzz install clean
