@@ -25,9 +25,10 @@ static void show_nothing(const Run *run) {
 const Command EXPORT = {
     .name = "export",
     .summary = "run the model somewhere else",
-    .description = "Writes the whole model, with its levels, missing values, curves and threshold, as a C99 "
-                   "file, a SQL query, an ONNX graph or a table of points. Each takes raw values. "
-                   "Unlike predict, they match text exactly, so trim it first.",
+    .description =
+        "Writes the whole model, with its levels, missing values, curves and threshold, as a C99 "
+        "file, a SQL query, an ONNX graph or a table of points. Each takes raw values. "
+        "Unlike predict, they match text exactly, so trim it first.",
     .usages = (const char *const[]){"-m MODEL --to c|sql|onnx|scorecard [-o FILE] [FLAGS]", NULL},
     .own_flags =
         (const odds_option_info[]){MODEL_FLAG("the model to export"),

@@ -20,7 +20,8 @@ static odds_status check_output(Run *run, const char *flag) {
 
     if (path_replaces(path, run->operand_count ? run->operands[0] : NULL))
         return refuse_overwriting(run, flag, "the data");
-    if (path_replaces(path, given(run, "test"))) return refuse_overwriting(run, flag, "the test data");
+    if (path_replaces(path, given(run, "test")))
+        return refuse_overwriting(run, flag, "the test data");
     if ((streams || equals(flag, "report")) && path_replaces(path, given(run, "model")))
         return refuse_overwriting(run, flag, "the model");
     if (!equals(flag, "output") && path_replaces(path, given(run, "output")))

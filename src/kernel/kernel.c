@@ -21,9 +21,12 @@ const Kernels *kernels_at(int index) {
 /* Threads that come first together all make the same choice. */
 const Kernels *kernels(void) {
     static const Kernels *_Atomic chosen;
-    if (chosen) return chosen;
+    const Kernels *set = atomic_load(&chosen);
+    if (set) return set;
     const char *forced = getenv("ODDSMITH_ISA");
+    set = kernels_at(0);
     for (int i = 0; forced && kernels_at(i); i++)
-        if (strcmp(kernels_at(i)->name, forced) == 0) return chosen = kernels_at(i);
-    return chosen = kernels_at(0);
+        if (strcmp(kernels_at(i)->name, forced) == 0) set = kernels_at(i);
+    atomic_store(&chosen, set);
+    return set;
 }

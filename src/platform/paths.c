@@ -18,7 +18,8 @@ static const char *name_in_folder(const char *path) {
 /* The path of `name` in the folder of `path`; false if it is too long. */
 static bool beside(const char *path, const char *name, char out[LONGEST_PATH]) {
     int folder_length = (int)(name_in_folder(path) - path);
-    if (snprintf(out, LONGEST_PATH, "%.*s%s", folder_length, path, name) < LONGEST_PATH) return true;
+    if (snprintf(out, LONGEST_PATH, "%.*s%s", folder_length, path, name) < LONGEST_PATH)
+        return true;
     errno = ENAMETOOLONG;
     return false;
 }

@@ -171,7 +171,8 @@ odds_status source_open(Job *job, const char *path, Source **opened) {
     Source *source = *opened = malloc(sizeof *source + 3 * (size_t)BUFFER_BYTES);
     if (!source) return OUT_OF_MEMORY(job);
     bool named = strcmp(path, "-") != 0;
-    *source = (Source){.name = named ? path : "standard input", .file = STANDARD_INPUT, .copy = NO_FILE};
+    *source =
+        (Source){.name = named ? path : "standard input", .file = STANDARD_INPUT, .copy = NO_FILE};
     Errno problem = 0;
     while (named && (problem = file_open(path, &source->file)) == EINTR) TRY(job_poll(job, true));
     TRY(check(job, source, "open", problem));
