@@ -13,41 +13,51 @@ static Tree field_of(const Field *field, const void *item) {
     return node;
 }
 
-Tree tree_child(Tree parent, int64_t index) {
-    if (index < 0 || index >= parent.count) return (Tree){0};
-    if (parent.children) return *parent.children[index];
-    if (!parent.shape)
-        return (Tree){.type = TREE_NUMBER, .number = ((const double *)parent.items)[index]};
-    if (parent.type == TREE_OBJECT) return field_of(&parent.shape->fields[index], parent.items);
+static Tree child_at(const Tree *parent, int64_t index) {
+    if (index < 0 || index >= parent->count) return (Tree){0};
+    if (parent->children) return *parent->children[index];
+    if (!parent->shape)
+        return (Tree){.type = TREE_NUMBER, .number = ((const double *)parent->items)[index]};
+    if (parent->type == TREE_OBJECT) return field_of(&parent->shape->fields[index], parent->items);
     return (Tree){.type = TREE_OBJECT,
-                  .count = (int64_t)parent.shape->count,
-                  .shape = parent.shape,
-                  .items = (const char *)parent.items + (size_t)index * parent.shape->size};
+                  .count = (int64_t)parent->shape->count,
+                  .shape = parent->shape,
+                  .items = (const char *)parent->items + (size_t)index * parent->shape->size};
 }
 
-static Tree child_named(const Tree *parent, const char *name, size_t length) {
+Tree tree_child(Tree parent, int64_t index) {
+    return child_at(&parent, index);
+}
+
+static bool is_named(const char *key, const char *name, size_t length) {
+    return *key == *name && strncmp(key, name, length) == 0 && !key[length];
+}
+
+/* -1 if there is none. Of two members with one key, the later is found. */
+static int64_t index_of(const Tree *parent, const char *name, size_t length) {
     if (parent->type == TREE_LIST)
-        return length && strspn(name, "0123456789") == length
-                   ? tree_child(*parent, strtoll(name, NULL, 10))
-                   : (Tree){0};
-    for (int64_t k = 0; k < parent->count; k++) {
-        const char *key = parent->shape ? parent->shape->fields[k].key : parent->children[k]->key;
-        if (*key == *name && strncmp(key, name, length) == 0 && !key[length])
-            return tree_child(*parent, k);
-    }
-    return (Tree){0};
+        return length && strspn(name, "0123456789") == length ? strtoll(name, NULL, 10) : -1;
+    for (int64_t k = 0; parent->shape && k < parent->count; k++)
+        if (is_named(parent->shape->fields[k].key, name, length)) return k;
+    for (int64_t k = parent->count - 1; parent->children && k >= 0; k--)
+        if (is_named(parent->children[k]->key, name, length)) return k;
+    return -1;
 }
 
-Tree tree_find(Tree node, const char *path, size_t length) {
-    for (size_t start = 0, end = 0; end < length; start = end + 1) {
-        for (end = start; end < length && path[end] != '.';) end++;
-        node = child_named(&node, path + start, end - start);
+Tree tree_find(const Tree *node, const char *path, size_t length) {
+    if (!length) return *node;
+    for (Tree step;; node = &step) {
+        const char *dot = memchr(path, '.', length);
+        size_t part = dot ? (size_t)(dot - path) : length;
+        int64_t index = index_of(node, path, part);
+        if (!dot) return child_at(node, index);
+        step = child_at(node, index);
+        path += part + 1, length -= part + 1;
     }
-    return node;
 }
 
 Tree tree_in(Tree node, const char *path) {
-    return tree_find(node, path, strlen(path));
+    return tree_find(&node, path, strlen(path));
 }
 
 double number_in(Tree node, const char *path) {
@@ -82,10 +92,8 @@ Tree *tree_text(Tree *parent, const char *key, const char *text) {
 }
 
 Tree *tree_entry(Tree *parent, const char *key) {
-    for (int64_t k = 0; k < parent->count && !parent->arena->failed; k++)
-        if (strcmp(parent->children[k]->key, key) == 0)
-            return tree_object(parent->children[k], NULL);
-    return tree_object(tree_list(parent, key), NULL);
+    int64_t index = parent->arena->failed ? -1 : index_of(parent, key, strlen(key));
+    return tree_object(index < 0 ? tree_list(parent, key) : parent->children[index], NULL);
 }
 
 Tree *tree_records(Tree *parent, const char *key, const Shape *shape, const void *items,

@@ -47,7 +47,7 @@ struct Tree {
 /* Reading. A path is keys and indices with dots between, "notices.0.code"; "" is the node itself.
  * What is absent or of another type reads as NaN, NULL or false. */
 Tree tree_child(Tree parent, int64_t index);
-Tree tree_find(Tree node, const char *path, size_t length);
+Tree tree_find(const Tree *node, const char *path, size_t length);
 Tree tree_in(Tree node, const char *path);
 double number_in(Tree node, const char *path);
 const char *text_in(Tree node, const char *path);
@@ -89,7 +89,8 @@ void tree_numbers(Tree *parent, const char *key, const double *numbers, int64_t 
 Tree *tree_records(Tree *parent, const char *key, const Shape *shape, const void *items,
                    int64_t count);
 
-/* Adds each member of another object; or a copy of each field of a struct. */
+/* Adds each member of another object, or a copy of each field of a struct. A later member hides an
+ * earlier one with the same key. */
 void tree_merge(Tree *object, Tree other);
 void tree_fields(Tree *object, const Shape *shape, const void *item);
 

@@ -5,22 +5,31 @@
 #include "base/distribution.h"
 #include "report/page.h"
 
-/* Its place at each stop, where `stretch` times `y` is the height. Where that is undefined or off
- * the chart, the marker is hidden. */
+static int64_t stop_count(Tree stops) {
+    return tree_in(stops, "threshold").count;
+}
+
+/* Gives a marker a share of the frame at every stop, and the one that it starts at. */
+static void add_places(Tree *marker, const char *all, const char *start, Tree stops,
+                       const double *shares) {
+    tree_records(marker, all, NULL, shares, stop_count(stops));
+    tree_number(marker, start, shares[(int)number_in(stops, "chosen")]);
+}
+
+/* Its height is `stretch` times `y`. Where that is undefined or off the chart, it is hidden. */
 static void draw_marker(const Plot *plot, Tree stops, const double *x, const double *y,
                         double stretch) {
-    Tree *marker = tree_object(plot->node, "marker");
-    Tree *xs = tree_list(marker, "xs"), *ys = tree_list(marker, "ys");
-    int64_t count = tree_in(stops, "threshold").count, chosen = (int64_t)number_in(stops, "chosen");
+    int64_t count = stop_count(stops);
+    double *across = NEW(plot->node->arena, double, count),
+           *down = NEW(plot->node->arena, double, count);
+    if (!across || !down) return;
     for (int64_t k = 0; k < count; k++) {
-        double down = range_share(plot->y, stretch * y[k]);
-        double across = isfinite(y[k]) && down <= 1 + 1e-9 ? range_share(plot->x, x[k]) : NAN;
-        tree_number(xs, NULL, across);
-        tree_number(ys, NULL, down);
-        if (k != chosen) continue;
-        tree_number(marker, "x", across);
-        tree_number(marker, "y", down);
+        down[k] = range_share(plot->y, stretch * y[k]);
+        across[k] = isfinite(y[k]) && down[k] <= 1 + 1e-9 ? range_share(plot->x, x[k]) : NAN;
     }
+    Tree *marker = tree_object(plot->node, "marker");
+    add_places(marker, "xs", "x", stops, across);
+    add_places(marker, "ys", "y", stops, down);
 }
 
 /* An end bar holds all that lies beyond it, and is cut short rather than dwarf the rest. */
@@ -63,14 +72,14 @@ static void draw_histogram(Tree *slider, Tree histogram, Tree stops) {
     draw_bars(&plot, "bars positive", positives, 1);
     draw_bars(&plot, "bars negative", negatives, -1);
 
-    Tree *fence = tree_object(plot.node, "fence"), *xs = tree_list(fence, "xs");
-    Tree thresholds = tree_in(stops, "threshold");
-    for (int k = 0; k < thresholds.count; k++) {
-        double threshold = tree_child(thresholds, k).number;
-        double across = range_share(plot.x, x.kind == AXIS_LOGIT ? logit(threshold) : threshold);
-        tree_number(xs, NULL, across);
-        if (k == number_in(stops, "chosen")) tree_number(fence, "x", across);
-    }
+    const double *thresholds = numbers_in(stops, "threshold");
+    int64_t count = stop_count(stops);
+    double *across = NEW(slider->arena, double, count);
+    if (!across) return;
+    for (int64_t k = 0; k < count; k++)
+        across[k] =
+            range_share(plot.x, x.kind == AXIS_LOGIT ? logit(thresholds[k]) : thresholds[k]);
+    add_places(tree_object(plot.node, "fence"), "xs", "x", stops, across);
 }
 
 static Plot shares_plot(Tree *slider, const char *name, const char *across, const char *up) {
@@ -96,7 +105,7 @@ static void draw_curve(const Plot *plot, Tree charts, const char *across, const 
 static void draw_decision_curve(Tree *slider, Tree stops, double base_rate) {
     const double *x = numbers_in(stops, "threshold"), *benefit = numbers_in(stops, "net_benefit");
     const double *of_all = numbers_in(stops, "net_benefit_of_all");
-    int64_t last = tree_in(stops, "threshold").count - 1;
+    int64_t last = stop_count(stops) - 1;
     if (!last || x[0] < 0 || x[last] > 1 || isnan(benefit[0])) return;
     Plot plot = plot_new(tree_object(slider, "benefit"),
                          (Axis){"Threshold", AXIS_NUMBER, .range = {x[0], x[last]}},
@@ -134,7 +143,7 @@ void draw_thresholds(Tree *page, Tree charts) {
     Tree stops = tree_in(charts, "thresholds");
     if (!stops.type) return;
     Tree *slider = tree_object(page, "slider");
-    tree_number(slider, "last", (double)(tree_in(stops, "threshold").count - 1));
+    tree_number(slider, "last", (double)(stop_count(stops) - 1));
     double base_rate = add_start(tree_object(slider, "now"), stops);
     draw_histogram(slider, tree_in(charts, "histogram"), stops);
     if (!tree_in(charts, "curves").type) return;

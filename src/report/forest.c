@@ -43,17 +43,18 @@ void draw_forest(Tree *page, Tree odds_ratios) {
     Tree terms = tree_in(odds_ratios, "terms");
     if (!terms.count) return;
     Tree *forest = tree_object(page, "forest");
+    tree_merge(forest, odds_ratios);
+    Tree *rows = tree_list(forest, "terms");
     Axis axis = {"Odds ratio", AXIS_LOG, .range = ratio_range(terms)};
     axis_draw(tree_object(forest, "across"), &axis);
     tree_number(forest, "even", range_share(axis.range, 0));
     bool has_steps = false;
     for (int64_t k = 0; k < terms.count; k++) {
-        draw_term(tree_entry(forest, "terms"), tree_child(terms, k), axis.range);
+        draw_term(tree_object(rows, NULL), tree_child(terms, k), axis.range);
         has_steps |= !flag_in(tree_child(terms, k), "indicator");
     }
     tree_flag(forest, "has_steps", has_steps);
     const char *intervals = text_in(odds_ratios, "intervals");
     for (size_t k = 0; intervals && k < sizeof KINDS / sizeof *KINDS; k++)
         if (strcmp(intervals, KINDS[k][0]) == 0) tree_text(forest, "kind", KINDS[k][1]);
-    tree_merge(forest, odds_ratios);
 }

@@ -58,6 +58,8 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
         return FAIL(job, ODDS_BAD_USAGE,
                     "this result holds no report; set the option \"charts\" for fit or evaluate");
     const char *label = text_in(result, "positive");
+    tree_merge(&page, result);
+    tree_merge(&page, charts);
     tree_text(&page, "version", ODDS_VERSION);
     tree_text(&page, "positive_label", label ? label : "positive");
     name_class(&page, result, "positive");
@@ -70,8 +72,6 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     draw_effects(&page, tree_in(charts, "effects.curves"));
     draw_training(&page, result);
     draw_sample(&page, tree_in(charts, "sample"), number_in(charts, "threshold"));
-    tree_merge(&page, charts); /* of two members with one key, the first is found */
-    tree_merge(&page, result);
     CHECK_MEMORY(job, &job->scratch);
     return template_write(job, page, output);
 }

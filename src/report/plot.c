@@ -1,6 +1,5 @@
 #include "report/plot.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* Paths are written in whole parts of this, which is the viewBox of plot.html. */
@@ -40,9 +39,12 @@ static void write_corner(Line *line, char command, const double *point) {
         else line->path->text = memcpy(line->text, line->path->text, line->length);
     }
     if (!line->text) return;
-    line->length +=
-        (size_t)snprintf(line->text + line->length, line->capacity - line->length, "%c%ld %ld",
-                         command, lrint(GRID * point[0]), lrint(GRID * point[1]));
+    char *end = line->text + line->length;
+    for (int k = 0; k < 2; k++) {
+        *end++ = (char)(k ? ' ' : command);
+        end = stpcpy(end, number_exact(rint(GRID * point[k])).text);
+    }
+    line->length = (size_t)(end - line->text);
 }
 
 /* One straight piece can stand for several while its direction stays within the cone that passes

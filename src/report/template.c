@@ -53,7 +53,7 @@ typedef struct Scope {
 static Tree look_up(const Scope *scope, Span path) {
     Tree node = {0};
     for (; scope && !node.type; scope = scope->outer)
-        node = tree_find(scope->node, path.text, path.length);
+        node = tree_find(&scope->node, path.text, path.length);
     return node;
 }
 
