@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "checks/checks.h"
 #include "model/levels.h"
 #include "train/verdict.h"
 
@@ -234,6 +235,9 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
                        "{threshold %s} was applied to the rows that are measured, which flatters "
                        "the counts; confirm the threshold on other rows",
                        rule->text));
+    TRY(check_direction(job, &assessment->evaluation,
+                        rows->model ? NULL : rows->table->columns[rows->score].name,
+                        rows->outcome.positive));
     return verdict_notices(job, &assessment->evaluation, CLASS_WEIGHT_NONE);
 }
 

@@ -4,10 +4,9 @@
 
 #include "base/budget.h"
 #include "base/number.h"
+#include "checks/checks.h"
 #include "predict/binding.h"
 #include "train/stages.h"
-
-enum { EVENTS_PER_TERM = 10 };
 
 static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start start) {
     TRY(estimate_solve(job, estimate, c, start));
@@ -48,29 +47,6 @@ static odds_status notice_aliases(Job *job, const Estimate *estimate) {
                        others, count > 1 ? "say" : "says", count > 1 ? "are" : "is"));
     }
     return ODDS_OK;
-}
-
-static odds_status notice_weaknesses(Job *job, const Estimate *estimate) {
-    const Outcome *outcome = &estimate->frame->outcome;
-    if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
-        TRY(job_notice(job, "class-weight", NULL,
-                       "{class-weight} shifts the probabilities, which then overstate the rarer "
-                       "class; to catch more and keep them true, use {threshold} instead"));
-    if (!switch_value(estimate->frame->spec->checks, true)) return ODDS_OK;
-    TRY(notice_leaks(job, estimate));
-    int32_t terms = 0;
-    for (int32_t j = 1; j < estimate->encoding->terms; j++) terms += !estimate->held[j];
-    double events = fmin(outcome->positives, outcome->rows - outcome->positives);
-    if (events >= EVENTS_PER_TERM * (double)terms) return ODDS_OK;
-    return job_notice(
-        job, "few-events", NULL,
-        "the rarer class has %s row%s for %d term%s, under %d a term, so single "
-        "coefficients are unsteady; try %s",
-        number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
-        ADVICE(estimate->penalty == PENALTY_NONE ? "{penalty firth}, or fewer {features}"
-               : estimate->penalty == PENALTY_FIRTH || estimate->spec->strength.choice != C_FIXED
-                   ? "fewer {features}"
-                   : "{C auto}, or fewer {features}"));
 }
 
 static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit) {
@@ -157,13 +133,15 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     TRY(describe_solution(job, &estimate, fit));
     TRY(describe_columns(job, &estimate, fit));
     TRY(notice_aliases(job, &estimate));
-    TRY(notice_weaknesses(job, &estimate));
+    TRY(check_estimate(job, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
     TRY(infer_fit(job, &estimate, fit));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
     learner.start = start_from(&estimate);
     TRY(measure_unseen(job, options, &learner, fit));
+    TRY(check_findings(job, &learner, &estimate, fit->model->training.intervals != NULL,
+                       fit->measured ? &fit->evaluation : NULL));
     CHECK_MEMORY(job, &job->kept);
     return budget_notice_excess(job);
 }

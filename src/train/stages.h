@@ -20,9 +20,6 @@ odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model);
 /* inference.c: errors, intervals, likelihoods and tests. */
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit);
 
-/* leaks.c: without the rows at hand, only the columns of levels are searched. */
-odds_status notice_leaks(Job *job, const Estimate *estimate);
-
 /* unseen.c: sets the model's threshold, and measures on unseen rows. */
 odds_status measure_unseen(Job *job, const Options *options, const Learner *learner, Fit *fit);
 

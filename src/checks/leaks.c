@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/spool.h"
-#include "train/stages.h"
+#include "checks/traps.h"
 
 enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, MOST_SPARSE_SUSPECTS = 20 };
 static const double LEAKING_AUC = 0.995, SUSPECT_AUC = 0.92;

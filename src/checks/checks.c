@@ -1,0 +1,89 @@
+#include "checks/checks.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "checks/traps.h"
+
+enum { EVENTS_PER_TERM = 10 };
+
+static bool checks_data(const ModelFrame *frame) {
+    return switch_value(frame->spec->checks, true);
+}
+
+static odds_status notice_few_events(Job *job, const Estimate *estimate) {
+    const Outcome *outcome = &estimate->frame->outcome;
+    int32_t terms = 0;
+    for (int32_t j = 1; j < estimate->encoding->terms; j++) terms += !estimate->held[j];
+    double events = fmin(outcome->positives, outcome->rows - outcome->positives);
+    if (events >= EVENTS_PER_TERM * (double)terms) return ODDS_OK;
+    return job_notice(
+        job, "few-events", NULL,
+        "the rarer class has %s row%s for %d term%s, under %d a term, so single "
+        "coefficients are unsteady; try %s",
+        number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
+        ADVICE(estimate->penalty == PENALTY_NONE ? "{penalty firth}, or fewer {features}"
+               : estimate->penalty == PENALTY_FIRTH || estimate->spec->strength.choice != C_FIXED
+                   ? "fewer {features}"
+                   : "{C auto}, or fewer {features}"));
+}
+
+odds_status check_estimate(Job *job, const Estimate *estimate) {
+    if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
+        TRY(job_notice(job, "class-weight", NULL,
+                       "{class-weight} shifts the probabilities, which then overstate the rarer "
+                       "class; to catch more and keep them true, use {threshold} instead"));
+    if (!checks_data(estimate->frame)) return ODDS_OK;
+    TRY(notice_leaks(job, estimate));
+    return notice_few_events(job, estimate);
+}
+
+/* Of shards, only the sum of the weights is known. */
+static bool weights_are_whole(const ModelFrame *frame) {
+    const Table *table = frame->table;
+    const Column *column = &table->columns[frame->outcome_columns.weights];
+    if (!table->rows) return frame->outcome.rows == round(frame->outcome.rows);
+    for (int64_t row = 0; row < table->rows; row++) {
+        double weight = column_number(column, row);
+        if (weight_at(frame->outcome.weights, row) > 0 &&
+            fabs(weight - round(weight)) > 1e-9 * weight)
+            return false;
+    }
+    return true;
+}
+
+/* The sandwich over clusters does not depend on the scale of the weights (Binder 1983). */
+static odds_status notice_fractional_weights(Job *job, const ModelFrame *frame) {
+    if (frame->outcome_columns.weights < 0 || weights_are_whole(frame)) return ODDS_OK;
+    const char *name = frame->table->columns[frame->outcome_columns.weights].name;
+    return job_notice(
+        job, "fractional-weights", name,
+        "%s is not whole numbers, yet {weights} are counts, so these are taken for %s rows. If "
+        "they "
+        "are sampling weights, %s",
+        EXCERPT(name), number_rounded(frame->outcome.rows, 6).text,
+        ADVICE(frame->cluster == NONE
+                   ? "the standard errors and intervals are wrong; for errors that hold, give "
+                     "{cluster} a column that names each sampled unit"
+                   : "the {cluster} errors hold, but no other interval does"));
+}
+
+odds_status check_findings(Job *job, const Learner *learner, const Estimate *estimate,
+                           bool has_errors, const Evaluation *unseen) {
+    (void)learner, (void)unseen;
+    if (!checks_data(estimate->frame)) return ODDS_OK;
+    return has_errors ? notice_fractional_weights(job, estimate->frame) : ODDS_OK;
+}
+
+odds_status check_direction(Job *job, const Evaluation *evaluation, const char *score,
+                            const char *positive) {
+    if (!(evaluation->auc_ci_high < 0.5 || evaluation->auc == 0)) return ODDS_OK;
+    return job_notice(job, "reversed", score,
+                      "%s ranks the rows backwards: the AUC is %s, so a higher score makes '%s' "
+                      "less likely. %s",
+                      score ? EXCERPT(score) : "the model", number_rounded(evaluation->auc, 3).text,
+                      EXCERPT(positive),
+                      ADVICE(score ? "If it scores the other class, name that with {positive}"
+                                   : "If this file codes the classes the other way round, name the "
+                                     "label of the model's positive class with {positive}"));
+}
