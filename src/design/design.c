@@ -243,8 +243,12 @@ odds_status design_build(Job *job, const Observations *observations, Encoding *e
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         Input *input = &encoding->inputs[effect->input];
-        if (effect_type(effect)->identity && isnan(input->fill))
-            input->fill = design->terms.mean[effect->first];
+        if (!effect_type(effect)->identity || !isnan(input->fill)) continue;
+        const TermStatistics *terms = &design->terms;
+        int32_t j = effect->first;
+        input->fill = terms->mean[j];
+        input->range =
+            seen_range(terms->low[j], terms->high[j], terms->mean[j], terms->deviation[j]);
     }
     return design_find_groups(job, encoding, design);
 }

@@ -8,18 +8,17 @@ static const double FAR_MEAN = 1e3;
 TermStatistics statistics_new(Arena *arena, int32_t count, bool has_intercept) {
     TermStatistics terms = {count, has_intercept, .indicator = NEW(arena, bool, count),
                             .scaled.dense = NEW(arena, bool, count)};
-    double **arrays[] = {&terms.unit,
-                         &terms.shift,
-                         &terms.mean,
-                         &terms.deviation,
-                         &terms.outcome_sums,
-                         &terms.scaled.mean,
-                         &terms.scaled.variance,
+    double **arrays[] = {&terms.unit,         &terms.shift,        &terms.mean,
+                         &terms.deviation,    &terms.outcome_sums, &terms.low,
+                         &terms.high,         &terms.scaled.mean,  &terms.scaled.variance,
                          &terms.scaled.extent};
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         *arrays[k] = NEW(arena, double, count);
     if (arena->failed) return terms;
-    for (int32_t j = 0; j < count; j++) terms.unit[j] = 1;
+    for (int32_t j = 0; j < count; j++) {
+        terms.unit[j] = 1;
+        terms.low[j] = terms.high[j] = NAN;
+    }
     terms.mean[0] = terms.scaled.mean[0] = 1;
     return terms;
 }

@@ -14,6 +14,7 @@ typedef struct TermStatistics {
     /* By term, in the user's units. */
     double *unit, *shift, *mean, *deviation;
     double *outcome_sums; /* Σ sᵢ·yᵢ·xᵢⱼ, for indicators */
+    double *low, *high;   /* NaN for a coded term, and for the sparse ones of a wide design */
     bool *indicator;
 
     Predictors scaled; /* in the solver's */

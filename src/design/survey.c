@@ -8,6 +8,7 @@ enum {
     PILOT_ROWS = 1024,
     FEWEST_SAMPLED_ROWS = 8192,
     MOST_SAMPLED_TERMS = 4096,
+    MOST_RANGED_SPARSE = 4096, /* past this they are words or clicks, whose ranges tell nothing */
     MOST_ATTEMPTS = 5,
     MOST_OUTLYING = 64 /* enough to be in every sample */
 };
@@ -18,14 +19,32 @@ enum { SUM, SQUARES, OUTCOMES, ARRAYS };
 
 typedef struct {
     Design *design;
-    double *centre, *inverse_unit; /* by dense column */
-    Lanes lanes, peaks;
-    double *sums, *peak; /* merged */
+    double *centre, *inverse_unit;    /* by dense column */
+    Lanes lanes, lows, highs, filled; /* the last counts the entries of each ranged sparse column */
+    double *sums, *low, *high; /* merged; the extremes of the dense columns, then of sparse ones */
+    int32_t ranged_sparse;     /* the sparse columns whose values are searched: all, or none */
     bool has_values;
 } Survey;
 
 static double *array_in(const Survey *survey, double *sums, int array) {
     return sums + TOTALS + array * round_up(survey->design->stored_count, 8);
+}
+
+static void add_sparse_extremes(const Survey *survey, const Tile *tile) {
+    const SparseRows *sparse = &survey->design->sparse;
+    double *low = lane_at(&survey->lows, tile->lane) + survey->design->dense_count;
+    double *high = lane_at(&survey->highs, tile->lane) + survey->design->dense_count;
+    double *filled = lane_at(&survey->filled, tile->lane);
+    const int64_t *starts = sparse->starts + tile->first;
+    for (int i = 0; i < tile->rows; i++) {
+        if (!(weight_at(tile->weights, i) > 0)) continue;
+        for (int64_t k = starts[i], end = starts[i + 1]; k < end; k++) {
+            int32_t j = sparse->indices[k];
+            if (sparse->values[k] < low[j]) low[j] = sparse->values[k];
+            if (sparse->values[k] > high[j]) high[j] = sparse->values[k];
+            filled[j]++;
+        }
+    }
 }
 
 static void survey_tile(void *context, Tile *tile) {
@@ -44,11 +63,16 @@ static void survey_tile(void *context, Tile *tile) {
     sums[TOTAL_WEIGHT] += tile->kernel->sum(tile->rows, weights);
     sums[TOTAL_OUTCOME] += tile->kernel->sum(tile->rows, outcomes);
 
-    Moments moments = {survey->centre, survey->inverse_unit, array_in(survey, sums, SUM),
-                       array_in(survey, sums, SQUARES), lane_at(&survey->peaks, tile->lane)};
+    Moments moments = {survey->centre,
+                       survey->inverse_unit,
+                       array_in(survey, sums, SUM),
+                       array_in(survey, sums, SQUARES),
+                       lane_at(&survey->lows, tile->lane),
+                       lane_at(&survey->highs, tile->lane)};
     tile->kernel->moments(&tile->cells, tile->weights, &moments, norms);
     entries_scatter(tile, weights, false, moments.sum);
     if (survey->has_values) entries_scatter(tile, weights, true, moments.squares);
+    if (survey->ranged_sparse) add_sparse_extremes(survey, tile);
     if (design->coded_count)
         entries_scatter(tile, outcomes, false, array_in(survey, sums, OUTCOMES));
 
@@ -65,15 +89,34 @@ static odds_status take_sums(Job *job, Survey *survey, int64_t pilot_rows) {
     int64_t size = TOTALS + ARRAYS * round_up(design->stored_count, 8);
     int lanes = pilot_rows ? 1 : lanes_for(design, 0, size);
     survey->lanes = lanes_new(&job->scratch, lanes, size);
-    survey->peaks = lanes_new(&job->scratch, lanes, design->dense_count);
+    int32_t ranged = design->dense_count + survey->ranged_sparse;
+    survey->lows = lanes_new(&job->scratch, lanes, ranged);
+    survey->highs = lanes_new(&job->scratch, lanes, ranged);
+    survey->filled = lanes_new(&job->scratch, lanes, survey->ranged_sparse);
     CHECK_MEMORY(job, &job->scratch);
+    for (int lane = 0; lane < lanes; lane++)
+        for (int32_t j = 0; j < ranged; j++) {
+            lane_at(&survey->lows, lane)[j] = INFINITY;
+            lane_at(&survey->highs, lane)[j] = -INFINITY;
+        }
     TRY(design_visit(job, design, (TileVisitor){survey_tile, survey, lanes, pilot_rows}));
     survey->sums = lanes_merge(&survey->lanes);
-    survey->peak = survey->peaks.cells;
+    lanes_merge(&survey->filled);
+    survey->low = survey->lows.cells;
+    survey->high = survey->highs.cells;
     for (int lane = 1; lane < lanes; lane++)
-        for (int j = 0; j < design->dense_count; j++)
-            survey->peak[j] = fmax(survey->peak[j], lane_at(&survey->peaks, lane)[j]);
+        for (int32_t j = 0; j < ranged; j++) {
+            survey->low[j] = fmin(survey->low[j], lane_at(&survey->lows, lane)[j]);
+            survey->high[j] = fmax(survey->high[j], lane_at(&survey->highs, lane)[j]);
+        }
     return ODDS_OK;
+}
+
+/* How far a dense column's cells lie from its centre at most, in its unit. */
+static double peak_of(const Survey *survey, int32_t j) {
+    double centre = survey->centre[j];
+    return fmax(fmax(survey->high[j] - centre, centre - survey->low[j]), 0) *
+           survey->inverse_unit[j];
 }
 
 /* Of the values of a stored column, as the sums saw them. */
@@ -92,7 +135,7 @@ static Spread spread_at(const Survey *survey, int32_t stored) {
 /* Moves a dense column's centre and unit to where its sums are accurate. True if they were. */
 static bool settle(Survey *survey, int j, bool move_anyway) {
     Spread spread = spread_at(survey, j);
-    double peak = survey->peak[j], unit = 1 / survey->inverse_unit[j];
+    double peak = peak_of(survey, j), unit = 1 / survey->inverse_unit[j];
     if (peak == 0) { /* constant so far: whatever differs is rare, and should lie far out */
         if (move_anyway) survey->inverse_unit[j] = 1e6 / fmax(fabs(survey->centre[j]), 1e-6);
         return true;
@@ -141,6 +184,24 @@ static bool squares_add_up_alike(const Survey *survey, int32_t stored) {
                                       array_in(survey, survey->sums, SUM)[stored];
 }
 
+static void record_range(const Survey *survey, int32_t stored) {
+    Design *design = survey->design;
+    int32_t term = design->term_at[stored], sparse = stored - design->first_sparse;
+    double *low = &design->terms.low[term], *high = &design->terms.high[term];
+    if (stored < design->dense_count) {
+        *low = survey->low[stored];
+        *high = survey->high[stored];
+    } else if (sparse >= 0 && survey->ranged_sparse) {
+        bool has_zeros = survey->filled.cells[sparse] < survey->sums[TOTAL_ROWS];
+        *low = fmin(survey->low[design->dense_count + sparse], has_zeros ? 0 : INFINITY);
+        *high = fmax(survey->high[design->dense_count + sparse], has_zeros ? 0 : -INFINITY);
+    } else if (sparse >= 0 && design->sparse.column_count <= MOST_RANGED_SPARSE) { /* all are 1 */
+        double mean = design->terms.mean[term];
+        *low = design->terms.deviation[term] > 0 ? 0 : round(mean);
+        *high = mean > 0;
+    }
+}
+
 static void describe_term(const Survey *survey, int32_t stored) {
     Design *design = survey->design;
     int32_t term = design->term_at[stored];
@@ -153,7 +214,7 @@ static void describe_term(const Survey *survey, int32_t stored) {
     TermStatistics *terms = &design->terms;
 
     /* No row can lie further out than one that holds the whole variance. */
-    double extent = dense ? (survey->peak[stored] + fabs(spread.mean)) * scale
+    double extent = dense ? (peak_of(survey, stored) + fabs(spread.mean)) * scale
                     : survey->has_values && !terms->indicator[term]
                         ? deviation * sqrt(fmax(terms->weight, survey->sums[TOTAL_ROWS]))
                         : 1;
@@ -161,6 +222,7 @@ static void describe_term(const Survey *survey, int32_t stored) {
     terms->outcome_sums[term] = array_in(survey, survey->sums, OUTCOMES)[stored];
     statistics_describe(terms, term, mean, deviation, extent,
                         terms->indicator[term] || (!dense && squares_add_up_alike(survey, stored)));
+    record_range(survey, stored);
     if (terms->shift[term] == 0) return;
     design->dense[stored].shift = mean;
     design->by_row = false;
@@ -200,6 +262,8 @@ odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
                      .centre = NEW(arena, double, design->dense_count),
                      .inverse_unit = NEW(arena, double, design->dense_count),
                      .has_values = design_has_values(design)};
+    if (design->sparse.values && design->sparse.column_count <= MOST_RANGED_SPARSE)
+        survey.ranged_sparse = design->sparse.column_count;
     CHECK_MEMORY(job, arena);
     TRY(survey_dense(job, &survey, overflow));
 

@@ -9,6 +9,17 @@
 
 enum { MAX_KNOTS = 12, MAX_TERMS = 100000000, NONE = -1 };
 
+/* The filled cells of a column of numbers, in the training rows. Zeroed, nothing is known. */
+typedef struct {
+    bool known;
+    bool zero_or_one; /* each of them */
+    double low, high;
+} SeenRange;
+
+/* From the extremes and the moments: on [0, 1], the variance is mean·(1 - mean) less the mean of
+ * x·(1 - x), which is 0 only if no cell lies between. */
+SeenRange seen_range(double low, double high, double mean, double deviation);
+
 /* A column that the model reads. */
 typedef struct {
     const char *name;
@@ -17,6 +28,11 @@ typedef struct {
     double fill;               /* imputed for a missing number; NaN where that is an error */
     const char *const *levels; /* in sort order */
     int32_t level_count;
+
+    /* For notices only. Training records them; a defined model has neither. */
+    SeenRange range;
+    bool has_missing_share;
+    double missing_share; /* of the training rows */
 } Input;
 
 /* One cell of an input. */

@@ -7,6 +7,14 @@ const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT] = {
     [EFFECT_PRODUCT] = &PRODUCT_EFFECT,
 };
 
+SeenRange seen_range(double low, double high, double mean, double deviation) {
+    if (!(low <= high)) return (SeenRange){0};
+    bool ends = (low == 0 || low == 1) && (high == 0 || high == 1);
+    double between = mean * (1 - mean) - deviation * deviation;
+    return (SeenRange){true, ends && between <= 1e-10 * deviation * deviation + 1e-14, low + 0.0,
+                       high + 0.0};
+}
+
 bool encoding_lay_out(Encoding *encoding) {
     encoding->terms = 1;
     for (int32_t e = 0; e < encoding->effect_count; e++) {

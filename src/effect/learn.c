@@ -16,18 +16,23 @@ static Observation observation_at(WeightedColumn rows, int64_t row) {
     return (Observation){x, isnan(x) ? 0 : rows.weights ? rows.weights[row] : 1};
 }
 
-/* Of the rows that hold a number; 0 if there are none. The first is taken out so that a large
- * common part costs no digits. */
-static double mean_of(WeightedColumn rows) {
-    double origin = NAN, sum = 0, total = 0;
+/* The mean of the rows that hold a number, or 0 if there are none, and their range. The first is
+ * taken out so that a large common part costs no digits. */
+static void learn_fill(WeightedColumn rows, Input *input) {
+    double origin = NAN, sum = 0, total = 0, low = INFINITY, high = -INFINITY;
+    bool zero_or_one = true;
     for (int64_t row = 0; row < rows.count; row++) {
         Observation seen = observation_at(rows, row);
         if (!(seen.weight > 0)) continue;
         if (isnan(origin)) origin = seen.value;
         sum += seen.weight * (seen.value - origin);
         total += seen.weight;
+        if (seen.value < low) low = seen.value;
+        if (seen.value > high) high = seen.value;
+        zero_or_one &= (seen.value == 0) | (seen.value == 1);
     }
-    return total > 0 ? origin + sum / total : 0;
+    input->fill = total > 0 ? origin + sum / total : 0;
+    if (total > 0) input->range = (SeenRange){true, zero_or_one, low + 0.0, high + 0.0};
 }
 
 static int by_value(const void *a, const void *b) {
@@ -95,7 +100,7 @@ odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
         WeightedColumn rows = {&table->columns[columns[effect->input]], weights, table->rows};
         if (effect_type(effect)->product || rows.column->kind != COLUMN_NUMBERS) continue;
         if (isnan(input->fill) && (!effect_type(effect)->identity || rows.column->missing > 0))
-            input->fill = mean_of(rows);
+            learn_fill(rows, input);
         if (effect->point_count && !effect->points) TRY(learn_points(job, rows, effect));
         TRY(job_poll(job, false));
     }

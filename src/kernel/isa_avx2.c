@@ -16,6 +16,10 @@ static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
+static inline Vec smaller(Vec a, Vec b) {
+    return _mm256_min_pd(a, b);
+}
+
 static inline Vec larger(Vec a, Vec b) {
     return _mm256_max_pd(a, b);
 }

@@ -17,6 +17,10 @@ static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
+static inline Vec smaller(Vec a, Vec b) {
+    return _mm512_min_pd(a, b);
+}
+
 static inline Vec larger(Vec a, Vec b) {
     return _mm512_max_pd(a, b);
 }

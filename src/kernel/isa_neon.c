@@ -16,6 +16,10 @@ static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
     return vfmaq_f32(c, a, b);
 }
 
+static inline Vec smaller(Vec a, Vec b) {
+    return vminq_f64(a, b);
+}
+
 static inline Vec larger(Vec a, Vec b) {
     return vmaxq_f64(a, b);
 }

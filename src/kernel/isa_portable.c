@@ -11,6 +11,10 @@ static inline Singles multiply_add_singles(Singles a, Singles b, Singles c) {
     return a * b + c;
 }
 
+static inline Vec smaller(Vec a, Vec b) {
+    return (Vec){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1]};
+}
+
 static inline Vec larger(Vec a, Vec b) {
     return (Vec){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]};
 }

@@ -17,9 +17,9 @@ typedef struct {
 /* Sums over rows of d = (x - centre) / unit, one entry for each column. */
 typedef struct {
     const double *centre, *inverse_unit;
-    double *sum;     /* Σ s·d */
-    double *squares; /* Σ s·d² */
-    double *peak;    /* max |d| among rows with s > 0 */
+    double *sum;        /* Σ s·d */
+    double *squares;    /* Σ s·d² */
+    double *low, *high; /* of x itself, among rows with s > 0 */
 } Moments;
 
 /* The rows given to a Gram kernel are packed in panels that are one cache line, P entries, wide:

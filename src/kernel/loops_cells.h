@@ -107,16 +107,17 @@ static void gradient(const Cells *x, const double *r, double *g) {
 }
 
 typedef struct {
-    Vec sum, squares, peak;
+    Vec sum, squares, low, high;
 } Tally;
 
-/* Adds deviations d of weight s, and returns their squares. */
-static inline Vec tally_add(Tally *tally, Vec d, Vec s) {
-    d = only_where((Bits)(s > 0), d);
-    Vec square = d * d;
+/* Adds cells x of weight s, and returns the squares of their deviations. */
+UNROLLED Vec tally_add(Tally *tally, Vec x, Vec centre, Vec scale, Vec s) {
+    Bits counts = (Bits)(s > 0);
+    Vec d = only_where(counts, (x - centre) * scale), square = d * d;
     tally->sum = multiply_add(s, d, tally->sum);
     tally->squares = multiply_add(s, square, tally->squares);
-    tally->peak = larger(tally->peak, magnitude(d));
+    tally->low = smaller(tally->low, either(counts, x, splat(INFINITY)));
+    tally->high = larger(tally->high, either(counts, x, splat(-INFINITY)));
     return square;
 }
 
@@ -124,14 +125,14 @@ static inline Vec tally_add(Tally *tally, Vec d, Vec s) {
 UNROLLED void moments_across(const double *row, int64_t stride, int count, int j, int lanes,
                              const Vec *s, const Moments *m, Vec *norms) {
     Tally tally = {load_some(m->sum + j, lanes), load_some(m->squares + j, lanes),
-                   load_some(m->peak + j, lanes)};
+                   load_some(m->low + j, lanes), load_some(m->high + j, lanes)};
     Vec centre = load_some(m->centre + j, lanes), scale = load_some(m->inverse_unit + j, lanes);
     for (int k = 0; k < count; k++)
-        norms[k] +=
-            tally_add(&tally, (load_some(row + k * stride + j, lanes) - centre) * scale, s[k]);
+        norms[k] += tally_add(&tally, load_some(row + k * stride + j, lanes), centre, scale, s[k]);
     store_some(m->sum + j, tally.sum, lanes);
     store_some(m->squares + j, tally.squares, lanes);
-    store_some(m->peak + j, tally.peak, lanes);
+    store_some(m->low + j, tally.low, lanes);
+    store_some(m->high + j, tally.high, lanes);
 }
 
 UNROLLED void moments_of_rows(const Cells *x, int first, int count, const double *s, Moments m,
@@ -155,20 +156,23 @@ UNROLLED void moments_of_rows(const Cells *x, int first, int count, const double
 
 static void moments_of_column(const double *column, int rows, const double *s, const Moments *m,
                               int j, double *norms) {
-    Tally tally = {{0}, {0}, {0}};
+    Tally tally = {.low = splat(m->low[j]), .high = splat(m->high[j])};
     Vec centre = splat(m->centre[j]), scale = splat(m->inverse_unit[j]);
     int i = 0;
     for (; i + LANES <= rows; i += LANES) {
         fetch(column + i, rows);
-        Vec d = (load(column + i) - centre) * scale;
-        store(norms + i, load(norms + i) + tally_add(&tally, d, s ? load(s + i) : splat(1)));
+        Vec weights = s ? load(s + i) : splat(1);
+        store(norms + i,
+              load(norms + i) + tally_add(&tally, load(column + i), centre, scale, weights));
     }
     for (; i < rows; i++)
-        norms[i] += tally_add(&tally, (column[i] - centre) * scale, (Vec){s ? s[i] : 1})[0];
+        norms[i] += tally_add(&tally, splat(column[i]), centre, scale, (Vec){s ? s[i] : 1})[0];
     m->sum[j] += lane_sum(tally.sum);
     m->squares[j] += lane_sum(tally.squares);
-    for (int lane = 0; lane < LANES; lane++)
-        if (tally.peak[lane] > m->peak[j]) m->peak[j] = tally.peak[lane];
+    for (int lane = 0; lane < LANES; lane++) {
+        if (tally.low[lane] < m->low[j]) m->low[j] = tally.low[lane];
+        if (tally.high[lane] > m->high[j]) m->high[j] = tally.high[lane];
+    }
 }
 
 static void add_moments(const Cells *x, const double *s, const Moments *moments, double *norms) {

@@ -21,6 +21,7 @@ enum { LANES = VECTOR_BYTES / sizeof(double), SINGLE_LANES = 2 * LANES, LINE_DOU
 
 static inline Vec multiply_add(Vec a, Vec b, Vec c);
 static inline Singles multiply_add_singles(Singles a, Singles b, Singles c);
+static inline Vec smaller(Vec a, Vec b);
 static inline Vec larger(Vec a, Vec b);
 static inline double lane_sum(Vec a);
 static inline Vec widened(const float *singles);
@@ -71,6 +72,11 @@ UNROLLED void store_some(double *to, Vec vector, int count) {
 /* `a` where `mask` is set, else 0. */
 static inline Vec only_where(Bits mask, Vec a) {
     return (Vec)(mask & (Bits)a);
+}
+
+/* `a` where `mask` is set, else `b`. */
+static inline Vec either(Bits mask, Vec a, Vec b) {
+    return (Vec)((mask & (Bits)a) | (~mask & (Bits)b));
 }
 
 static inline Vec magnitude(Vec a) {

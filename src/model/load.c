@@ -70,6 +70,30 @@ static void read_levels(Node node, Input *input) {
                      "a list that ends in " MISSING_LEVEL ", since the column had missing values");
 }
 
+/* Each of these lists may be absent. */
+static void read_seen(Node node, Encoding *encoding) {
+    Node low = node_member(node, "low"), high = node_member(node, "high");
+    Node zero_or_one = node_member(node, "zero_or_one"), share = node_member(node, "missing_share");
+    const Node lists[] = {low, high, zero_or_one, share};
+    for (int k = 0; k < COUNT(lists); k++)
+        if (!node_is_null(lists[k])) node_length(lists[k], encoding->input_count);
+    for (int32_t i = 0; i < encoding->input_count && document_is_sound(node.document); i++) {
+        Input *input = &encoding->inputs[i];
+        SeenRange *range = &input->range;
+        if (!input->text && !node_is_null(node_item(low, i))) {
+            *range = (SeenRange){.known = true, .low = node_finite(node_item(low, i))};
+            range->high = node_finite(node_item(high, i));
+            node_require(node_item(high, i), range->high >= range->low, "no lower than low");
+            range->zero_or_one = !node_is_null(zero_or_one) && node_flag(node_item(zero_or_one, i));
+        }
+        if (node_is_null(node_item(share, i))) continue;
+        input->has_missing_share = true;
+        input->missing_share = node_finite(node_item(share, i));
+        node_require(node_item(share, i), input->missing_share >= 0 && input->missing_share <= 1,
+                     "from 0 to 1");
+    }
+}
+
 static void read_columns(Node node, Encoding *encoding) {
     TextList names = read_distinct_texts(node_member(node, "name"));
     int32_t count = (int32_t)names.count;
@@ -86,6 +110,7 @@ static void read_columns(Node node, Encoding *encoding) {
         input->fill = node_is_null(node_item(fill, i)) ? NAN : node_finite(node_item(fill, i));
         if (!node_is_null(node_item(levels, i))) read_levels(node_item(levels, i), input);
     }
+    read_seen(node, encoding);
 }
 
 static void read_points(Node node, Effect *effect) {

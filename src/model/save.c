@@ -36,6 +36,28 @@ static void write_training(Emitter *out, const Training *training) {
     emit_close(out, '}');
 }
 
+/* What training saw of the columns, if it recorded anything. */
+static void write_seen(Emitter *out, const Input *inputs, const Input *end) {
+    const Input *input = inputs;
+    while (input < end && !input->range.known && !input->has_missing_share) input++;
+    if (input == end) return;
+    emit_open_line(out, "low", '[');
+    for (input = inputs; input < end; input++)
+        emit_number(out, NULL, input->range.known ? input->range.low : NAN);
+    emit_close(out, ']');
+    emit_open_line(out, "high", '[');
+    for (input = inputs; input < end; input++)
+        emit_number(out, NULL, input->range.known ? input->range.high : NAN);
+    emit_close(out, ']');
+    emit_open_line(out, "zero_or_one", '[');
+    for (input = inputs; input < end; input++) emit_flag(out, NULL, input->range.zero_or_one);
+    emit_close(out, ']');
+    emit_open_line(out, "missing_share", '[');
+    for (input = inputs; input < end; input++)
+        emit_number(out, NULL, input->has_missing_share ? input->missing_share : NAN);
+    emit_close(out, ']');
+}
+
 static void write_columns(Emitter *out, const Encoding *encoding) {
     const Input *inputs = encoding->inputs, *end = inputs + encoding->input_count;
     emit_open(out, "columns", '{');
@@ -56,6 +78,7 @@ static void write_columns(Emitter *out, const Encoding *encoding) {
         else emit_null(out, NULL);
     }
     emit_close(out, ']');
+    write_seen(out, inputs, end);
     emit_close(out, '}');
 }
 

@@ -30,6 +30,8 @@ static odds_status describe_effect(Job *job, ModelMatrix *matrix, const Effect *
     }
     if (!effect_type(effect)->identity) return ODDS_OK;
     input->fill = census->mean; /* so a missing value lies at the mean */
+    if (census->filled.weight > 0)
+        input->range = seen_range(census->low, census->high, census->mean, census->deviation);
     double deviation = census->deviation * sqrt(census->filled.weight / all.weight);
     statistics_describe(terms, effect->first, census->mean, deviation,
                         fmax(census->high - census->mean, census->mean - census->low), false);

@@ -23,6 +23,21 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     }
 }
 
+/* Rows that were dropped for a missing value count too, since new rows will have such values. */
+static void record_missing_shares(const Estimate *estimate, Encoding *encoding) {
+    const ModelFrame *frame = estimate->frame;
+    for (int32_t i = 0; i < encoding->input_count; i++) {
+        Input *input = &encoding->inputs[i];
+        const Column *column = &frame->table->columns[frame->input_columns[i]];
+        if (column->kind == COLUMN_SPARSE && !input->range.known) continue;
+        input->has_missing_share = true;
+        input->missing_share =
+            frame->spec->missing == MISSING_DROP
+                ? fmax((double)column->missing, 0) / (double)frame->length
+                : spec_of_input(frame, i)->missing / (double)estimate->terms->rows;
+    }
+}
+
 odds_status publish_model(Job *job, const Estimate *estimate, double level, odds_model **made) {
     const EstimationSpec *spec = estimate->spec;
     const ModelFrame *frame = estimate->frame;
@@ -58,6 +73,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
                    .positives = frame->outcome.positives,
                    .level = level};
     CHECK_MEMORY(job, arena);
+    record_missing_shares(estimate, &model->encoding);
     TRY(infer_ratios(job, estimate, model));
     return model_finish(job, model);
 }

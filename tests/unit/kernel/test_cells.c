@@ -72,22 +72,25 @@ static void check_weighted_moments(const Cells *x, const double *s) {
                    .inverse_unit = new_numbers(width),
                    .sum = new_copy(before, width),
                    .squares = new_copy(before, width),
-                   .peak = new_copy(before, width)};
+                   .low = new_copy(before, width),
+                   .high = new_copy(before, width)};
     kernel->moments(x, s, &got, norms);
     for (int j = 0; j < width; j++) {
         Sum sum = sum_from(before[j]), squares = sum;
-        double peak = before[j];
+        double low = before[j], high = low;
         for (int i = 0; i < rows; i++) {
             if (s && s[i] == 0) continue;
             double d = deviation(x, &got, i, j);
             long double weighted = (long double)d * (s ? s[i] : 1);
             add(&sum, weighted);
             add(&squares, weighted * d);
-            peak = fmax(peak, fabs(d));
+            low = fmin(low, *cell(x, i, j));
+            high = fmax(high, *cell(x, i, j));
         }
         assert_sum(got.sum[j], sum, DBL_EPSILON);
         assert_sum(got.squares[j], squares, DBL_EPSILON);
-        assert_near(got.peak[j], peak, 0);
+        assert_near(got.low[j], low, 0);
+        assert_near(got.high[j], high, 0);
     }
     for (int i = 0; i < rows; i++) {
         Sum norm = sum_from(before[i]);
