@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/spool.h"
 #include "checks/traps.h"
 
 enum { EVENTS_PER_TERM = 10 };
@@ -28,33 +29,53 @@ static odds_status notice_few_events(Job *job, const Estimate *estimate) {
                    : "{C auto}, or fewer {features}"));
 }
 
+typedef odds_status (*Check)(Job *job, const Estimate *estimate);
+
+static odds_status run(Job *job, const Estimate *estimate, Check check) {
+    Arena mark = job->scratch;
+    TRY(check(job, estimate));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
 odds_status check_estimate(Job *job, const Estimate *estimate) {
     if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         TRY(job_notice(job, "class-weight", NULL,
                        "{class-weight} shifts the probabilities, which then overstate the rarer "
                        "class; to catch more and keep them true, use {threshold} instead"));
+    TRY(run(job, estimate, notice_empty_bins));
     if (!checks_data(estimate->frame)) return ODDS_OK;
-    TRY(notice_leaks(job, estimate));
-    return notice_few_events(job, estimate);
+    static const Check CHECKS[] = {
+        notice_leaks,     notice_duplicates,     notice_repeated_subjects,
+        notice_sentinels, notice_overdispersion, notice_few_events};
+    for (size_t k = 0; k < sizeof CHECKS / sizeof *CHECKS; k++) TRY(run(job, estimate, CHECKS[k]));
+    return ODDS_OK;
 }
 
-/* Of shards, only the sum of the weights is known. */
-static bool weights_are_whole(const ModelFrame *frame) {
-    const Table *table = frame->table;
-    const Column *column = &table->columns[frame->outcome_columns.weights];
-    if (!table->rows) return frame->outcome.rows == round(frame->outcome.rows);
-    for (int64_t row = 0; row < table->rows; row++) {
-        double weight = column_number(column, row);
-        if (weight_at(frame->outcome.weights, row) > 0 &&
-            fabs(weight - round(weight)) > 1e-9 * weight)
+static bool is_whole(double weight) {
+    return fabs(weight - round(weight)) <= fmin(1e-9 * weight, 1e-4);
+}
+
+/* Of shards, only sums of the weights are known: those of the classes, and of each level. */
+static bool weights_are_whole(Job *job, const Estimate *estimate) {
+    const ModelFrame *frame = estimate->frame;
+    const TermStatistics *terms = estimate->terms;
+    const Column *column = &frame->table->columns[frame->outcome_columns.weights];
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        spool_shed_at(job, row);
+        if (weight_at(frame->outcome.weights, row) > 0 && !is_whole(column_number(column, row)))
             return false;
     }
-    return true;
+    if (frame->table->rows) return true;
+    for (int32_t j = 1; j < terms->count; j++)
+        if (terms->indicator[j] && !is_whole(terms->mean[j] * terms->weight)) return false;
+    return is_whole(terms->weight) && is_whole(terms->outcome_sum);
 }
 
 /* The sandwich over clusters does not depend on the scale of the weights (Binder 1983). */
-static odds_status notice_fractional_weights(Job *job, const ModelFrame *frame) {
-    if (frame->outcome_columns.weights < 0 || weights_are_whole(frame)) return ODDS_OK;
+static odds_status notice_fractional_weights(Job *job, const Estimate *estimate) {
+    const ModelFrame *frame = estimate->frame;
+    if (frame->outcome_columns.weights < 0 || weights_are_whole(job, estimate)) return ODDS_OK;
     const char *name = frame->table->columns[frame->outcome_columns.weights].name;
     return job_notice(
         job, "fractional-weights", name,
@@ -70,9 +91,11 @@ static odds_status notice_fractional_weights(Job *job, const ModelFrame *frame) 
 
 odds_status check_findings(Job *job, const Learner *learner, const Estimate *estimate,
                            bool has_errors, const Evaluation *unseen) {
-    (void)learner, (void)unseen;
     if (!checks_data(estimate->frame)) return ODDS_OK;
-    return has_errors ? notice_fractional_weights(job, estimate->frame) : ODDS_OK;
+    Arena mark = job->scratch;
+    if (unseen) TRY(notice_too_good(job, learner, estimate, unseen));
+    arena_release(&job->scratch, mark);
+    return has_errors ? notice_fractional_weights(job, estimate) : ODDS_OK;
 }
 
 odds_status check_direction(Job *job, const Evaluation *evaluation, const char *score,

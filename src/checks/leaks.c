@@ -1,17 +1,19 @@
 /* Columns that all but give the outcome away: alone they rank it almost perfectly, or one of their
- * values marks many rows, all of the rarer class. Cheap screens spare most columns the exact test.
- */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
+ * values marks a good part of the rarer class and no other row. Cheap screens spare most columns
+ * the exact test. */
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/spool.h"
+#include "checks/sampling.h"
 #include "checks/traps.h"
 
 enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, MOST_SPARSE_SUSPECTS = 20 };
+enum { FEW_LEVELS = 10, ROWS_PER_LEVEL = 10 };
 static const double LEAKING_AUC = 0.995, SUSPECT_AUC = 0.92;
+
+/* The part of the rarer class that a value must mark. One of many levels may be pure by nature, and
+ * so may the far end of a number's range, or one of the countless flags of a sparse table. */
+static const double FLAG_SHARE = 0.02, LEVEL_SHARE = 0.1, NUMBER_SHARE = 0.3;
 
 typedef struct {
     Job *job;
@@ -19,6 +21,7 @@ typedef struct {
     const double *outcomes, *weights;
     int64_t rows;
     double rare_share; /* 1 if the positive class is the rarer, else 0 */
+    double rare_weight;
     int64_t *rare, rare_count;
     int64_t sample[2][SAMPLE_ROWS]; /* of each class, by weight */
     int bucket_shift;
@@ -36,12 +39,12 @@ static odds_status raise_leak(const Search *search, const char *name, const char
 }
 
 static odds_status leaks_by_value(const Search *search, const char *name, const char *value,
-                                  double rows) {
+                                  int64_t rows) {
     const Outcome *outcome = &search->estimate->frame->outcome;
     return raise_leak(
         search, name,
-        arena_format(&search->job->scratch, "all %s rows where it is %s are '%s'",
-                     number_rounded(rows, 10).text, EXCERPT(value),
+        arena_format(&search->job->scratch, "all %lld rows where it is %s are '%s'",
+                     (long long)rows, EXCERPT(value),
                      EXCERPT(search->rare_share > 0 ? outcome->positive : outcome->negative)));
 }
 
@@ -55,6 +58,26 @@ static odds_status check_auc(const Search *search, const char *name, const Score
                                    number_rounded(auc, 4).text));
 }
 
+static bool marks_enough(const Search *search, double weight, double share) {
+    return weight >= share * search->rare_weight * (1 - 1e-9);
+}
+
+/* Of shards only its weight is known, so the level's rows are taken to weigh as the others do. */
+static int64_t rows_of_level(const Search *search, const Effect *effect, int32_t level) {
+    const ModelFrame *frame = search->estimate->frame;
+    const TermStatistics *statistics = search->estimate->terms;
+    if (!search->weights || !search->rows)
+        return llround(statistics->mean[effect->first + level] * (double)statistics->rows);
+    const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
+    int32_t code = level < column->level_count ? level : NONE;
+    int64_t rows = 0;
+    for (int64_t k = 0; k < search->rare_count; k++) {
+        spool_shed_at(search->job, k);
+        rows += column->codes[search->rare[k]] == code;
+    }
+    return rows;
+}
+
 /* Levels are ranked by their rate of positives. */
 static odds_status check_levels(const Search *search, const Effect *effect) {
     const TermStatistics *statistics = search->estimate->terms;
@@ -66,18 +89,18 @@ static odds_status check_levels(const Search *search, const Effect *effect) {
         counts[k] = statistics->mean[effect->first + k] * statistics->weight;
         rates[k] =
             counts[k] > 0 ? fmin(statistics->outcome_sums[effect->first + k] / counts[k], 1) : 0;
-        if (counts[k] > MARKED_ROWS - 1e-9 && fabs(rates[k] - search->rare_share) < 1e-13)
-            return leaks_by_value(search, input->name, input->levels[k], counts[k]);
+        bool is_flag = effect->width == 2 || (input->had_missing && k == effect->width - 1);
+        if (fabs(rates[k] - search->rare_share) > 1e-13 ||
+            !marks_enough(search, counts[k], is_flag ? FLAG_SHARE : LEVEL_SHARE))
+            continue;
+        int64_t rows = rows_of_level(search, effect, k);
+        if (rows >= MARKED_ROWS) return leaks_by_value(search, input->name, input->levels[k], rows);
     }
-    return check_auc(search, input->name, &(Scores){effect->width, rates, false, rates, counts});
-}
 
-/* Equal for equal numbers, and for all missing values. */
-static uint64_t bits_of(const Column *column, int64_t row) {
-    double x = column_number(column, row) + 0.0;
-    uint64_t bits = UINT64_MAX;
-    if (!isnan(x)) memcpy(&bits, &x, sizeof bits);
-    return bits;
+    /* Many levels of a few rows each would rank any outcome. */
+    if (effect->width > FEW_LEVELS && statistics->rows < (int64_t)ROWS_PER_LEVEL * effect->width)
+        return ODDS_OK;
+    return check_auc(search, input->name, &(Scores){effect->width, rates, false, rates, counts});
 }
 
 static uint8_t *bucket_of(const Search *search, uint8_t *buckets, uint64_t bits) {
@@ -91,11 +114,9 @@ static bool fill_buckets(const Search *search, const Column *column, uint8_t *bu
     for (int64_t k = 0; k < search->rare_count; k++) {
         spool_shed_at(search->job, k);
         int64_t row = search->rare[k];
-        uint8_t *bucket = bucket_of(search, buckets, bits_of(column, row));
-        int count =
-            *bucket + (search->weights ? (int)ceil(fmin(search->weights[row], MARKED_ROWS)) : 1);
-        *bucket = (uint8_t)(count < MARKED_ROWS ? count : MARKED_ROWS);
-        full |= count >= MARKED_ROWS;
+        uint8_t *bucket = bucket_of(search, buckets, cell_bits(column, row));
+        if (*bucket < MARKED_ROWS) ++*bucket;
+        full |= *bucket == MARKED_ROWS;
     }
     return full;
 }
@@ -109,46 +130,68 @@ static void screen_input(void *context, int64_t input, int worker) {
             search, column, search->buckets + ((size_t)worker << (64 - search->bucket_shift)));
 }
 
-/* marked[k] becomes the weight of the rare rows that have value k, or 0 if another row has it. */
+/* The rare rows that have one value; none, if another row has it too. */
+typedef struct {
+    int64_t rows;
+    double weight;
+} Mark;
+
 static odds_status count_marks(const Search *search, const Column *column, Dictionary *values,
-                               double *marked) {
+                               Mark *marked) {
     fill_buckets(search, column, search->buckets);
     int64_t alive = 0;
     for (int64_t k = 0; k < search->rare_count; k++) {
-        uint64_t bits = bits_of(column, search->rare[k]);
+        uint64_t bits = cell_bits(column, search->rare[k]);
         if (*bucket_of(search, search->buckets, bits) < MARKED_ROWS) continue;
         int32_t value = dictionary_add(values, (const char *)&bits, sizeof bits);
         if (value < 0) return OUT_OF_MEMORY(search->job);
-        alive -= marked[value] >= MARKED_ROWS;
-        marked[value] += weight_at(search->weights, search->rare[k]);
-        alive += marked[value] >= MARKED_ROWS;
+        marked[value].weight += weight_at(search->weights, search->rare[k]);
+        alive += ++marked[value].rows == MARKED_ROWS;
     }
     for (int64_t row = 0; alive && row < search->rows; row++) {
-        uint64_t bits = bits_of(column, row);
+        uint64_t bits = cell_bits(column, row);
         if (search->outcomes[row] == search->rare_share || !(weight_at(search->weights, row) > 0) ||
             *bucket_of(search, search->buckets, bits) < MARKED_ROWS)
             continue;
         int32_t value = dictionary_find(values, (const char *)&bits, sizeof bits);
         if (value < 0) continue;
-        alive -= marked[value] >= MARKED_ROWS;
-        marked[value] = 0;
+        alive -= marked[value].rows >= MARKED_ROWS;
+        marked[value] = (Mark){0};
     }
     return ODDS_OK;
 }
 
-static odds_status check_values(const Search *search, const Column *column) {
-    double *marked = NEW(&search->job->scratch, double, search->rare_count + 1), x = 0;
+/* The column has one value beside x. */
+static bool is_flag_of(const Search *search, const Column *column, double x) {
+    double other = NAN;
+    for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
+        double value = column_number(column, row);
+        if (value == x || isnan(value) || !(weight_at(search->weights, row) > 0)) continue;
+        if (!isnan(other) && value != other) return false;
+        other = value;
+    }
+    return true;
+}
+
+static odds_status check_values(const Search *search, const Column *column, double flag_share) {
+    Mark *marked = NEW(&search->job->scratch, Mark, search->rare_count + 1), most = {0};
     CHECK_MEMORY(search->job, &search->job->scratch);
     Dictionary values = {0};
     odds_status status = count_marks(search, column, &values, marked);
-    int32_t most = 0;
-    for (int32_t k = 1; k < values.count; k++)
-        if (marked[k] > marked[most]) most = k;
-    if (values.count) memcpy(&x, values.words[most].text, sizeof x);
+    double x = 0;
+    for (int32_t k = 0; k < values.count; k++) {
+        if (marked[k].rows < MARKED_ROWS || marked[k].weight <= most.weight) continue;
+        most = marked[k];
+        memcpy(&x, values.words[k].text, sizeof x);
+    }
     dictionary_free(&values);
-    if (status != ODDS_OK || marked[most] < MARKED_ROWS) return status;
+    if (status != ODDS_OK || !marks_enough(search, most.weight, flag_share)) return status;
+    if (!marks_enough(search, most.weight, NUMBER_SHARE) && !isnan(x) &&
+        !is_flag_of(search, column, x))
+        return ODDS_OK;
     return leaks_by_value(search, column->name, isnan(x) ? "missing" : number_exact(x).text,
-                          marked[most]);
+                          most.rows);
 }
 
 static double filled(const Column *column, int64_t row, double fill) {
@@ -156,9 +199,7 @@ static double filled(const Column *column, int64_t row, double fill) {
     return isnan(x) ? fill : x;
 }
 
-static odds_status check_numbers(const Search *search, const Column *column, double fill,
-                                 bool repeats) {
-    if (repeats) TRY(check_values(search, column));
+static odds_status check_ranking(const Search *search, const Column *column, double fill) {
     double sample[2][SAMPLE_ROWS];
     int halves = 0;
     for (int side = 0; side < 2; side++)
@@ -175,25 +216,11 @@ static odds_status check_numbers(const Search *search, const Column *column, dou
                      &(Scores){search->rows, values, false, search->outcomes, search->weights});
 }
 
-static int by_index(const void *a, const void *b) {
-    return (*(const int32_t *)a > *(const int32_t *)b) -
-           (*(const int32_t *)a < *(const int32_t *)b);
-}
-
 static odds_status check_sparse_column(const Search *search, const Table *table, int32_t index) {
-    const SparseRows *sparse = &table->sparse;
-    double *values = NEW(&search->job->scratch, double, search->rows);
-    CHECK_MEMORY(search->job, &search->job->scratch);
-    for (int64_t row = 0; row < search->rows; row++) {
-        spool_shed_at(search->job, row);
-        const int32_t *found = bsearch(&index, sparse->indices + sparse->starts[row],
-                                       (size_t)(sparse->starts[row + 1] - sparse->starts[row]),
-                                       sizeof index, by_index);
-        if (found) values[row] = sparse->values[found - sparse->indices];
-    }
-    Column column = {
-        .name = table->columns[sparse->first_column + index].name, .values = values, .stride = 1};
-    return check_numbers(search, &column, 0, true);
+    Column column;
+    TRY(spread_sparse_column(search->job, table, index, &column));
+    TRY(check_values(search, &column, LEVEL_SHARE));
+    return check_ranking(search, &column, 0);
 }
 
 /* A sparse column is a suspect if only the rarer class has it, or nearly all of one class does. */
@@ -216,7 +243,7 @@ static odds_status check_sparse(const Search *search) {
     for (int32_t k = 0; k < sparse->column_count && suspects < MOST_SPARSE_SUSPECTS; k++) {
         int32_t index = sparse->first_column + k;
         const double *sides = filled_in[k];
-        bool suspect = (sides[rare] >= MARKED_ROWS && sides[!rare] == 0) ||
+        bool suspect = (marks_enough(search, sides[rare], LEVEL_SHARE) && sides[!rare] == 0) ||
                        sides[1] > 0.99 * statistics->outcome_sum ||
                        sides[0] > 0.99 * (statistics->weight - statistics->outcome_sum);
         if (!suspect || !is_feature(frame, index) ||
@@ -237,6 +264,7 @@ static odds_status open_search(Search *search) {
     double due[] = {totals[0] / SAMPLE_ROWS / 2, totals[1] / SAMPLE_ROWS / 2};
     int taken[2] = {0};
     search->rare_share = totals[1] <= totals[0];
+    search->rare_weight = fmin(totals[0], totals[1]);
     search->rare = NEW(&job->scratch, int64_t, search->rows + 1);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < search->rows; row++) {
@@ -264,7 +292,6 @@ static odds_status open_search(Search *search) {
 }
 
 odds_status notice_leaks(Job *job, const Estimate *estimate) {
-    Arena start = job->scratch;
     const Encoding *encoding = estimate->encoding;
     const ModelFrame *frame = estimate->frame;
     Search search = {job, estimate, frame->outcome.outcomes, frame->outcome.weights,
@@ -276,13 +303,11 @@ odds_status notice_leaks(Job *job, const Estimate *estimate) {
         if (effect_type(effect)->product || effect_type(effect)->flags_missing) continue;
         Arena mark = job->scratch;
         if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
+        if (search.repeats[effect->input]) TRY(check_values(&search, column, FLAG_SHARE));
         if (column->kind == COLUMN_NUMBERS && search.rows)
-            TRY(check_numbers(&search, column, encoding->inputs[effect->input].fill,
-                              search.repeats[effect->input]));
+            TRY(check_ranking(&search, column, encoding->inputs[effect->input].fill));
         arena_release(&job->scratch, mark);
         spool_shed(job);
     }
-    if (frame->table->sparse.column_count) TRY(check_sparse(&search));
-    arena_release(&job->scratch, start);
-    return ODDS_OK;
+    return frame->table->sparse.column_count ? check_sparse(&search) : ODDS_OK;
 }

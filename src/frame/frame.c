@@ -2,6 +2,7 @@
 #include "frame/frame.h"
 
 #include "base/number.h"
+#include "table/column_names.h"
 
 static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screening screening) {
     const char *name = frame->table->columns[index].name;
@@ -43,15 +44,35 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
         if (!is_feature(frame, j)) continue;
         if (screening == SCREENED_CODES && !table->libsvm)
             TRY(job_notice(job, "categorical", column->name,
-                           "%s holds a few whole numbers; if they are codes, not amounts, name it "
+                           "%s holds %s whole numbers; if they are codes, not amounts, name it "
                            "in {categorical}",
-                           EXCERPT(column->name)));
+                           EXCERPT(column->name),
+                           name_kind(column->name) == NAMES_POSTCODE ? "postcodes or other"
+                                                                     : "a few"));
         if (screening == SCREENED_CONSTANT || screening == SCREENED_DATES ||
             (screening == SCREENED_IDENTIFIER && candidates > 1))
             TRY(leave_out(job, frame, j, screening));
         else if (column->kind == COLUMN_TEXT) TRY(column_notice_similar_levels(job, column));
     }
     return ODDS_OK;
+}
+
+static const char *fate_of_missing(const ModelFrame *frame, int32_t index) {
+    const EffectType *type = effect_type(&frame->specs[index].shape);
+    Missing policy = frame->spec->missing;
+    if (policy == MISSING_DROP) return "those rows are dropped";
+    if (frame->table->columns[index].kind == COLUMN_TEXT)
+        return "they are the level " MISSING_LEVEL;
+    if (type->has_levels)
+        return policy == MISSING_FLAG
+                   ? "they get a term of their own, which sets them apart from the bins"
+                   : "they join the bin that holds the mean (see {missing})";
+    if (type->nonlinear)
+        return policy == MISSING_FLAG
+                   ? "they get a term of their own, which sets them apart from the curve"
+                   : "the mean is imputed, and then put through the curve (see {missing})";
+    return policy == MISSING_FLAG ? "the mean is imputed, with a term of its own"
+                                  : "the mean is imputed (see {missing})";
 }
 
 odds_status frame_notice_missing(Job *job, const ModelFrame *frame, bool *drops) {
@@ -62,10 +83,7 @@ odds_status frame_notice_missing(Job *job, const ModelFrame *frame, bool *drops)
         bool used = is_feature(frame, j) || (j == frame->offset && policy == MISSING_DROP);
         if (missing == 0 || !used) continue;
         *drops = policy == MISSING_DROP;
-        const char *what = *drops                        ? "those rows are dropped"
-                           : column->kind == COLUMN_TEXT ? "they are the level " MISSING_LEVEL
-                           : policy == MISSING_FLAG ? "the mean is imputed, with a term of its own"
-                                                    : "the mean is imputed (see {missing})";
+        const char *what = fate_of_missing(frame, j);
         TRY(job_notice(job, "missing", column->name, "%s has %s missing cell%s (%s); %s",
                        EXCERPT(column->name), number_exact(missing).text, plural(missing),
                        column->missing_spellings ? column->missing_spellings : "NaN",

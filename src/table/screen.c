@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "table/column_names.h"
 #include "table/dates.h"
 
-enum { IDENTIFIER_ROWS = 20, COUNTING_ROWS = 100, LEAST_CODES = 3, MOST_CODES = 10 };
-enum { LARGEST_CODE = 20 };
+enum { IDENTIFIER_ROWS = 20, COUNTING_ROWS = 100 };
+enum { LEAST_CODES = 3, MOST_SMALL_CODES = 12, LARGEST_SMALL_CODE = 20, MOST_CODES = 100 };
+enum { LEAST_LARGE_CODE = 1000, ROWS_PER_LARGE_CODE = 10, CODE_ROWS = 4096 };
 
-static const char *const IDENTIFIER_NAMES[] = {"",          "row.names",  "rownames",
-                                               "row_names", "Unnamed: 0", NULL};
-static const char *const IDENTIFIER_WORDS[] = {"id", "uid", "uuid", "identifier", NULL};
 static const char *const DATE_WORDS[] = {"date", "dob", "datum", NULL};
 static const char *const DAY_WORDS[] = {"day", "dt", "yyyymmdd", NULL};
 
@@ -31,37 +31,6 @@ static bool next_number(const Rows *rows, int64_t *row, double *value) {
     for (; *row < rows->rows; ++*row) {
         *value = column_number(rows->column, *row);
         if (counts(rows, *row) && !isnan(*value)) return true;
-    }
-    return false;
-}
-
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_letter(char c) {
-    return is_lower(c) || is_upper(c) || (unsigned char)c >= 0x80;
-}
-
-static bool is_among(Span word, const char *const *words) {
-    for (; *words; words++)
-        if (text_spans_alike(word.text, word.length, *words, strlen(*words))) return true;
-    return false;
-}
-
-/* Words end at what is no letter, and where lower case turns to upper: customer_id, PassengerId. */
-static bool has_word(const char *name, const char *const *words) {
-    while (*name) {
-        size_t length = 0;
-        while (is_letter(name[length]) &&
-               !(length && is_lower(name[length - 1]) && is_upper(name[length])))
-            length++;
-        if (length && is_among((Span){name, length}, words)) return true;
-        name += length ? length : 1;
     }
     return false;
 }
@@ -93,23 +62,69 @@ static bool all_are(const Rows *rows, bool (*test)(double)) {
     return true;
 }
 
-static bool few_codes(const Rows *rows) {
-    uint32_t seen = 0;
-    int distinct = 0;
-    int64_t filled = 0;
-    double value;
-    for (int64_t row = 0; next_number(rows, &row, &value); row++, filled++) {
-        if (value < 0 || value > LARGEST_CODE || value != (int)value) return false;
-        uint32_t bit = 1U << (int)value;
-        if (!(seen & bit) && ++distinct > MOST_CODES) return false;
-        seen |= bit;
-    }
-    return distinct >= LEAST_CODES && filled >= 2 * distinct;
+static bool is_natural(double value) {
+    return value >= 0 && value == trunc(value);
 }
 
-static int compare(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+/* The distinct values of a column of few natural numbers, rising. */
+typedef struct {
+    double values[MOST_CODES];
+    int count;
+    int64_t filled;
+} Codes;
+
+/* False as soon as they cannot be codes. Small ones are a mask; others are judged by the first
+ * rows. */
+static bool gather_codes(const Rows *rows, bool named, Codes *codes) {
+    uint32_t small = 0;
+    double value;
+    for (int64_t row = 0; next_number(rows, &row, &value); row++, codes->filled++) {
+        if (!is_natural(value)) return false;
+        if (value <= LARGEST_SMALL_CODE) {
+            if (small >> (int)value & 1) continue;
+            small |= 1U << (int)value;
+        } else if (!named && (small || value < LEAST_LARGE_CODE)) {
+            return false;
+        }
+        int at = codes->count;
+        while (at && codes->values[at - 1] > value) at--;
+        if (at && codes->values[at - 1] == value) {
+            if (codes->filled > CODE_ROWS && codes->count >= LEAST_CODES) break;
+            continue;
+        }
+        if (codes->count == (small && !named ? MOST_SMALL_CODES : MOST_CODES)) return false;
+        memmove(codes->values + at + 1, codes->values + at,
+                (size_t)(codes->count++ - at) * sizeof value);
+        codes->values[at] = value;
+    }
+    return codes->count >= LEAST_CODES && codes->filled >= 2 * codes->count;
+}
+
+/* Large numbers that repeat are amounts if they are years, or mostly round like prices, or mostly
+ * next to each other like a measurement. */
+static bool are_arbitrary(const Codes *codes) {
+    int round = 0, adjacent = 0;
+    for (int k = 0; k < codes->count; k++) {
+        double value = codes->values[k];
+        round += fmod(value, 5) == 0 || fmod(value, 50) == 49 || fmod(value, 64) == 0;
+        adjacent += k && value == codes->values[k - 1] + 1;
+    }
+    bool years = codes->values[0] >= 1800 && codes->values[codes->count - 1] <= 2100;
+    return !years && codes->values[0] >= LEAST_LARGE_CODE && 2 * round <= codes->count &&
+           2 * adjacent < codes->count &&
+           codes->filled >= (int64_t)ROWS_PER_LARGE_CODE * codes->count;
+}
+
+static bool may_be_codes(const Rows *rows) {
+    int64_t row = 0;
+    double value;
+    if (!next_number(rows, &row, &value) || !is_natural(value)) return false;
+    NameKind kind = name_kind(rows->column->name);
+    Codes codes = {0};
+    bool few = gather_codes(rows, kind == NAMES_CATEGORY || kind == NAMES_POSTCODE, &codes);
+    if (kind == NAMES_POSTCODE) return codes.count >= LEAST_CODES && all_are(rows, is_natural);
+    return few && (kind == NAMES_CATEGORY || codes.values[codes.count - 1] <= LARGEST_SMALL_CODE ||
+                   are_arbitrary(&codes));
 }
 
 static odds_status all_distinct_and_whole(Job *job, const Rows *rows, bool *distinct) {
@@ -123,7 +138,7 @@ static odds_status all_distinct_and_whole(Job *job, const Rows *rows, bool *dist
         rising &= !count || value > values[count - 1];
         values[count++] = value;
     }
-    if (whole && !rising) qsort(values, (size_t)count, sizeof *values, compare);
+    if (whole && !rising) qsort(values, (size_t)count, sizeof *values, compare_numbers);
     *distinct = whole && count >= IDENTIFIER_ROWS;
     for (int64_t i = 1; i < count && *distinct; i++) *distinct = values[i] != values[i - 1];
     arena_release(&job->scratch, mark);
@@ -135,16 +150,15 @@ static odds_status screen_numbers(Job *job, const Rows *rows, Screening *screeni
     *screening = SCREENED_CONSTANT;
     if (is_constant(rows)) return ODDS_OK;
     *screening = SCREENED_DATES;
-    bool dated = has_word(name, DATE_WORDS);
+    bool dated = name_has_word(name, DATE_WORDS);
     if (dated && all_are(rows, is_day_count)) return ODDS_OK;
-    if ((dated || has_word(name, DAY_WORDS)) && all_are(rows, is_date_number)) return ODDS_OK;
+    if ((dated || name_has_word(name, DAY_WORDS)) && all_are(rows, is_date_number)) return ODDS_OK;
     bool identifier = counts_up(rows);
-    if (!identifier &&
-        (is_among(span_of(name), IDENTIFIER_NAMES) || has_word(name, IDENTIFIER_WORDS)))
+    if (!identifier && name_suits_identifier(name))
         TRY(all_distinct_and_whole(job, rows, &identifier));
-    *screening = identifier        ? SCREENED_IDENTIFIER
-                 : few_codes(rows) ? SCREENED_CODES
-                                   : SCREENED_USEFUL;
+    *screening = identifier           ? SCREENED_IDENTIFIER
+                 : may_be_codes(rows) ? SCREENED_CODES
+                                      : SCREENED_USEFUL;
     return ODDS_OK;
 }
 

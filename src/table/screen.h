@@ -6,7 +6,7 @@
 
 typedef enum {
     SCREENED_USEFUL,
-    SCREENED_CODES, /* useful, but a few small whole numbers that may stand for levels */
+    SCREENED_CODES, /* useful, but whole numbers that may stand for levels */
     SCREENED_CONSTANT,
     SCREENED_DATES,
     SCREENED_IDENTIFIER
