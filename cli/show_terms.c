@@ -82,7 +82,7 @@ static void add_in_full(Grid *grid, Entry term) {
                          optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
                          compared ? ratio_interval(term, 1) : NULL,
                          compared ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
-                         optional(as_p_value, term, "p_value")));
+                         optional(as_p_value, term, "odds_ratio_p_value")));
 }
 
 /* A column of 0s and 1s with the mean m has the variance m(1 - m). */
@@ -100,7 +100,7 @@ static void add_in_brief(Grid *grid, Entry term) {
     const char *name = shortened(name_in(term, "term"), TERM_WIDTH);
     const char *reference = text_in(term, "reference");
     const char *ratio = as_ratio(number_in(term, "odds_ratio"));
-    const char *p_value = optional(as_p_value, term, "p_value");
+    const char *p_value = optional(as_p_value, term, "odds_ratio_p_value");
     const char *change = is_flag(term) ? "0 to 1" : NULL;
     if (reference) change = format("vs %s", shortened(reference, 20));
     double deviation = number_in(term, "deviation");

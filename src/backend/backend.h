@@ -30,6 +30,7 @@ struct Folds {
     const char *const *names; /* from the column of folds; else NULL */
     Scores scores;            /* out-of-fold, once `score` has given them */
     const int32_t *of_score;  /* each one's fold, or NONE; NULL where scores are pooled */
+    Pairs pairs;              /* of rows that share a fold, once they are measured */
 };
 
 /* A subset under an encoding that was learnt from it alone. */
@@ -64,9 +65,9 @@ struct Backend {
     odds_status (*score)(Job *job, Backend *backend, const ModelMatrix *matrix, const double *theta,
                          Loss *loss);
 
-    /* As measure_scores, on the folds' scores. */
-    odds_status (*measure)(Job *job, Folds *folds, const MeasureSpec *spec, double threshold,
-                           const bool *called, Evaluation *evaluation);
+    /* As measure_scores, on the folds' scores; it allows for the frame's groups. */
+    odds_status (*measure)(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
+                           double threshold, const bool *called, Evaluation *evaluation);
 };
 
 /* A file, or data in memory. A fit will keep `row_bytes` for each row, beside the table. */

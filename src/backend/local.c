@@ -74,9 +74,35 @@ static odds_status score(Job *job, Backend *backend, const ModelMatrix *matrix, 
     return ODDS_OK;
 }
 
-static odds_status measure(Job *job, Folds *folds, const MeasureSpec *spec, double threshold,
-                           const bool *called, Evaluation *evaluation) {
-    return measure_scores(job, spec, &folds->scores, threshold, called, evaluation);
+static odds_status add_pairs_of_fold(Job *job, const Folds *folds, int32_t fold, Pairs *pairs) {
+    const Scores *all = &folds->scores;
+    int64_t count = 0;
+    for (int64_t row = 0; row < all->count; row++) count += folds->of_score[row] == fold;
+    Arena mark = job->scratch;
+    double *z = NEW(&job->scratch, double, count), *outcomes = NEW(&job->scratch, double, count);
+    double *weights = all->weights ? NEW(&job->scratch, double, count) : NULL;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0, k = 0; k < count; row++) {
+        z[k] = all->values[row];
+        outcomes[k] = all->outcomes[row];
+        if (weights) weights[k] = all->weights[row];
+        k += folds->of_score[row] == fold;
+    }
+    TRY(measure_pairs(job, &(Scores){count, z, true, outcomes, weights}, pairs));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status measure(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
+                           double threshold, const bool *called, Evaluation *evaluation) {
+    const ModelFrame *frame = &backend->frame;
+    TRY(measure_scores(job, spec, &folds->scores, threshold, called, evaluation));
+    for (int32_t fold = 0; folds->count > 1 && fold < folds->count; fold++)
+        TRY(add_pairs_of_fold(job, folds, fold, &folds->pairs));
+    int32_t by = frame->group != NONE ? frame->group : frame->cluster;
+    if (by == NONE) return ODDS_OK;
+    Groups groups = {frame->table->columns[by].codes, frame->table->columns[by].level_count};
+    return measure_allow_for_groups(job, &folds->scores, groups, called, spec->level, evaluation);
 }
 
 odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Backend **backend) {

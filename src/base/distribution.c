@@ -20,6 +20,30 @@ double normal_critical(double level) {
     return z;
 }
 
+/* P(|T| <= √n·tan(angle)), a finite series (Abramowitz and Stegun 26.7.3 and 26.7.4). */
+static double student_within(double angle, int n) {
+    double cosine = cos(angle), part = n % 2 ? cosine : 1, sum = 0;
+    for (int k = 2 + n % 2; k <= n; k += 2) {
+        sum += part;
+        part *= cosine * cosine * (k - 1) / k;
+    }
+    return n % 2 ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
+}
+
+/* Past 300 degrees, Fisher's (1925) expansion about the normal. */
+double student_critical(double level, double degrees) {
+    double n = fmax(floor(degrees), 1), z = normal_critical(level), s = z * z;
+    if (n > 300)
+        return z * (1 + ((s + 1) / 4 + (((5 * s + 16) * s + 3) / 96 +
+                                        (((3 * s + 19) * s + 17) * s - 15) / 384 / n) /
+                                           n) /
+                            n);
+    double low = 0, high = M_PI_2;
+    for (int halvings = 0; halvings < 60; halvings++)
+        *(student_within((low + high) / 2, (int)n) < level ? &low : &high) = (low + high) / 2;
+    return sqrt(n) * tan(low);
+}
+
 /* Q(a, t) = Q(a - 1, t) + t^(a-1) e^-t / Γ(a), down to Q(1/2, t) = erfc(√t) or Q(0, t) = 0. Every
  * part is positive, so tiny tails keep their digits. */
 double chi_squared_tail(double x, double degrees) {

@@ -1,4 +1,4 @@
-/* The logistic, normal and chi-squared distributions. */
+/* The logistic, normal, t and chi-squared distributions. */
 #ifndef ODDS_BASE_DISTRIBUTION_H
 #define ODDS_BASE_DISTRIBUTION_H
 
@@ -20,6 +20,9 @@ double normal_two_tails(double z);
 
 /* The z with P(|Z| <= z) = level: 1.96 for 0.95. */
 double normal_critical(double level);
+
+/* The same for Student's t, whose degrees of freedom are taken down to a whole number from 1. */
+double student_critical(double level, double degrees);
 
 /* P(X >= x) for X chi-squared. */
 double chi_squared_tail(double x, double degrees);

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+enum { EVENTS_PER_PARAMETER = 100 };
+static const double LEAST_RIDGE = 0.1, LOOSEST_TOL = 1e-6;
+
 static void set_penalty(Estimate *estimate, double c) {
     double ratio = l1_ratio_of(estimate->spec), largest = 1e290;
     estimate->c = c;
@@ -140,8 +143,31 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
     return ODDS_OK;
 }
 
-odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start start) {
-    TRY(estimate_solve(job, estimate, c, start));
+/* Many rows for each parameter, and a ridge on each, pin the optimum so that a fit which reaches it
+ * keeps nothing of its start. */
+static bool forgets_its_start(Estimate *estimate, double c) {
+    const Rows *rows = estimate->rows;
+    double rarer = fmin(estimate->terms->outcome_sum / rows->weight,
+                        1 - estimate->terms->outcome_sum / rows->weight);
+    if (estimate->penalty != PENALTY_L2 || estimate->spec->tol > LOOSEST_TOL ||
+        rarer * fmin((double)rows->count, rows->weight) <
+            EVENTS_PER_PARAMETER * (double)rows->parameters)
+        return false;
+    set_penalty(estimate, c);
+    for (int32_t j = 1; j < rows->parameters; j++)
+        if (!estimate->held[j] && estimate->ridge[j] < LEAST_RIDGE) return false;
+    return true;
+}
+
+odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole) {
+    if (whole.encoding && forgets_its_start(estimate, c)) {
+        TRY(estimate_solve(job, estimate, c, whole));
+        if (estimate_is_done(estimate)) return ODDS_OK;
+        estimate->solver = NULL;
+    }
+    Start own = {0};
+    if (!estimate->solver) TRY(estimate_guess(job, estimate, &own));
+    TRY(estimate_solve(job, estimate, c, own));
     if (has_no_optimum(estimate)) {
         bool classical = is_classical(estimate->penalty);
         TRY(job_notice(job, "separated-fold", NULL,
@@ -153,10 +179,29 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start st
         estimate->solver = NULL;
         TRY(estimate_solve(job, estimate, c, (Start){0}));
     }
-    if (estimate->solution.ending == SOLVED || estimate->spec->solver == SOLVER_GD) return ODDS_OK;
+    return ODDS_OK;
+}
+
+const char *estimate_remedy(const Estimate *estimate) {
+    static const char *const remedies[][2] = {
+        {"a smaller {C}", "a larger {max-iter}, or a smaller {C}"},
+        {"{penalty firth} or l2", "a larger {max-iter}, or {penalty firth}"},
+        {"{penalty l2}, or fewer {features}", "a larger {max-iter}, or {penalty l2}"}};
+    const Solution *solution = &estimate->solution;
+    /* More steps help only a fit that ran out of them, and whose later ones still gained. */
+    bool gaining = solution->iterations >= estimate->spec->max_iter &&
+                   solution->trace[solution->trace_count * 2 / 3 - 1] - solution->objective >
+                       1e-7 * fabs(solution->objective);
+    return remedies[(estimate->penalty == PENALTY_NONE) + 2 * (estimate->penalty == PENALTY_FIRTH)]
+                   [gaining];
+}
+
+odds_status estimate_notice_unfinished(Job *job, const Estimate *estimate) {
+    if (estimate_is_done(estimate)) return ODDS_OK;
     return job_notice(job, "fold-not-converged", NULL,
                       "a fit to some of the rows stopped short of its optimum, so the measured "
-                      "figures are rough; try a larger {max-iter} or a smaller {C}");
+                      "figures are rough; try %s",
+                      ADVICE(estimate_remedy(estimate)));
 }
 
 odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {

@@ -45,8 +45,17 @@ odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start);
 /* Called again with another C, it goes on from its last solution. */
 odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start);
 
-/* The same, but separated rows get Firth's fit, or a penalty on every term, and a notice. */
-odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start start);
+/* The same, but separated rows get Firth's fit, or a penalty on every term, and a notice. `whole`
+ * has seen the held-out rows, so it is the start only where that leaves no trace. */
+odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole);
+
+static inline bool estimate_is_done(const Estimate *estimate) {
+    return estimate->solution.ending == SOLVED || estimate->spec->solver == SOLVER_GD;
+}
+
+/* For one that is not: what to try, as words for ADVICE; and a fold's notice. */
+const char *estimate_remedy(const Estimate *estimate);
+odds_status estimate_notice_unfinished(Job *job, const Estimate *estimate);
 
 /* As the backend's `score`. */
 odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *estimate, Loss *loss);

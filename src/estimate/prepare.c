@@ -139,7 +139,8 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
     for (int32_t j = encoding->terms; j < parameters; j++)
         estimate->held[j] = estimate->held[term_of_parameter(estimate, j)];
 
-    bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS;
+    bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS &&
+                 spec->strength.choice == C_FIXED;
     estimate->problem =
         (Problem){.rows = estimate->rows,
                   .held = estimate->held,

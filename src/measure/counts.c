@@ -1,4 +1,5 @@
-/* The figures of the four boxes. An empty margin gives 0 / 0, which is the NaN of "undefined". */
+/* The figures of the confusion matrix. An empty margin gives 0 / 0, which is the NaN of
+ * "undefined". */
 #include "measure/figures.h"
 
 ShareInterval wilson_interval(double events, double rows, double critical) {
@@ -47,6 +48,7 @@ Evaluation measure_counts(odds_counts counts, double level) {
         .precision_ci_low = precision.low,
         .precision_ci_high = precision.high,
         .auc = NAN,
+        .auc_within_folds = NAN,
         .auc_error = NAN,
         .auc_ci_low = NAN,
         .auc_ci_high = NAN,

@@ -72,9 +72,8 @@ void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation
     if (positives <= 1 || negatives <= 1) return;
     double variance = positive_squares / (positives - 1) / positives +
                       negative_squares / (negatives - 1) / negatives;
-    double half_width = normal_critical(level) * sqrt(variance);
-    evaluation->auc_ci_low = fmax(auc - half_width, 0);
-    evaluation->auc_ci_high = fmin(auc + half_width, 1);
+    evaluation->spread = (AucSpread){variance, positives + negatives, positives, negatives};
+    set_auc_interval(evaluation, normal_critical(level));
 }
 
 odds_status measure_auc(Job *job, const Scores *scores, double *auc) {

@@ -11,6 +11,9 @@ typedef struct {
 /* Wilson's interval for `events` in `rows`, at a normal quantile; NaN without rows. */
 ShareInterval wilson_interval(double events, double rows, double critical);
 
+/* AUC ± `critical` errors; without any variance, Newcombe's (2006) score interval. */
+void set_auc_interval(Evaluation *evaluation, double critical);
+
 /* AUC with DeLong's interval, average precision and KS. */
 void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation);
 

@@ -30,8 +30,15 @@ typedef struct {
     double threshold, tp, fn, fp, tn, recall, precision;
 } ThresholdRow;
 
+/* What the AUC's interval rests on. Counts are of independent units: rows, or groups. */
 typedef struct {
-    const char *method; /* the caller's to set */
+    double variance, units, positives, negatives;
+} AucSpread;
+
+typedef struct {
+    const char *method; /* the caller's to set, as are the next two */
+    bool out_of_fold;   /* the rows were set aside from the fitted table */
+    double auc_within_folds;
     double rows, positives, threshold, tp, fn, fp, tn;
     double accuracy, baseline_accuracy, specificity, f1, mcc;
     double recall, recall_ci_low, recall_ci_high;
@@ -40,6 +47,8 @@ typedef struct {
     double auc_error;                          /* the most that a histogram may have moved it */
     double log_loss, baseline_log_loss, brier; /* the baseline always answers the base rate */
     double calibration_slope, calibration_intercept;
+
+    AucSpread spread;
 
     CalibrationBin *calibration;
     int64_t calibration_count;
@@ -55,6 +64,32 @@ Evaluation measure_counts(odds_counts counts, double level);
  * instead. */
 odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scores,
                            double threshold, const bool *called, Evaluation *evaluation);
+
+/* Rows that are alike within each group. */
+typedef struct {
+    const int32_t *of_row;
+    int32_t count;
+} Groups;
+
+/* Widens the intervals of measure_scores, with the same `called`, to allow for groups. */
+odds_status measure_allow_for_groups(Job *job, const Scores *scores, Groups groups,
+                                     const bool *called, double level, Evaluation *evaluation);
+
+typedef struct {
+    double noise;           /* the share of the score's variance that is fitted noise */
+    double trained, tested; /* shares of the rows: that one fit saw, and that were scored in all */
+} Overfitting;
+
+/* Makes the intervals of out-of-fold figures those of the model that is fitted to all the rows. */
+void measure_allow_for_fitting(Evaluation *evaluation, double level, Overfitting fitting);
+
+/* Pairs of a positive and a negative row, and those in the right order. */
+typedef struct {
+    long double all, ordered;
+} Pairs;
+
+/* Adds those of some scores. */
+odds_status measure_pairs(Job *job, const Scores *scores, Pairs *pairs);
 
 /* The threshold that a rule picks among the observed scores, on the scale of measure_scores. When
  * none satisfies the rule it gives the one that comes nearest, and *met is false. */

@@ -16,6 +16,7 @@ static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) 
     double log_ratio = own ? row.estimate : terms->log_ratio[term];
     row.odds_ratio = exp(log_ratio);
     row.odds_ratio_low = exp(own ? row.ci_low : figure_at(terms->log_ratio_low, term));
+    row.odds_ratio_p_value = own ? row.p_value : figure_at(terms->log_ratio_p_value, term);
     row.odds_ratio_high = exp(own ? row.ci_high : figure_at(terms->log_ratio_high, term));
 
     double deviation = term ? figure_at(terms->deviation, term) : NAN;

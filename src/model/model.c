@@ -14,7 +14,7 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
     FIGURE(estimate, false),     FIGURE(mean, false),          FIGURE(deviation, false),
     FIGURE(positives, false),    FIGURE(std_error, true),      FIGURE(p_value, true),
     FIGURE(ci_low, true),        FIGURE(ci_high, true),        FIGURE(log_ratio, false),
-    FIGURE(log_ratio_low, true), FIGURE(log_ratio_high, true),
+    FIGURE(log_ratio_low, true), FIGURE(log_ratio_high, true), FIGURE(log_ratio_p_value, true),
 };
 
 odds_status model_new(Job *job, odds_model **model) {

@@ -19,8 +19,8 @@ typedef struct {
     double *std_error, *p_value, *ci_low, *ci_high;
 
     /* The log of the odds ratio, which compares levels with their reference. While `log_ratio` is
-     * NULL, the three are `estimate`, `ci_low` and `ci_high`. */
-    double *log_ratio, *log_ratio_low, *log_ratio_high;
+     * NULL, the four are `estimate`, `ci_low`, `ci_high` and `p_value`. */
+    double *log_ratio, *log_ratio_low, *log_ratio_high, *log_ratio_p_value;
 } Terms;
 
 typedef struct {
@@ -68,7 +68,7 @@ typedef struct {
     bool inference; /* it holds only for the estimates as they were fitted */
 } TermFigure;
 
-enum { TERM_FIGURE_COUNT = 11 };
+enum { TERM_FIGURE_COUNT = 12 };
 extern const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT];
 
 static inline const double *term_figure(const Terms *terms, int figure) {

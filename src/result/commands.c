@@ -22,9 +22,9 @@ SHAPE(COEFFICIENT, Coefficient, FIELD(Coefficient, term), FIELD(Coefficient, col
       FIELD(Coefficient, std_error), FIELD(Coefficient, p_value), FIELD(Coefficient, ci_low),
       FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
       FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high),
-      FIELD(Coefficient, mean), FIELD(Coefficient, deviation),
-      FIELD(Coefficient, odds_ratio_per_deviation), FIELD(Coefficient, strength),
-      FIELD(Coefficient, spline));
+      FIELD(Coefficient, odds_ratio_p_value), FIELD(Coefficient, mean),
+      FIELD(Coefficient, deviation), FIELD(Coefficient, odds_ratio_per_deviation),
+      FIELD(Coefficient, strength), FIELD(Coefficient, spline));
 
 SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, compression),
       FIELD(Layout, delimiter), FIELD(Layout, decimal), FIELD(Layout, header),
@@ -43,9 +43,9 @@ SHAPE(EVALUATION, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows)
       FIELD(Evaluation, precision), FIELD(Evaluation, precision_ci_low),
       FIELD(Evaluation, precision_ci_high), FIELD(Evaluation, specificity), FIELD(Evaluation, f1),
       FIELD(Evaluation, mcc), FIELD(Evaluation, auc), FIELD(Evaluation, auc_ci_low),
-      FIELD(Evaluation, auc_ci_high), FIELD(Evaluation, auc_error),
-      FIELD(Evaluation, average_precision), FIELD(Evaluation, ks), FIELD(Evaluation, log_loss),
-      FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
+      FIELD(Evaluation, auc_ci_high), FIELD(Evaluation, auc_within_folds),
+      FIELD(Evaluation, auc_error), FIELD(Evaluation, average_precision), FIELD(Evaluation, ks),
+      FIELD(Evaluation, log_loss), FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
       FIELD(Evaluation, calibration_slope), FIELD(Evaluation, calibration_intercept));
 
 SHAPE(THRESHOLD_ROW, ThresholdRow, FIELD(ThresholdRow, threshold), FIELD(ThresholdRow, tp),
@@ -57,10 +57,10 @@ SHAPE(DROPPED, Fit, FIELD(Fit, rows_without_outcome), FIELD(Fit, rows_with_gaps)
 SHAPE(SOLUTION, Fit, FIELD(Fit, threshold_rule), FIELD(Fit, solver), FIELD(Fit, converged),
       FIELD(Fit, iterations), FIELD(Fit, passes), FIELD(Fit, objective), FIELD(Fit, log_likelihood),
       FIELD(Fit, null_log_likelihood), FIELD(Fit, aic), FIELD(Fit, lr_statistic), FIELD(Fit, lr_df),
-      FIELD(Fit, lr_p_value));
+      FIELD(Fit, lr_p_value), FIELD(Fit, lr_method));
 
 SHAPE(COLUMN, ColumnUse, FIELD(ColumnUse, column), FIELD(ColumnUse, role), FIELD(ColumnUse, levels),
-      FIELD(ColumnUse, missing), FIELD(ColumnUse, reference));
+      FIELD(ColumnUse, missing), FIELD(ColumnUse, reference), FIELD(ColumnUse, strength));
 
 SHAPE(JOINT_TEST, JointTest, FIELD(JointTest, column), FIELD(JointTest, method),
       FIELD(JointTest, statistic), FIELD(JointTest, df), FIELD(JointTest, p_value));

@@ -28,8 +28,8 @@ odds_status driver_open(Job *job, Backend *backend, Subset rows, bool balanced,
                         ModelMatrix *matrix);
 odds_status driver_score(Job *job, Backend *backend, const ModelMatrix *matrix, const double *theta,
                          Loss *loss);
-odds_status driver_measure(Job *job, Folds *folds, const MeasureSpec *spec, double threshold,
-                           const bool *called, Evaluation *evaluation);
+odds_status driver_measure(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
+                           double threshold, const bool *called, Evaluation *evaluation);
 
 HeldOut held_out_of(Subset rows);
 

@@ -49,12 +49,14 @@ odds_status driver_score(Job *job, Backend *backend, const ModelMatrix *matrix, 
     Answer answer;
     TRY(driver_ask(job, (Driver *)backend, &request, &answer));
     answer_add(&own->pooled, &answer);
-    return ODDS_OK;
+    Scores cells;
+    TRY(histogram_cells(job, &own->cells, &answer, &cells));
+    return measure_pairs(job, &cells, &own->folds.pairs);
 }
 
-odds_status driver_measure(Job *job, Folds *folds, const MeasureSpec *spec, double threshold,
-                           const bool *called, Evaluation *evaluation) {
-    (void)threshold, (void)called;
+odds_status driver_measure(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
+                           double threshold, const bool *called, Evaluation *evaluation) {
+    (void)backend, (void)threshold, (void)called;
     ShardFolds *own = (ShardFolds *)folds;
     return histogram_measure(job, spec, &own->cells, &own->pooled, &folds->scores, evaluation);
 }

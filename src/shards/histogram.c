@@ -74,8 +74,8 @@ static double most_auc_error(const ShardRequest *request, const Answer *answer,
     return tied / 2;
 }
 
-odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
-                              const Answer *answer, Scores *cells, Evaluation *evaluation) {
+odds_status histogram_cells(Job *job, const ShardRequest *request, const Answer *answer,
+                            Scores *cells) {
     int64_t room = CLASSES * cell_count(request), count = 0;
     double *values = NEW(&job->scratch, double, room), *outcomes = NEW(&job->scratch, double, room);
     double *weights = NEW(&job->scratch, double, room);
@@ -91,10 +91,16 @@ odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequ
             weights[count++] = sums[side];
         }
     }
-    if (!count)
+    *cells = (Scores){count, values, true, outcomes, weights};
+    return ODDS_OK;
+}
+
+odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
+                              const Answer *answer, Scores *cells, Evaluation *evaluation) {
+    TRY(histogram_cells(job, request, answer, cells));
+    if (!cells->count)
         return FAIL(job, ODDS_BAD_USAGE,
                     "no row was set aside to measure on; give a larger {holdout}, or {cv 0}");
-    *cells = (Scores){count, values, true, outcomes, weights};
     TRY(measure_scores(job, spec, cells, request->threshold, NULL, evaluation));
     evaluation->log_loss = answer->sums[TOTAL_LOSS] / evaluation->rows;
     evaluation->brier = answer->sums[TOTAL_SQUARED_ERROR] / evaluation->rows;

@@ -14,7 +14,11 @@ void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *ma
 /* Adds logits, which must be finite, to an answer. */
 void histogram_add(const ShardRequest *request, const Scores *scores, Answer *answer);
 
-/* Measures as if each cell's rows had their mean score. `cells` become those, in job->scratch. */
+/* Each cell's rows at their mean score, in job->scratch. */
+odds_status histogram_cells(Job *job, const ShardRequest *request, const Answer *answer,
+                            Scores *cells);
+
+/* Measures those, with the exact losses. */
 odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
                               const Answer *answer, Scores *cells, Evaluation *evaluation);
 

@@ -52,6 +52,7 @@ odds_status driver_open(Job *job, Backend *backend, Subset rows, bool balanced,
     const ModelFrame *frame = &backend->frame;
     ShardRequest request = driver->reading;
     request.held_out = held_out_of(rows);
+    request.guess_ridge = driver->guess_ridge;
     Answer answer = {.census = driver->census};
     if (rows.folds) TRY(driver_ask(job, driver, &request, &answer));
     Tally all = answer.census.all;

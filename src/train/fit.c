@@ -12,18 +12,14 @@ static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start sta
     TRY(estimate_solve(job, estimate, c, start));
     if (has_no_optimum(estimate)) return refuse_separation(job, estimate);
     if (estimate->solution.ending == SOLVED) return ODDS_OK;
-    const char *steadier = estimate->penalty == PENALTY_FIRTH  ? "or {penalty l2}"
-                           : estimate->penalty == PENALTY_NONE ? "or {penalty firth}"
-                                                               : "a smaller {C} or {penalty firth}";
     if (estimate->spec->solver == SOLVER_GD)
         return job_notice(job, "not-converged", NULL,
                           "gradient descent is short of the optimum after %lld steps; try more "
                           "{steps} or another {learning-rate}",
                           (long long)estimate->spec->steps);
-    return job_notice(
-        job, "not-converged", NULL,
-        "the fit is short of its optimum after %lld steps; try a larger {max-iter}, %s",
-        (long long)estimate->solution.iterations, ADVICE(steadier));
+    return job_notice(job, "not-converged", NULL,
+                      "the fit is short of its optimum after %lld steps; try %s",
+                      (long long)estimate->solution.iterations, ADVICE(estimate_remedy(estimate)));
 }
 
 static odds_status notice_aliases(Job *job, const Estimate *estimate) {
@@ -59,10 +55,11 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
         const ColumnSpec *spec = &frame->specs[j];
         while (!spec->role && frame->input_columns[effect->input] != j) effect++;
         if (column->kind == COLUMN_SPARSE) continue;
-        ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN};
+        ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN, NAN};
         if (!spec->role) {
             use.role = effect_type(effect)->name;
             use.missing = column->missing > 0 ? (double)column->missing : 0;
+            TRY(column_strength(job, estimate, effect, &use.strength));
         }
         if (!spec->role && effect_has_levels(effect)) {
             use.levels = effect->width;
@@ -167,9 +164,8 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
         job_stage(job, "fitting", (double)k / (double)count);
         TRY(solve_whole(job, &estimate, strengths[k], (Start){0}));
         if (estimate.solution.ending != SOLVED)
-            return FAIL(job, ODDS_NO_FIT,
-                        "the fit at C = %s did not converge; try a larger {max-iter}",
-                        number_rounded(strengths[k], 4).text);
+            return FAIL(job, ODDS_NO_FIT, "the fit at C = %s did not converge; try %s",
+                        number_rounded(strengths[k], 4).text, ADVICE(estimate_remedy(&estimate)));
         TRY(publish_model(job, &estimate, options->measure.level, &models[k]));
     }
     return ODDS_OK;

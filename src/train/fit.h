@@ -10,6 +10,7 @@
 typedef struct {
     const char *column, *role, *reference;
     double levels, missing;
+    double strength; /* the deviation of all that it adds to the score, its products too */
 } ColumnUse;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     double iterations, passes;
     double objective, log_likelihood, null_log_likelihood, aic;
     double lr_statistic, lr_df, lr_p_value;
+    const char *lr_method;
 
     ColumnUse *columns;
     int64_t column_count;

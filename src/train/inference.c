@@ -85,6 +85,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
     if (terms->log_ratio) {
         terms->log_ratio_low = NEW(&model->arena, double, count);
         terms->log_ratio_high = NEW(&model->arena, double, count);
+        if (terms->p_value) terms->log_ratio_p_value = NEW(&model->arena, double, count);
     }
     Contrast intercept = intercept_contrast(&job->scratch, estimate->terms);
     Ratio ratio = ratio_new(&job->scratch, estimate->encoding);
@@ -103,6 +104,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model) {
         if (j) TRY(infer_ratio(inference, &ratio, j, &interval));
         terms->log_ratio_low[j] = interval.low;
         terms->log_ratio_high[j] = interval.high;
+        if (terms->log_ratio_p_value) terms->log_ratio_p_value[j] = interval.p_value;
     }
     return ODDS_OK;
 }
@@ -148,6 +150,13 @@ static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
     return ODDS_OK;
 }
 
+static void set_null_test(Fit *fit, const char *method, Test test) {
+    fit->lr_method = method;
+    fit->lr_statistic = test.statistic;
+    fit->lr_df = test.df;
+    if (test.df > 0) fit->lr_p_value = chi_squared_tail(test.statistic, test.df);
+}
+
 static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit) {
     double null;
     TRY(null_loss(job, estimate, &null));
@@ -163,10 +172,33 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
         TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, 1,
                                   estimate->encoding->terms - 1, &test));
     else fit->aic = 2 * (estimate->solution.loss + test.df + !estimate->held[0]);
-    fit->lr_statistic = test.statistic;
-    fit->lr_df = test.df;
-    if (test.df > 0) fit->lr_p_value = chi_squared_tail(test.statistic, test.df);
+    set_null_test(fit, "likelihood-ratio", test);
     return ODDS_OK;
+}
+
+/* Under the lasso nobody expects intervals without asking. */
+static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
+    const EstimationSpec *spec = estimate->spec;
+    bool lasso = spec->penalty == PENALTY_L1 || spec->penalty == PENALTY_ELASTICNET;
+    if (!switch_value(spec->inference, !lasso)) return ODDS_OK;
+    const char *why =
+        lasso ? "the lasso picks its terms by looking at the outcome; for intervals, use {penalty "
+                "none} or firth"
+        : spec->strength.choice != C_FIXED
+            ? "a tuned penalty shrinks the estimates so far that intervals would seldom hold the "
+              "truth; for intervals, use {penalty none} or firth"
+        : !estimate->problem.wants_hessian
+            ? "under {penalty l2} they stop at 2,000 terms; use fewer {features}, or {penalty "
+              "none}, which takes 5,000"
+        : spec->solver == SOLVER_GD
+            ? "gradient descent is short of the optimum; use more {steps}, or {solver auto}"
+            : "the fit is short of its optimum";
+    const char *idle = estimate->frame->cluster != NONE ? ", not even those of {cluster}"
+                       : spec->robust == SWITCH_ON      ? ", not even those of {robust}"
+                                                        : "";
+    return job_notice(job, "no-intervals", NULL,
+                      "the coefficients have no standard errors or intervals%s: %s", ADVICE(idle),
+                      ADVICE(why));
 }
 
 static odds_status check_clusters(Job *job, const ModelFrame *frame, double clusters) {
@@ -183,7 +215,8 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     const EstimationSpec *spec = estimate->spec;
     TRY(infer_likelihood(job, estimate, fit));
-    if (!estimate->problem.wants_hessian || !estimate->solution.curvature) return ODDS_OK;
+    if (!estimate->problem.wants_hessian || !estimate->solution.curvature)
+        return notice_no_intervals(job, estimate);
 
     /* Class weights are not counts, so the plain information would overstate what is known. */
     bool classical = is_classical(estimate->penalty);
@@ -201,6 +234,12 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     if (clustered) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
     TRY(infer_terms(&inference, fit->model));
     if (classical) TRY(test_effects(&inference, fit));
+    if (fit->lr_method && kind != COVARIANCE_PLAIN) { /* the likelihood is not trusted */
+        Test test;
+        TRY(wald_test(job, &inference.covariance, estimate->solution.theta, 1,
+                      estimate->rows->parameters - 1, &test));
+        set_null_test(fit, "wald", test);
+    }
     fit->model->training.intervals = clustered           ? "clustered"
                                      : robust            ? "robust"
                                      : inference.profile ? "profile"

@@ -1,64 +1,143 @@
-/* Names the columns along which the classes are separated. */
+/* Names the columns that separate the classes. Many may move along the solver's direction, so
+ * refits find the few that suffice. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "train/stages.h"
 
-enum { MOST_NAMED = 6 };
+enum { MOST_NAMED = 6, MOST_TRIED = 16, MOST_SETS = 6 };
 
-/* The effect's term that moves the scores furthest along the direction, and by how much. */
-static double sway_of(const Estimate *estimate, const Effect *effect, int32_t *term) {
-    const Rows *rows = estimate->rows;
-    double most = 0;
-    for (int32_t j = effect->first; j < effect->first + effect->width; j++) {
-        double sway = fabs(estimate->solution.direction[j]) *
-                      (estimate->terms->indicator[j] ? 1 : sqrt(rows->x.variance[j]));
-        if (!(sway > most)) continue;
-        most = sway;
-        *term = j;
+typedef struct {
+    const Effect *effect;
+    double sway; /* how far it moves the scores along the direction */
+} Suspect;
+
+typedef struct {
+    Job *job;
+    const Estimate *estimate;
+    Suspect *suspects; /* by falling sway */
+    int32_t count;
+    double *direction; /* of the last fit that was separated */
+} Search;
+
+static int by_sway(const void *left, const void *right) {
+    const Suspect *a = left, *b = right;
+    return a->sway != b->sway ? (a->sway < b->sway) - (a->sway > b->sway)
+                              : a->effect->first - b->effect->first;
+}
+
+static odds_status list_suspects(Search *search) {
+    const Encoding *encoding = search->estimate->encoding;
+    const TermStatistics *terms = search->estimate->terms;
+    Suspect *suspects = search->suspects =
+        NEW(&search->job->scratch, Suspect, encoding->effect_count);
+    CHECK_MEMORY(search->job, &search->job->scratch);
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = suspects[e].effect = &encoding->effects[e];
+        for (int32_t j = effect->first; j < effect->first + effect->width; j++)
+            suspects[e].sway = fmax(
+                suspects[e].sway, fabs(search->direction[j]) *
+                                      (terms->indicator[j] ? 1 : sqrt(terms->scaled.variance[j])));
     }
-    return most;
+    qsort(suspects, (size_t)encoding->effect_count, sizeof *suspects, by_sway);
+    while (search->count < encoding->effect_count &&
+           suspects[search->count].sway > 1e-4 * suspects->sway)
+        search->count++;
+    return ODDS_OK;
+}
+
+/* Whether the first `count` suspects separate the classes, without the one at `skipped`. */
+static odds_status try_suspects(Search *search, int32_t count, int32_t skipped, bool *separated) {
+    Job *job = search->job;
+    Arena mark = job->scratch;
+    Problem problem = search->estimate->problem;
+    bool *held = NEW(&job->scratch, bool, problem.rows->parameters);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < problem.rows->parameters; j++) held[j] = j > 0 || problem.held[j];
+    for (int32_t k = 0; k < count; k++) {
+        const Effect *effect = search->suspects[k].effect;
+        for (int32_t j = effect->first; k != skipped && j < effect->first + effect->width; j++)
+            held[j] = problem.held[j];
+    }
+    problem = (Problem){problem.rows,       held,
+                        problem.ridge,      .may_separate = true,
+                        .tol = problem.tol, .max_iter = problem.max_iter};
+    Solution solution;
+    TRY(solve(job, &problem, NULL, &solution));
+    *separated = solution.ending == SEPARATED;
+    if (*separated)
+        memcpy(search->direction, solution.direction,
+               (size_t)problem.rows->parameters * sizeof(double));
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+/* Brings to the front a set that separates and has none to spare. *size is 0 if none is found. */
+static odds_status find_culprits(Search *search, int32_t *size) {
+    bool separated = false;
+    *size = 0;
+    while (!separated && *size < search->count && *size < MOST_TRIED) {
+        *size = *size ? 2 * *size : 1;
+        if (*size > search->count) *size = search->count;
+        TRY(try_suspects(search, *size, NONE, &separated));
+    }
+    if (!separated) *size = 0;
+    for (int32_t k = *size - 1; k >= 0 && *size > 1; k--) {
+        TRY(try_suspects(search, *size, k, &separated));
+        if (!separated) continue;
+        Suspect spare = search->suspects[k];
+        memmove(search->suspects + k, search->suspects + k + 1,
+                (size_t)(--*size - k) * sizeof spare);
+        search->suspects[*size] = spare;
+    }
+    return ODDS_OK;
 }
 
 /* A level that the direction singles out is named; else the column as a whole. */
-static const char *culprit_name(Arena *arena, const Estimate *estimate, const Effect *effect,
-                                int32_t term) {
-    const double *direction = estimate->solution.direction;
-    int32_t movers = 0;
+static const char *culprit_name(const Search *search, const Effect *effect) {
+    const Estimate *estimate = search->estimate;
+    const double *direction = search->direction;
+    int32_t term = effect->first, movers = 0;
+    for (int32_t j = term; j < effect->first + effect->width; j++)
+        if (fabs(direction[j]) > fabs(direction[term])) term = j;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++)
         movers += fabs(direction[j]) > 1e-3 * fabs(direction[term]);
     if (movers == 1 && estimate->terms->indicator[term] &&
         fabs(direction[0]) < 1e-3 * fabs(direction[term]))
-        return effect_term_name(arena, estimate->encoding, effect, term - effect->first);
-    return effect_column_name(arena, estimate->encoding, effect);
+        return effect_term_name(&search->job->scratch, estimate->encoding, effect,
+                                term - effect->first);
+    return effect_column_name(&search->job->scratch, estimate->encoding, effect);
+}
+
+/* Adds the first `size` suspects to a list. */
+static odds_status name_culprits(const Search *search, int32_t size, const char **list) {
+    Arena *arena = &search->job->scratch;
+    for (int32_t k = 0; k < size && k < MOST_NAMED; k++) {
+        const char *name = culprit_name(search, search->suspects[k].effect);
+        const char *joint = k ? (k == size - 1 ? " and " : ", ") : **list ? ", and also by " : "";
+        CHECK_MEMORY(search->job, arena);
+        *list = arena_format(arena, "%s%s%s", *list, joint, EXCERPT(name));
+        CHECK_MEMORY(search->job, arena);
+    }
+    if (size > MOST_NAMED) *list = arena_format(arena, "%s and %d more", *list, size - MOST_NAMED);
+    CHECK_MEMORY(search->job, arena);
+    return ODDS_OK;
 }
 
 odds_status refuse_separation(Job *job, const Estimate *estimate) {
-    Arena *arena = &job->scratch;
-    const Encoding *encoding = estimate->encoding;
-    double *sways = NEW(arena, double, encoding->effect_count), largest = 0;
-    int32_t *terms = NEW(arena, int32_t, encoding->effect_count), count = 0;
-    CHECK_MEMORY(job, arena);
-    for (int32_t e = 0; e < encoding->effect_count; e++)
-        largest = fmax(largest, sways[e] = sway_of(estimate, &encoding->effects[e], &terms[e]));
-    for (int32_t e = 0; e < encoding->effect_count; e++) count += sways[e] > 1e-4 * largest;
-
-    const char *list = count ? "" : "the columns";
-    for (int named = 0; named < count && named < MOST_NAMED; named++) {
-        int32_t most = 0;
-        for (int32_t e = 1; e < encoding->effect_count; e++)
-            if (sways[e] > sways[most]) most = e;
-        sways[most] = 0;
-        const char *name = culprit_name(arena, estimate, &encoding->effects[most], terms[most]);
-        CHECK_MEMORY(job, arena);
-        list = arena_format(arena, "%s%s%s", list,
-                            !named               ? ""
-                            : named == count - 1 ? " and "
-                                                 : ", ",
-                            EXCERPT(name));
-        CHECK_MEMORY(job, arena);
+    Search search = {job, estimate,
+                     .direction = COPY(&job->scratch, double, estimate->solution.direction,
+                                       estimate->rows->parameters)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(list_suspects(&search));
+    const char *list = search.count ? "" : "the columns";
+    for (int32_t sets = 0, size = 1; sets < MOST_SETS && size; sets++) {
+        TRY(find_culprits(&search, &size));
+        TRY(name_culprits(&search, size || sets ? size : search.count, &list));
+        search.suspects += size;
+        search.count -= size;
     }
-    if (count > MOST_NAMED) list = arena_format(arena, "%s and %d more", list, count - MOST_NAMED);
-    CHECK_MEMORY(job, arena);
     const char *remedy = estimate->frame->spec->unpenalized.count
                              ? "take them out of {unpenalized}, or use {penalty firth}"
                              : "use {penalty firth} or {penalty l2}";

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/distribution.h"
 #include "base/number.h"
 #include "base/sink.h"
 #include "predict/csv_text.h"
@@ -21,14 +22,21 @@ typedef struct {
 static odds_status describe_folds(Job *job, const ModelFrame *frame, Resampling how,
                                   Unseen *unseen) {
     const Folds *folds = unseen->folds;
-    if (how.holdout > 0) {
+    int32_t by = frame->fold_column != NONE ? frame->fold_column : frame->group;
+    const char *name = by == NONE ? NULL : frame->table->columns[by].name;
+    if (how.holdout > 0 && name) { /* whole groups may come to quite another share */
+        double held = 0;
+        for (int64_t row = 0; row < folds->scores.count; row++) held += folds->scores.weights[row];
+        unseen->method = arena_format(&job->kept, "a hold-out of %s%%, in %s groups of %s%s",
+                                      number_rounded(100 * held / frame->outcome.rows, 2).text,
+                                      how.in_order ? "the" : "whole", name,
+                                      how.in_order ? " that start last" : "");
+    } else if (how.holdout > 0) {
         unseen->method =
             arena_format(&job->kept, "a hold-out of %s%s%%", how.in_order ? "the last " : "",
                          number_rounded(100 * how.holdout, 6).text);
-        return ODDS_OK;
     }
-    int32_t by = frame->fold_column != NONE ? frame->fold_column : frame->group;
-    const char *name = by == NONE ? NULL : frame->table->columns[by].name;
+    if (how.holdout > 0) return ODDS_OK;
     if (frame->fold_column != NONE && !folds->names)
         return FAIL(job, ODDS_BAD_DATA,
                     "{fold-column} needs two folds or more, and %s has one value", EXCERPT(name));
@@ -127,6 +135,40 @@ static odds_status save_predictions(Job *job, const char *path, const Fit *fit,
     return sink_close(job, sink, status);
 }
 
+/* Fitting noise lowers the training loss and raises the unseen loss by the same amount; fitting
+ * signal lowers both. This is close to Efron and Tibshirani's (1997) relative overfitting rate. */
+static double noise_share(const EstimationSpec *spec, const Fit *fit) {
+    const Evaluation *evaluation = &fit->evaluation;
+    const Scores *scores = &fit->unseen;
+    double rows = fit->outcome.rows, rate = fit->outcome.positives / rows;
+    double null = binomial_loss(logit(rate), rate, 1 - rate);
+    double excess = evaluation->log_loss - evaluation->baseline_log_loss;
+    if (spec->class_weight == CLASS_WEIGHT_BALANCED) { /* as the training loss is weighted */
+        null = M_LN2;
+        excess = -null;
+        for (int64_t row = 0; row < scores->count; row++) {
+            double half = weight_at(scores->weights, row) / 2, outcome = scores->outcomes[row];
+            excess +=
+                binomial_loss(scores->values[row], half * outcome / evaluation->positives,
+                              half * (1 - outcome) / (evaluation->rows - evaluation->positives));
+        }
+    }
+    double loss = -fit->log_likelihood / rows;
+    double gain = null - (is_classical(spec->penalty) ? loss : fit->objective / rows);
+    return gain > 0 ? fmax(fmin((null + excess - loss) / (2 * gain), 1), 0) : 1;
+}
+
+static void allow_for_fitting(const Options *options, const Folds *folds, Fit *fit) {
+    Evaluation *evaluation = &fit->evaluation;
+    double tested = evaluation->rows / fit->outcome.rows;
+    evaluation->out_of_fold = true;
+    if (folds->count > 1)
+        evaluation->auc_within_folds = (double)(folds->pairs.ordered / folds->pairs.all);
+    Overfitting fitting = {noise_share(&options->estimation, fit), 1 - tested / folds->count,
+                           tested};
+    measure_allow_for_fitting(evaluation, options->measure.level, fitting);
+}
+
 static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit *fit) {
     Folds *folds = unseen->folds;
     const Scores *scores = folds ? &folds->scores : &unseen->scores;
@@ -138,7 +180,9 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
                       fit->model->family->probability(scores->values + row, POSITIVE) >=
                           threshold_at(unseen, fit->model, row);
     double threshold = fit->model->threshold;
-    if (folds) TRY(fit->backend->measure(job, folds, spec, threshold, called, &fit->evaluation));
+    if (folds)
+        TRY(fit->backend->measure(job, fit->backend, folds, spec, threshold, called,
+                                  &fit->evaluation));
     else TRY(measure_scores(job, spec, scores, threshold, NULL, &fit->evaluation));
     fit->evaluation.method = unseen->method;
     fit->measured = true;
@@ -165,6 +209,7 @@ odds_status measure_unseen(Job *job, const Options *options, const Learner *lear
     if (spec->test) TRY(score_test_file(job, options, model, &unseen));
     else if (!folds) return ODDS_OK;
     TRY(assess(job, &options->measure, &unseen, fit));
+    if (folds) allow_for_fitting(options, unseen.folds, fit);
     TRY(verdict_notices(job, &fit->evaluation, learner->spec->class_weight));
     return spec->save_predictions ? save_predictions(job, spec->save_predictions, fit, &unseen)
                                   : ODDS_OK;

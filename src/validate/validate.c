@@ -11,7 +11,8 @@ odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Es
     Tuning tuning = {.c = c};
     if (isnan(c)) TRY(tune_c(job, learner, rows, &tuning));
     TRY(estimate_prepare(job, learner->backend, learner->spec, rows, estimate));
-    return estimate_solve_fold(job, estimate, tuning.c, learner->start);
+    TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start));
+    return estimate_notice_unfinished(job, estimate);
 }
 
 /* *c is as for fit_once, and becomes the C that was used. */

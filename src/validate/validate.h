@@ -11,7 +11,7 @@ typedef struct {
     const EstimationSpec *spec;
     const ThresholdRule *rule;
     Resampling inner; /* the folds within which a C or a threshold is chosen */
-    Start start;
+    Start start;      /* the fit to all the rows, once there is one */
 } Learner;
 
 Resampling inner_resampling(const ValidationSpec *spec);

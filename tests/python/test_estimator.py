@@ -189,7 +189,9 @@ def test_figures_that_a_fit_does_not_have_are_not_made_up():
     assert "Gaussian approximation" in str(ridge.summary())
     ridge.coef_ *= 2
     assert np.isnan(ridge.std_errors_).all()
-    assert np.isnan(LogisticRegression(l1_ratio=1, inference=True).fit(x, y).std_errors_).all()
+    with pytest.warns(oddsmith.Notice, match="no-intervals"):
+        lasso = LogisticRegression(l1_ratio=1, inference=True).fit(x, y)
+    assert np.isnan(lasso.std_errors_).all()
 
 
 def test_a_repeated_column_is_dropped_without_a_penalty_and_keeps_its_place():

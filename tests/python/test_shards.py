@@ -60,7 +60,9 @@ def assert_same_fit(found, wanted):
     """Coefficients to a thousandth of a standard error, or else of a standardised unit's tenth."""
     for key in ("positive", "negative", "rows", "positives", "rows_without_outcome", "converged"):
         assert found[key] == wanted[key], key
-    assert (found.columns, found.rows_with_gaps) == (wanted.columns, wanted.rows_with_gaps)
+    assert found.rows_with_gaps == wanted.rows_with_gaps
+    for ours, theirs in zip(found.columns, wanted.columns, strict=True):
+        assert ours == theirs | {"strength": pytest.approx(theirs["strength"], abs=1e-4)}
     assert found.objective == pytest.approx(wanted.objective, rel=1e-9)
     for ours, theirs in zip(found.coefficients, wanted.coefficients, strict=True):
         assert ours["term"] == theirs["term"]

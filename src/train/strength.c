@@ -1,0 +1,76 @@
+/* How much each column moves the score: the deviation, over the training rows, of the sum of every
+ * term that it is in. The terms of a spline cancel each other, so they cannot be taken singly. */
+#include "base/spool.h"
+#include "train/stages.h"
+
+enum { MOST_ROWS = 100000 }; /* taken evenly; they settle a ranking */
+
+/* Of one term, or of indicators of which no row has two. */
+static double variance_of(const Estimate *estimate, const Effect *effect) {
+    const double *w = estimate->coefficients + effect->first;
+    const double *share = estimate->terms->mean + effect->first;
+    if (effect->width == 1) return pow(*w * estimate->terms->deviation[effect->first], 2);
+    double mean = 0, variance = 0;
+    for (int32_t k = 0; k < effect->width; k++) mean += share[k] * w[k];
+    for (int32_t k = 0; k < effect->width; k++) variance += share[k] * pow(w[k] - mean, 2);
+    return variance;
+}
+
+static double part_of(const Estimate *estimate, const Effect *effect, int64_t row) {
+    const Encoding *encoding = estimate->encoding;
+    const Observations rows = {estimate->frame->table, .columns = estimate->frame->input_columns};
+    Entries entries;
+    effect_entries(encoding, effect, observed_value(&rows, encoding, effect->input, row),
+                   observed_value(&rows, encoding, effect_second_input(encoding, effect), row),
+                   &entries);
+    double part = 0;
+    for (int k = 0; k < entries.count; k++)
+        part += estimate->coefficients[entries.terms[k]] * entries.values[k];
+    return part;
+}
+
+/* By Welford's (1962) update. */
+static double variance_in_rows(Job *job, const Estimate *estimate, const int32_t *effects,
+                               int32_t count) {
+    const ModelFrame *frame = estimate->frame;
+    int64_t spacing = 1 + estimate->terms->rows / MOST_ROWS, seen = 0;
+    double total = 0, mean = 0, squares = 0;
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        spool_shed_at(job, row);
+        double weight = weight_at(frame->outcome.weights, row), sum = 0;
+        if (!(weight > 0) || seen++ % spacing) continue;
+        for (int32_t k = 0; k < count; k++)
+            sum += part_of(estimate, &estimate->encoding->effects[effects[k]], row);
+        total += weight;
+        double away = sum - mean;
+        mean += away * (weight / total);
+        squares += weight * away * (sum - mean);
+    }
+    return squares / total;
+}
+
+odds_status column_strength(Job *job, const Estimate *estimate, const Effect *first,
+                            double *strength) {
+    const Encoding *encoding = estimate->encoding;
+    const Effect *end = encoding->effects + encoding->effect_count, *products = end;
+    while (effect_type(products - 1)->product) products--;
+    Arena mark = job->scratch;
+    int32_t *effects = NULL, count = 0;
+    bool overlap = effect_type(first)->joint;
+    double variance = 0;
+    for (const Effect *effect = first; effect < end; effect++) {
+        if (effect < products && effect->input != first->input) effect = products;
+        if (effect == end) break;
+        if (effect->input != first->input && effect_second_input(encoding, effect) != first->input)
+            continue;
+        effects = arena_grow(&job->scratch, effects, count, sizeof *effects);
+        CHECK_MEMORY(job, &job->scratch);
+        effects[count++] = (int32_t)(effect - encoding->effects);
+        /* A number whose mean is imputed is uncorrelated with its flag. */
+        overlap |= effect != first && (effect >= products || !effect_type(first)->identity);
+        variance += variance_of(estimate, effect);
+    }
+    *strength = sqrt(overlap ? variance_in_rows(job, estimate, effects, count) : variance);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
