@@ -71,7 +71,7 @@ static odds_status auc_without(Job *job, const Learner *learner, Folds *folds,
         arena_release(&job->scratch, mark);
     }
     Evaluation evaluation;
-    TRY(backend->measure(job, folds, &usual->measure, 0.5, NULL, &evaluation));
+    TRY(backend->measure(job, backend, folds, &usual->measure, 0.5, NULL, &evaluation));
     *auc = evaluation.auc;
     return ODDS_OK;
 }
