@@ -115,10 +115,21 @@ ODDS_API odds_status odds_data_add_matrix(odds_data *data, const char *const *na
 ODDS_API odds_status odds_data_add_numbers(odds_data *data, const char *name, const double *values,
                                            odds_error *error);
 
-/* Row i holds levels[codes[i]]; a negative code is a missing cell. */
+/* Integers or decimals that keep all their digits as levels, labels or groups. Row i holds the i-th
+ * signed integer of `width` bytes (4, 8, 16 or 32; the low byte first) over 10^decimals, and is
+ * missing where missing[i] is not 0. `missing` may be NULL. */
+ODDS_API odds_status odds_data_add_fixed_point(odds_data *data, const char *name,
+                                               const void *values, int width, int decimals,
+                                               const uint8_t *missing, odds_error *error);
+
+/* Row i holds levels[codes[i]]; a negative code is a missing cell. A model has the levels sorted
+ * or, from the second function, in the order given. */
 ODDS_API odds_status odds_data_add_levels(odds_data *data, const char *name, const int32_t *codes,
                                           const char *const *levels, int64_t level_count,
                                           odds_error *error);
+ODDS_API odds_status odds_data_add_ordered_levels(odds_data *data, const char *name,
+                                                  const int32_t *codes, const char *const *levels,
+                                                  int64_t level_count, odds_error *error);
 
 /* Compressed sparse rows: row i holds entries starts[i] up to starts[i + 1], with rising indices.
  * A table takes one such block. */

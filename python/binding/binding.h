@@ -32,7 +32,7 @@ typedef struct {
     Py_ssize_t count;
 } Texts;
 
-typedef enum { DOUBLES, DOUBLES_TO_FILL, INT32S, INT64S } Items;
+typedef enum { DOUBLES, DOUBLES_TO_FILL, INT32S, INT64S, BYTES } Items;
 
 /* The items of a flat, contiguous array that has at least `count`. NULL, with an error, if not. */
 void *array_items(PyObject *array, Items items, int64_t count);

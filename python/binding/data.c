@@ -78,17 +78,38 @@ FUNCTION(data_add_matrix) {
     return added(names, &error);
 }
 
+FUNCTION(data_add_fixed_point) {
+    odds_data *data;
+    const char *name;
+    PyObject *arrays[2];
+    int width, decimals;
+    if (!PyArg_ParseTuple(arguments, "O&zOiiO", as_data, &data, &name, &arrays[0], &width,
+                          &decimals, &arrays[1]))
+        return NULL;
+    int64_t rows = odds_data_row_count(data);
+    const void *values = array_items(arrays[0], BYTES, rows * width);
+    const uint8_t *missing = values ? array_items(arrays[1], BYTES, rows) : NULL;
+    odds_error error = {0};
+    if (missing)
+        WITHOUT_GIL(
+            odds_data_add_fixed_point(data, name, values, width, decimals, missing, &error));
+    return added((Texts){0}, &error);
+}
+
 FUNCTION(data_add_levels) {
     odds_data *data;
     const char *name;
     PyObject *array;
     Texts levels;
-    if (!PyArg_ParseTuple(arguments, "O&zOO&", as_data, &data, &name, &array, as_texts, &levels))
+    int ordered;
+    if (!PyArg_ParseTuple(arguments, "O&zOO&p", as_data, &data, &name, &array, as_texts, &levels,
+                          &ordered))
         return NULL;
     const int32_t *codes = array_items(array, INT32S, odds_data_row_count(data));
     odds_error error = {0};
     if (codes)
-        WITHOUT_GIL(odds_data_add_levels(data, name, codes, levels.items, levels.count, &error));
+        WITHOUT_GIL((ordered ? odds_data_add_ordered_levels : odds_data_add_levels)(
+            data, name, codes, levels.items, levels.count, &error));
     return added(levels, &error);
 }
 
@@ -111,7 +132,13 @@ FUNCTION(data_add_sparse) {
     return added(names, &error);
 }
 
-PyMethodDef DATA_METHODS[] = {
-    METHOD(data_new),          METHOD(data_from_file),  METHOD(data_from_arrow),
-    METHOD(data_row_count),    METHOD(data_add_matrix), METHOD(data_add_levels),
-    METHOD(data_column_names), METHOD(data_add_sparse), {0}};
+PyMethodDef DATA_METHODS[] = {METHOD(data_new),
+                              METHOD(data_from_file),
+                              METHOD(data_from_arrow),
+                              METHOD(data_row_count),
+                              METHOD(data_add_matrix),
+                              METHOD(data_add_levels),
+                              METHOD(data_column_names),
+                              METHOD(data_add_sparse),
+                              METHOD(data_add_fixed_point),
+                              {0}};

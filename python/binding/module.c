@@ -102,9 +102,11 @@ void *array_items(PyObject *array, Items items, int64_t count) {
     Py_buffer view;
     int flags = PyBUF_ND | PyBUF_FORMAT | (items == DOUBLES_TO_FILL ? PyBUF_WRITABLE : 0);
     if (PyObject_GetBuffer(array, &view, flags) < 0) return NULL;
-    const char *formats = items == INT32S || items == INT64S ? "ilq" : "d";
+    const char *formats = items == INT32S || items == INT64S ? "ilq" : items == BYTES ? "B?" : "d";
     bool fits = view.ndim == 1 && view.shape[0] >= count && strchr(formats, view.format[0]) &&
-                view.itemsize == (items == INT32S ? 4 : 8);
+                view.itemsize == (items == BYTES    ? 1
+                                  : items == INT32S ? 4
+                                                    : 8);
     void *start = fits ? view.buf : NULL;
     PyBuffer_Release(&view);
     if (!start) PyErr_SetString(PyExc_ValueError, "an array is too short, or of the wrong type");

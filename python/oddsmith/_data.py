@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _digits
+from ._digits import FixedPoint, has_long_numbers
 from ._errors import DataError, UsageError
 from ._options import Settings, spell
 
@@ -19,6 +21,7 @@ Names = list[str] | None
 FLOAT_TYPES = (np.dtype(np.float64), np.dtype(np.float32))
 _FEW_CELLS = 1 << 16  # copying so few is quicker than visiting a frame's columns
 _NUMBERS_AS_OBJECTS = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
+_NUMBERS = (int, float, Decimal, np.integer, np.floating)
 
 
 def _is_a(source: object, module: str, kind: str) -> bool:
@@ -48,10 +51,40 @@ def is_table(source: object) -> bool:
 
 
 def as_array(values: Any) -> Array:
-    """What a masked array hides is missing."""
+    """What a masked array hides is missing. Where NumPy would round a long integer to a float, or
+    spell NaN as text, the cells stay objects."""
     if _is_a(values, "numpy.ma", "MaskedArray"):
-        values = values.astype(float if values.dtype.kind in "biuf" else object).filled(np.nan)
-    return np.asarray(values)
+        as_floats = values.dtype.kind in "biuf" and not has_long_numbers(values.data)
+        return np.asarray(values.astype(float if as_floats else object).filled(np.nan))
+    array = np.asarray(values)
+    listed = isinstance(values, list | tuple)
+    if listed and array.dtype.kind == "U" and (array == "nan").any():
+        return np.array(values, dtype=object)
+    if array.dtype.kind == "f" and _may_hold_integers(values) and has_long_numbers(array):
+        cells = values if listed else getattr(values, "to_pylist", None) or values.to_list
+        objects = np.array(cells if listed else cells(), dtype=object)
+        if any(isinstance(cell, int | np.integer) for cell in objects.flat):
+            return objects
+    return array
+
+
+def _may_hold_integers(values: Any) -> bool:
+    if isinstance(values, list | tuple) or hasattr(values, "to_pylist"):
+        return True
+    return hasattr(values, "to_list") and getattr(values.dtype, "kind", "") != "f"
+
+
+def _declared_order(values: Any) -> list[Any] | None:
+    """The levels of a lone polars Enum or ordered Arrow dictionary, chunk after chunk."""
+    dtype = getattr(values, "dtype", None)
+    if _is_a(dtype, "polars", "Enum"):
+        return list(values.dtype.categories)
+    if _is_a(dtype, "pandas", "ArrowDtype"):
+        values = values.array.__arrow_array__()
+    if not getattr(getattr(values, "type", None), "ordered", False):
+        return None
+    chunks = getattr(values, "chunks", [values])
+    return [level for chunk in chunks for level in chunk.dictionary.to_pylist()]
 
 
 def as_column(name: str | None, values: Any) -> Array:
@@ -84,6 +117,8 @@ class Data:
         self._arrays: list[Array] = []
 
     def add_matrix(self, names: Names, matrix: Array) -> None:
+        if matrix.dtype.kind in "iu" and has_long_numbers(matrix):
+            return self.add_columns(names, matrix)
         if matrix.dtype not in FLOAT_TYPES or not matrix.flags.aligned:
             if matrix.dtype.kind in "cmMV":
                 raise DataError(f"an array of {matrix.dtype} holds no real numbers; convert it")
@@ -91,6 +126,11 @@ class Data:
         _core.data_add_matrix(self.handle, names, matrix)
         self._arrays.append(matrix)
         self.columns += matrix.shape[1]
+
+    def add_columns(self, names: Names, matrix: Array) -> None:
+        """A matrix whose columns are not all floats at heart."""
+        for j, column in enumerate(matrix.T):
+            self.add_column(names[j] if names else None, column)
 
     def add_sparse(self, names: Names, matrix: Any) -> None:
         rows = matrix.tocsr()
@@ -112,13 +152,39 @@ class Data:
 
     def add_numbers(self, name: str | None, column: Array) -> None:
         self._check_length(name, column)
-        self.add_matrix(None if name is None else [name], column[:, None])
+        if column.dtype.kind in "iu" and has_long_numbers(column):
+            self._add_fixed_point(name, _digits.of_integers(column), np.zeros(self.rows, bool))
+        else:
+            self.add_matrix(None if name is None else [name], column[:, None])
 
-    def _add_levels(self, name: str | None, codes: Array, levels: Any) -> None:
+    def _add_fixed_point(self, name: str | None, numbers: FixedPoint, missing: Array) -> None:
+        self._check_length(name, missing)
+        _core.data_add_fixed_point(self.handle, name, *numbers, np.ascontiguousarray(missing))
+        self._arrays.append(numbers.cells)
+        self.columns += 1
+
+    def _add_number_objects(self, name: str | None, cells: list[Any]) -> None:
+        missing = np.array([is_gap(cell) for cell in cells], dtype=bool)
+        filled = [0 if gap else cell for cell, gap in zip(cells, missing, strict=True)]
+        if numbers := _digits.of_objects(filled):
+            self._add_fixed_point(name, numbers, missing)
+        else:
+            self.add_numbers(name, np.where(missing, np.nan, np.array(filled, dtype=np.float64)))
+
+    def _add_levels(
+        self, name: str | None, codes: Array, levels: Any, ordered: bool = False
+    ) -> None:
         self._check_length(name, codes)
         spelt = [level if type(level) is str else spell(level) for level in levels]
-        _core.data_add_levels(self.handle, name, np.require(codes, np.int32, ["C", "A"]), spelt)
+        codes = np.require(codes, np.int32, ["C", "A"])
+        _core.data_add_levels(self.handle, name, codes, spelt, ordered)
         self.columns += 1
+
+    def _add_cells_as_levels(self, name: str | None, cells: list[Any], order: Any = None) -> None:
+        declared = dict.fromkeys(spell(level) for level in order or () if not is_gap(level))
+        known = {level: code for code, level in enumerate(declared)}
+        codes = [-1 if is_gap(c) else known.setdefault(spell(c), len(known)) for c in cells]
+        self._add_levels(name, np.array(codes), known, order is not None)
 
     def _check_length(self, name: str | None, column: Array) -> None:
         if len(column) != self.rows:
@@ -126,38 +192,71 @@ class Data:
 
     def add_column(self, name: str | None, values: Any) -> None:
         """Numbers, or anything else as levels."""
+        if _is_a(values, "pandas", "Categorical") or _is_a(values, "pandas", "Index"):
+            values = sys.modules["pandas"].Series(values)
         if is_series(values):
             return self._add_series(name, values)
+        if (order := _declared_order(values)) is not None:
+            cells = values.to_pylist() if hasattr(values, "to_pylist") else values.to_list()
+            return self._add_cells_as_levels(name, cells, order)
         column = as_column(name, values)
         if column.dtype.kind == "b" and not self._numeric_booleans:
             return self._add_levels(name, column, [False, True])
         if column.dtype.kind in "biufc":
             return self.add_numbers(name, column)
+        if column.dtype.kind == "m":
+            return self.add_numbers(name, column / np.timedelta64(1, "s"))
+        if column.dtype == "datetime64[ns]":  # which tolist would make integers of
+            column = column.astype("datetime64[us]")
         cells = column.tolist()
-        if all(is_gap(cell) or type(cell) in (int, float) for cell in cells):
-            return self.add_numbers(name, np.array([np.nan if is_gap(c) else c for c in cells]))
-        known: dict[str, int] = {}
-        codes = [-1 if is_gap(c) else known.setdefault(spell(c), len(known)) for c in cells]
-        return self._add_levels(name, np.array(codes), known)
+        kinds = {type(cell) for cell in cells if not is_gap(cell)}
+        booleans = kinds & {bool, np.bool_}
+        numeric = all(issubclass(kind, _NUMBERS) for kind in kinds - booleans)
+        if numeric and (self._numeric_booleans or not booleans):
+            return self._add_number_objects(
+                name, [c + 0 if type(c) in booleans else c for c in cells]
+            )
+        return self._add_cells_as_levels(name, cells)
 
     def _add_series(self, name: str | None, series: Any) -> None:
         pandas, dtype = sys.modules["pandas"], series.dtype
         if isinstance(dtype, pandas.CategoricalDtype):
-            return self._add_levels(name, series.array.codes, dtype.categories.tolist())
+            levels = dtype.categories.tolist()
+            return self._add_levels(name, series.array.codes, levels, bool(dtype.ordered))
         if isinstance(dtype, np.dtype) and dtype.kind in "biufc":
             return self.add_column(name, series.to_numpy())
+        if (order := _declared_order(series)) is not None:
+            return self._add_cells_as_levels(name, series.tolist(), order)
         held = pandas.api.types.infer_dtype(series)
         if dtype.kind == "m":
             series, held = series.dt.total_seconds(), "floating"
         if held in _NUMBERS_AS_OBJECTS or held == "boolean" and self._numeric_booleans:
-            return self.add_numbers(name, series.to_numpy(np.float64, na_value=np.nan))
+            return self._add_series_of_numbers(name, series, held)
         codes, levels = (series.map(str, "ignore") if held == "mixed" else series).factorize()
         return self._add_levels(name, codes, levels.tolist())
 
+    def _add_series_of_numbers(self, name: str | None, series: Any, held: str) -> None:
+        """Nullable numbers, and numbers as objects."""
+        if held == "decimal":
+            return self._add_number_objects(name, series.tolist())
+        kind = series.dtype.kind
+        single = kind == "f" and series.dtype.itemsize == 4
+        floats = series.to_numpy(np.float32 if single else np.float64, na_value=np.nan)
+        if held == "floating" or not has_long_numbers(floats):
+            return self.add_numbers(name, floats)
+        if kind not in "iu":
+            return self._add_number_objects(name, series.tolist())
+        integers = series.to_numpy(f"{kind}8", na_value=0)
+        return self._add_fixed_point(name, _digits.of_integers(integers), np.isnan(floats))
+
     def add_frame(self, names: Names, frame: Any) -> None:
-        numeric = all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in {*frame.dtypes})
+        """As one matrix where that is cheap, and changes the spelling of no cell."""
+        types = {*frame.dtypes}
+        numeric = all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in types)
         if numeric and (frame.size <= _FEW_CELLS or _is_one_array(frame)):
-            return self.add_matrix(names, frame.to_numpy())
+            matrix = frame.to_numpy()
+            if len(types) == 1 or not (np.dtype(np.float32) in types or has_long_numbers(matrix)):
+                return self.add_matrix(names, matrix)
         for j, (_, series) in enumerate(frame.items()):
             self._add_series(names[j] if names else None, series)
 
@@ -179,7 +278,9 @@ def read_matrix(source: Any, names: Names = None, numeric_booleans: bool = False
     if names is not None and len(names) != source.shape[1]:
         raise DataError(f"the matrix has {source.shape[1]} columns, but the model {len(names)}")
     data = Data(_core.data_new(source.shape[0]), numeric_booleans)
-    if type(source) is np.ndarray:
+    if type(source) is np.ndarray and source.dtype == object and names is not None:
+        data.add_columns(names, source)
+    elif type(source) is np.ndarray:
         data.add_matrix(names, source)
     elif is_frame(source):
         data.add_frame(names, source)

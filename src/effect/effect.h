@@ -26,7 +26,7 @@ typedef struct {
     bool text;
     bool had_missing;          /* in the training rows; text then has MISSING_LEVEL last */
     double fill;               /* imputed for a missing number; NaN where that is an error */
-    const char *const *levels; /* in sort order */
+    const char *const *levels; /* sorted, or in the order that their source declared */
     int32_t level_count;
 
     /* For notices only. Training records them; a defined model has neither. */

@@ -1,5 +1,6 @@
 /* Which of a model's levels a cell means: the one spelt so, else the one that differs only in case,
- * else the one that is the same number (2.0 is 2). */
+ * else the one that is the same number (2.0 is 2). Where no level is a number other than 0 and 1,
+ * true is 1 and false is 0. */
 #ifndef ODDS_MODEL_LEVELS_H
 #define ODDS_MODEL_LEVELS_H
 

@@ -49,6 +49,8 @@ static odds_status read_number(Job *job, const odds_model *model, const char *na
                    (number && is_missing_number(&model->missing, numeral.value));
     *value = missing ? NAN : numeral.value;
     if (missing || number) return ODDS_OK;
+    *value = truth_value(text);
+    if (!isnan(*value)) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(name),
                 unclear ? " with a decimal point and no comma" : "", excerpt(text).text);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/levels.h"
+#include "table/level_order.h"
 
 static void wire_column(Wire *wire, ColumnCensus *column) {
     WIRE(wire, column->all_missing);
@@ -23,6 +24,10 @@ static void wire_column(Wire *wire, ColumnCensus *column) {
         column->levels[k].text = wire_text(wire, column->levels[k].text);
         WIRE(wire, column->levels[k].tally);
     }
+    WIRE(wire, column->order.count);
+    WIRE_ROOM(wire, column->order.items, column->order.count);
+    for (int64_t k = 0; column->order.items && k < column->order.count; k++)
+        column->order.items[k] = wire_text(wire, column->order.items[k]);
 }
 
 void wire_census(Wire *wire, Census *census) {
@@ -120,6 +125,21 @@ static odds_status merge_levels(Job *job, const Census *parts, int64_t count, in
     return job_poll(job, false);
 }
 
+static odds_status merge_orders(Job *job, const Census *parts, int64_t count, int32_t j,
+                                ColumnCensus *total) {
+    LevelOrders orders = {0};
+    for (int64_t part = 0; part < count && !total->crowded; part++) {
+        TextList order = parts[part].columns[j].order;
+        level_orders_begin_list(&orders);
+        for (int64_t k = 0; k < order.count; k++)
+            level_orders_add(&orders, span_of(order.items[k]));
+    }
+    const TextList *merged = level_orders_merge(&job->scratch, &orders);
+    CHECK_MEMORY(job, &job->scratch);
+    if (merged) total->order = *merged;
+    return ODDS_OK;
+}
+
 odds_status census_merge(Job *job, const Census *parts, int64_t count, Census *total) {
     *total = (Census){.columns = NEW(&job->scratch, ColumnCensus, parts->column_count),
                       .column_count = parts->column_count};
@@ -131,8 +151,10 @@ odds_status census_merge(Job *job, const Census *parts, int64_t count, Census *t
         for (int32_t j = 0; j < total->column_count; j++)
             add_column(&total->columns[j], &part->columns[j]);
     }
-    for (int32_t j = 0; j < total->column_count; j++)
+    for (int32_t j = 0; j < total->column_count; j++) {
         TRY(merge_levels(job, parts, count, j, &total->columns[j]));
+        TRY(merge_orders(job, parts, count, j, &total->columns[j]));
+    }
     return ODDS_OK;
 }
 

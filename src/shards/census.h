@@ -34,7 +34,8 @@ typedef struct {
 
     LevelTally *levels; /* in bytewise order, once merged */
     int32_t level_count;
-    bool crowded; /* it had over MOST_SHARED_LEVELS */
+    TextList order; /* of an ordered categorical */
+    bool crowded;   /* it had over MOST_SHARED_LEVELS */
 } ColumnCensus;
 
 typedef struct {

@@ -73,6 +73,12 @@ static odds_status count_column(Job *job, const Shard *shard, int32_t index, Col
     const Column *column = &shard->table->columns[index];
     census->all_missing = (double)column->missing;
     census->missing_spellings = column->missing_spellings;
+    if (column->order) { /* packing a message writes to its list, and the column's is shared */
+        census->order = *column->order;
+        census->order.items =
+            COPY(&job->scratch, const char *, column->order->items, column->order->count);
+        CHECK_MEMORY(job, &job->scratch);
+    }
     if (!shard->has_rows) return ODDS_OK;
     if (column->kind == COLUMN_TEXT) TRY(count_levels(job, &shard->observations, column, census));
     else count_numbers(&shard->observations, column, census);

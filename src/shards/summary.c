@@ -30,7 +30,7 @@ static void describe_columns(Driver *driver) {
     }
 }
 
-/* Gives the table's columns their missing values, and their levels in sort order. */
+/* Gives the table's columns their missing values, and their levels in order. */
 static odds_status adopt_columns(Job *job, const Census *census, ModelFrame *frame) {
     Table *table = frame->table;
     for (int32_t j = 0; j < table->column_count; j++) {
@@ -40,6 +40,8 @@ static odds_status adopt_columns(Job *job, const Census *census, ModelFrame *fra
         frame->specs[j].first_missing = NONE;
         column->missing = (int64_t)counted->all_missing;
         column->missing_spellings = counted->missing_spellings;
+        column->order =
+            counted->order.count ? COPY(&job->scratch, TextList, &counted->order, 1) : NULL;
         Spelling *spellings = NEW(&job->scratch, Spelling, counted->level_count);
         CHECK_MEMORY(job, &job->scratch);
         int32_t unused;

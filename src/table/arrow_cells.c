@@ -36,7 +36,7 @@ static ArrowType decimal_type(const char *format) {
     char *end = strchr(format, ',');
     if (!end) return (ArrowType){0};
     long scale = strtol(end + 1, &end, 10), bits = *end == ',' ? strtol(end + 1, &end, 10) : 128;
-    if (*end || scale < -100 || scale > 100) return (ArrowType){0};
+    if (*end || scale < -MOST_DECIMALS || scale > MOST_DECIMALS) return (ArrowType){0};
     if (bits != 32 && bits != 64 && bits != 128 && bits != 256) return (ArrowType){0};
     return (ArrowType){bits > 64 ? ARROW_DECIMALS : ARROW_SIGNED, (int)bits / 8, (int)scale};
 }
@@ -83,24 +83,16 @@ static double half_float(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-/* Two's complement, the low word first. Summing the magnitude keeps a small negative exact. */
-static double wide_whole(const char *at, int width) {
-    bool negative = LOAD(int64_t, at + width - 8) < 0;
-    double size = 0;
-    for (int place = width - 8; place >= 0; place -= 8) {
-        uint64_t word = LOAD(uint64_t, at + place);
-        size = size * 0x1p64 + (double)(negative ? ~word : word);
-    }
-    return negative ? -(size + 1) : size;
-}
-
 static inline double load_number(ArrowType type, const char *at) {
     if (type.kind == ARROW_FLOATS && type.width == 8) return LOAD(double, at);
     if (type.kind == ARROW_FLOATS && type.width == 4) return (double)LOAD(float, at);
     if (type.kind == ARROW_FLOATS) return half_float(LOAD(uint16_t, at));
-    if (type.kind == ARROW_DECIMALS) return wide_whole(at, type.width);
     if (type.kind == ARROW_UNSIGNED && type.width == 8) return (double)LOAD(uint64_t, at);
     return (double)load_whole(at, type.width, type.kind != ARROW_UNSIGNED);
+}
+
+static bool is_scaled_or_wide(ArrowType type) {
+    return type.decimals || type.kind == ARROW_DECIMALS;
 }
 
 void arrow_numbers(ArrowType type, const struct ArrowArray *array, int64_t first, int64_t count,
@@ -111,12 +103,11 @@ void arrow_numbers(ArrowType type, const struct ArrowArray *array, int64_t first
         return;
     }
     const char *at = cell_at(array, first, type.width);
-    for (int64_t i = 0; i < count; i++) numbers[i] = load_number(type, at + i * type.width);
-    if (!type.decimals) return;
-    /* Up to 15 digits both operands are exact, so the result is correctly rounded. */
-    double unit = pow(10, abs(type.decimals));
-    for (int64_t i = 0; i < count; i++)
-        numbers[i] = type.decimals > 0 ? numbers[i] / unit : numbers[i] * unit;
+    if (is_scaled_or_wide(type))
+        for (int64_t i = 0; i < count; i++)
+            numbers[i] = fixed_point_number((FixedPoint){at, type.width, type.decimals}, i);
+    else
+        for (int64_t i = 0; i < count; i++) numbers[i] = load_number(type, at + i * type.width);
 }
 
 static Span string_at(const struct ArrowArray *array, int64_t cell, int width) {
@@ -141,7 +132,7 @@ static Span view_at(const struct ArrowArray *array, int64_t cell) {
 }
 
 /* 2024-01-31 or 2024-01-31 09:30:00.25, in UTC. */
-static void spell_time(ArrowType type, int64_t ticks, ArrowSpelling *out) {
+static void spell_time(ArrowType type, int64_t ticks, Digits *out) {
     int64_t unit = (int64_t)pow(10, type.decimals), fraction = (ticks % unit + unit) % unit;
     int64_t seconds = type.width == 4 ? ticks * SECONDS_A_DAY : ticks / unit - (ticks % unit < 0);
     struct tm time;
@@ -158,15 +149,17 @@ static void spell_time(ArrowType type, int64_t ticks, ArrowSpelling *out) {
                    (long long)fraction);
 }
 
-Span arrow_text(ArrowType type, const struct ArrowArray *array, int64_t cell,
-                ArrowSpelling *spelling) {
+Span arrow_text(ArrowType type, const struct ArrowArray *array, int64_t cell, Digits *spelling) {
     if (type.kind == ARROW_STRINGS) return string_at(array, cell, type.width);
     if (type.kind == ARROW_VIEWS) return view_at(array, cell);
     if (type.kind == ARROW_BOOLEANS)
         return span_of(arrow_bit(array->buffers[1], array->offset + cell) ? "true" : "false");
     if (type.kind == ARROW_DATES || type.kind == ARROW_TIMESTAMPS) {
         spell_time(type, arrow_whole(type, array, cell), spelling);
-    } else if ((type.kind == ARROW_SIGNED || type.kind == ARROW_UNSIGNED) && !type.decimals) {
+    } else if (is_scaled_or_wide(type)) {
+        FixedPoint numbers = {cell_at(array, 0, type.width), type.width, type.decimals};
+        *spelling = fixed_point_text(numbers, cell);
+    } else if (type.kind == ARROW_SIGNED || type.kind == ARROW_UNSIGNED) {
         (void)snprintf(spelling->text, sizeof spelling->text,
                        type.kind == ARROW_SIGNED ? "%lld" : "%llu",
                        (long long)arrow_whole(type, array, cell));

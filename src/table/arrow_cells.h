@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "table/arrow_abi.h"
+#include "table/fixed_point.h"
 
 typedef enum {
     ARROW_UNREADABLE,
@@ -49,13 +50,14 @@ int64_t arrow_whole(ArrowType type, const struct ArrowArray *array, int64_t cell
 void arrow_numbers(ArrowType type, const struct ArrowArray *array, int64_t first, int64_t count,
                    double *numbers);
 
-typedef struct {
-    char text[64];
-} ArrowSpelling;
+/* Whether a cell of this type can have more digits than a double holds. */
+static inline bool arrow_may_be_long(ArrowType type) {
+    bool whole = type.kind == ARROW_SIGNED || type.kind == ARROW_UNSIGNED;
+    return (whole || type.kind == ARROW_DECIMALS) && (type.width >= 8 || type.decimals < 0);
+}
 
 /* A cell that is not null, as a file would spell it: in the array itself, or in `spelling`. The
  * text is NULL if the cell points outside the array. */
-Span arrow_text(ArrowType type, const struct ArrowArray *array, int64_t cell,
-                ArrowSpelling *spelling);
+Span arrow_text(ArrowType type, const struct ArrowArray *array, int64_t cell, Digits *spelling);
 
 #endif

@@ -7,6 +7,7 @@
 #include "table/arrow_cells.h"
 #include "table/bounds.h"
 #include "table/convert.h"
+#include "table/level_order.h"
 
 enum { ROWS_AT_ONCE = 1 << 16 };
 
@@ -26,6 +27,8 @@ typedef struct {
     int32_t *codes;
     Dictionary levels;
     int32_t *entry_codes; /* by entry of the batch's dictionary: its code plus 2, or 0 until met */
+    bool ordered;
+    LevelOrders orders; /* of the batches' dictionaries */
 } Reading;
 
 static bool is_null(const Reading *reading, int64_t row) {
@@ -59,7 +62,7 @@ static void read_numbers(Reading *reading, int64_t first, int64_t end) {
 
 static int32_t code_of_cell(Reading *reading, int64_t row, ArrowType type,
                             const struct ArrowArray *array, int64_t cell) {
-    ArrowSpelling spelling;
+    Digits spelling;
     Span text = arrow_text(type, array, cell, &spelling);
     if (!text.text) return refuse(reading, row, MALFORMED);
     if (text.length > MAX_CELL_BYTES)
@@ -104,6 +107,19 @@ static void read_codes(Reading *reading, int64_t first, int64_t end) {
     }
 }
 
+/* An entry that cannot be read is passed over here, and refused if a row has it. */
+static void read_order(Reading *reading) {
+    const struct ArrowArray *entries = reading->array->dictionary;
+    level_orders_begin_list(&reading->orders);
+    for (int64_t k = 0; k < entries->length && reading->orders.levels.count < MAX_LEVELS; k++) {
+        if (reading->entry.kind == ARROW_NULLS || arrow_is_null(entries, k)) continue;
+        Digits spelling;
+        Span text = arrow_text(reading->entry, entries, k, &spelling);
+        if (text.text && text.length <= MAX_CELL_BYTES && span_is_utf8(text))
+            level_orders_add(&reading->orders, text);
+    }
+}
+
 /* Points the column at the batch's own floats, if they are all there is to it. */
 static bool borrow(Reading *reading, int64_t rows) {
     int width = reading->type.width;
@@ -131,6 +147,7 @@ static bool begin_batch(Reading *reading, Arena *work, int64_t rows) {
     if (made->column.kind == COLUMN_NUMBERS && !reading->numbers)
         made->column.values = reading->numbers = NEW(&made->arena, double, rows);
     if (reading->encoded) reading->entry_codes = NEW(work, int32_t, array->dictionary->length);
+    if (reading->ordered) read_order(reading);
     made->arena.failed |= work->failed;
     return !has_failed(made);
 }
@@ -156,9 +173,29 @@ static void finish_levels(Reading *reading, Arena *work, int64_t rows) {
     reading->made->arena.failed |= work->failed;
     if (work->failed) return;
     for (int32_t k = 0; k < reading->levels.count; k++) levels[k] = reading->levels.words[k].text;
-    *column = (Column){.codes = reading->codes, .levels = levels};
+    *column = (Column){.codes = reading->codes, .levels = levels, .order = column->order};
     column->level_count = reading->levels.count;
     column_tidy_levels(&reading->made->arena, rows, &(MissingList){0}, column);
+}
+
+/* Copies the cells in full if the doubles may have lost digits. Unsigned ones get a high word. */
+static void keep_digits(Reading *reading, const ArrowBatches *batches, int64_t field) {
+    ArrowType type = reading->type;
+    if (!arrow_may_be_long(type) ||
+        !may_have_lost_digits(reading->numbers, batches->rows, type.decimals))
+        return;
+    ArrowColumn *made = reading->made;
+    int width = type.kind == ARROW_UNSIGNED ? 2 * type.width : type.width;
+    char *cells = NEW(&made->arena, char, batches->rows *width), *next = cells;
+    for (int64_t b = 0; cells && b < batches->count; b++) {
+        const struct ArrowArray *batch = &batches->items[b], *array = batch->children[field];
+        const char *source = array->buffers[1];
+        source += (array->offset + batch->offset) * type.width;
+        for (int64_t row = 0; row < batch->length; row++, next += width)
+            memcpy(next, source + row * type.width, (size_t)type.width);
+    }
+    made->column.exact =
+        COPY(&made->arena, FixedPoint, &((FixedPoint){cells, width, type.decimals}), 1);
 }
 
 static ColumnKind kind_of(const Reading *reading, const ReadSpec *spec) {
@@ -183,6 +220,7 @@ void arrow_column_make(Job *job, int worker, const struct ArrowSchema *schema,
     const struct ArrowSchema *own = schema->children[field], *entries = own->dictionary;
     Reading reading = {.made = made, .type = arrow_type(own->format), .encoded = entries};
     if (entries && !entries->dictionary) reading.entry = arrow_type(entries->format);
+    reading.ordered = entries && own->flags & ARROW_FLAG_DICTIONARY_ORDERED;
     ColumnKind kind = kind_of(&reading, job->reading);
     if (kind == COLUMN_UNREAD) return;
     made->column = (Column){.kind = kind, .missing = -1, .stride = 1};
@@ -197,6 +235,8 @@ void arrow_column_make(Job *job, int worker, const struct ArrowSchema *schema,
         going = read_batch(job, worker, &reading, batches->rows);
         reading.first_row += reading.batch->length;
     }
+    made->column.order = level_orders_merge(&made->arena, &reading.orders);
+    if (going && reading.numbers) keep_digits(&reading, batches, field);
     if (going && kind == COLUMN_TEXT) finish_levels(&reading, &work, batches->rows);
     dictionary_free(&reading.levels);
     arena_free(&work);

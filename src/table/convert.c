@@ -70,6 +70,18 @@ void column_tidy_levels(Arena *arena, int64_t rows, const MissingList *missing, 
     arena_free(&work);
 }
 
+Column column_of_fixed_point(Arena *arena, int64_t rows, FixedPoint numbers,
+                             const uint8_t *missing) {
+    double *values = NEW(arena, double, rows);
+    Column column = {.kind = COLUMN_NUMBERS, .missing = -1, .values = values, .stride = 1};
+    if (!values) return column;
+    for (int64_t row = 0; row < rows; row++)
+        values[row] = missing && missing[row] ? NAN : fixed_point_number(numbers, row);
+    if (may_have_lost_digits(values, rows, numbers.decimals))
+        column.exact = COPY(arena, FixedPoint, &numbers, 1);
+    return column;
+}
+
 /* A float's own shortest form: 0.1, where its double would be 0.10000000149011612. */
 static NumberText shortest_text(const Column *column, double value) {
     if (value == 0) value = 0; /* not -0 */
@@ -79,6 +91,20 @@ static NumberText shortest_text(const Column *column, double value) {
         if (number_parse(text.text, &read) && (float)read == (float)value) return text;
     }
     return number_exact(value);
+}
+
+/* A cell of numbers that is not missing. */
+static const char *spell_number(Arena *arena, const Column *column, int64_t row) {
+    if (column->exact) return arena_text(arena, fixed_point_text(*column->exact, row).text);
+    return arena_text(arena, shortest_text(column, column_number(column, row)).text);
+}
+
+/* Numbers a cell by its bytes, as dictionary_add does. */
+static int32_t add_number(Dictionary *seen, const Column *column, int64_t row) {
+    const FixedPoint *exact = column->exact;
+    if (exact) return dictionary_add(seen, exact->cells + row * exact->width, (size_t)exact->width);
+    double value = column_number(column, row);
+    return dictionary_add(seen, (const char *)&value, sizeof value);
 }
 
 static odds_status numbers_to_text(Job *job, Arena *arena, const MissingList *missing,
@@ -92,12 +118,11 @@ static odds_status numbers_to_text(Job *job, Arena *arena, const MissingList *mi
     for (int64_t row = 0; row < table->rows && !work->failed && !status; row++) {
         double value = column_number(column, row);
         int32_t known = seen.count;
-        codes[row] =
-            isnan(value) ? CODE_MISSING : dictionary_add(&seen, (char *)&value, sizeof value);
+        codes[row] = isnan(value) ? CODE_MISSING : add_number(&seen, column, row);
         if (codes[row] < 0 && !isnan(value)) work->failed = true;
         if (codes[row] != known) continue;
         levels = arena_grow(work, levels, known, sizeof *levels);
-        if (levels) levels[known] = arena_text(work, shortest_text(column, value).text);
+        if (levels) levels[known] = spell_number(work, column, row);
         if (isinf(value))
             status = numeral_refuse(job, table_place(table, row, index).text, span_of("inf"),
                                     NUMERAL_INFINITE, false);
@@ -116,6 +141,16 @@ static odds_status numbers_to_text(Job *job, Arena *arena, const MissingList *mi
     return status;
 }
 
+/* True and false are 1 and 0, but not among other numbers, where they are more likely a slip. */
+static void read_truth_values(const Column *column, Numeral *numerals) {
+    for (int32_t k = 0; k < column->level_count; k++)
+        if (numerals[k].kind == NUMERAL_NUMBER && !is_zero_or_one(numerals[k].value)) return;
+    for (int32_t k = 0; k < column->level_count; k++) {
+        double truth = truth_value(span_of(column->levels[k]));
+        if (!isnan(truth)) numerals[k] = (Numeral){.kind = NUMERAL_NUMBER, .value = truth};
+    }
+}
+
 static odds_status text_to_numbers(Job *job, Arena *arena, const Table *table, int32_t index) {
     Column *column = &table->columns[index];
     double *values = NEW(arena, double, table->rows);
@@ -127,6 +162,7 @@ static odds_status text_to_numbers(Job *job, Arena *arena, const Table *table, i
         if (!decimal && !strchr(text.text, ',')) decimal = DECIMAL_POINT;
         numerals[k] = numeral_read(text, decimal);
     }
+    read_truth_values(column, numerals);
     for (int64_t row = 0; row < table->rows; row++) {
         int32_t code = column->codes[row];
         values[row] = code < 0 ? NAN : numerals[code].value;
@@ -147,11 +183,15 @@ static void spell_cells(Arena *arena, int64_t rows, Column *column) {
         if (column->kind == COLUMN_TEXT) {
             if (column->codes[row] >= 0) text = column->levels[column->codes[row]];
         } else if (!isnan(column_number(column, row))) {
-            text = arena_text(arena, shortest_text(column, column_number(column, row)).text);
+            text = spell_number(arena, column, row);
         }
         typed[row] = span_of(text ? text : "");
     }
     column->typed = typed;
+}
+
+static bool needs_levels(const Column *column) {
+    return column->want == WANT_TEXT || (column->want == WANT_LABELS && column->exact);
 }
 
 static bool stays_sparse(const Column *column) {
@@ -239,7 +279,7 @@ odds_status table_convert(Job *job, Arena *arena, const MissingList *missing, Ta
         CHECK_MEMORY(job, arena);
         if (column->kind == COLUMN_TEXT && column->want == WANT_NUMBERS)
             TRY(text_to_numbers(job, arena, table, j));
-        else if (column->kind == COLUMN_NUMBERS && column->want == WANT_TEXT)
+        else if (column->kind == COLUMN_NUMBERS && needs_levels(column))
             TRY(numbers_to_text(job, arena, missing, table, j));
         if (missing->number_count && column->kind == COLUMN_NUMBERS &&
             !is_in_sparse_block(table, j))

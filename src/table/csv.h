@@ -30,6 +30,7 @@ typedef struct {
     unsigned currencies;
     bool empty;
     OddCell first_odd;
+    OddCell first_truth; /* true or false, where only numbers will do: read as 1 or 0 */
 } Tally;
 
 typedef enum {

@@ -69,9 +69,11 @@ static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t 
     tally->words += numeral.kind == NUMERAL_WORD;
     tally->percents += numeral.percent;
     tally->currencies |= numeral.currency;
-    if (number || tally->first_odd.text) return true;
-    tally->first_odd =
-        (OddCell){row, arena_span(&worker->arena, text.text, text.length), numeral.kind};
+    if (number) return true;
+    if (csv->table.columns[column].want == WANT_NUMBERS) *value = truth_value(text);
+    OddCell *first = isnan(*value) ? &tally->first_odd : &tally->first_truth;
+    if (first->text) return true;
+    *first = (OddCell){row, arena_span(&worker->arena, text.text, text.length), numeral.kind};
     return !worker->arena.failed;
 }
 

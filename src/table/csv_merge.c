@@ -137,6 +137,10 @@ odds_status csv_merge_spellings(Job *job, Csv *csv) {
     return levels > MAX_LEVELS ? csv_refuse_levels(job, csv) : ODDS_OK;
 }
 
+static void keep_earlier(OddCell *first, OddCell cell) {
+    if (cell.text && (!first->text || cell.row < first->row)) *first = cell;
+}
+
 Tally csv_tally(const Csv *csv, int32_t column) {
     Tally sum = {0};
     for (int i = 0; i < csv->worker_count; i++) {
@@ -147,9 +151,8 @@ Tally csv_tally(const Csv *csv, int32_t column) {
         sum.percents += part->percents;
         sum.currencies |= part->currencies;
         sum.empty |= part->empty;
-        const OddCell *odd = &part->first_odd;
-        if (odd->text && (!sum.first_odd.text || odd->row < sum.first_odd.row))
-            sum.first_odd = *odd;
+        keep_earlier(&sum.first_odd, part->first_odd);
+        keep_earlier(&sum.first_truth, part->first_truth);
     }
     return sum;
 }

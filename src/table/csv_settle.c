@@ -52,6 +52,16 @@ static void offer(FirstFault *first, int32_t column, OddCell cell) {
         *first = (FirstFault){cell, column};
 }
 
+/* Among numbers other than 0 and 1, true or false is more likely a slip. */
+static void check_numbers(const Csv *csv, int32_t index, FirstFault *first) {
+    Tally tally = csv_tally(csv, index);
+    offer(first, index, tally.first_odd);
+    for (int64_t row = 0; tally.first_truth.text && row < csv->table.rows; row++) {
+        double value = column_number(&csv->table.columns[index], row);
+        if (!isnan(value) && !is_zero_or_one(value)) offer(first, index, tally.first_truth);
+    }
+}
+
 static odds_status refuse_not_utf8(Job *job, const Table *table, int64_t row, int32_t column) {
     return FAIL(job, ODDS_BAD_DATA, "%s: the cell is not UTF-8 text; " GIVE_ENCODING,
                 table_place(table, row, column).text);
@@ -140,7 +150,7 @@ odds_status csv_settle(Job *job, Csv *csv, bool whole, bool *again) {
     FirstFault first = {0};
     for (int32_t j = 0; j < table->column_count; j++) {
         const Column *column = &table->columns[j];
-        if (column->kind == COLUMN_NUMBERS) offer(&first, j, csv_tally(csv, j).first_odd);
+        if (column->kind == COLUMN_NUMBERS) check_numbers(csv, j, &first);
         else if (column->want == WANT_EITHER) TRY(check_text(job, table, j, &first));
     }
     if (first.cell.text)

@@ -6,6 +6,7 @@
 
 #include "table/bounds.h"
 #include "table/convert.h"
+#include "table/level_order.h"
 #include "table/levels.h"
 
 #define MISUSE(error, ...) FAIL_INTO(error, ODDS_BAD_USAGE, __VA_ARGS__)
@@ -143,6 +144,22 @@ odds_status odds_data_add_numbers(odds_data *data, const char *name, const doubl
     return odds_data_add_matrix(data, &name, 1, values, ODDS_FLOAT64, 1, 0, error);
 }
 
+odds_status odds_data_add_fixed_point(odds_data *data, const char *name, const void *values,
+                                      int width, int decimals, const uint8_t *missing,
+                                      odds_error *error) {
+    TRY(check_addition(data, &name, 1, error));
+    if (width != 4 && width != 8 && width != 16 && width != WIDEST_FIXED_POINT)
+        return MISUSE(error, "an integer has 4, 8, 16 or 32 bytes, not %d", width);
+    if (decimals < -MOST_DECIMALS || decimals > MOST_DECIMALS)
+        return MISUSE(error, "a number takes %d to %d decimals, not %d", -MOST_DECIMALS,
+                      MOST_DECIMALS, decimals);
+    if (!values && data->table.rows) return MISUSE(error, "the values are NULL");
+    Column column = column_of_fixed_point(&data->arena, data->table.rows,
+                                          (FixedPoint){values, width, decimals}, missing);
+    if (data->arena.failed) return NO_MEMORY(error);
+    return append(data, &name, 1, column, 0, error);
+}
+
 static odds_status check_levels(int64_t rows, const int32_t *codes, const char *const *levels,
                                 int64_t count, odds_error *error) {
     if (count < 0 || count > MAX_LEVELS)
@@ -161,15 +178,31 @@ static odds_status check_levels(int64_t rows, const int32_t *codes, const char *
     return ODDS_OK;
 }
 
-odds_status odds_data_add_levels(odds_data *data, const char *name, const int32_t *codes,
-                                 const char *const *levels, int64_t level_count,
-                                 odds_error *error) {
+static odds_status add_levels(odds_data *data, const char *name, const int32_t *codes,
+                              const char *const *levels, int64_t level_count, bool ordered,
+                              odds_error *error) {
     TRY(check_addition(data, &name, 1, error));
     TRY(check_levels(data->table.rows, codes, levels, level_count, error));
     Column column = {.codes = codes, .levels = levels, .level_count = (int32_t)level_count};
+    LevelOrders orders = {0};
+    for (int64_t k = 0; ordered && k < level_count; k++)
+        level_orders_add(&orders, span_of(levels[k]));
+    column.order = level_orders_merge(&data->arena, &orders);
     column_tidy_levels(&data->arena, data->table.rows, &(MissingList){0}, &column);
     if (data->arena.failed) return NO_MEMORY(error);
     return append(data, &name, 1, column, 0, error);
+}
+
+odds_status odds_data_add_levels(odds_data *data, const char *name, const int32_t *codes,
+                                 const char *const *levels, int64_t level_count,
+                                 odds_error *error) {
+    return add_levels(data, name, codes, levels, level_count, false, error);
+}
+
+odds_status odds_data_add_ordered_levels(odds_data *data, const char *name, const int32_t *codes,
+                                         const char *const *levels, int64_t level_count,
+                                         odds_error *error) {
+    return add_levels(data, name, codes, levels, level_count, true, error);
 }
 
 static odds_status check_sparse(int64_t rows, const SparseRows *sparse, odds_error *error) {

@@ -1,5 +1,6 @@
 #include "table/levels.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,15 @@ bool is_missing_number(const MissingList *list, double value) {
     return false;
 }
 
+double truth_value(Span text) {
+    static const char *const WORDS[] = {"false", "true"};
+    for (int k = 0; k < 2; k++)
+        if (text.length == strlen(WORDS[k]) &&
+            text_spans_alike(WORDS[k], text.length, text.text, text.length))
+            return k;
+    return NAN;
+}
+
 /* Keys sort as their numbers do, or as the first eight bytes of their texts. */
 static uint64_t number_key(double value) {
     uint64_t bits;
@@ -81,10 +91,25 @@ static void sort(Spelling *spellings, int64_t count) {
     if (count > 1) qsort(spellings, (size_t)count, sizeof *spellings, compare);
 }
 
+/* False when out of memory. A spelling that the order lacks goes last. */
+static bool sort_as_declared(const TextList *order, Spelling *spellings, int64_t count) {
+    Dictionary ranks = {0};
+    bool sound = true;
+    for (int64_t k = 0; k < order->count && sound; k++)
+        sound = dictionary_add(&ranks, order->items[k], strlen(order->items[k])) >= 0;
+    for (int64_t i = 0; i < count; i++)
+        spellings[i].key =
+            (uint64_t)dictionary_find(&ranks, spellings[i].text, strlen(spellings[i].text));
+    dictionary_free(&ranks);
+    if (count > 1) qsort(spellings, (size_t)count, sizeof *spellings, compare);
+    return sound;
+}
+
 void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column) {
     const char **levels = NEW(arena, const char *, count);
     if (!levels) return;
-    sort(spellings, count);
+    if (column->order) arena->failed |= !sort_as_declared(column->order, spellings, count);
+    else sort(spellings, count);
     int32_t distinct = 0;
     for (int64_t i = 0; i < count; i++) {
         if (!i || compare(&spellings[i - 1], &spellings[i])) levels[distinct++] = spellings[i].text;

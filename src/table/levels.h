@@ -21,13 +21,21 @@ odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, Missing
 bool is_missing(const MissingList *list, Span text);
 bool is_missing_number(const MissingList *list, double value);
 
+/* 1 for "true" and 0 for "false", in any case; NaN for any other trimmed text. */
+double truth_value(Span text);
+
+static inline bool is_zero_or_one(double value) {
+    return value == 0 || value == 1;
+}
+
 typedef struct {
     const char *text; /* clean, and outlives the column */
     int32_t *code;    /* where its code is written */
     uint64_t key;
 } Spelling;
 
-/* Sorts the spellings into the column's levels, of which equal ones share one. */
+/* Sorts the spellings into the column's levels, by its `order` if it has one. Equal ones share a
+ * level. */
 void levels_assign(Arena *arena, Spelling *spellings, int64_t count, Column *column);
 
 /* Makes Column.missing_spellings from `spellings`, which it sorts; NULL if there are none. */

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "table/fixed_point.h"
 
 #define MISSING_LEVEL "(missing)" /* a cell that spells this is missing too */
 
@@ -13,7 +14,7 @@ typedef enum {
     WANT_EITHER,  /* numbers or text, as its cells decide */
     WANT_NUMBERS, /* any other filled cell is an error */
     WANT_TEXT,    /* levels as spelt, even where they are numbers */
-    WANT_LABELS   /* text, except that numbers in memory stay numbers */
+    WANT_LABELS   /* text, except that numbers in memory stay numbers if doubles hold them */
 } Want;
 
 typedef enum { COLUMN_UNREAD, COLUMN_NUMBERS, COLUMN_TEXT, COLUMN_SPARSE } ColumnKind;
@@ -33,12 +34,15 @@ typedef struct {
     /* COLUMN_NUMBERS: row i is values[i * stride]; NaN is missing. Once inspected, none is inf. */
     const void *values;
     int64_t stride;
-    bool single; /* float, not double */
+    bool single;             /* float, not double */
+    const FixedPoint *exact; /* the same cells in full, if `values` may have lost digits; or NULL */
 
-    /* COLUMN_TEXT: levels are trimmed, in NFC and distinct; in a whole table, also sorted. */
+    /* COLUMN_TEXT: levels are trimmed, in NFC and distinct; in a whole table, also in order. */
     const int32_t *codes; /* -1 is a missing value */
     const char *const *levels;
     int32_t level_count;
+    const TextList
+        *order; /* of an ordered categorical's levels, used or not; else they are sorted */
 
     const Span *typed; /* each cell as typed, without its quoting */
 } Column;

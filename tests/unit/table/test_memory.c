@@ -63,6 +63,33 @@ TEST(columns_become_the_kind_that_is_wanted) {
     finish(&reading);
 }
 
+TEST(long_numbers_keep_their_digits_as_levels) {
+    odds_data *data = new_data(3);
+    const int64_t wholes[] = {INT64_MAX, 0, INT64_MAX - 1};
+    const int32_t cents[] = {-1250, 0, INT32_MIN};
+    assert_added(odds_data_add_fixed_point(data, "id", wholes, 8, 0, (uint8_t[]){0, 1, 0}, NULL));
+    assert_added(odds_data_add_fixed_point(data, "share", wholes, 8, 20, NULL, NULL));
+    assert_added(odds_data_add_fixed_point(data, "price", cents, 4, 2, NULL, NULL));
+    Reading reading = {.wants = "ltt"};
+    assert_ok(&reading.job, read_data(&reading, data));
+    assert_read(&reading, "id='9223372036854775807',_,'9223372036854775806' "
+                          "share='0.09223372036854775807','0','0.09223372036854775806' "
+                          "price='-12.5','0','-21474836.48'");
+    finish(&reading);
+}
+
+TEST(ordered_levels_are_not_sorted) {
+    odds_data *data = new_data(3);
+    const char *levels[] = {"low ", "unused", "high", "low"};
+    assert_added(odds_data_add_ordered_levels(data, "x", (int32_t[]){2, 3, 2}, levels, 4, NULL));
+    Reading reading = {.wants = "t"};
+    assert_ok(&reading.job, read_data(&reading, data));
+    assert_read(&reading, "x='high','low','high'");
+    assert_int_equal(reading.table->columns[0].level_count, 2);
+    assert_string_equal(reading.table->columns[0].levels[0], "low");
+    finish(&reading);
+}
+
 TEST(data_in_memory_is_one_batch) {
     Reading reading = {.wants = "n-"};
     assert_ok(&reading.job, open_data(&reading, mixed_data(), NULL));
@@ -105,6 +132,9 @@ TEST(misuse_is_refused) {
     assert_refused(odds_data_add_numbers(data, "x", NULL, &error), "NULL");
     assert_refused(odds_data_add_numbers(data, "\xff", BY_ROW, &error), "UTF-8");
     assert_refused(odds_data_add_levels(data, "x", (int32_t[]){0, 5}, LEVELS, 5, &error), "row 2");
+    assert_refused(odds_data_add_fixed_point(data, "x", BY_ROW, 3, 0, NULL, &error), "bytes");
+    assert_refused(odds_data_add_fixed_point(data, "x", BY_ROW, 8, 101, NULL, &error), "decimals");
+    assert_refused(odds_data_add_fixed_point(data, "x", NULL, 8, 0, NULL, &error), "NULL");
     const int64_t starts[] = {0, 1, 3};
     assert_refused(
         odds_data_add_sparse(data, NULL, 2, starts, (int32_t[]){0, 1, 1}, BY_ROW + 3, &error),
@@ -122,6 +152,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_read_in_place),
         cmocka_unit_test(columns_become_the_kind_that_is_wanted),
+        cmocka_unit_test(long_numbers_keep_their_digits_as_levels),
+        cmocka_unit_test(ordered_levels_are_not_sorted),
         cmocka_unit_test(data_in_memory_is_one_batch),
         cmocka_unit_test(bad_cells_are_named),
         cmocka_unit_test(misuse_is_refused),
