@@ -18,8 +18,14 @@ def fit(data: Any, target: object = None, positive: object = None, **options: An
     """Fits a model on all of `data`, and measures it on unseen rows.
 
     `data` is the path of a table or LIBSVM file, a pandas, polars or pyarrow table, any other
-    Arrow stream, or a dict of columns. `options` are the flags of `oddsmith fit`, with the same
-    defaults: penalty="firth", C="auto", spline=["age"], scale=False. Notices become warnings.
+    Arrow stream, or a dict of columns. `options` are the flags of `oddsmith fit` as keywords, and
+    notices become warnings.
+
+    Defaults: penalty="l2", C=1, scale=True, fit_intercept=True, missing="impute", checks=True,
+    class_weight="none", cv=5, seed=0, threshold=0.5, inference=True, ci="wald", level=0.95.
+
+    For example, C="auto" tunes the penalty, C=inf or penalty="none" leaves it out,
+    penalty="firth" fits separated classes, and spline=["age"] lets a column bend.
     """
     settings = settings_for(
         "fit", {"target": target, "positive": positive, "charts": True} | options

@@ -1,6 +1,7 @@
 """The library's failures as exceptions and its notices as warnings, in Python's spelling."""
 
 import inspect
+import math
 import warnings
 from typing import NoReturn
 
@@ -77,8 +78,18 @@ def warn(warning: Warning) -> None:
     warnings.warn(warning, stacklevel=level)
 
 
+def _rows_left_out(result: "_core.Result") -> list[Notice]:
+    """The command's `fit` counts these in its opening lines, which Python does not print."""
+    count = _core.result_number(result, "rows_without_outcome")
+    if not count > 0 or math.isnan(_core.result_number(result, "rows_with_gaps")):
+        return []
+    rows, are = ("1 row", "is") if count == 1 else (f"{count:.0f} rows", "are")
+    message = f"[no-outcome] {rows} without an outcome {are} left out of the fit"
+    return [Notice(message, "no-outcome", _core.result_text(result, "target"))]
+
+
 def notices_of(result: "_core.Result") -> list[Notice]:
-    return [
+    return _rows_left_out(result) + [
         Notice(f"[{code}] {in_keywords(message, options)}", code, column)
         for code, column, message, options in _core.result_notices(result)
     ]

@@ -23,7 +23,9 @@ from ._data import (
     is_table,
     read_matrix,
 )
+from ._digits import has_long_numbers
 from ._errors import DataError, NoFitError, UsageError, notices_of, warn
+from ._levels import warn_of_levels
 from ._matrices import (
     READING,
     ClassWeight,
@@ -50,9 +52,9 @@ _FAINT_PENALTY: Settings = [("penalty", "l2"), ("C", "1e6"), ("scale", "true")]
 
 
 def _checked(X: Any) -> Any:
-    """A table or an array of floats goes on untouched; the library looks at its cells."""
+    """A table or an array of numbers goes on untouched; the library looks at its cells."""
     if type(X) is np.ndarray:
-        if X.ndim == 2 and X.size and X.dtype in FLOAT_TYPES:
+        if X.ndim == 2 and X.size and (X.dtype in FLOAT_TYPES or X.dtype.kind in "iu"):
             return X
     elif is_table(X):
         return X
@@ -222,6 +224,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self.feature_names_in_ = np.array(data.names, dtype=object)
         else:
             self.__dict__.pop("feature_names_in_", None)
+        if is_table(X):
+            warn_of_levels(model)
         for notice in notices_of(result):
             if notice.code == "not-converged":
                 warn(ConvergenceWarning(str(notice)))
@@ -259,7 +263,10 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _read_like_training(self, X: Any, model: Model) -> Data:
         fitted = getattr(self, "feature_names_in_", None)
         expected = getattr(self, "n_features_in_", len(model.estimates) - 1)
-        X = _checked(X)
+        if fitted is not None and isinstance(X, list) and has_long_numbers(np.asarray(X)):
+            X = as_array(X)
+        mixed = type(X) is np.ndarray and X.ndim == 2 and X.dtype == object
+        X = X if mixed and fitted is not None else _checked(X)
         named = type(X) is not np.ndarray and is_table(X)
         if named and is_frame(X):
             named = all(isinstance(name, str) for name in X.columns)

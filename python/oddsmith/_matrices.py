@@ -12,6 +12,7 @@ from . import _core
 from ._data import Array, Data, Floats, is_frame, is_table, read_matrix, read_table
 from ._errors import DataError, UsageError
 from ._labels import as_outcome, split_classes
+from ._levels import warn_of_levels
 from ._options import Settings
 
 ClassWeight = Mapping[Any, float] | str | None
@@ -194,6 +195,8 @@ def path(
         models, _ = _core.fit_path(None, data.handle, settings, rising, len(rising))
     except DataError as error:
         reword_missing(error)
+    if is_table(X):
+        warn_of_levels(models[0])
     estimates = np.array([np.frombuffer(_core.model_estimates(models[k])) for k in order.argsort()])
     strengths[order] = rising
     return strengths, estimates[:, 1:].copy(), estimates[:, 0].copy()

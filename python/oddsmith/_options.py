@@ -1,5 +1,6 @@
 """Keywords as the library's options. Their names and checks all come from its table."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._errors import UsageError
+from ._errors import Notice, UsageError, warn
 
 Settings = list[tuple[str, str | bytes]]
 FilePath = str | os.PathLike[str]
@@ -19,6 +20,29 @@ _METHODS = {
     "output": "model.save(path)",
     "report": "result.report(path)",
     "json": "result.to_dict()",
+}
+# Where None could be read as "none at all": what it gives, and how to ask for the other thing.
+_NONE_IS_THE_DEFAULT = {
+    "penalty": ("the L2 penalty", 'for no penalty, give penalty="none"'),
+    "C": ("C=1", "for no penalty, give C=inf"),
+    "lambda": ("C=1", "for no penalty, give lambda_=0"),
+    "cv": ("a measurement on unseen rows", "to skip it, give cv=0"),
+    "seed": ("seed=0, and the same folds every time", "for others, give another number"),
+    "max-iter": ("at most 1000 steps", "for more, give a larger number"),
+    "missing": ("imputation", 'the others are missing="flag", "drop" and "error"'),
+    "na": ("the usual spellings of a missing value", "for none, give na=[]"),
+    "ci": ("Wald intervals", "for none, give inference=False"),
+    "header": ("a header if the file seems to have one", "for none, give header=False"),
+    "scale": ("scaling", "to turn it off, give scale=False"),
+    "fit-intercept": ("an intercept", "to turn it off, give fit_intercept=False"),
+    "inference": ("standard errors", "to turn them off, give inference=False"),
+    "checks": ("the checks of the columns", "to turn them off, give checks=False"),
+}
+# A keyword that settles the same thing, beside which None can mislead nobody.
+_SETTLED_BY = {
+    "C": ("lambda", "penalty"),
+    "lambda": ("C", "penalty"),
+    "cv": ("holdout", "test", "fold-column"),
 }
 
 
@@ -58,9 +82,36 @@ def _paired(name: str, key: object, item: object) -> str:
     )
 
 
+def _warn_of_none(keyword: str, name: str, settings: Settings) -> None:
+    given = dict(settings)
+    if given.get("penalty") not in ("none", "firth"):
+        given.pop("penalty", None)
+    if name == "penalty" and "penalty" in given or given.keys() & _SETTLED_BY.get(name, ()):
+        return
+    gives, remedy = _NONE_IS_THE_DEFAULT[name]
+    warn(Notice(f"[none] {keyword}=None gives the default, which is {gives}; {remedy}", "none"))
+
+
+def _is_number(text: str | bytes, number: float) -> bool:
+    try:
+        return float(text) == number
+    except ValueError:
+        return False
+
+
+def _without_penalty(settings: Settings) -> Settings:
+    """C=inf and lambda_=0 are no penalty of any mix. Firth's has no strength, and stays."""
+    limits = {"C": math.inf, "lambda": 0}
+    kept = [(n, text) for n, text in settings if n not in limits or not _is_number(text, limits[n])]
+    if len(kept) == len(settings) or spell(dict(kept).get("penalty")).lower() == "firth":
+        return kept
+    return [s for s in kept if s[0] not in ("l1-ratio", "unpenalized")] + [("penalty", "none")]
+
+
 def settings_for(command: str, keywords: Mapping[str, Any]) -> Settings:
     """A keyword that is None is left at its default. The library refuses an unknown one."""
     settings: Settings = []
+    nones = []
     for keyword, value in keywords.items():
         name = keyword.removesuffix("_").replace("_", "-")
         takers = _COMMANDS.get(name.removeprefix("no-"))
@@ -68,6 +119,11 @@ def settings_for(command: str, keywords: Mapping[str, Any]) -> Settings:
             raise UsageError(f"in place of `{keyword}`, call {_METHODS[name]}")
         if takers and command not in takers:
             raise UsageError(f"`{keyword}` belongs to {', '.join(takers)}, not to {command}")
-        if value is not None:
+        if value is not None or takers is None:
             settings += ((name, text) for text in _arguments(keyword, name, value))
+        elif name in _NONE_IS_THE_DEFAULT:
+            nones.append((keyword, name))
+    settings = _without_penalty(settings)
+    for keyword, name in nones:
+        _warn_of_none(keyword, name, settings)
     return settings

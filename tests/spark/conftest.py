@@ -9,7 +9,7 @@ from pyspark.sql import SparkSession
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ.get("ODDSMITH", ROOT / "build/oddsmith")).resolve().with_name("python")
-sys.path[:0] = [str(PACKAGES), str(ROOT / "tests/export")]
+sys.path[:0] = [str(PACKAGES), str(ROOT / "tests/export"), str(ROOT / "tests/python")]
 
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 from loans import loans, partitioned
 from pyspark import TaskContext
+from values import ROLES, awkward_table, write_csv
 
 import oddsmith
 import oddsmith.spark
@@ -135,3 +136,16 @@ def test_rows_are_numbered_by_partition_and_place(monkeypatch):
     list(_tasks.answer(b"", {}, [], blocks))
 
     assert first_rows == [(3 << 40) + place for place in (0, 5, 12)]
+
+
+def test_long_integers_decimals_and_booleans_give_the_model_of_the_csv_file(spark, tmp_path):
+    """Spark has no unsigned integers. Seven rows have no outcome."""
+    table = awkward_table(0).drop_columns("site")
+    table = table.set_column(1, "account", table["account"].cast(pa.decimal128(20, 0)))
+    table = table.set_column(5, "y", pa.array([None] * 7 + table["y"].to_pylist()[7:]))
+    options = ROLES | {"C": np.inf, "cv": 0}
+    with pytest.warns(oddsmith.Notice) as caught:
+        found = oddsmith.spark.fit(partitioned(spark, table, [100, len(table)]), **options)
+    assert any("[no-outcome] 7 rows" in str(warning.message) for warning in caught)
+    assert_same_coefficients(found, oddsmith.fit(write_csv(table, tmp_path), **options))
+    assert found.model.classes == (2**60, 2**60 + 1)

@@ -170,7 +170,8 @@ class LogisticRegression(
             "l1_ratio": self._given("l1Ratio"),
             "cv": None if options.keys() & {"holdout", "fold_column"} else 0,
         }
-        keywords |= {name: self._given(name) for name in ("positive", "penalty", "C", "threshold")}
+        alike = filter(self.isDefined, ("positive", "penalty", "C", "threshold"))
+        keywords |= {name: self.getOrDefault(name) for name in alike}
         return {**keywords, **options}
 
     def _fit(self, dataset: DataFrame) -> LogisticRegressionModel:
