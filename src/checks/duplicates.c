@@ -6,9 +6,9 @@
 #include "checks/sampling.h"
 #include "checks/traps.h"
 
-enum { PROBE_ROWS = 512, SAMPLE_ROWS = 16384, SAMPLE_CELLS = 1 << 20, FEWEST_COPIES = 10 };
+enum { PROBE_ROWS = 512, SAMPLE_ROWS = 8192, SAMPLE_CELLS = 1 << 20, FEWEST_COPIES = 10 };
 enum { SPARSE_FIELDS = 32, MOST_KEY_FIELDS = 16, MOST_TRIED_FIELDS = 128, FAR_MORE = 3 };
-static const double LEAST_SHARE = 0.05, MOST_IMPLIED = 0.5, VARIED_KEY = 0.97;
+static const double LEAST_SHARE = 0.05, MOST_IMPLIED = 0.5, VARIED_KEY = 0.95;
 
 /* What can differ alone between two rows: a run of dense columns, which is longer than one for
  * one-hot columns; or the stored entry at `position`, the last of which stands for all the rest. */

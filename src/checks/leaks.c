@@ -2,12 +2,12 @@
  * values marks a good part of the rarer class and no other row. Cheap screens spare most columns
  * the exact test. */
 #include "base/number.h"
-#include "base/parallel.h"
+#include "base/random.h"
 #include "base/spool.h"
 #include "checks/sampling.h"
 #include "checks/traps.h"
 
-enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, MOST_SPARSE_SUSPECTS = 20 };
+enum { MARKED_ROWS = 20, SAMPLE_ROWS = 64, DRAWS = 1024, MOST_SPARSE_SUSPECTS = 20 };
 enum { FEW_LEVELS = 10, ROWS_PER_LEVEL = 10 };
 static const double LEAKING_AUC = 0.995, SUSPECT_AUC = 0.92;
 
@@ -22,11 +22,12 @@ typedef struct {
     int64_t rows;
     double rare_share; /* 1 if the positive class is the rarer, else 0 */
     double rare_weight;
-    int64_t *rare, rare_count;
     int64_t sample[2][SAMPLE_ROWS]; /* of each class, by weight */
-    int bucket_shift;
-    uint8_t *buckets; /* a table for each worker */
-    bool *repeats;    /* by input */
+
+    /* A larger sample of the rarer class: its distinct rows, and how often each was drawn. */
+    int64_t rare[DRAWS];
+    int32_t draws[DRAWS], rare_count;
+    Tally tally;
 } Search;
 
 static odds_status raise_leak(const Search *search, const char *name, const char *evidence) {
@@ -71,9 +72,9 @@ static int64_t rows_of_level(const Search *search, const Effect *effect, int32_t
     const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
     int32_t code = level < column->level_count ? level : NONE;
     int64_t rows = 0;
-    for (int64_t k = 0; k < search->rare_count; k++) {
-        spool_shed_at(search->job, k);
-        rows += column->codes[search->rare[k]] == code;
+    for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
+        rows += column->codes[row] == code && search->weights[row] > 0;
     }
     return rows;
 }
@@ -103,64 +104,6 @@ static odds_status check_levels(const Search *search, const Effect *effect) {
     return check_auc(search, input->name, &(Scores){effect->width, rates, false, rates, counts});
 }
 
-static uint8_t *bucket_of(const Search *search, uint8_t *buckets, uint64_t bits) {
-    return &buckets[((bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15U) >> search->bucket_shift];
-}
-
-/* Counts the rarer class's values by their hash. False if none can mark enough rows. */
-static bool fill_buckets(const Search *search, const Column *column, uint8_t *buckets) {
-    memset(buckets, 0, (size_t)1 << (64 - search->bucket_shift));
-    bool full = false;
-    for (int64_t k = 0; k < search->rare_count; k++) {
-        spool_shed_at(search->job, k);
-        int64_t row = search->rare[k];
-        uint8_t *bucket = bucket_of(search, buckets, cell_bits(column, row));
-        if (*bucket < MARKED_ROWS) ++*bucket;
-        full |= *bucket == MARKED_ROWS;
-    }
-    return full;
-}
-
-static void screen_input(void *context, int64_t input, int worker) {
-    const Search *search = context;
-    const ModelFrame *frame = search->estimate->frame;
-    const Column *column = &frame->table->columns[frame->input_columns[input]];
-    if (column->kind == COLUMN_NUMBERS)
-        search->repeats[input] = fill_buckets(
-            search, column, search->buckets + ((size_t)worker << (64 - search->bucket_shift)));
-}
-
-/* The rare rows that have one value; none, if another row has it too. */
-typedef struct {
-    int64_t rows;
-    double weight;
-} Mark;
-
-static odds_status count_marks(const Search *search, const Column *column, Dictionary *values,
-                               Mark *marked) {
-    fill_buckets(search, column, search->buckets);
-    int64_t alive = 0;
-    for (int64_t k = 0; k < search->rare_count; k++) {
-        uint64_t bits = cell_bits(column, search->rare[k]);
-        if (*bucket_of(search, search->buckets, bits) < MARKED_ROWS) continue;
-        int32_t value = dictionary_add(values, (const char *)&bits, sizeof bits);
-        if (value < 0) return OUT_OF_MEMORY(search->job);
-        marked[value].weight += weight_at(search->weights, search->rare[k]);
-        alive += ++marked[value].rows == MARKED_ROWS;
-    }
-    for (int64_t row = 0; alive && row < search->rows; row++) {
-        uint64_t bits = cell_bits(column, row);
-        if (search->outcomes[row] == search->rare_share || !(weight_at(search->weights, row) > 0) ||
-            *bucket_of(search, search->buckets, bits) < MARKED_ROWS)
-            continue;
-        int32_t value = dictionary_find(values, (const char *)&bits, sizeof bits);
-        if (value < 0) continue;
-        alive -= marked[value].rows >= MARKED_ROWS;
-        marked[value] = (Mark){0};
-    }
-    return ODDS_OK;
-}
-
 /* The column has one value beside x. */
 static bool is_flag_of(const Search *search, const Column *column, double x) {
     double other = NAN;
@@ -174,24 +117,50 @@ static bool is_flag_of(const Search *search, const Column *column, double x) {
     return true;
 }
 
-static odds_status check_values(const Search *search, const Column *column, double flag_share) {
-    Mark *marked = NEW(&search->job->scratch, Mark, search->rare_count + 1), most = {0};
-    CHECK_MEMORY(search->job, &search->job->scratch);
-    Dictionary values = {0};
-    odds_status status = count_marks(search, column, &values, marked);
-    double x = 0;
-    for (int32_t k = 0; k < values.count; k++) {
-        if (marked[k].rows < MARKED_ROWS || marked[k].weight <= most.weight) continue;
-        most = marked[k];
-        memcpy(&x, values.words[k].text, sizeof x);
+/* Reads every row, unless it meets one of the commoner class that has the value. */
+static odds_status check_value(const Search *search, const Column *column, int64_t example,
+                               double flag_share) {
+    uint64_t bits = cell_bits(column, example);
+    double marked = 0, x = column_number(column, example) + 0.0;
+    int64_t rows = 0;
+    for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
+        if (cell_bits(column, row) != bits || !(weight_at(search->weights, row) > 0)) continue;
+        if (search->outcomes[row] != search->rare_share) return ODDS_OK;
+        marked += weight_at(search->weights, row);
+        rows++;
     }
-    dictionary_free(&values);
-    if (status != ODDS_OK || !marks_enough(search, most.weight, flag_share)) return status;
-    if (!marks_enough(search, most.weight, NUMBER_SHARE) && !isnan(x) &&
-        !is_flag_of(search, column, x))
+    if (rows < MARKED_ROWS || !marks_enough(search, marked, flag_share)) return ODDS_OK;
+    if (!marks_enough(search, marked, NUMBER_SHARE) && !isnan(x) && !is_flag_of(search, column, x))
         return ODDS_OK;
-    return leaks_by_value(search, column->name, isnan(x) ? "missing" : number_exact(x).text,
-                          most.rows);
+    return leaks_by_value(search, column->name, isnan(x) ? "missing" : number_exact(x).text, rows);
+}
+
+/* The suspects are values that the commoner class's sample lacks, and the rarer's has often enough.
+ */
+static odds_status check_values(const Search *search, const Column *column, double flag_share) {
+    uint64_t common[SAMPLE_ROWS], rare[DRAWS], plain = UINT64_MAX;
+    bool may_be_flag = true;
+    for (int k = 0; k < SAMPLE_ROWS; k++) {
+        common[k] = cell_bits(column, search->sample[search->rare_share == 0][k]);
+        if (plain == UINT64_MAX) plain = common[k];
+        may_be_flag &= common[k] == plain || common[k] == UINT64_MAX;
+    }
+    for (int32_t i = 0; i < search->rare_count; i++) {
+        spool_shed_at(search->job, 16 * (int64_t)i);
+        rare[i] = cell_bits(column, search->rare[i]);
+    }
+    may_be_flag &= tally_count(&search->tally, rare, search->rare_count) <= 3;
+    int32_t draws[DRAWS] = {0};
+    for (int32_t i = 0; i < search->rare_count; i++)
+        draws[search->tally.first[i]] += search->draws[i];
+    for (int32_t i = 0; i < search->rare_count; i++) {
+        double least = may_be_flag || rare[i] == UINT64_MAX ? flag_share / 4 : NUMBER_SHARE / 2;
+        bool is_suspect = draws[i] >= least * DRAWS;
+        for (int k = 0; k < SAMPLE_ROWS && is_suspect; k++) is_suspect = common[k] != rare[i];
+        if (is_suspect) TRY(check_value(search, column, search->rare[i], flag_share));
+    }
+    return ODDS_OK;
 }
 
 static double filled(const Column *column, int64_t row, double fill) {
@@ -257,38 +226,32 @@ static odds_status check_sparse(const Search *search) {
     return ODDS_OK;
 }
 
-static odds_status open_search(Search *search) {
-    Job *job = search->job;
+/* Draws at even steps of each class's weight; for the larger sample, anywhere within each step. */
+static void draw_samples(Search *search) {
     const TermStatistics *statistics = search->estimate->terms;
     double totals[] = {statistics->weight - statistics->outcome_sum, statistics->outcome_sum};
     double due[] = {totals[0] / SAMPLE_ROWS / 2, totals[1] / SAMPLE_ROWS / 2};
-    int taken[2] = {0};
-    search->rare_share = totals[1] <= totals[0];
-    search->rare_weight = fmin(totals[0], totals[1]);
-    search->rare = NEW(&job->scratch, int64_t, search->rows + 1);
-    CHECK_MEMORY(job, &job->scratch);
+    int taken[2] = {0}, drawn = 0, rare = totals[1] <= totals[0];
+    double steps = 0, next = random_at(0, 0), steps_per_weight = DRAWS / totals[rare];
+    search->rare_share = rare;
+    search->rare_weight = totals[rare];
     for (int64_t row = 0; row < search->rows; row++) {
+        spool_shed_at(search->job, row);
         double weight = weight_at(search->weights, row), share = search->outcomes[row];
-        search->rare[search->rare_count] = row;
-        search->rare_count += (weight > 0) & (share == search->rare_share);
         for (int side = 0; side < 2; side++) {
             due[side] -= weight * (side ? share : 1 - share);
             for (; due[side] < 0 && taken[side] < SAMPLE_ROWS;
                  due[side] += totals[side] / SAMPLE_ROWS)
                 search->sample[side][taken[side]++] = row;
         }
+        steps += weight * (rare ? share : 1 - share) * steps_per_weight;
+        if (!(steps > next && drawn < DRAWS)) continue;
+        for (; steps > next && drawn < DRAWS; next = drawn + random_at(0, drawn)) {
+            search->draws[search->rare_count]++;
+            drawn++;
+        }
+        search->rare[search->rare_count++] = row;
     }
-    int bits = 6;
-    while ((INT64_C(3) << bits) < search->rare_count) bits++;
-    search->bucket_shift = 64 - bits;
-    search->buckets = NEW(&job->scratch, uint8_t, (int64_t)job->threads << bits);
-    search->repeats = NEW(&job->scratch, bool, search->estimate->encoding->input_count);
-    CHECK_MEMORY(job, &job->scratch);
-    int64_t inputs = search->estimate->encoding->input_count;
-    if (inputs * search->rare_count > 100000)
-        return parallel_for(job, inputs, screen_input, search);
-    for (int64_t input = 0; input < inputs; input++) screen_input(search, input, 0);
-    return ODDS_OK;
 }
 
 odds_status notice_leaks(Job *job, const Estimate *estimate) {
@@ -296,16 +259,19 @@ odds_status notice_leaks(Job *job, const Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
     Search search = {job, estimate, frame->outcome.outcomes, frame->outcome.weights,
                      .rows = frame->table->rows};
-    TRY(open_search(&search));
+    search.tally = tally_new(&job->scratch, DRAWS);
+    CHECK_MEMORY(job, &job->scratch);
+    draw_samples(&search);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
         if (effect_type(effect)->product || effect_type(effect)->flags_missing) continue;
         Arena mark = job->scratch;
         if (column->kind == COLUMN_TEXT) TRY(check_levels(&search, effect));
-        if (search.repeats[effect->input]) TRY(check_values(&search, column, FLAG_SHARE));
-        if (column->kind == COLUMN_NUMBERS && search.rows)
+        if (column->kind == COLUMN_NUMBERS && search.rows) {
+            TRY(check_values(&search, column, FLAG_SHARE));
             TRY(check_ranking(&search, column, encoding->inputs[effect->input].fill));
+        }
         arena_release(&job->scratch, mark);
         spool_shed(job);
     }
