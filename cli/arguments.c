@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "overruled.h"
 #include "text.h"
 
 /* What getopt_long returns for an operand, and for long flag number 0. */
@@ -136,9 +137,10 @@ static odds_status take(Run *run, int code, const char *last_word) {
     if (refused || took_next_flag) return refuse_value(run, flag);
 
     const char *value = flag->info->value ? optarg : NULL;
+    if (flag->for_library) TRY(odds_options_set(run->options, flag->name, value, &run->error));
+    TRY(check_repetition(run, flag, value));
     flag->given = value ? value : "";
-    if (!flag->for_library) return ODDS_OK;
-    return odds_options_set(run->options, flag->name, value, &run->error);
+    return ODDS_OK;
 }
 
 odds_status read_arguments(Run *run, int count, char **words) {

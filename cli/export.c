@@ -13,7 +13,8 @@ static odds_status export(Run *run) {
     TRY(load_model(run));
     const odds_output output = output_or_standard(run);
     const char *target = given(run, "to");
-    if (!output.path && target && spells(target, "onnx", strlen("onnx")) && is_terminal(stdout))
+    bool printed = output.write == standard_output()->write;
+    if (printed && target && spells(target, "onnx", strlen("onnx")) && is_terminal(stdout))
         return misused(run, "an ONNX model is not text; give -o FILE, or redirect the output");
     return odds_export(run->loaded, run->options, &output, &run->error);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "console.h"
-#include "progress.h"
+#include "drafts.h"
 
 static odds_status refuse_overwriting(Run *run, const char *flag, const char *what) {
     return fail(
@@ -64,13 +64,12 @@ odds_status load_model(Run *run) {
 
 odds_output output_or_standard(const Run *run) {
     const char *path = given(run, "output");
-    return path && !equals(path, "-") ? (odds_output){.path = path} : *standard_output();
+    return path && !equals(path, "-") ? *draft_of(path) : *standard_output();
 }
 
 odds_status save_model(Run *run) {
     const char *path = given(run, "output");
-    if (was_interrupted()) return fail(run, ODDS_CANCELLED, "cancelled");
-    return path ? odds_model_save(run->made, path, &run->error) : ODDS_OK;
+    return path ? odds_model_write(run->made, draft_of(path), &run->error) : ODDS_OK;
 }
 
 void show_destination(const Run *run) {

@@ -16,7 +16,7 @@ odds_status load_model(Run *run);
 /* The file that --output names, else standard output. */
 odds_output output_or_standard(const Run *run);
 
-/* Writes run->made to --output, if that was given. */
+/* Drafts run->made as --output, if that was given. */
 odds_status save_model(Run *run);
 
 /* Says where the model went, or how to keep it. */

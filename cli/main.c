@@ -3,16 +3,19 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "drafts.h"
 #include "files.h"
 #include "help.h"
+#include "overruled.h"
 #include "progress.h"
 #include "report.h"
 #include "show.h"
 
 static odds_status perform(Run *run) {
     TRY(check_outputs(run));
+    warn_of_idle_flags(run);
     begin_work(run->options);
-    odds_status status = run->command->work(run);
+    odds_status status = settle_drafts(run, run->command->work(run));
     end_work();
     TRY(status);
 
@@ -38,9 +41,12 @@ static odds_status dispatch(Run *run, int count, char **words) {
         show_overview();
         return fail(run, ODDS_BAD_USAGE, "name a command");
     }
-    if (equals(words[0], "help") || equals(words[0], "--help") || equals(words[0], "-h"))
+    if (equals(words[0], "help") || equals(words[0], "--help") || equals(words[0], "-h")) {
+        if (count > 2) warn_of_surplus(words[2]);
         return help_with(run, words[1]);
+    }
     if (equals(words[0], "--version")) {
+        if (count > 1) warn_of_surplus(words[1]);
         show_version();
         return ODDS_OK;
     }
@@ -71,6 +77,7 @@ static int exit_code(odds_status status) {
 }
 
 int main(int argc, char **argv) {
+    heaps_begin();
     signals_begin();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 

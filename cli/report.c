@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "console.h"
-#include "progress.h"
+#include "drafts.h"
 
 /* Writes a word as a shell would need it, in at most 4 bytes for each of its own and 2 more. */
 static char *write_quoted(char *out, const char *word) {
@@ -28,10 +28,8 @@ odds_status ask_for_report(Run *run, int count, char **words) {
 }
 
 odds_status save_report(Run *run) {
-    const odds_output output = {.path = given(run, "report")};
-    if (!output.path) return ODDS_OK;
-    if (was_interrupted()) return fail(run, ODDS_CANCELLED, "cancelled");
-    return odds_result_write_html(run->result, &output, &run->error);
+    const char *path = given(run, "report");
+    return path ? odds_result_write_html(run->result, draft_of(path), &run->error) : ODDS_OK;
 }
 
 void show_report_path(const Run *run) {

@@ -12,6 +12,7 @@ void job_begin(Job *job, const Options *options) {
     if (!options) options = options_default();
     *job =
         (Job){.run = &options->run, .reading = &options->reading, .stage = "starting", .done = -1};
+    job->has_test_file = options->validation.test;
     job->threads = job->run->threads ? (int)job->run->threads : usable_cores();
     if (job->threads > MAX_THREADS) job->threads = MAX_THREADS;
 }

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     const RunSpec *run;
     const ReadSpec *reading; /* holds for every table that the call opens */
+    bool has_test_file;      /* which it may open beside its data */
     odds_error error;
 
     /* Freed when the job ends. A function may take a mark and release it when it is done; a

@@ -206,6 +206,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("delimiter", 0, "CHAR", NULL, READERS, READING,
          "one character, or comma, semicolon, tab, pipe or space; else recognised"),
          INTO(TAKES_DELIMITER, reading.delimiter)},
+    {OPTION("quote", 0, "CHAR|none", "\"", READERS, READING,
+         "the character around a cell that holds a separator or a line end; with none, quotes are "
+         "plain text"), INTO(TAKES_QUOTE, reading.quote)},
     {OPTION("decimal", 0, "auto|.|,", "auto", READERS, READING,
          "the decimal mark"), INTO(TAKES_CHOICE, reading.decimal)},
     {OPTION("header", 0, NULL, NULL, READERS, READING,

@@ -16,7 +16,8 @@ typedef enum {
     TAKES_SIZE,   /* an int64_t of bytes, from low to high */
     TAKES_STRENGTH,
     TAKES_RULE,
-    TAKES_DELIMITER
+    TAKES_DELIMITER,
+    TAKES_QUOTE
 } Takes;
 
 typedef struct {

@@ -63,9 +63,9 @@ const char *options_choice(Arena *arena, const char *name, int choice) {
 }
 
 /* Each first word is accepted wherever the second is a choice. */
-static const char *const SYNONYMS[][2] = {
-    {"sensitivity", "recall"}, {"tpr", "recall"}, {"ppv", "precision"},
-    {"ridge", "l2"}, {"lasso", "l1"}, {"elastic-net", "elasticnet"}};
+static const char *const SYNONYMS[][2] = {{"sensitivity", "recall"}, {"tpr", "recall"},
+                                          {"ppv", "precision"},      {"ridge", "l2"},
+                                          {"lasso", "l1"},           {"elastic-net", "elasticnet"}};
 
 /* The index of the choice that was typed, in any case; or -1. */
 static int choice_index(const char *choices, Span typed) {
@@ -116,7 +116,9 @@ static bool parse_rule(const char *value, ThresholdRule *out) {
     if (rule.kind == RULE_FIXED) valid = number_parse(value, &rule.value);
     else if (rule.kind == RULE_F1 || rule.kind == RULE_YOUDEN) valid = !argument;
     else if (rule.kind == RULE_COST) valid = argument && parse_costs(argument, &rule);
-    else valid = argument && number_parse(argument, &rule.value) && rule.value > 0 && rule.value <= 1;
+    else
+        valid =
+            argument && number_parse(argument, &rule.value) && rule.value > 0 && rule.value <= 1;
     if (valid) *out = rule;
     return valid;
 }
@@ -127,6 +129,14 @@ static bool parse_delimiter(const char *value, char *out) {
         value = &",;\t\t| "[choice];
     else if (strlen(value) != 1 || strchr("\"\r\n", *value)) return false;
     *out = *value;
+    return true;
+}
+
+/* Not a character that a number can start with. */
+static bool parse_quote(const char *value, char *out) {
+    if (choice_index("none", span_of(value)) == 0) *out = NO_QUOTE;
+    else if (strlen(value) == 1 && strchr("\"'`~^|!#$%&*/:;<=>?@\\_", *value)) *out = *value;
+    else return false;
     return true;
 }
 
@@ -174,6 +184,7 @@ static bool store(Options *options, const OptionEntry *entry, const char *value,
     case TAKES_STRENGTH: return parse_strength(value, member);
     case TAKES_RULE: return parse_rule(value, member);
     case TAKES_DELIMITER: return parse_delimiter(value, member);
+    case TAKES_QUOTE: return parse_quote(value, member);
     default: return parse_ranged(entry, value, member);
     }
 }
@@ -192,6 +203,7 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
         return "a number, recall=R, precision=P, f1, youden, cost=MISS:ALARM or flag=F, with "
                "shares up to 1 and costs above 0";
     case TAKES_DELIMITER: return "one character, or comma, semicolon, tab, pipe or space";
+    case TAKES_QUOTE: return "none, or one punctuation mark such as \" or '";
     default:
         if (isinf(entry->low)) return "a number";
         if (isinf(entry->high)) return arena_format(arena, "a number above %s", low.text);

@@ -57,6 +57,10 @@ odds_status sink_flush(Job *job, Sink *sink) {
 
 odds_status sink_close(Job *job, Sink *sink, odds_status status) {
     if (status == ODDS_OK) status = sink_flush(job, sink);
-    if (sink->output.path) sink->problem = replacement_close(&sink->replacement, status == ODDS_OK);
+    if (!sink->output.path) return status;
+    if (status == ODDS_OK) sink->problem = replacement_sync(&sink->replacement);
+    if (status == ODDS_OK) status = outcome(job, sink);
+    if (status == ODDS_OK) status = job_poll(job, true); /* the last chance to cancel */
+    sink->problem = replacement_close(&sink->replacement, status == ODDS_OK);
     return status == ODDS_OK ? outcome(job, sink) : status;
 }

@@ -23,7 +23,8 @@ void sink_text(Sink *sink, const char *text);
 void sink_number(Sink *sink, double value);
 odds_status sink_flush(Job *job, Sink *sink);
 
-/* Keeps the file if `status` is ODDS_OK and every byte was written. Returns the first failure. */
+/* Keeps the file if `status` is ODDS_OK, every byte was written and the job is not cancelled.
+ * Returns the first failure. */
 odds_status sink_close(Job *job, Sink *sink, odds_status status);
 
 #endif

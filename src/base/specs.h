@@ -60,9 +60,13 @@ typedef struct {
     void *progress_context;
 } RunSpec;
 
+/* No cell starts with a line end, so as the quote it turns quoting off. */
+enum { NO_QUOTE = '\n' };
+
 typedef struct {
     Format format;
     char delimiter; /* 0 when not given; ' ' is any run of blanks */
+    char quote;     /* 0 when not given */
     Decimal decimal;
     Switch header, numeric_booleans;
     int64_t skip; /* -1 when not given */

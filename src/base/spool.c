@@ -26,15 +26,28 @@ odds_status spool_refuse(Job *job, Errno problem) {
                 spool_folder(job), strerror(problem));
 }
 
+static void enlist(Spool *spool, char *bytes, size_t size, int64_t arrays, Mapping *mapping) {
+    *mapping = (Mapping){spool, spool->mappings, bytes, size, arrays};
+    spool->mappings = mapping;
+    spool->arrays += arrays;
+}
+
 Errno spool_map(Job *job, File file, int64_t size, int64_t arrays, Mapping *mapping) {
     char *bytes;
     Errno problem = pages_map_file(file, (size_t)size, &bytes);
-    if (problem) return problem;
-    Spool *spool = &job->spool;
-    *mapping = (Mapping){spool, spool->mappings, bytes, (size_t)size, arrays};
-    spool->mappings = mapping;
-    spool->arrays += arrays;
-    return 0;
+    if (!problem) enlist(&job->spool, bytes, (size_t)size, arrays, mapping);
+    return problem;
+}
+
+/* A process may have only so many mappings, so the holes are left out only where they count. */
+Errno spool_map_sparse(Job *job, File file, int64_t size, int64_t arrays, size_t *stride,
+                       Mapping *mapping) {
+    if (arrays == 1 || !addresses_are_limited())
+        return spool_map(job, file, (arrays - 1) * (int64_t)*stride + size, arrays, mapping);
+    char *bytes;
+    Errno problem = pages_map_stretches(file, (size_t)arrays, (size_t)size, stride, &bytes);
+    if (!problem) enlist(&job->spool, bytes, (size_t)arrays * *stride, arrays, mapping);
+    return problem;
 }
 
 void spool_unmap(Mapping *mapping) {

@@ -31,6 +31,11 @@ struct Mapping {
 
 /* The file can then be closed. */
 Errno spool_map(Job *job, File file, int64_t size, int64_t arrays, Mapping *mapping);
+
+/* The same for arrays of `size` bytes that start `*stride` apart in a sparse file. Sets the stride
+ * that they have in memory. */
+Errno spool_map_sparse(Job *job, File file, int64_t size, int64_t arrays, size_t *stride,
+                       Mapping *mapping);
 void spool_unmap(Mapping *mapping);
 
 /* Zeroed room for `arrays` arrays of `length` items, which are only ever walked through. It is in

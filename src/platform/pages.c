@@ -25,14 +25,43 @@ void pages_prefer_huge(char *bytes, size_t size) {
     (void)madvise(bytes - before, before + size, MADV_HUGEPAGE);
 }
 
+void *pages_reserve(size_t size) {
+    void *bytes = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+/* Together these make a fault that goes to the disk read ahead by a fixed amount, in single pages.
+ * Otherwise the kernel reads ever larger units, and maps each whole. */
+static void steady_reading(File file, char *bytes, size_t size) {
+    (void)madvise(bytes, size, MADV_SEQUENTIAL);
+    (void)posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
+}
+
 Errno pages_map_file(File file, size_t size, char **bytes) {
     *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (*bytes == MAP_FAILED) return errno;
+    steady_reading(file, *bytes, size);
+    return 0;
+}
 
-    /* Together these make a fault that goes to the disk read ahead by a fixed amount, in single
-     * pages. Otherwise the kernel reads ever larger units, and maps each whole. */
-    (void)madvise(*bytes, size, MADV_SEQUENTIAL);
-    (void)posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
+/* Each hole loses whole pages, so a stretch keeps its place within its first page; and enough of
+ * the hole stays that no two stretches share one. */
+Errno pages_map_stretches(File file, size_t count, size_t size, size_t *stride, char **bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), in_file = *stride;
+    if (in_file < size + 2 * page) return pages_map_file(file, count * in_file, bytes);
+    *stride -= (in_file - size - page) / page * page;
+    *bytes = pages_reserve(count * *stride);
+    if (!*bytes) return ENOMEM;
+    for (size_t i = 0; i < count; i++) {
+        size_t before = i * in_file % page;
+        if (mmap(*bytes + i * *stride - before, before + size, PROT_READ | PROT_WRITE,
+                 MAP_SHARED | MAP_FIXED, file, (off_t)(i * in_file - before)) != MAP_FAILED)
+            continue;
+        Errno problem = errno;
+        pages_unmap(*bytes, count * *stride);
+        return problem;
+    }
+    steady_reading(file, *bytes, count * *stride);
     return 0;
 }
 

@@ -10,13 +10,14 @@
 
 _Static_assert(LONGEST_PATH >= PATH_MAX, "realpath may write that much");
 
+enum { MOST_LINKS = 64 };
+
 static const char *name_in_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-/* The path of `name` in the folder of `path`; false if it is too long. */
-static bool beside(const char *path, const char *name, char out[LONGEST_PATH]) {
+bool path_beside(const char *path, const char *name, char out[LONGEST_PATH]) {
     int folder_length = (int)(name_in_folder(path) - path);
     if (snprintf(out, LONGEST_PATH, "%.*s%s", folder_length, path, name) < LONGEST_PATH)
         return true;
@@ -24,39 +25,37 @@ static bool beside(const char *path, const char *name, char out[LONGEST_PATH]) {
     return false;
 }
 
-Errno replacement_open(const char *path, Replacement *replacement) {
-    File *file = &replacement->file;
-    char *temporary = replacement->temporary, *destination = replacement->destination;
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        *temporary = 0;
-        *file = open(path, O_WRONLY | O_CLOEXEC);
-        return *file < 0 ? errno : 0;
-    }
-    if (exists && access(path, W_OK) != 0) return errno;
-    if (!realpath(path, destination) && !beside("", path, destination)) return errno;
-
-    *file = NO_FILE;
-    for (int attempt = 0; *file < 0; attempt++) {
-        char name[64];
-        (void)snprintf(name, sizeof name, ".oddsmith-%ld-%d.tmp", (long)getpid(), attempt);
-        if (!beside(destination, name, temporary)) return errno; /* so that renaming is atomic */
-        *file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (*file < 0 && errno != EEXIST) return errno;
-    }
-    if (exists) (void)fchmod(*file, old.st_mode & 0777);
-    return 0;
+/* Linux lists each process's descriptors as links in /proc/PID/fd. Their text may look like a path,
+ * but the file is written through the descriptor or not at all. */
+static void recognise_descriptor(LinkEnd *end) {
+    const char *name = name_in_folder(end->path);
+    char folder[LONGEST_PATH], real[LONGEST_PATH], self[LONGEST_PATH];
+    if (!*name || name[strspn(name, "0123456789")] || strlen(name) > 9) return;
+    if (!path_beside(end->path, ".", folder) || !realpath(folder, real)) return;
+    end->is_descriptor = strncmp(real, "/proc/", 6) == 0 && strcmp(name_in_folder(real), "fd") == 0;
+    if (!end->is_descriptor || !realpath("/proc/self", self)) return;
+    size_t length = strlen(self);
+    if (strncmp(real, self, length) == 0 && real[length] == '/')
+        end->own = (File)strtol(name, NULL, 10);
 }
 
-Errno replacement_close(Replacement *replacement, bool keep) {
-    const char *temporary = replacement->temporary;
-    Errno problem = keep && *temporary && fsync(replacement->file) != 0 ? errno : 0;
-    if (close(replacement->file) != 0 && !problem) problem = errno;
-    if (!*temporary) return problem;
-    if (keep && !problem && rename(temporary, replacement->destination) != 0) problem = errno;
-    if (!keep || problem) (void)unlink(temporary);
-    return problem;
+Errno path_follow(const char *path, LinkEnd *end) {
+    end->is_descriptor = false;
+    end->own = NO_FILE;
+
+    /* The kernel has the say on whether these links may be followed. */
+    if (stat(path, &(struct stat){0}) != 0 && errno != ENOENT) return errno;
+    if (!path_beside("", path, end->path)) return errno;
+    for (int hops = 0; hops < MOST_LINKS; hops++) {
+        char link[LONGEST_PATH], target[LONGEST_PATH];
+        recognise_descriptor(end);
+        ssize_t length = end->is_descriptor ? -1 : readlink(end->path, target, sizeof target - 1);
+        if (length < 0) return 0;
+        target[length] = 0;
+        memcpy(link, end->path, sizeof link);
+        if (!path_beside(*target == '/' ? "" : link, target, end->path)) return errno;
+    }
+    return ELOOP;
 }
 
 static bool same_inode(const struct stat *a, const struct stat *b) {
@@ -70,21 +69,30 @@ bool path_replaces(const char *output, const char *other) {
         int missing = strcmp(other, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(other, &b);
         return !missing && S_ISREG(a.st_mode) && same_inode(&a, &b);
     }
+    LinkEnd first, second;
     char folder[LONGEST_PATH];
-    return strcmp(name_in_folder(output), name_in_folder(other)) == 0 &&
-           beside(output, ".", folder) && stat(folder, &a) == 0 && beside(other, ".", folder) &&
-           stat(folder, &b) == 0 && same_inode(&a, &b);
+    return !path_follow(output, &first) && !path_follow(other, &second) &&
+           strcmp(name_in_folder(first.path), name_in_folder(second.path)) == 0 &&
+           path_beside(first.path, ".", folder) && stat(folder, &a) == 0 &&
+           path_beside(second.path, ".", folder) && stat(folder, &b) == 0 && same_inode(&a, &b);
 }
 
 Errno path_obstacle_to_writing(const char *path) {
-    struct stat file;
-    if (stat(path, &file) == 0) {
-        if (S_ISDIR(file.st_mode)) return EISDIR;
-        return access(path, W_OK) == 0 ? 0 : errno;
+    LinkEnd end;
+    Errno problem = path_follow(path, &end);
+    if (problem) return problem;
+    if (end.own != NO_FILE) {
+        int flags = fcntl(end.own, F_GETFL);
+        return flags < 0 || (flags & O_ACCMODE) == O_RDONLY ? EBADF : 0;
     }
-    if (errno != ENOENT || !*name_in_folder(path)) return errno;
+    struct stat file;
+    if (stat(end.path, &file) == 0) {
+        if (S_ISDIR(file.st_mode)) return EISDIR;
+        return access(end.path, W_OK) == 0 ? 0 : errno;
+    }
+    if (errno != ENOENT || !*name_in_folder(end.path) || end.is_descriptor) return errno;
     char folder[LONGEST_PATH];
-    return beside(path, ".", folder) && access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    return path_beside(end.path, ".", folder) && access(folder, W_OK | X_OK) == 0 ? 0 : errno;
 }
 
 bool path_exists(const char *path) {

@@ -35,15 +35,32 @@ Errno file_extent(File file, int64_t *position, int64_t *remaining);
 Errno file_seek(File file, int64_t position);
 void file_close(File file); /* which may be NO_FILE */
 
-/* paths.c. A file that is replaced atomically: it takes the new bytes on closing, if `keep`. A link
- * stays a link, and a pipe or a device is written in place. */
+/* replacement.c. A file that takes its new bytes all at once, on closing, if `keep`. It keeps its
+ * owner, permissions and links. A pipe, a device or an open descriptor is written as it goes. */
 typedef struct {
     File file;
-    char temporary[LONGEST_PATH], destination[LONGEST_PATH];
+    enum { WRITE_THROUGH, RENAME_OVER, COPY_INTO } method;
+    char temporary[LONGEST_PATH]; /* empty if `file` has no name of its own */
+    char destination[LONGEST_PATH];
 } Replacement;
 
 Errno replacement_open(const char *path, Replacement *replacement);
+
+/* Waits for the disk. It comes before keeping, which is then quick. */
+Errno replacement_sync(const Replacement *replacement);
 Errno replacement_close(Replacement *replacement, bool keep);
+
+/* paths.c. Where a path's symbolic links end, which need not exist. */
+typedef struct {
+    char path[LONGEST_PATH];
+    bool is_descriptor; /* as /dev/stdout is: it names an open file, and no place in a folder */
+    File own;           /* that descriptor, if it is this process's; else NO_FILE */
+} LinkEnd;
+
+Errno path_follow(const char *path, LinkEnd *end);
+
+/* The path of `name` in the folder of `path`; false, with errno set, if it is too long. */
+bool path_beside(const char *path, const char *name, char out[LONGEST_PATH]);
 
 /* Whether writing `output` would replace `other`, which may be NULL, "-" or not yet there. */
 bool path_replaces(const char *output, const char *other);
@@ -55,8 +72,16 @@ void *pages_map(size_t size);
 void pages_unmap(void *bytes, size_t size);
 void pages_prefer_huge(char *bytes, size_t size); /* for any block, and only if it is large */
 
+/* Addresses without memory, for pages_unmap to give back; NULL if none. */
+void *pages_reserve(size_t size);
+
 /* Writes go to the file, which may be closed. Dropped pages come back from it when touched. */
 Errno pages_map_file(File file, size_t size, char **bytes);
+
+/* The same for `count` stretches of `size` bytes that start `*stride` apart in the file, without
+ * addresses for the holes between them. Sets the stride that they have in memory; the mapping is
+ * `count` times that long. */
+Errno pages_map_stretches(File file, size_t count, size_t size, size_t *stride, char **bytes);
 void pages_drop(void *bytes, size_t size);
 int64_t page_faults_of_thread(void);
 
@@ -64,10 +89,14 @@ int64_t page_faults_of_thread(void);
 int usable_cores(void);
 int64_t memory_limit(void);
 int64_t peak_memory(void);
+bool addresses_are_limited(void); /* as by ulimit -v */
 
 /* Linux: the lowest memory limit on the cgroups, mounted under `root`, that the file `membership`
  * lists, and on their ancestors; INT64_MAX if there is none. */
 int64_t cgroup_memory_limit(const char *membership, const char *root);
+
+/* Likewise the lowest CPU quota, in cores, rounded up. */
+int64_t cgroup_core_limit(const char *membership, const char *root);
 
 /* threads.c. Starts as many of `count` threads as it can, numbered from 1; they take no signals. */
 typedef struct Team Team;
@@ -87,6 +116,10 @@ bool utc_calendar(int64_t seconds_since_1970, struct tm *calendar);
 bool is_terminal(FILE *stream);
 int terminal_columns(FILE *stream);
 
+/* Where addresses are limited, threads then share one heap: glibc takes 64 MB for each of its own.
+ */
+void heaps_begin(void);
+
 /* A closed pipe then ends the process silently, and a limit on file size is a failed write. */
 void signals_begin(void);
 
@@ -95,5 +128,8 @@ void signals_begin(void);
 void signals_catch_stop(void);
 void signals_release_stop(void);
 bool was_interrupted(void);
+
+/* For when it is too late to stop: a first Ctrl-C, noted or to come, is passed over. */
+void signals_outlast_ctrl_c(void);
 
 #endif

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -5,6 +6,7 @@
 #include "platform/platform.h"
 
 static atomic_int caught_signal;
+static bool outlasting;
 
 bool is_terminal(FILE *stream) {
     return isatty(fileno(stream));
@@ -13,6 +15,12 @@ bool is_terminal(FILE *stream) {
 int terminal_columns(FILE *stream) {
     struct winsize window;
     return ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+}
+
+void heaps_begin(void) {
+#ifdef M_ARENA_MAX
+    if (addresses_are_limited()) (void)mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 void signals_begin(void) {
@@ -25,6 +33,7 @@ void signals_begin(void) {
 static void handle_stop(void (*handler)(int)) {
     for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, 0}; *number; number++) {
         struct sigaction old, action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+        if (outlasting && *number == SIGINT) continue;
         if (sigaction(*number, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(*number, &action, NULL);
     }
@@ -41,6 +50,19 @@ void signals_catch_stop(void) {
 void signals_release_stop(void) {
     handle_stop(SIG_DFL);
     if (caught_signal) (void)raise(caught_signal);
+}
+
+static void pass_over(int number) {
+    (void)number;
+}
+
+void signals_outlast_ctrl_c(void) {
+    struct sigaction old,
+        action = {.sa_handler = pass_over, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == note)
+        sigaction(SIGINT, &action, NULL);
+    atomic_compare_exchange_strong(&caught_signal, &(int){SIGINT}, 0);
+    outlasting = true;
 }
 
 bool was_interrupted(void) {

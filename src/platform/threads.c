@@ -8,6 +8,9 @@
 /* Loops follow each other closely, and waking a sleeping thread costs more than a short spin. */
 enum { SPINS_BEFORE_SLEEP = 200 };
 
+/* The usual stack takes 8 MB of addresses, of which a task uses some kilobytes. */
+enum { SMALL_STACK = 1 << 20 };
+
 struct Team {
     TeamWork work;
     void *context;
@@ -32,13 +35,19 @@ Team *team_start(int *count, TeamWork work, void *context) {
     pthread_mutex_init(&team->lock, NULL);
     pthread_cond_init(&team->changed, NULL);
 
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (addresses_are_limited()) pthread_attr_setstacksize(&attributes, SMALL_STACK);
+
     /* The threads inherit a full signal mask, so the program's handlers run on its own threads. */
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (team->count < *count && !pthread_create(&team->threads[team->count], NULL, run, team))
+    while (team->count < *count &&
+           !pthread_create(&team->threads[team->count], &attributes, run, team))
         team->count++;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     *count = team->count;
     return team;
 }

@@ -132,15 +132,23 @@ static void read_stretch(void *context, int64_t task, int number) {
     stretch->worker = number;
     if (!worker->tallies) worker->tallies = NEW(&worker->arena, Tally, csv->table.column_count);
     if (!worker->tallies) worker->fault = (Fault){.kind = ROW_NO_MEMORY};
+    int64_t first = stretch->first - csv->table.rows;
     if (!worker->fault.kind)
-        csv_read_rows(csv, worker, round->window->rows + (stretch->first - csv->table.rows),
-                      stretch->count, stretch->first);
+        csv_read_rows(csv, worker, round->window->rows + first, stretch->count, stretch->first);
+    if (!worker->fault.kind) csv_find_swallowed(csv, worker, round->window, first, stretch->count);
     slab_touch(&csv->numbers, csv->table.rows + 2 * round->window->row_count, task, round->tasks);
     if (number == 0) fetch_next(round); /* worker 0 is the calling thread, so it may use the job */
 }
 
-static odds_status refuse_width(Job *job, const Csv *csv, Fault fault) {
+static odds_status refuse_width(Job *job, const Csv *csv, Fault fault, Row row) {
     const Table *table = &csv->table;
+    int64_t last_line = row.line + line_ends_in(row.text);
+    if (last_line > row.line)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: the row, which quotes carry on to line %lld, has %lld field%s where the "
+                    "table has %d; mend it, or give {quote none} if quotes are plain text",
+                    table_place(table, fault.row, -1).text, (long long)last_line,
+                    (long long)fault.fields, plural((double)fault.fields), table->column_count);
     const char *remedy = fault.fields > table->column_count
                              ? "put quotes around a cell that holds the separator"
                              : "add the missing fields, or delete the line if it is a note";
@@ -152,7 +160,8 @@ static odds_status refuse_width(Job *job, const Csv *csv, Fault fault) {
                 table->column_count, remedy);
 }
 
-static odds_status refuse_first_fault(Job *job, const Csv *csv) {
+/* The window's rows are the last of the table. */
+static odds_status refuse_first_fault(Job *job, const Csv *csv, const Window *window) {
     Fault first = {ROW_SOUND, .row = INT64_MAX};
     int64_t spellings = 0;
     for (int i = 0; i < csv->worker_count; i++) {
@@ -163,7 +172,9 @@ static odds_status refuse_first_fault(Job *job, const Csv *csv) {
     if (first.kind == ROW_SOUND)
         return spellings > MAX_LEVELS ? csv_refuse_levels(job, csv) : ODDS_OK;
     if (first.kind == ROW_NO_MEMORY) return OUT_OF_MEMORY(job);
-    if (first.kind == ROW_WIDTH) return refuse_width(job, csv, first);
+    if (first.kind == ROW_WIDTH)
+        return refuse_width(job, csv, first,
+                            window->rows[first.row - csv->table.rows + window->row_count]);
     Place place = table_place(&csv->table, first.row, (int32_t)first.fields);
     if (first.kind == ROW_LONG_CELL)
         return FAIL(job, ODDS_BAD_DATA, "%s: the cell is longer than the limit of %d MB",
@@ -171,9 +182,7 @@ static odds_status refuse_first_fault(Job *job, const Csv *csv) {
     if (first.kind == ROW_ZERO_BYTE)
         return FAIL(job, ODDS_BAD_DATA, "%s: a zero byte is not UTF-8 text; " GIVE_ENCODING,
                     place.text);
-    return FAIL(job, ODDS_BAD_DATA,
-                "%s: a quote is opened and never closed; close it, or write a quote within quotes "
-                "as \"\"",
+    return FAIL(job, ODDS_BAD_DATA, "%s: a quote is opened and never closed; " MEND_THE_QUOTE,
                 place.text);
 }
 
@@ -197,7 +206,7 @@ static odds_status read_window(Job *job, Csv *csv, bool whole) {
         job, csv, window, csv->stretches + csv->stretch_count - tasks, tasks, .fetching = whole};
     TRY(parallel_for(job, tasks, read_stretch, &round));
     csv->table.rows = end;
-    TRY(refuse_first_fault(job, csv));
+    TRY(refuse_first_fault(job, csv, window));
     fetch_next(&round);
     return round.fetched;
 }
@@ -236,6 +245,7 @@ odds_status csv_read_all(Job *job, Csv *csv) {
         TRY(stream_next(job, csv->stream, &csv->ahead));
     }
     budget_commit(job, &csv->footprint);
+    TRY(csv_notice_swallowed(job, csv));
     return notice_repeated_header(job, csv);
 }
 
@@ -256,6 +266,7 @@ odds_status csv_read_batch(Job *job, Csv *csv) {
     TRY(notice_empty_row(job, csv));
     TRY(read_window(job, csv, false));
     TRY(csv_settle(job, csv, false, &again));
+    TRY(csv_notice_swallowed(job, csv));
     return notice_repeated_header(job, csv);
 }
 

@@ -1,7 +1,8 @@
 /* Separated text into typed columns, on several threads.
  *
  * csv_guess.c guesses each column's kind; csv.c hands out rows and csv_cells.c reads them;
- * csv_merge.c joins the threads' levels; csv_settle.c holds the guesses against the whole file. */
+ * csv_merge.c joins the threads' levels; csv_settle.c holds the guesses against the whole file;
+ * csv_strays.c looks for rows that stray quotes have swallowed. */
 #ifndef ODDS_TABLE_CSV_H
 #define ODDS_TABLE_CSV_H
 
@@ -48,6 +49,12 @@ typedef struct {
     int64_t fields; /* the row's count; else the column of the cell at fault */
 } Fault;
 
+/* A quoted cell whose lines look like rows of the table. */
+typedef struct {
+    int64_t first_line, last_line; /* 0 while there is none */
+    int32_t column;
+} Swallowed;
+
 /* One thread's findings. It meets its rows in rising order. */
 typedef struct {
     Arena arena;
@@ -56,6 +63,7 @@ typedef struct {
     size_t key_capacity;
     Tally *tallies; /* by column; NULL until its first task */
     Fault fault;
+    Swallowed swallowed;        /* its first */
     int64_t totals, last_total; /* rows that are labelled like a row of totals */
     char padding[64];           /* keeps its cache lines from the next worker's */
 } Worker;
@@ -105,6 +113,13 @@ odds_status csv_guess(Job *job, Csv *csv, const Window *window);
 /* Reads `count` rows into the table from `first_row` on, up to the first that has a fault. */
 void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t count,
                    int64_t first_row);
+
+/* Looks through `count` rows of the window from `first` on, which were read without a fault. */
+void csv_find_swallowed(const Csv *csv, Worker *worker, const Window *window, int64_t first,
+                        int64_t count);
+
+/* The notice "multi-line-cell", for the first that any worker found. */
+odds_status csv_notice_swallowed(Job *job, const Csv *csv);
 
 /* Finishes the columns, or sets `again` if the file must be read anew with what is now known. */
 odds_status csv_settle(Job *job, Csv *csv, bool whole, bool *again);

@@ -39,7 +39,7 @@ static bool is_total_label(Span text) {
  * that write decimal commas. */
 static Numeral read_numeral(const Csv *csv, Span text) {
     Numeral numeral = numeral_read(text, csv->decimal);
-    if (csv->decimal != DECIMAL_AUTO || csv->stream->delimiter == ';') return numeral;
+    if (csv->decimal != DECIMAL_AUTO || csv->stream->syntax.delimiter == ';') return numeral;
     if (numeral.mark == DECIMAL_COMMA) numeral.kind = NUMERAL_OTHER_MARK;
     if (numeral.kind == NUMERAL_AMBIGUOUS && !memchr(text.text, ',', text.length))
         numeral.kind = NUMERAL_NUMBER;
@@ -75,10 +75,6 @@ static bool read_number(const Csv *csv, Worker *worker, int32_t column, int64_t 
     if (first->text) return true;
     *first = (OddCell){row, arena_span(&worker->arena, text.text, text.length), numeral.kind};
     return !worker->arena.failed;
-}
-
-static bool has_line_end(Span text) {
-    return memchr(text.text, '\n', text.length) || memchr(text.text, '\r', text.length);
 }
 
 /* Any cell at all. False at a fault. */
@@ -135,14 +131,14 @@ static bool check_row_end(const Csv *csv, Worker *worker, int64_t row, int64_t f
 
 void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t count,
                    int64_t first_row) {
-    char delimiter = csv->stream->delimiter;
+    char delimiter = csv->stream->syntax.delimiter;
     int mark = csv->decimal == DECIMAL_COMMA ? ',' : '.';
     if (csv->decimal == DECIMAL_AUTO && delimiter == ';') mark = NO_MARK;
     int unquoted_mark = mark == delimiter ? NO_MARK : mark;
     int32_t width = csv->table.column_count;
 
     for (int64_t row = first_row; row < first_row + count; row++) {
-        CellScanner cells = cells_in(rows[row - first_row].text, delimiter);
+        CellScanner cells = cells_in(rows[row - first_row].text, csv->stream->syntax);
         int32_t column = 0;
         for (Cell cell;; column++) {
             if (csv->plain[column])

@@ -11,7 +11,7 @@ typedef struct {
 
 /* Returns whether any of the row's cells proves a decimal mark. */
 static bool weigh_row(const Csv *csv, Span row, Evidence *evidence) {
-    CellScanner cells = cells_in(row, csv->stream->delimiter);
+    CellScanner cells = cells_in(row, csv->stream->syntax);
     Cell cell;
     bool proof = false;
     for (int32_t j = 0; j < csv->table.column_count && cells_next(&cells, &cell); j++) {
@@ -43,7 +43,8 @@ static ColumnKind kind_for(Want want, const Evidence *evidence) {
 
 /* Tabs and pipes are as common where 1.234 is over a thousand. */
 static odds_status notice_assumed_point(Job *job, const Csv *csv, const Evidence *evidence) {
-    if (csv->stream->delimiter != '\t' && csv->stream->delimiter != '|') return ODDS_OK;
+    if (csv->stream->syntax.delimiter != '\t' && csv->stream->syntax.delimiter != '|')
+        return ODDS_OK;
     for (int32_t j = 0; j < csv->table.column_count; j++) {
         const Column *column = &csv->table.columns[j];
         if (column->kind != COLUMN_NUMBERS || !evidence[j].doubtful) continue;

@@ -23,7 +23,7 @@ static const char *delimiter_name(Arena *arena, char delimiter) {
 
 /* Passes Excel's line "sep=;" and returns its character; else 0. */
 static char take_declared_delimiter(Stream *stream) {
-    RowScanner lines = rows_in(stream->rest, stream->line, 0, stream->ended);
+    RowScanner lines = rows_in(stream->rest, stream->line, PLAIN_LINES, stream->ended);
     Row row;
     if (!rows_next(&lines, &row)) return 0;
     Span text = row.text;
@@ -31,8 +31,8 @@ static char take_declared_delimiter(Stream *stream) {
         text = (Span){text.text + 1, 5};
     if (text.length < 5 || !text_spans_alike(text.text, 4, "sep=", 4)) return 0;
     char delimiter = text.text[4];
-    if (delimiter == '"' || !row_is_empty((Span){text.text + 4, text.length - 4}, delimiter))
-        return 0;
+    Span rest = {text.text + 4, text.length - 4};
+    if (delimiter == '"' || !row_is_empty(rest, (Syntax){delimiter, '"'})) return 0;
     stream_skip_to(stream, lines.at, lines.line);
     return delimiter;
 }
@@ -40,7 +40,7 @@ static char take_declared_delimiter(Stream *stream) {
 /* A preamble may be longer than the sample. Its last lines stay, since one may be the header; and
  * where every line starts like a comment, all are data. */
 static void pass_comments(Stream *stream) {
-    RowScanner lines = rows_in(stream->rest, stream->line, 0, stream->ended);
+    RowScanner lines = rows_in(stream->rest, stream->line, PLAIN_LINES, stream->ended);
     Row row, kept[KEPT_COMMENTS];
     int64_t comments = 0;
     while (rows_next(&lines, &row)) {
@@ -62,6 +62,7 @@ static odds_status choose_delimiter(Job *job, const Stream *stream, const Hints 
     *delimiter = ONE_COLUMN;
     for (int i = 0; i < DELIMITER_COUNT; i++) {
         char candidate = DELIMITERS[i].delimiter;
+        if (candidate == stream->syntax.quote && candidate != ONE_COLUMN) continue;
         if (!memchr(stream->rest.text, candidate, stream->rest.length) && candidate > ' ') continue;
         Arena mark = job->scratch;
         Sample sample;
@@ -74,11 +75,11 @@ static odds_status choose_delimiter(Job *job, const Stream *stream, const Hints 
     return ODDS_OK;
 }
 
-static odds_status read_names(Job *job, Arena *arena, Row header, char delimiter,
-                              const Shape *shape, Table *table) {
+static odds_status read_names(Job *job, Arena *arena, Row header, Syntax syntax, const Shape *shape,
+                              Table *table) {
     char *buffer = NEW(&job->scratch, char, (int64_t)header.text.length);
     CHECK_MEMORY(job, &job->scratch);
-    CellScanner cells = cells_in(header.text, delimiter);
+    CellScanner cells = cells_in(header.text, syntax);
     Cell cell;
     for (int32_t j = shape->row_names; j < shape->width && cells_next(&cells, &cell); j++) {
         Span name = cell_unescape(cell, buffer);
@@ -95,9 +96,8 @@ static odds_status read_names(Job *job, Arena *arena, Row header, char delimiter
     return ODDS_OK;
 }
 
-static odds_status make_columns(Job *job, Arena *arena, const Sample *sample, const Shape *shape,
-                                Table *table) {
-    Row first = sample->rows[shape->first].row;
+static odds_status make_columns(Job *job, Arena *arena, Row first, Syntax syntax,
+                                const Shape *shape, Table *table) {
     if (shape->width > MAX_COLUMNS)
         return FAIL(job, ODDS_BAD_DATA, "%s, line %lld: more than the limit of %d columns",
                     table->layout.file, (long long)first.line, MAX_COLUMNS);
@@ -106,7 +106,7 @@ static odds_status make_columns(Job *job, Arena *arena, const Sample *sample, co
     table->column_count = shape->width;
     for (int32_t j = 0; j < shape->width; j++)
         table->columns[j].name = shape->header ? "" : numbered_name(arena, 'c', j + 1);
-    if (shape->header) TRY(read_names(job, arena, first, sample->delimiter, shape, table));
+    if (shape->header) TRY(read_names(job, arena, first, syntax, shape, table));
     CHECK_MEMORY(job, arena);
     for (int32_t j = 0; j < shape->width; j++)
         if (!name_index_add(&table->names, table->columns[j].name)) return OUT_OF_MEMORY(job);
@@ -116,7 +116,7 @@ static odds_status make_columns(Job *job, Arena *arena, const Sample *sample, co
 static void pass_header(Arena *arena, Stream *stream, const SampleRow *first, bool header) {
     stream_skip_to(stream, first->row.text.text, first->row.line);
     if (!header) return;
-    RowScanner scanner = rows_in(stream->rest, stream->line, stream->delimiter, stream->ended);
+    RowScanner scanner = rows_in(stream->rest, stream->line, stream->syntax, stream->ended);
     Row row;
     if (!rows_next(&scanner, &row)) return;
     stream_skip_to(stream, scanner.at, scanner.line);
@@ -140,16 +140,20 @@ static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints
                              Table *table, int32_t *most_fields) {
     char delimiter = take_declared_delimiter(stream);
     if (job->reading->delimiter) delimiter = job->reading->delimiter;
+    stream->syntax.quote = '"';
+    if (job->reading->quote) stream->syntax.quote = job->reading->quote;
+    if (delimiter == stream->syntax.quote)
+        return FAIL(job, ODDS_BAD_USAGE, "{quote} and {delimiter} cannot both be %c", delimiter);
     if (job->reading->skip < 0) pass_comments(stream);
     if (!delimiter) TRY(choose_delimiter(job, stream, hints, &delimiter));
-    stream->delimiter = delimiter;
+    stream->syntax.delimiter = delimiter;
 
     Sample sample;
     if (!sample_take(&job->scratch, stream, delimiter, hints, &sample)) return OUT_OF_MEMORY(job);
     if (!sample.count) return refuse_no_rows(job, stream);
     Shape shape;
     TRY(shape_find(job, table->layout.file, &sample, &shape));
-    TRY(make_columns(job, arena, &sample, &shape, table));
+    TRY(make_columns(job, arena, sample.rows[shape.first].row, stream->syntax, &shape, table));
     pass_header(arena, stream, &sample.rows[shape.first], shape.header);
     stream->shortest_row = (size_t)shape.width - 1;
     *most_fields = shape.most_fields;

@@ -6,6 +6,22 @@
 
 enum { ALWAYS_DIRECT = 1 << 16, RUN = 1 << 14 };
 
+/* 8 MB, in which 20 million bits are set by as many consecutive indices, or 24 million random. */
+enum { BOUND_BITS = 1 << 26 };
+
+bool feature_bound_add(Arena *arena, FeatureBound *bound, const int32_t *indices, int64_t count) {
+    if (!bound->bits) bound->bits = NEW(arena, uint64_t, BOUND_BITS / 64);
+    if (!bound->bits) return false;
+    for (int64_t k = 0; k < count; k++) {
+        uint32_t index = (uint32_t)indices[k];
+        uint32_t bit = (index + index / BOUND_BITS * 0x9E3779B1U) % BOUND_BITS;
+        uint64_t *word = &bound->bits[bit / 64], mask = UINT64_C(1) << bit % 64;
+        bound->count += !(*word & mask);
+        *word |= mask;
+    }
+    return true;
+}
+
 /* A walk through the indices in runs, between which their pages can be dropped. */
 typedef struct {
     Job *job;

@@ -7,7 +7,6 @@
 #include "table/bounds.h"
 #include "table/convert.h"
 #include "table/decimal.h"
-#include "table/features.h"
 #include "table/numeral.h"
 
 enum { RECOGNISED_LINES = 50 };
@@ -61,7 +60,7 @@ static bool has_separator(Span text) {
 
 /* A damaged file is still LIBSVM, so most entries will do. A time such as 09:30 is none. */
 bool libsvm_recognise(const Stream *stream) {
-    RowScanner lines = rows_in(stream->rest, 1, 0, stream->ended);
+    RowScanner lines = rows_in(stream->rest, 1, PLAIN_LINES, stream->ended);
     int64_t entries = 0, others = 0;
     Row row;
     for (int seen = 0; seen < RECOGNISED_LINES && rows_next(&lines, &row);) {
@@ -215,6 +214,37 @@ static void measure_footprint(Libsvm *libsvm, double progress) {
     libsvm->footprint.progress = progress;
 }
 
+static odds_status refuse_features(Job *job, const Libsvm *libsvm) {
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s has more than the limit of %d features (distinct indices) by line %lld; hash "
+                "them into fewer",
+                libsvm->table.layout.file, MAX_FEATURES,
+                (long long)table_line(&libsvm->table, libsvm->table.rows - 1));
+}
+
+/* Each row's indices rise, so its last is its largest. */
+static bool has_large_index(const Part *part) {
+    for (int64_t row = 0; row < part->window.row_count; row++) {
+        int64_t last = part->starts[row + 1] - 1;
+        if (last >= part->starts[row] &&
+            *(int32_t *)slab_item(&part->libsvm->indices, 0, last) >= MAX_FEATURES)
+            return true;
+    }
+    return false;
+}
+
+/* Indices under the limit cannot outnumber it, so counting waits for a larger one. It then takes
+ * in all that are still in memory. */
+static odds_status check_features(Job *job, const Part *part) {
+    Libsvm *libsvm = part->libsvm;
+    if (!libsvm->bound.bits && !has_large_index(part)) return ODDS_OK;
+    int64_t first = libsvm->bound.bits ? part->starts[0] : libsvm->indices.first;
+    if (!feature_bound_add(&libsvm->arena, &libsvm->bound, slab_item(&libsvm->indices, 0, first),
+                           part->starts[part->window.row_count] - first))
+        return OUT_OF_MEMORY(job);
+    return libsvm->bound.count > MAX_FEATURES ? refuse_features(job, libsvm) : ODDS_OK;
+}
+
 static odds_status read_window(Job *job, const Window *window, bool whole, Libsvm *libsvm) {
     int64_t first = libsvm->table.rows, most = first + window->row_count;
     int64_t expected = whole ? rows_expected(most, window) : most;
@@ -235,6 +265,7 @@ static odds_status read_window(Job *job, const Window *window, bool whole, Libsv
     TRY(parallel_for(job, (rows + part.task_rows - 1) / part.task_rows, read_rows, &part));
     if (part.faulty) return refuse_first_fault(job, &part, first);
     libsvm->table.rows += rows;
+    if (whole && window->progress < 1) TRY(check_features(job, &part));
     arena_release(&job->scratch, mark);
     measure_footprint(libsvm, window->progress);
     return whole ? budget_place(job, &libsvm->footprint) : ODDS_OK;
@@ -259,9 +290,7 @@ static odds_status make_columns(Job *job, Libsvm *libsvm) {
     int32_t *indices = slab_item(&libsvm->indices, 0, 0);
     Features features;
     TRY(features_compact(job, arena, indices, starts[table->rows], &features));
-    if (features.count > MAX_FEATURES)
-        return FAIL(job, ODDS_BAD_DATA, "%s has %d features, more than the limit of %d",
-                    table->layout.file, features.count, MAX_FEATURES);
+    if (features.count > MAX_FEATURES) return refuse_features(job, libsvm);
     table->sparse =
         (SparseRows){1, features.count, starts, indices, slab_item(&libsvm->values, 0, 0)};
 

@@ -2,6 +2,7 @@
 #ifndef ODDS_TABLE_LIBSVM_H
 #define ODDS_TABLE_LIBSVM_H
 
+#include "table/features.h"
 #include "table/lines.h"
 #include "table/slab.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     LineMap lines;
     Dictionary labels;
     Slab codes, starts, indices, values;
+    FeatureBound bound;
     Footprint footprint;
     Table table;
 } Libsvm;

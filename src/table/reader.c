@@ -37,12 +37,30 @@ static odds_status open_view(Job *job, const Table *table, Reader *reader) {
     return table_convert(job, &reader->arena, &reader->missing, &reader->view);
 }
 
+static odds_status check_libsvm_options(Job *job, const char *file) {
+    const ReadSpec *spec = job->reading;
+    if (spec->quote)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{quote} is for separated text, and %s is read as LIBSVM; leave it out, or "
+                    "give {format csv}",
+                    file);
+    const char *unused = spec->delimiter                  ? "{delimiter}"
+                         : spec->header == SWITCH_ON      ? "{header}"
+                         : spec->decimal == DECIMAL_COMMA ? "{decimal}"
+                                                          : NULL;
+    if (!unused) return ODDS_OK;
+    return job_notice(job, "unused-option", NULL, "%s has no effect, since %s is read as LIBSVM",
+                      ADVICE(unused), file);
+}
+
 odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, Reader **opened) {
     Reader *reader = *opened = calloc(1, sizeof *reader);
     if (!reader) return OUT_OF_MEMORY(job);
     if (!data) return FAIL(job, ODDS_BAD_USAGE, "the data is NULL");
     reader->plan = *plan;
     TRY(missing_list_make(job, &reader->arena, plan->na, &reader->missing));
+    if (!data_path(data) && job->reading->quote && !job->has_test_file)
+        return FAIL(job, ODDS_BAD_USAGE, "{quote} is for a file of text, not for data in memory");
     if (!data_path(data)) return open_view(job, data_table(data), reader);
 
     job_stage(job, "reading", -1);
@@ -52,7 +70,7 @@ odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, R
     bool libsvm = spec->format == FORMAT_AUTO ? !csv_implied && libsvm_recognise(&reader->stream)
                                               : spec->format == FORMAT_LIBSVM;
     reader->from = libsvm ? FROM_LIBSVM : FROM_CSV;
-    if (libsvm) return ODDS_OK;
+    if (libsvm) return check_libsvm_options(job, source_name(reader->stream.source));
     return csv_open(job, &reader->stream, &reader->plan, &reader->missing, &reader->csv);
 }
 

@@ -20,8 +20,8 @@ static uint64_t expected_bit(const Hints *hints, Span text) {
 }
 
 /* NumPy writes "# " before its header, but a column may be named "# of visits". */
-static Span without_comment_mark(const Hints *hints, Span row, char delimiter) {
-    CellScanner cells = cells_in(row, delimiter);
+static Span without_comment_mark(const Hints *hints, Span row, Syntax syntax) {
+    CellScanner cells = cells_in(row, syntax);
     Cell first;
     if (!span_starts_with(row, "# ") || !cells_next(&cells, &first)) return row;
     bool named = span_starts_with(first.text, "# of ") || expected_bit(hints, first.text);
@@ -36,18 +36,18 @@ static CellKind kind_of(const Hints *hints, Span text) {
 }
 
 /* Prose has no tab or quote within it, and a blank after a comma or a semicolon. */
-static int32_t count_strays(Span word) {
+static int32_t count_strays(Span word, char quote) {
     int32_t count = 0;
     for (size_t i = 0; i < word.length; i++) {
         char c = word.text[i];
         bool joins = i + 1 == word.length || word.text[i + 1] != ' ';
-        count += c == '\t' || c == '|' || c == '"' || (joins && (c == ',' || c == ';'));
+        count += c == '\t' || c == '|' || c == quote || (joins && (c == ',' || c == ';'));
     }
     return count;
 }
 
-static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *row) {
-    CellScanner cells = cells_in(row->row.text, delimiter), ahead = cells;
+static void split(Arena *arena, Syntax syntax, const Hints *hints, SampleRow *row) {
+    CellScanner cells = cells_in(row->row.text, syntax), ahead = cells;
     Cell cell;
     uint64_t expected = 0;
     while (row->count <= MAX_COLUMNS && cells_next(&ahead, &cell)) row->count++;
@@ -61,8 +61,9 @@ static void split(Arena *arena, char delimiter, const Hints *hints, SampleRow *r
         row->numbers += kind == CELL_NUMBER;
         row->words += kind == CELL_WORD;
         if (kind == CELL_WORD) expected |= expected_bit(hints, text);
-        if (kind == CELL_WORD && !cell.quoted) row->strays += count_strays(text);
-        row->misquoted += cell.trailing || (!cell.quoted && text.text[text.length - 1] == '"');
+        if (kind == CELL_WORD && !cell.quoted) row->strays += count_strays(text, syntax.quote);
+        row->misquoted +=
+            cell.trailing || (!cell.quoted && text.text[text.length - 1] == syntax.quote);
     }
     row->expected = __builtin_popcountll(expected);
 }
@@ -85,18 +86,19 @@ static void find_width(Sample *sample) {
 bool sample_take(Arena *arena, const Stream *stream, char delimiter, const Hints *hints,
                  Sample *sample) {
     *sample = (Sample){.delimiter = delimiter, .rows = NEW(arena, SampleRow, MOST_ROWS)};
-    RowScanner scanner = rows_in(stream->rest, stream->line, delimiter, stream->ended);
+    Syntax syntax = {delimiter, stream->syntax.quote};
+    RowScanner scanner = rows_in(stream->rest, stream->line, syntax, stream->ended);
     bool after_empty = false;
     int64_t cells = 0;
     for (Row row; !arena->failed && sample->count < MOST_ROWS && rows_next(&scanner, &row);) {
-        if (row_is_empty(row.text, delimiter)) {
+        if (row_is_empty(row.text, syntax)) {
             after_empty = true;
             continue;
         }
         SampleRow *taken = &sample->rows[sample->count++];
         *taken = (SampleRow){row, .after_empty = after_empty, .comment = is_comment(row.text)};
-        taken->row.text = without_comment_mark(hints, row.text, delimiter);
-        split(arena, delimiter, hints, taken);
+        taken->row.text = without_comment_mark(hints, row.text, syntax);
+        split(arena, syntax, hints, taken);
         if (!taken->used) sample->count--;
         after_empty = false;
         cells += taken->count;

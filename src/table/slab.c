@@ -65,6 +65,20 @@ static odds_status save(Job *job, Slab *slab, int64_t end, bool last) {
     return ODDS_OK;
 }
 
+static void cancel_booking(Slab *slab) {
+    if (slab->booked) pages_unmap(slab->booked, slab->booked_size);
+    slab->booked = NULL;
+}
+
+/* Threads take addresses for stacks and heaps if there are any, and do without if not. So where
+ * addresses are scarce, those that the mapping will need are taken first. */
+static void book_addresses(Slab *slab, int64_t count) {
+    cancel_booking(slab);
+    if (count <= 0 || !addresses_are_limited()) return;
+    slab->booked_size = (size_t)slab_size(slab, count);
+    slab->booked = pages_reserve(slab->booked_size);
+}
+
 /* Saves the items so far, and keeps in memory those of a piece that may be unfinished. */
 static odds_status spill(Job *job, Slab *slab, Growth growth) {
     bool fresh = !slab->spooling;
@@ -79,8 +93,12 @@ static odds_status spill(Job *job, Slab *slab, Growth growth) {
     slab->first = growth.kept - held;
     slab->capacity = apart;
     int64_t added = growth.needed - growth.kept;
-    if (held + added <= slab->capacity) return ODDS_OK;
-    return resize(slab, held, 2 * piece + added) ? ODDS_OK : OUT_OF_MEMORY(job);
+    if (held + added > slab->capacity) {
+        cancel_booking(slab);
+        if (!resize(slab, held, 2 * piece + added)) return OUT_OF_MEMORY(job);
+    }
+    book_addresses(slab, growth.expected - slab->capacity); /* `bytes` will give up the rest */
+    return ODDS_OK;
 }
 
 odds_status slab_reserve(Job *job, Slab *slab, Growth growth, bool spooled) {
@@ -93,15 +111,18 @@ odds_status slab_reserve(Job *job, Slab *slab, Growth growth, bool spooled) {
 odds_status slab_seal(Job *job, Slab *slab, int64_t count) {
     if (!slab->spooling) return ODDS_OK;
     TRY(save(job, slab, count, true));
-    int64_t size = ((slab->arrays - 1) * slab->stride + count + 1) * (int64_t)slab->item_size;
-    Errno problem = spool_map(job, slab->file, size, slab->arrays, &slab->mapping);
+    cancel_booking(slab);
+    free(slab->bytes);
+    slab->bytes = NULL;
+    size_t stride = (size_t)slab->stride * slab->item_size;
+    Errno problem = spool_map_sparse(job, slab->file, (count + 1) * (int64_t)slab->item_size,
+                                     slab->arrays, &stride, &slab->mapping);
     if (problem) return spool_refuse(job, problem);
     file_close(slab->file);
-    free(slab->bytes);
     slab->spooling = false;
     slab->bytes = slab->mapping.bytes;
     slab->first = 0;
-    slab->capacity = slab->stride;
+    slab->capacity = (int64_t)(stride / slab->item_size);
     return ODDS_OK;
 }
 
@@ -111,6 +132,7 @@ void slab_touch(const Slab *slab, int64_t item, int64_t first, int64_t step) {
 }
 
 void slab_free(Slab *slab) {
+    cancel_booking(slab);
     if (slab->spooling) file_close(slab->file);
     if (slab->mapping.bytes) spool_unmap(&slab->mapping);
     else free(slab->bytes);

@@ -16,6 +16,8 @@ typedef struct {
     bool spooling;
     File file;
     int64_t stride, saved; /* the items from one array to the next in the file; those sent there */
+    void *booked;          /* addresses that are kept free for the mapping */
+    size_t booked_size;
     Mapping mapping;
 } Slab;
 

@@ -42,7 +42,7 @@ static odds_status refuse_other_formats(Job *job, const Stream *stream) {
     if (start.length > SNIFFED_BYTES) start.length = SNIFFED_BYTES;
     if (start.length == SNIFFED_BYTES && memcmp(start.text + 257, "ustar", 5) == 0)
         return FAIL(job, ODDS_BAD_DATA, "%s is a tar archive; unpack it", name);
-    RowScanner lines = rows_in(start, 1, 0, true);
+    RowScanner lines = rows_in(start, 1, PLAIN_LINES, true);
     for (Row row; rows_next(&lines, &row);)
         if (memchr(row.text.text, 0, row.text.length))
             return FAIL(job, ODDS_BAD_DATA,
@@ -87,7 +87,7 @@ void stream_skip_to(Stream *stream, const char *start, int64_t line) {
 /* Passes the lines of "skip", then reads on until there are enough to tell the dialect by. */
 static odds_status reach_first_lines(Job *job, Stream *stream) {
     for (;;) {
-        RowScanner lines = rows_in(stream->rest, stream->line, 0, stream->ended);
+        RowScanner lines = rows_in(stream->rest, stream->line, PLAIN_LINES, stream->ended);
         Row row;
         while (lines.line <= job->reading->skip && rows_next(&lines, &row)) continue;
         stream_skip_to(stream, lines.at, lines.line);
@@ -103,6 +103,7 @@ static odds_status reach_first_lines(Job *job, Stream *stream) {
 odds_status stream_open(Job *job, const char *path, Stream *stream) {
     TRY(source_open(job, path, &stream->source));
     stream->line = 1;
+    stream->syntax = PLAIN_LINES;
     TRY(fill(job, stream, &stream->windows[0], true));
     while (span_starts_with(stream->rest, BYTE_ORDER_MARK))
         stream_skip_to(stream, stream->rest.text + 3, 1);
@@ -119,10 +120,9 @@ static bool repeats_header(const Stream *stream, Span row) {
 }
 
 static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Window *window) {
-    char delimiter = stream->delimiter;
-    if (!delimiter) delimiter = ONE_COLUMN;
+    char delimiter = stream->syntax.delimiter;
     for (Row row; rows_next(scanner, &row);) {
-        if (row_is_empty(row.text, delimiter)) {
+        if (row_is_empty(row.text, stream->syntax)) {
             if (!stream->all_missing_line &&
                 (delimiter == ONE_COLUMN || memchr(row.text.text, delimiter, row.text.length)))
                 stream->all_missing_line = row.line;
@@ -154,15 +154,14 @@ odds_status stream_next(Job *job, Stream *stream, const Window **next) {
     window->row_count = 0;
     for (bool grow = false; stream->rest.length || !stream->ended; grow = true) {
         TRY(fill(job, stream, window, grow));
-        RowScanner scanner = rows_in(stream->rest, stream->line, stream->delimiter, stream->ended);
+        RowScanner scanner = rows_in(stream->rest, stream->line, stream->syntax, stream->ended);
         TRY(take_rows(job, stream, &scanner, window));
         window->progress = source_progress(stream->source);
         if (window->row_count) break;
         bool too_long = stream->rest.length > MAX_ROW_BYTES;
         if (scanner.open_quote_line && (stream->ended || too_long))
             return FAIL(job, ODDS_BAD_DATA,
-                        "%s, line %lld: a quote is opened and never closed; close it, or write a "
-                        "quote within quotes as \"\"",
+                        "%s, line %lld: a quote is opened and never closed; " MEND_THE_QUOTE,
                         source_name(stream->source), (long long)scanner.open_quote_line);
         if (too_long) return refuse_long_row(job, stream);
     }

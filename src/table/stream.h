@@ -8,6 +8,9 @@
 #include "table/source.h"
 #include "table/syntax.h"
 
+#define MEND_THE_QUOTE                                                                             \
+    "close it, write a quote within quotes twice, or give {quote none} if quotes are plain text"
+
 /* This many bytes can be read past the end of any row, and the first is no part of a number. */
 enum { ROW_PADDING = 32 };
 
@@ -27,7 +30,7 @@ typedef struct {
     bool ended;   /* nothing follows `rest` */
 
     /* Set before the first stream_next. */
-    char delimiter;        /* 0 for plain lines */
+    Syntax syntax;         /* PLAIN_LINES at first */
     size_t shortest_row;   /* a window stops at a shorter one, which is an error to come */
     Span header;           /* a row that repeats this is left out */
     int64_t left_out_line; /* so is the row on this line */

@@ -25,24 +25,25 @@ static bool is_padding(char c, char delimiter) {
 }
 
 /* The quote that closes the one at `open`, or `end`. */
-static const char *closing_quote(const char *open, const char *end, bool *escaped) {
+static const char *closing_quote(const char *open, const char *end, char *escaped) {
+    const char quote = *open;
     for (const char *at = open + 1;; at += 2) {
-        at = find_near(at, end, '"');
-        if (end - at < 2 || at[1] != '"') return at;
-        *escaped = true;
+        at = find_near(at, end, quote);
+        if (end - at < 2 || at[1] != quote) return at;
+        *escaped = quote;
     }
 }
 
-RowScanner rows_in(Span text, int64_t line, char delimiter, bool last) {
+RowScanner rows_in(Span text, int64_t line, Syntax syntax, bool last) {
     const char *at = text.text, *end = at + text.length;
     return (RowScanner){.at = at,
                         .end = end,
                         .line = line,
-                        .delimiter = delimiter,
+                        .syntax = syntax,
                         .last = last,
                         .lf = find(at, end, '\n'),
                         .cr = find(at, end, '\r'),
-                        .quote = delimiter ? find(at, end, '"') : end};
+                        .quote = syntax.quote == NO_QUOTE ? end : find(at, end, syntax.quote)};
 }
 
 static const char *line_end(RowScanner *scanner, const char *from) {
@@ -56,9 +57,10 @@ static const char *past_line_end(const char *at, const char *end) {
 }
 
 static bool opens_cell(const RowScanner *scanner, const char *quote) {
-    if (scanner->delimiter == ANY_BLANKS) return quote == scanner->at || is_space_or_tab(quote[-1]);
-    while (quote > scanner->at && is_padding(quote[-1], scanner->delimiter)) quote--;
-    return quote == scanner->at || quote[-1] == scanner->delimiter;
+    char delimiter = scanner->syntax.delimiter;
+    if (delimiter == ANY_BLANKS) return quote == scanner->at || is_space_or_tab(quote[-1]);
+    while (quote > scanner->at && is_padding(quote[-1], delimiter)) quote--;
+    return quote == scanner->at || quote[-1] == delimiter;
 }
 
 bool rows_next(RowScanner *scanner, Row *row) {
@@ -68,14 +70,14 @@ bool rows_next(RowScanner *scanner, Row *row) {
     const char *stop = line_end(scanner, scanner->at);
     while (scanner->quote < stop) {
         const char *quote = scanner->quote;
-        bool escaped;
+        char escaped;
         if (opens_cell(scanner, quote)) quote = closing_quote(quote, end, &escaped);
         if (quote == end) {
             scanner->open_quote_line = line;
             return false;
         }
         for (; stop < quote; line++) stop = line_end(scanner, past_line_end(stop, end));
-        scanner->quote = find_near(quote + 1, end, '"');
+        scanner->quote = find_near(quote + 1, end, scanner->syntax.quote);
     }
     bool may_go_on = stop == end || (stop + 1 == end && *stop == '\r');
     if (may_go_on && !scanner->last) return false;
@@ -83,6 +85,17 @@ bool rows_next(RowScanner *scanner, Row *row) {
     scanner->at = past_line_end(stop, end);
     scanner->line = line + 1;
     return true;
+}
+
+bool has_line_end(Span text) {
+    return memchr(text.text, '\n', text.length) || memchr(text.text, '\r', text.length);
+}
+
+int64_t line_ends_in(Span text) {
+    int64_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += text.text[i] == '\r' || (text.text[i] == '\n' && !(i && text.text[i - 1] == '\r'));
+    return count;
 }
 
 static const char *cell_end(const CellScanner *scanner, const char *from) {
@@ -102,7 +115,8 @@ bool cells_next(CellScanner *scanner, Cell *cell) {
     if (blanks && first == end) return false;
     if (blanks) start = first;
 
-    bool escaped = false, quoted = first < end && *first == '"';
+    char escaped = 0;
+    bool quoted = first < end && *first == scanner->quote;
     const char *close = quoted ? closing_quote(first, end, &escaped) : first;
     const char *stop = cell_end(scanner, close);
     scanner->at = stop + 1;
@@ -121,16 +135,17 @@ Span cell_unescape(Cell cell, char *out) {
     size_t length = 0;
     for (size_t i = 0; i < cell.text.length; i++) {
         out[length++] = cell.text.text[i];
-        i += cell.text.text[i] == '"';
+        i += cell.text.text[i] == cell.escaped;
     }
     return (Span){out, length};
 }
 
-bool row_is_empty(Span row, char delimiter) {
-    if (row.length && row.text[0] > '"' && row.text[0] < '\x7f' && row.text[0] != delimiter)
+bool row_is_empty(Span row, Syntax syntax) {
+    if (row.length && row.text[0] > ' ' && row.text[0] < '\x7f' &&
+        row.text[0] != syntax.delimiter && row.text[0] != syntax.quote)
         return false;
     if (row.length == 1 && row.text[0] == '\x1a') return true; /* the end of a DOS file */
-    CellScanner cells = cells_in(row, delimiter);
+    CellScanner cells = cells_in(row, syntax);
     Cell cell = {0};
     int64_t count = 0;
     for (; cells_next(&cells, &cell); count++)

@@ -4,12 +4,19 @@
 #ifndef ODDS_TABLE_SYNTAX_H
 #define ODDS_TABLE_SYNTAX_H
 
+#include "base/specs.h"
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Two delimiters with a meaning of their own. */
 enum { ANY_BLANKS = ' ', ONE_COLUMN = '\n' };
+
+typedef struct {
+    char delimiter, quote;
+} Syntax;
+
+#define PLAIN_LINES ((Syntax){ONE_COLUMN, NO_QUOTE})
 
 typedef struct {
     Span text;    /* without its line end */
@@ -19,35 +26,37 @@ typedef struct {
 typedef struct {
     const char *at, *end;
     int64_t line;
-    char delimiter;
+    Syntax syntax;
     bool last;                   /* no text follows `end` */
     const char *lf, *cr, *quote; /* the next of each that has been looked for, or `end` */
     int64_t open_quote_line;     /* set when the text ends within quotes */
 } RowScanner;
 
-/* A `delimiter` of 0 means plain lines, without quoting. */
-RowScanner rows_in(Span text, int64_t line, char delimiter, bool last);
+RowScanner rows_in(Span text, int64_t line, Syntax syntax, bool last);
 
 /* False when no complete row is left. */
 bool rows_next(RowScanner *scanner, Row *row);
 
+bool has_line_end(Span text);
+int64_t line_ends_in(Span text);
+
 /* Nothing but blanks, or several cells that are all empty. */
-bool row_is_empty(Span row, char delimiter);
+bool row_is_empty(Span row, Syntax syntax);
 
 typedef struct {
     Span text; /* within its quotes, if any */
     bool quoted;
-    bool escaped;  /* `text` has doubled quotes */
+    char escaped;  /* the quote, if `text` has it doubled; else 0 */
     bool trailing; /* more follows the closing quote, so `text` is the whole cell as it stands */
 } Cell;
 
 typedef struct {
     const char *at, *end; /* `at` is past `end` after the last cell */
-    char delimiter;
+    char delimiter, quote;
 } CellScanner;
 
-static inline CellScanner cells_in(Span row, char delimiter) {
-    return (CellScanner){row.text, row.text + row.length, delimiter};
+static inline CellScanner cells_in(Span row, Syntax syntax) {
+    return (CellScanner){row.text, row.text + row.length, syntax.delimiter, syntax.quote};
 }
 
 bool cells_next(CellScanner *scanner, Cell *cell);

@@ -133,7 +133,7 @@ def test_what_is_no_file_is_named(oddsmith, name):
     ("source", "flags", "words"),
     [
         ("printf '1 99999999999:1\\n0 1:1\\n'", "", ["99999999999"]),
-        ("paste -d' :' <(yes 1) <(seq 1 inf) <(yes 1) | head -20000001", "", ["20000000"]),
+        ("paste -d' :' <(yes 1) <(seq 1 inf) <(yes 1)", "", ["20000000"]),
         ("echo x,y; head -c 20000000 /dev/zero | tr '\\0' a; echo ,1; echo b,0", "-t y", ["16 MB"]),
         ("echo x,y; echo 1,0; tr '\\0' a < /dev/zero", "-t y", ["128 MB"]),
         ("echo x,y; echo '\"a'; yes 1,0", "-t y", ["line 2", "never closed"]),
@@ -147,6 +147,17 @@ def test_limits_are_refused_within_a_memory_cap(oddsmith, source, flags, words):
     message = oddsmith.shell(script, code=1).stderr
     assert [word for word in words if word not in message.replace(",", "")] == [], message
     assert "out of memory" not in message
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_budget_needs_no_more_addresses_than_a_plain_fit(oddsmith, threads):
+    """The spool has room for the most rows that the budget allows, 600 MB in all."""
+    rows = [f"{i % 3 % 2}," + ",".join(str(i * j % 11) for j in range(1, 51)) for i in range(100)]
+    oddsmith.write("data.csv", "\n".join(rows * 1500))
+    line = f"oddsmith fit data.csv -t 1 --cv 0 --no-checks --threads {threads}"
+    oddsmith.shell(f"ulimit -v 130000; {line} -o plain.json; {line} --memory 30M -o spooled.json")
+    assert oddsmith.read("spooled.json") == oddsmith.read("plain.json")
 
 
 @pytest.mark.plain_build

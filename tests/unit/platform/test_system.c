@@ -36,6 +36,39 @@ TEST(the_lowest_limit_up_the_tree_of_cgroups_counts) {
     assert_int_equal(cgroup_memory_limit("absent", "."), INT64_MAX);
 }
 
+static int64_t cores_of(const char *membership) {
+    put("membership", membership);
+    return cgroup_core_limit("membership", "quotas");
+}
+
+TEST(the_lowest_cpu_quota_up_the_tree_counts_in_whole_cores) {
+    const char *folders[] = {"quotas",     "quotas/a",           "quotas/a/b",
+                             "quotas/cpu", "quotas/cpu,cpuacct", "quotas/cpu,cpuacct/c"};
+    for (int k = 0; k < 6; k++) assert_int_equal(mkdir(folders[k], 0700), 0);
+    put("quotas/a/b/cpu.max", "max 100000\n");
+    assert_int_equal(cores_of("0::/a/b\n"), INT64_MAX);
+    put("quotas/a/cpu.max", "250000 100000\n");
+    assert_int_equal(cores_of("0::/a/b\n"), 3);
+    put("quotas/a/b/cpu.max", "100000 50000\n");
+    assert_int_equal(cores_of("0::/a/b\n"), 2);
+    put("quotas/a/b/cpu.max", "1000 100000\n");
+    assert_int_equal(cores_of("0::/a/b\n"), 1);
+    put("quotas/a/b/cpu.max", "1000 0\n");
+    assert_int_equal(cores_of("nonsense\n0::/a/b"), 3);
+
+    put("quotas/cpu,cpuacct/c/cpu.cfs_quota_us", "-1\n");
+    put("quotas/cpu,cpuacct/c/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(cores_of("3:cpu,cpuacct:/c\n"), INT64_MAX);
+    put("quotas/cpu,cpuacct/cpu.cfs_quota_us", "400000\n");
+    put("quotas/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(cores_of("3:cpu,cpuacct:/c\n0::/\n"), 4);
+    put("quotas/cpu/cpu.cfs_quota_us", "50000\n");
+    put("quotas/cpu/cpu.cfs_period_us", "10000\n");
+    assert_int_equal(cores_of("3:cpu:/docker/1f\n"), 5);
+    assert_int_equal(cores_of("3:cpuacct,cpu:/\n"), 5);
+    assert_int_equal(cores_of("3:cpuset:/\n2:cpuacct:/\n"), INT64_MAX);
+}
+
 static void assert_holds(const char *path, const char *text) {
     File file;
     char bytes[16] = "";
@@ -54,6 +87,7 @@ TEST(a_file_is_replaced_only_on_closing_and_only_if_kept) {
         assert_int_equal(replacement_open("link", &replacement), 0);
         assert_int_equal(file_write(replacement.file, "after", 5, NULL), 0);
         assert_holds("old", "before");
+        assert_int_equal(replacement_sync(&replacement), 0);
         assert_int_equal(replacement_close(&replacement, keep), 0);
         assert_holds("old", keep ? "after" : "before");
         assert_false(path_exists(replacement.temporary));
@@ -61,6 +95,51 @@ TEST(a_file_is_replaced_only_on_closing_and_only_if_kept) {
     struct stat status;
     assert_int_equal(stat("old", &status), 0);
     assert_int_equal(status.st_mode & 0777, 0640);
+}
+
+/* Root may do anything, so it hands the work to another user. */
+TEST(a_file_that_cannot_be_renamed_over_is_written_in_place) {
+    const mode_t folder_modes[] = {0777, 0555};
+    uid_t self = geteuid();
+    assert_int_equal(chmod(".", 0755), 0);
+    assert_int_equal(mkdir("shared", 0755), 0);
+    for (int k = 0; k < 2; k++) {
+        put("shared/model", "the old bytes");
+        assert_int_equal(chmod("shared/model", 0666), 0);
+        assert_int_equal(chmod("shared", folder_modes[k]), 0);
+        assert_int_equal(seteuid(self ? self : 1234), 0);
+        Replacement replacement;
+        Errno problem = replacement_open("shared/model", &replacement);
+        if (!problem) problem = file_write(replacement.file, "after", 5, NULL);
+        if (!problem) problem = replacement_close(&replacement, true);
+        assert_int_equal(seteuid(self), 0);
+        assert_int_equal(chmod("shared", 0755), 0);
+        assert_int_equal(problem, 0);
+        assert_holds("shared/model", "after");
+        struct stat status;
+        assert_int_equal(stat("shared/model", &status), 0);
+        assert_int_equal(status.st_uid, self);
+    }
+}
+
+TEST(stretches_are_mapped_without_the_holes_between_them) {
+    enum { COUNT = 70, SIZE = 5000, APART = (1 << 24) + 72 };
+    File file;
+    assert_int_equal(file_open_temporary(".", &file), 0);
+    for (int64_t i = 0; i < COUNT; i++) {
+        assert_int_equal(file_write_at(file, i * APART, &(char){(char)i}, 1), 0);
+        assert_int_equal(file_write_at(file, i * APART + SIZE - 1, &(char){(char)(i + 1)}, 1), 0);
+    }
+    char *bytes;
+    size_t stride = APART;
+    assert_int_equal(pages_map_stretches(file, COUNT, SIZE, &stride, &bytes), 0);
+    file_close(file);
+    assert_in_range(stride, SIZE, SIZE + 2 * sysconf(_SC_PAGESIZE));
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(bytes[i * stride], i);
+        assert_int_equal(bytes[i * stride + SIZE - 1], i + 1);
+    }
+    pages_unmap(bytes, COUNT * stride);
 }
 
 TEST(paths_are_compared_by_the_file_that_they_name) {
@@ -111,6 +190,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_lowest_limit_up_the_tree_of_cgroups_counts),
         cmocka_unit_test(a_file_is_replaced_only_on_closing_and_only_if_kept),
+        cmocka_unit_test(the_lowest_cpu_quota_up_the_tree_counts_in_whole_cores),
+        cmocka_unit_test(a_file_that_cannot_be_renamed_over_is_written_in_place),
+        cmocka_unit_test(stretches_are_mapped_without_the_holes_between_them),
         cmocka_unit_test(paths_are_compared_by_the_file_that_they_name),
         cmocka_unit_test(a_temporary_file_has_no_name_and_keeps_dropped_pages),
         cmocka_unit_test(a_silent_pipe_does_not_hold_its_reader),

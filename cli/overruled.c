@@ -1,0 +1,83 @@
+#include "overruled.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "console.h"
+
+static void warn(const char *message) {
+    put(stderr, WARNING, "oddsmith: ");
+    put(stderr, PLAIN, message);
+    end_line(stderr);
+}
+
+static bool names_something(const Flag *flag) {
+    const char *takes = flag->info->value;
+    return !flag->for_library || equals(takes, "FILE") || equals(takes, "COL") ||
+           equals(takes, "LABEL");
+}
+
+/* Of --scale and --no-scale, only the later one stays given. */
+static void override_opposite(const Run *run, const Flag *flag) {
+    for (Flag *other = run->flags; other < run->flags + run->flag_count; other++) {
+        if (other == flag || other->info != flag->info || !other->given) continue;
+        warn(format("--%s overrides the earlier --%s", flag->name, other->name));
+        other->given = NULL;
+    }
+}
+
+odds_status check_repetition(Run *run, const Flag *flag, const char *value) {
+    if (!value) override_opposite(run, flag);
+    if (!value || !flag->given || flag->info->repeatable) return ODDS_OK;
+
+    /* Two models ask for a comparison, even of a model with itself. */
+    if (equals(flag->given, value) && !equals(flag->name, "model")) return ODDS_OK;
+    const char *earlier = shortened(printable(flag->given), 60);
+    const char *later = shortened(printable(value), 60);
+    if (names_something(flag))
+        return misused(run, format("%s takes one --%s, but got '%s' and '%s'", run->command->name,
+                                   flag->name, earlier, later));
+    warn(format("--%s %s overrides the earlier --%s %s", flag->name, later, flag->name, earlier));
+    return ODDS_OK;
+}
+
+/* Whether a flag was given a word, such as auto, or anything else that is no number. */
+static bool is_word(const char *value) {
+    if (!value) return false;
+    char *end;
+    (void)strtod(value, &end);
+    return end == value;
+}
+
+static bool is_given_as(const Run *run, const char *name, const char *word) {
+    const char *value = given(run, name);
+    return value && spells(word, value, strlen(value));
+}
+
+void warn_of_idle_flags(const Run *run) {
+    bool unmeasured = is_given_as(run, "cv", "0");
+    bool inner_folds = is_word(given(run, "C")) || is_word(given(run, "threshold"));
+    bool unshuffled =
+        unmeasured || given(run, "test") || given(run, "fold-column") || given(run, "in-order");
+    bool caseless = run->command == &EXPLAIN && !run->operand_count && !given(run, "solve");
+    const struct {
+        const char *flag;
+        bool idle;
+        const char *reason;
+    } rules[] = {
+        {"seed", unshuffled && !inner_folds, "no rows are shuffled into folds"},
+        {"bins", unmeasured, "--cv 0 measures nothing"},
+        {"bins-by", unmeasured, "--cv 0 measures nothing"},
+        {"level", unmeasured && given(run, "no-inference"), "no interval is computed"},
+        {"max-iter", is_given_as(run, "solver", "gd"), "--solver gd takes --steps steps"},
+        {"strict", given(run, "score"), "--score needs no model"},
+        {"strict", caseless, "there is no case to check"},
+    };
+    for (size_t k = 0; k < sizeof rules / sizeof *rules; k++)
+        if (rules[k].idle && given(run, rules[k].flag))
+            warn(format("--%s has no effect here: %s", rules[k].flag, rules[k].reason));
+}
+
+void warn_of_surplus(const char *word) {
+    warn(format("'%s' is left over, and has no effect", shortened(printable(word), 60)));
+}
