@@ -52,7 +52,7 @@ const OptionEntry OPTION_TABLE[] = {
          "drop the rows (complete cases); or stop"),
          INTO(TAKES_CHOICE, frame.missing)},
     {OPTION("checks", 0, NULL, "true", "fit", COLUMNS,
-         "leave out identifiers, dates and constants, and look for leaks"),
+         "leave out identifiers, dates and constants, and look for traps"),
          INTO(TAKES_NOTHING, frame.checks)},
 
     {LIST(frame.spline, "spline", 0, "COL[:KNOTS]", NULL, "fit", BENDS,

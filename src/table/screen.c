@@ -79,11 +79,10 @@ static bool gather_codes(const Rows *rows, bool named, Codes *codes) {
     uint32_t small = 0;
     double value;
     for (int64_t row = 0; next_number(rows, &row, &value); row++, codes->filled++) {
-        if (!is_natural(value)) return false;
-        if (value <= LARGEST_SMALL_CODE) {
+        if (value >= 0 && value <= LARGEST_SMALL_CODE && value == (int)value) {
             if (small >> (int)value & 1) continue;
             small |= 1U << (int)value;
-        } else if (!named && (small || value < LEAST_LARGE_CODE)) {
+        } else if (!is_natural(value) || (!named && (small || value < LEAST_LARGE_CODE))) {
             return false;
         }
         int at = codes->count;

@@ -273,3 +273,26 @@ def test_one_pure_value_among_many_is_no_leak(oddsmith):
 )
 def test_missing_says_what_happens(oddsmith, flags, words):
     assert words in notices(oddsmith.fit(people(missing=True), f"--cv 0 {flags}"), "missing")["age"]
+
+
+def test_a_spooled_table_gets_the_same_notices(oddsmith):
+    table = numbers(100000, 30)
+    table["x1"][::50] = 999
+    table["user_id"] = np.arange(100000) // 2
+    table = take(table, np.r_[:100000, :20000])
+    whole = oddsmith.fit(table, "--cv 0")
+    assert traps(whole) == {"duplicates", "sentinel", "repeated-subject"}
+    spooled = oddsmith.json("fit data.csv -t y --cv 0 --memory 30M")
+    assert [n for n in spooled["notices"] if n["code"] in TRAPS] == whole["notices"]
+
+
+def test_every_code_is_in_the_manual(oddsmith):
+    codes = set()
+    for path in (oddsmith.root / "src").rglob("*.c"):
+        for argument in re.findall(r"job_notice\([^,]+,([^,]+),", path.read_text()):
+            codes |= set(re.findall(r'"([a-z-]+)"', argument))
+    for path in (oddsmith.root / "python").rglob("*.py"):
+        codes |= set(re.findall(r'"\[([a-z-]+)\] ', path.read_text()))
+    assert codes > TRAPS
+    rows = re.findall(r"^\| (`.*?) \|", (oddsmith.root / "docs/notices.md").read_text(), re.M)
+    assert not codes - set(re.findall(r"`([a-z-]+)`", " ".join(rows)))

@@ -151,6 +151,14 @@ def test_columns_are_screened_and_aliased_as_on_one_machine():
     assert {"identifier", "date", "constant", "aliased"} <= {code for code, _ in notices(found)}
 
 
+def test_traps_that_need_no_rows_are_noticed():
+    outcomes = np.array(make_table()["y"].to_pylist()) == "yes"
+    rows = np.arange(len(outcomes))
+    table = make_table(treated=outcomes ^ (rows % 50 == 0), user_id=[f"u{k % 40}" for k in rows])
+    found = notices(fit_shards(table, cv=3))
+    assert {("too-good", "treated"), ("repeated-subject", "user_id")} <= set(found)
+
+
 def test_a_level_that_gives_the_outcome_away_is_noticed():
     table = make_table(refunded=[y == "yes" for y in make_table()["y"].to_pylist()])
     assert ("leak", "refunded") in notices(fit_shards(table, cv=0))
