@@ -9,7 +9,7 @@ from typing import Any
 from . import _core
 from ._errors import Notice, notices_of
 from ._options import FilePath
-from ._summary import Summary, as_text, summarise_evaluation, summarise_terms
+from ._summary import Summary, as_text, summarise_columns, summarise_evaluation, summarise_terms
 
 
 class Result:
@@ -57,6 +57,8 @@ class Result:
         found, summaries = self._found, []
         if found.get("evaluation"):
             summaries.append(summarise_evaluation(found["evaluation"]))
+        if "passes" in found and (strongest := summarise_columns(found.get("columns") or [])):
+            summaries.append(strongest)
         if "coefficients" in found:
             summaries.append(summarise_terms(found, f"{found['target']} = {found['positive']}"))
         if "contributions" in found:

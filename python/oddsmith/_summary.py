@@ -1,6 +1,7 @@
 """A table of figures that reads well in a terminal and in a notebook."""
 
 import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,9 @@ import numpy as np
 from ._data import Array
 
 _MOST_SHOWN = 60
+_MOST_RANKED = 10
+_AUC_GAP_SHOWN = 0.01
+_DRAWN_ROWS = re.compile(r"\d+-fold cross-validation|a hold-out of [0-9.e-]+%($|, in whole )")
 _FIGURES = ("estimate", "std_error", "p_value", "ci_low", "ci_high", "odds_ratio")
 _OTHER_NAMES = {
     "tp": "true positives",
@@ -97,11 +101,31 @@ def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
     return Summary(title, rows, ["term", *defined])
 
 
+def summarise_columns(columns: list[dict[str, Any]]) -> Summary | None:
+    """Whole columns are ranked, since the terms of a spline cancel."""
+    rows = sorted((c for c in columns if c["strength"]), key=lambda column: -column["strength"])
+    if len(rows) < 2:
+        return None
+    title = (
+        f"The strongest of {len(rows)} columns, by the deviation of what each adds to the log odds"
+    )
+    return Summary(title, rows[:_MOST_RANKED], ["column", "strength"])
+
+
+def _says_nothing(key: str, evaluation: dict[str, Any]) -> bool:
+    """Rows drawn from the fitted table put the calibration intercept near 0 for any model."""
+    if key == "auc_within_folds":
+        within, pooled = evaluation[key], evaluation["auc"]
+        return None in (within, pooled) or abs(within - pooled) < _AUC_GAP_SHOWN
+    return key == "calibration_intercept" and _DRAWN_ROWS.match(evaluation["method"]) is not None
+
+
 def summarise_evaluation(evaluation: dict[str, Any]) -> Summary:
     title = f"Measured on {evaluation['rows']:.10g} rows: {evaluation['method']}"
     rows = [
         {"figure": key, "value": value, "also called": _OTHER_NAMES.get(key, "")}
         for key, value in evaluation.items()
         if key not in ("method", "rows") and not isinstance(value, list) and "_ci_" not in key
+        if not _says_nothing(key, evaluation)
     ]
     return Summary(title, rows, ["figure", "value", "also called"])

@@ -205,6 +205,25 @@ def test_the_views_show_the_figures_and_keep_text_as_text():
 
 
 @QUIET
+def test_the_view_ranks_whole_columns_and_shows_only_figures_that_say_something(tmp_path):
+    frame = customers(2)
+    frame.to_csv(tmp_path / "test.csv", index=False)
+    result = oddsmith.fit(frame, "left", spline="spend")
+    ranked = re.search(r"column +strength\n(.*?)\n\n", repr(result), re.DOTALL)[1].split()[::2]
+    strengths = {column["column"]: column["strength"] for column in result.columns}
+    assert ranked == sorted(result.model.columns, key=strengths.get, reverse=True)
+    assert ranked[0] == "age"
+
+    for drawn in {}, {"holdout": 0.3}, {"fold_column": "city"}, {"holdout": 0.3, "group": "age"}:
+        assert "calibration_intercept" not in repr(oddsmith.fit(frame, "left", **drawn))
+    for apart in {"holdout": 0.3, "in_order": True}, {"test": tmp_path / "test.csv"}:
+        view = repr(oddsmith.fit(frame, "left", **apart))
+        assert "calibration_intercept" in view
+        assert "auc_within_folds" not in view
+    assert "auc_within_folds" in repr(oddsmith.fit(frame, "left", features="member", cv=20))
+
+
+@QUIET
 def test_the_pages_examples_run(command, monkeypatch):
     monkeypatch.chdir(command.folder)
     page = (command.root / "docs/python.md").read_text()

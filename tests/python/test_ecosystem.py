@@ -47,6 +47,7 @@ def run_python(child_environment):
     return run
 
 
+@pytest.mark.filterwarnings(r"ignore:\[no-intervals\]")
 @parametrize_with_checks(
     [LogisticRegression(), LogisticRegression(l1_ratio=0.5, scale=True, inference=True)]
 )
