@@ -272,7 +272,7 @@ def test_a_model_is_never_read_for_the_wrong_class(oddsmith):
     [
         ([0.1, 0.2, 0.8, 0.9], "", []),
         ([0.1, 0.1, 0.4, 0.4], "", ["low-recall"]),
-        ([0.9, 0.9, 0.6, 0.6], "", ["no-skill"]),
+        ([0.9, 0.9, 0.6, 0.6], "", ["reversed", "no-skill"]),
         ([0, 0, 1, 1], "", ["labels-as-scores"]),
         ([0.1, 0.8, 0.8, 0.8], "--threshold precision=0.9", ["rule-not-met", "rule-on-same-rows"]),
     ],
