@@ -40,7 +40,7 @@ static odds_status find_input(Job *job, const Row *row, const char *typed, int32
                 EXCERPT(typed));
 }
 
-static odds_status read_number(Job *job, const odds_model *model, const char *name, Span text,
+static odds_status read_number(Job *job, const odds_model *model, const Input *input, Span text,
                                double *value) {
     Numeral numeral = numeral_read(text, DECIMAL_AUTO);
     bool unclear = numeral.kind == NUMERAL_AMBIGUOUS && memchr(text.text, ',', text.length);
@@ -50,8 +50,8 @@ static odds_status read_number(Job *job, const odds_model *model, const char *na
     *value = missing ? NAN : numeral.value;
     if (missing || number) return ODDS_OK;
     *value = truth_value(text);
-    if (!isnan(*value)) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(name),
+    if (!isnan(*value) && (input->range.zero_or_one || !input->range.known)) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "%s takes a number%s, not '%s'", EXCERPT(input->name),
                 unclear ? " with a decimal point and no comma" : "", excerpt(text).text);
 }
 
@@ -65,7 +65,7 @@ static odds_status read_cell(Job *job, Row *row, const char *column, const char 
     CHECK_MEMORY(job, &job->kept);
     if (!text) return FAIL(job, ODDS_BAD_USAGE, "the value of %s is not UTF-8", EXCERPT(column));
     if (!input->text)
-        return read_number(job, row->model, input->name, span_of(text), &row->values[i].number);
+        return read_number(job, row->model, input, span_of(text), &row->values[i].number);
     row->values[i] = text_value(row->model, i, text);
     return ODDS_OK;
 }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -47,12 +48,13 @@ def run_python(child_environment):
     return run
 
 
-@pytest.mark.filterwarnings(r"ignore:\[no-intervals\]")
 @parametrize_with_checks(
     [LogisticRegression(), LogisticRegression(l1_ratio=0.5, scale=True, inference=True)]
 )
 def test_check_estimator(estimator, check):
-    check(estimator)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"\[no-intervals\]")  # the lasso has none
+        check(estimator)
 
 
 def test_a_grid_search_over_a_pipeline_gives_scikit_learns_scores():

@@ -190,6 +190,9 @@ def test_true_is_not_one_among_other_numbers(tmp_path):
     for data in tmp_path / "ages.csv", {"age": ["40", "true"]}:
         with pytest.raises(oddsmith.DataError, match="'true' is not a number"):
             oddsmith.define({"age": 1}).predict(data)
+    model = oddsmith.fit({"age": [30, 40, 50, 60], "y": [0, 1, 0, 1]}, "y", cv=0).model
+    with pytest.raises(oddsmith.UsageError, match="age takes a number"):
+        model.explain({"age": True})
     with pytest.raises(oddsmith.DataError, match="true"):
         oddsmith.define({"floor=1": 1, "floor=2": 2}).predict({"floor": True}, strict=True)
 
