@@ -272,3 +272,11 @@ def test_the_charts_are_the_commands_and_only_there_if_wanted(table, command):
     theirs = command.json("fit data.csv -t left --report r.html")["charts"]
     assert oddsmith.fit("data.csv", "left").charts == theirs | {"command": None}
     assert not hasattr(oddsmith.fit("data.csv", "left", charts=False), "charts")
+
+
+def test_quote_is_for_files(tmp_path):
+    (tmp_path / "t.csv").write_text("x,note\n" + '1,"\n2,"\n' * 5)
+    model = oddsmith.define(coef={"x": 1})
+    assert len(model.predict_proba(tmp_path / "t.csv", quote="none")) == 10
+    with pytest.raises(ValueError, match="`quote` is for a file"):
+        model.predict_proba(pd.DataFrame({"x": [1.0]}), quote="none")
