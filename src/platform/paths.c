@@ -40,8 +40,7 @@ static void recognise_descriptor(LinkEnd *end) {
 }
 
 Errno path_follow(const char *path, LinkEnd *end) {
-    end->is_descriptor = false;
-    end->own = NO_FILE;
+    *end = (LinkEnd){.own = NO_FILE};
 
     /* The kernel has the say on whether these links may be followed. */
     if (stat(path, &(struct stat){0}) != 0 && errno != ENOENT) return errno;
