@@ -51,4 +51,7 @@ const char *node_text(Node node);
 /* The index of the text among `count` choices; 0 after a fault. */
 int node_choice(Node node, const char *const *choices, int count);
 
+/* The model that a parsed text holds; `name` is the text's, for messages. */
+odds_status model_from_json(Job *job, const char *name, const json_t *json, odds_model **made);
+
 #endif

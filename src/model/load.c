@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -8,9 +6,6 @@
 #include "model/file.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
-/* As reals, integers keep their sign at 0 and cannot overflow. */
-enum { PARSING = JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES };
 
 static void read_training(Node node, Training *training) {
     static const char *const PENALTIES[] = {"l2", "l1", "elasticnet", "none", "firth"};
@@ -205,7 +200,7 @@ static void read_terms(Node node, int32_t terms, Terms *out) {
     }
 }
 
-static odds_status read_model(Job *job, const char *name, const json_t *json, odds_model **made) {
+odds_status model_from_json(Job *job, const char *name, const json_t *json, odds_model **made) {
     const char *format = json_string_value(json_object_get(json, "format"));
     if (!format || strcmp(format, MODEL_FORMAT) != 0)
         return FAIL(
@@ -225,74 +220,12 @@ static odds_status read_model(Job *job, const char *name, const json_t *json, od
     node_require(node_member(root, "version"), version == MODEL_VERSION, "1");
     read_outcome(root, model);
     if (!node_is_null(training)) read_training(training, &model->training);
+    Node left_out = node_member(root, "left_out");
+    if (!node_is_null(left_out)) model->left_out = read_texts(left_out);
     read_encoding(root, &model->encoding);
     read_terms(node_member(root, "terms"), model->encoding.terms, &model->terms);
     if (document.fault[0])
         return FAIL(job, ODDS_BAD_DATA, "%s is damaged: %s; restore it, or fit the model again",
                     name, document.fault);
     return model_finish(job, model);
-}
-
-/* The text of a model: that of `file`, or else `rest`. */
-typedef struct {
-    FILE *file;
-    Span rest;
-    bool begun;
-} Feed;
-
-static size_t take_bytes(Feed *feed, char *bytes, size_t count) {
-    if (feed->file) return fread(bytes, 1, count, feed->file);
-    if (count > feed->rest.length) count = feed->rest.length;
-    memcpy(bytes, feed->rest.text, count);
-    feed->rest = (Span){feed->rest.text + count, feed->rest.length - count};
-    return count;
-}
-
-/* Where Jansson 2.14 cannot enlarge its buffer for a token, it drops a character and reads on. So
- * the model gets a first member with a long name, in which that would do no harm. */
-static size_t feed_more(void *buffer, size_t size, void *context) {
-    Feed *feed = context;
-    char *bytes = buffer;
-    if (feed->begun) return take_bytes(feed, bytes, size);
-    feed->begun = true;
-    size_t added = size / 2, count = take_bytes(feed, bytes, size - added);
-    if (!count || *bytes != '{' || !memchr(bytes, '"', count)) return count;
-    memmove(bytes + 1 + added, bytes + 1, count - 1);
-    memset(bytes + 1, ' ', added);
-    bytes[1] = '"';
-    memcpy(bytes + 1 + added - 4, (char[]){'"', ':', '0', ','}, 4);
-    return count + added;
-}
-
-/* Jansson calls some failed allocations faults of syntax; errno tells the two apart. */
-static odds_status parse(Job *job, const char *name, Feed feed, odds_model **model) {
-    json_error_t problem;
-    errno = 0;
-    json_t *json = json_load_callback(feed_more, &feed, PARSING, &problem);
-    odds_status status;
-    if (!json && errno == ENOMEM) status = OUT_OF_MEMORY(job);
-    else if (feed.file && ferror(feed.file))
-        status = FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", name, strerror(errno));
-    else if (json) status = read_model(job, name, json, model);
-    else
-        status = FAIL(
-            job, ODDS_BAD_DATA,
-            "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
-            "and calibrate write one with -o",
-            name, problem.line, problem.text);
-    json_decref(json);
-    return status;
-}
-
-odds_status model_load(Job *job, const char *path, odds_model **model) {
-    FILE *file = fopen(path, "rbe");
-    if (!file && errno == ENOMEM) return OUT_OF_MEMORY(job);
-    if (!file) return FAIL(job, ODDS_BAD_FILE, "cannot open %s: %s", path, strerror(errno));
-    odds_status status = parse(job, path, (Feed){.file = file}, model);
-    (void)fclose(file);
-    return status;
-}
-
-odds_status model_parse(Job *job, const char *text, size_t length, odds_model **model) {
-    return parse(job, "the model", (Feed){.rest = {text, length}}, model);
 }

@@ -56,6 +56,13 @@ static void *copy_with_room(Arena *arena, const void *items, int32_t count, size
     return copy;
 }
 
+TextList text_list_copy(Arena *arena, TextList list) {
+    TextList copy = {NEW(arena, const char *, list.count), list.count};
+    for (int64_t k = 0; copy.items && k < list.count; k++)
+        copy.items[k] = arena_text(arena, list.items[k]);
+    return copy;
+}
+
 odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     TRY(model_new(job, made));
     odds_model *copy = *made;
@@ -67,9 +74,8 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
                             &copy->trials, &copy->training.penalty, &copy->training.intervals};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
         *texts[k] = arena_text(arena, *texts[k]);
-    copy->na.items = NEW(arena, const char *, model->na.count);
-    for (int64_t k = 0; copy->na.items && k < model->na.count; k++)
-        copy->na.items[k] = arena_text(arena, model->na.items[k]);
+    copy->na = text_list_copy(arena, model->na);
+    copy->left_out = text_list_copy(arena, model->left_out);
 
     int32_t terms = model->encoding.terms;
     copy->encoding = encoding_copy(arena, &model->encoding);

@@ -37,7 +37,8 @@ struct odds_model {
     const char *target, *positive, *negative;
     const char *trials; /* the column that `target` counted events out of, or NULL */
     double threshold;
-    TextList na; /* the spellings of a missing value that training was told of */
+    TextList na;       /* the spellings of a missing value that training was told of */
+    TextList left_out; /* the LIBSVM features that training saw, and that are no inputs */
     const Family *family;
     Encoding encoding;
     Terms terms;
@@ -53,6 +54,8 @@ odds_status model_new(Job *job, odds_model **model);
 
 /* Builds what scoring looks up, once the rest is filled. Fails if the model's arena has. */
 odds_status model_finish(Job *job, odds_model *model);
+
+TextList text_list_copy(Arena *arena, TextList list);
 
 /* A deep copy that is not yet finished, with room in each array of `terms` for one more term. */
 odds_status model_copy(Job *job, const odds_model *model, odds_model **made);

@@ -134,6 +134,8 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     emit_text(out, "trials", model->trials);
     emit_number(out, "threshold", model->threshold);
     write_texts(out, "na", model->na.items, model->na.count);
+    if (model->left_out.count)
+        write_texts(out, "left_out", model->left_out.items, model->left_out.count);
     if (model->training.penalty) write_training(out, &model->training);
     else emit_null(out, "training");
     write_columns(out, &model->encoding);

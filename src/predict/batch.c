@@ -21,6 +21,11 @@ typedef struct {
 } Step;
 
 typedef struct {
+    double low, high;
+    int64_t low_row, high_row;
+} Extremes;
+
+typedef struct {
     const Binding *binding;
     Batch *batch;
     Step *steps;
@@ -29,6 +34,7 @@ typedef struct {
     SparseRows sparse;      /* within a row, the terms rise */
     const int32_t *term_of; /* by sparse index; 0 for a column that is no sparse input */
 
+    Extremes *extremes; /* of each block's scores; NULL when they are not wanted */
     atomic_llong positives, first_failure;
     atomic_bool met_missing;
 } Work;
@@ -217,6 +223,28 @@ static int64_t count_positives(const Block *block, double threshold) {
     return positives;
 }
 
+static Extremes extremes_of(const Block *block, const double *weights) {
+    Extremes found = {INFINITY, -INFINITY, block->first, block->first};
+    for (int i = 0; i < block->count; i++) {
+        double z = block->z[i];
+        int64_t row = block->first + i;
+        if ((z >= found.low && z <= found.high) || (weights && weights[row] == 0)) continue;
+        if (z < found.low) found.low = z, found.low_row = row;
+        if (z > found.high) found.high = z, found.high_row = row;
+    }
+    return found;
+}
+
+static void find_extreme_rows(const Extremes *blocks, int64_t count, int64_t rows[2]) {
+    const Extremes *lowest = blocks, *highest = blocks;
+    for (const Extremes *block = blocks; block < blocks + count; block++) {
+        if (block->low < lowest->low) lowest = block;
+        if (block->high > highest->high) highest = block;
+    }
+    rows[0] = lowest->low_row;
+    rows[1] = highest->high_row;
+}
+
 static void finish_block(Work *work, Block *block) {
     const Batch *batch = work->batch;
     const odds_model *model = work->binding->model;
@@ -247,15 +275,18 @@ static void score_block(void *context, int64_t index, int worker) {
     }
     for (int32_t s = 0; s < work->step_count; s++) add_step(work, &work->steps[s], &block);
     finish_block(work, &block);
+    if (work->extremes) work->extremes[index] = extremes_of(&block, work->batch->weights);
 }
 
 odds_status batch_score(Job *job, Binding *binding, Batch *batch) {
     Work work = {.binding = binding, .batch = batch, .first_failure = INT64_MAX};
     plan_steps(&binding->batch, &work);
     plan_sparse(&binding->batch, &work);
+    int64_t blocks = (binding->table->rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    if (batch->finds_extremes && blocks) work.extremes = NEW(&binding->batch, Extremes, blocks);
     CHECK_MEMORY(job, &binding->batch);
-    TRY(parallel_for(job, (binding->table->rows + BLOCK_ROWS - 1) / BLOCK_ROWS, score_block,
-                     &work));
+    TRY(parallel_for(job, blocks, score_block, &work));
+    if (work.extremes) find_extreme_rows(work.extremes, blocks, batch->extreme_rows);
     batch->positives = work.positives;
     batch->first_failure = work.first_failure;
     batch->met_missing = work.met_missing;

@@ -23,11 +23,16 @@ odds_status binding_open(Job *job, const odds_model *model, Binding *binding) {
 
 void binding_close(Binding *binding) {
     name_index_free(&binding->inputs);
+    name_index_free(&binding->left_out);
     arena_free(&binding->batch);
 }
 
 ReadPlan binding_plan(const Binding *binding, ChooseColumns choose, void *context) {
-    return (ReadPlan){choose, context, binding->names, binding->model->na};
+    static const char *usual = USUAL_MISSING;
+    const odds_model *model = binding->model;
+    bool trained_on_usual = model->training.penalty && !model->na.count;
+    return (ReadPlan){choose, context, binding->names,
+                      trained_on_usual ? (TextList){&usual, 1} : model->na};
 }
 
 static bool is_feature_name(const char *name) {
@@ -45,6 +50,9 @@ static odds_status find_features(Job *job, Binding *binding, const Table *table)
                             "column '%s'; give it a table with that column",
                             table->layout.file, EXCERPT(names.items[i]));
         TRY(model_name_inputs(job, binding->model, &binding->inputs));
+        const TextList left_out = binding->model->left_out;
+        for (int64_t k = binding->left_out.count; k < left_out.count; k++)
+            if (!name_index_add(&binding->left_out, left_out.items[k])) return OUT_OF_MEMORY(job);
     }
     for (int64_t i = 0; i < names.count; i++) binding->sources[i].index = NONE;
     for (int32_t j = 1; j < table->column_count; j++) {
@@ -128,11 +136,26 @@ static const Column *zeros(Arena *arena, const Input *input, int64_t rows) {
     return COPY(arena, Column, &column, 1);
 }
 
+static const bool *find_unseen_features(Arena *arena, const Binding *binding) {
+    const SparseRows *sparse = &binding->table->sparse;
+    bool *unseen = NULL;
+    for (int32_t k = 0; binding->table->libsvm && k < sparse->column_count && !arena->failed; k++) {
+        const Column *column = &binding->table->columns[sparse->first_column + k];
+        if (column->want ||
+            name_index_find(&binding->left_out, column->name, strlen(column->name)) >= 0)
+            continue;
+        if (!unseen) unseen = NEW(arena, bool, sparse->column_count);
+        if (unseen) unseen[k] = true;
+    }
+    return unseen;
+}
+
 odds_status binding_attach(Job *job, Binding *binding, const Table *table) {
     const Encoding *encoding = &binding->model->encoding;
     Arena *arena = &binding->batch;
     arena_free(arena);
     binding->table = table;
+    binding->unseen = find_unseen_features(arena, binding);
     for (int32_t i = 0; i < encoding->input_count; i++) {
         const Input *input = &encoding->inputs[i];
         Source *source = &binding->sources[i];

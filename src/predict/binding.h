@@ -20,7 +20,9 @@ typedef struct {
     bool *plain; /* by input: its one effect is the number itself, so it may stay sparse */
     Source *sources;
     const Table *table;
-    NameIndex inputs; /* made for the first batch of LIBSVM rows */
+    NameIndex inputs, left_out; /* made for the first batch of LIBSVM rows */
+    const bool
+        *unseen; /* by sparse index: a LIBSVM feature that training never saw; NULL if none is */
     Arena batch;
 } Binding;
 

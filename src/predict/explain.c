@@ -198,6 +198,7 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
     TRY(check_scorable(job, row));
     TRY(review(job, row));
     if (row->spec->solve) TRY(solve(job, row, explanation));
+    TRY(drift_review_case(job, model, row->values));
 
     explanation->logit = score_values(model, row->values);
     explanation->odds = exp(explanation->logit);

@@ -102,6 +102,7 @@ odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
     Prediction unwanted, *found = prediction ? prediction : &unwanted;
     odds_status status = begin(job, model, data, &run, found);
     if (!prediction) run.batch.threshold = NAN;
+    run.scorer.silent = !prediction;
     return end(&run, status ? status : fill_arrays(job, &run, found));
 }
 

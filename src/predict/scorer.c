@@ -103,9 +103,44 @@ static odds_status refuse_failure(Job *job, const Binding *binding, int64_t row)
                 obstacle.text);
 }
 
+/* A LIBSVM feature that is not 0 in a row, and that training never saw. */
+typedef struct {
+    int64_t row; /* INT64_MAX if there is none */
+    int32_t column;
+} UnseenFeature;
+
+static UnseenFeature count_unseen_features(Scorer *scorer, const double *weights) {
+    const Table *table = scorer->binding.table;
+    const SparseRows *sparse = &table->sparse;
+    const bool *unseen = scorer->binding.unseen;
+    UnseenFeature first = {INT64_MAX, NONE};
+    for (int64_t row = 0; unseen && row < table->rows; row++) {
+        if (weights && weights[row] == 0) continue;
+        int64_t k = sparse->starts[row], end = sparse->starts[row + 1];
+        while (k < end && !(unseen[sparse->indices[k]] && sparse->values[k] != 0)) k++;
+        if (k == end) continue;
+        if (row < first.row)
+            first = (UnseenFeature){row, sparse->first_column + sparse->indices[k]};
+        if (scorer->unseen_features.rows++) continue;
+        scorer->unseen_features.name =
+            arena_text(&scorer->arena, table->columns[first.column].name);
+        scorer->unseen_features.first =
+            arena_text(&scorer->arena, table_place(table, row, NONE).text);
+    }
+    return first;
+}
+
+static odds_status watch_drift(Job *job, Scorer *scorer, const Batch *batch) {
+    if (scorer->silent) return ODDS_OK;
+    if (!scorer->drift.watches)
+        TRY(drift_open(job, &scorer->arena, scorer->binding.model, &scorer->drift));
+    return drift_add(job, &scorer->drift, &scorer->binding, batch->weights, batch->extreme_rows);
+}
+
 odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
     Binding *binding = &scorer->binding;
     TRY(binding_attach(job, binding, table));
+    batch->finds_extremes = !scorer->silent;
     TRY(batch_score(job, binding, batch));
     if (batch->met_missing) TRY(table_inspect(job, table));
 
@@ -118,11 +153,17 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
         int64_t row = count_novelties(scorer, i, batch->weights);
         if (row < first_new) first_new = row, new_input = i;
     }
+    UnseenFeature feature = count_unseen_features(scorer, batch->weights);
     CHECK_MEMORY(job, &scorer->arena);
+    if (scorer->strict && feature.row < first_new && feature.row < batch->first_failure)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s: the model has no feature %s; without {strict} it adds 0 to the score",
+                    table_place(table, feature.row, NONE).text,
+                    table->columns[feature.column].name);
     if (scorer->strict && first_new < batch->first_failure)
         return refuse_new(job, binding, new_input, first_new);
     if (batch->first_failure < INT64_MAX) return refuse_failure(job, binding, batch->first_failure);
-    return ODDS_OK;
+    return watch_drift(job, scorer, batch);
 }
 
 static odds_status notice_levels(Job *job, const Input *input, const NoveltyCount *count) {
@@ -142,6 +183,14 @@ static odds_status notice_levels(Job *job, const Input *input, const NoveltyCoun
 
 odds_status scorer_notices(Job *job, const Scorer *scorer) {
     const odds_model *model = scorer->binding.model;
+    TRY(drift_notices(job, &scorer->drift, model));
+    long long rows = scorer->unseen_features.rows;
+    if (rows)
+        TRY(job_notice(job, "unseen-level", scorer->unseen_features.name,
+                       "%lld row%s a feature that the model lacks (first %s, at %s), which adds 0 "
+                       "to the score; {strict} makes this an error",
+                       rows, rows == 1 ? " has" : "s have", scorer->unseen_features.name,
+                       scorer->unseen_features.first));
     for (int32_t i = 0; i < model->encoding.input_count; i++) {
         const NoveltyCount *count = scorer->counts[i];
         if (!count) continue;

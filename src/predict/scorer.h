@@ -4,6 +4,7 @@
 #define ODDS_PREDICT_SCORER_H
 
 #include "predict/batch.h"
+#include "predict/drift.h"
 
 typedef enum { NOVELTY_NONE, NOVELTY_LEVEL, NOVELTY_MISSING, NOVELTY_KINDS } Novelty;
 
@@ -29,6 +30,12 @@ typedef struct {
     NoveltyCount **counts; /* by input; NULL while it has had nothing novel */
     int32_t *novel_inputs; /* the inputs that may have a novelty in the present batch */
     int32_t novel_input_count;
+    struct {
+        int64_t rows;
+        const char *name, *first;
+    } unseen_features; /* of LIBSVM rows */
+    Drift drift;
+    bool silent; /* nobody will read the notices, so only what can be an error is sought */
     Arena arena;
 } Scorer;
 
@@ -39,7 +46,7 @@ void scorer_close(Scorer *scorer);
 /* Fails at the first row that cannot be scored, or that `strict` forbids. */
 odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch);
 
-/* Raises `unseen-level` and `missing` for all the batches so far. */
+/* Raises `out-of-range`, `new-gaps`, `unseen-level` and `missing` for all the batches so far. */
 odds_status scorer_notices(Job *job, const Scorer *scorer);
 
 #endif

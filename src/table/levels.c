@@ -18,14 +18,15 @@ static void add_missing(Arena *arena, MissingList *list, Span text) {
     if (list->numbers) list->numbers[list->number_count++] = numeral.value;
 }
 
-odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, MissingList *list) {
-    const char *usual = "NA,N/A,#N/A,NaN,null,?";
-    TextList given = job->reading->na.count ? job->reading->na : fallback;
-    if (!given.count) given = (TextList){&usual, 1};
+odds_status missing_list_make(Job *job, Arena *arena, TextList known, MissingList *list) {
+    const char *usual = USUAL_MISSING;
+    TextList given = job->reading->na;
+    if (!given.count && !known.count) given = (TextList){&usual, 1};
     *list = (MissingList){0};
     add_missing(arena, list, span_of(MISSING_LEVEL));
-    for (int64_t i = 0; i < given.count; i++) {
-        for (const char *at = given.items[i]; *at; at += *at == ',') {
+    for (int64_t i = 0; i < given.count + known.count; i++) {
+        const char *at = i < given.count ? given.items[i] : known.items[i - given.count];
+        for (; *at; at += *at == ',') {
             Span item = {at, strcspn(at, ",")};
             add_missing(arena, list, span_trim(item));
             at += item.length;

@@ -14,8 +14,10 @@ typedef struct {
     int64_t number_count;
 } MissingList;
 
-/* From the option "na", else from `fallback`, else the usual ones. */
-odds_status missing_list_make(Job *job, Arena *arena, TextList fallback, MissingList *list);
+#define USUAL_MISSING "NA,N/A,#N/A,NaN,null,?"
+
+/* Those of the option "na" and of `known`; if there are none, the usual ones. */
+odds_status missing_list_make(Job *job, Arena *arena, TextList known, MissingList *list);
 
 /* `text` is trimmed. */
 bool is_missing(const MissingList *list, Span text);

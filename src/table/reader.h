@@ -13,7 +13,7 @@ typedef struct {
     ChooseColumns choose;
     void *context;
     TextList expected_names; /* names that the caller will ask for: evidence of a header */
-    TextList na;             /* spellings of a missing cell if the option "na" gives none */
+    TextList na;             /* spellings of a missing cell, besides those of the option "na" */
 } ReadPlan;
 
 typedef struct Reader Reader;

@@ -38,6 +38,17 @@ static void record_missing_shares(const Estimate *estimate, Encoding *encoding) 
     }
 }
 
+static TextList features_left_out(Arena *arena, const ModelFrame *frame) {
+    TextList names = {0};
+    for (int32_t j = 1; j < frame->table->column_count; j++) {
+        if (is_feature(frame, j) || j == frame->offset) continue;
+        names.items = arena_grow(arena, names.items, names.count, sizeof *names.items);
+        if (!names.items) break;
+        names.items[names.count++] = arena_text(arena, frame->table->columns[j].name);
+    }
+    return names;
+}
+
 odds_status publish_model(Job *job, const Estimate *estimate, double level, odds_model **made) {
     const EstimationSpec *spec = estimate->spec;
     const ModelFrame *frame = estimate->frame;
@@ -56,10 +67,8 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
     model->family = frame->family;
-    model->na =
-        (TextList){NEW(arena, const char *, job->reading->na.count), job->reading->na.count};
-    for (int64_t k = 0; model->na.items && k < job->reading->na.count; k++)
-        model->na.items[k] = arena_text(arena, job->reading->na.items[k]);
+    model->na = text_list_copy(arena, job->reading->na);
+    if (frame->table->libsvm) model->left_out = features_left_out(arena, frame);
     model->encoding = encoding_copy(arena, estimate->encoding);
     copy_terms(arena, estimate, &model->terms);
 
