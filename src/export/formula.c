@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "model/score.h"
+#include "table/numeral.h"
 
 double formula_fill(const Formula *formula, int32_t input) {
     return input == formula->model->encoding.offset ? NAN : formula_input(formula, input)->fill;
@@ -77,17 +78,55 @@ static void offer(const Formula *formula, int32_t input, const char *text) {
         (Match){text, level == NONE ? formula_input(formula, input)->level_count : level};
 }
 
-/* Besides the levels: the spellings of a missing value, and what databases make of booleans and
+/* The library is asked in a spelling that no level has, so it answers by the value alone. */
+static void offer_number(Arena *arena, const Formula *formula, int32_t input, double value) {
+    NumberText number = number_in_full(value + 0.0);
+    const char *sign = value < 0 ? "-" : "+", *digits = number.text + (value < 0);
+    const char *text =
+        arena_format(arena, "%s%s%s", sign, digits, strchr(digits, 'e') ? "" : "e+000");
+    int32_t level = text ? text_value(formula->model, input, text).level : NONE;
+    if (is_missing_number(&formula->model->missing, value))
+        level = input_missing_level(formula_input(formula, input));
+    Matches *matches = &formula->matches[input];
+    if (level != NONE)
+        matches->numbers[matches->number_count++] = (NumberMatch){value + 0.0, level};
+}
+
+static void find_numbers(Arena *arena, const Formula *formula, int32_t index) {
+    const Input *input = formula_input(formula, index);
+    const MissingList *missing = &formula->model->missing;
+    Matches *matches = &formula->matches[index];
+    matches->numbers = NEW(arena, NumberMatch, 2 + missing->number_count + input->level_count);
+    if (!matches->numbers) return;
+    offer_number(arena, formula, index, 0); /* which may be false and true */
+    offer_number(arena, formula, index, 1);
+    for (int64_t k = 0; k < missing->number_count; k++)
+        offer_number(arena, formula, index, missing->numbers[k]);
+    for (int32_t k = 0; k < input->level_count; k++) {
+        Numeral numeral = numeral_read(span_of(input->levels[k]), DECIMAL_AUTO);
+        if (numeral.kind != NUMERAL_WORD && isfinite(numeral.value))
+            offer_number(arena, formula, index, numeral.value);
+    }
+    qsort(matches->numbers, (size_t)matches->number_count, sizeof(NumberMatch), compare_numbers);
+    int32_t distinct = 0;
+    for (int32_t k = 0; k < matches->number_count; k++)
+        if (!k || matches->numbers[k].value != matches->numbers[distinct - 1].value)
+            matches->numbers[distinct++] = matches->numbers[k];
+    matches->number_count = distinct;
+}
+
+/* Besides the levels: the spellings of a missing value, and what programs make of booleans and
  * numbers. */
 static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
     const Input *input = formula_input(formula, index);
     Matches *matches = &formula->matches[index];
+    static const char *const USUAL[] = {"",      "true",  "True",  "TRUE", "1",  "1.0",
+                                        "false", "False", "FALSE", "0",    "0.0"};
+    int64_t usual = sizeof USUAL / sizeof *USUAL;
     matches->items =
-        NEW(arena, Match, 3 + formula->model->missing.count + 3 * (int64_t)input->level_count);
+        NEW(arena, Match, usual + formula->model->missing.count + 3 * (int64_t)input->level_count);
     if (!matches->items) return;
-    offer(formula, index, "");
-    offer(formula, index, "true");
-    offer(formula, index, "false");
+    for (int64_t k = 0; k < usual; k++) offer(formula, index, USUAL[k]);
     for (int64_t k = 0; k < formula->model->missing.count; k++) {
         Span spelling = formula->model->missing.texts[k];
         offer(formula, index, arena_span(arena, spelling.text, spelling.length));
@@ -108,6 +147,7 @@ static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
         if (compare_matches(&matches->items[k], &matches->items[distinct - 1]) != 0)
             matches->items[distinct++] = matches->items[k];
     matches->count = distinct;
+    find_numbers(arena, formula, index);
 }
 
 odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule *threshold,

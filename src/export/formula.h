@@ -12,10 +12,17 @@ typedef struct {
     int32_t level;
 } Match;
 
-/* Sorted bytewise. The first is "", the missing value. */
+/* A number that `predict` takes for a level, however it is spelt. */
 typedef struct {
-    Match *items;
+    double value; /* first, for compare_numbers */
+    int32_t level;
+} NumberMatch;
+
+typedef struct {
+    Match *items; /* sorted bytewise; the first is "", the missing value */
     int32_t count;
+    NumberMatch *numbers; /* rising */
+    int32_t number_count;
 } Matches;
 
 /* Its arrays are in job->scratch. */

@@ -6,13 +6,14 @@
 
 /* SQLite's 2,000 columns include the two results. */
 const SqlDialect SQL_DIALECTS[] = {
-    [DIALECT_SQLITE] = {"SQLite", "REAL", "TEXT", NULL, "min", "max", '"', 1998, 0},
-    [DIALECT_POSTGRES] = {"PostgreSQL", "float8", "text", "'NaN'::float8", "least", "greatest", '"',
-                          1600, 63},
-    [DIALECT_DUCKDB] = {"DuckDB", "DOUBLE", "VARCHAR", "'NaN'::DOUBLE", "least", "greatest", '"', 0,
-                        0},
-    [DIALECT_SPARK] = {"Spark", "DOUBLE", "STRING", "double('NaN')", "least", "greatest", '`', 0,
-                       0},
+    [DIALECT_SQLITE] = {"SQLite", "CAST(", " AS TEXT)", "9e999", NULL, "min", "max", '"', 1998, 0},
+    [DIALECT_POSTGRES] = {"PostgreSQL", "CAST(", " AS text) COLLATE \"default\"",
+                          "'Infinity'::float8", "'NaN'::float8", "least", "greatest", '"', 1600,
+                          63},
+    [DIALECT_DUCKDB] = {"DuckDB", "decode(encode(CAST(", " AS VARCHAR)))", "'Infinity'::DOUBLE",
+                        "'NaN'::DOUBLE", "least", "greatest", '"', 0, 0},
+    [DIALECT_SPARK] = {"Spark", "string(binary(string(", ")))", "double('Infinity')",
+                       "double('NaN')", "least", "greatest", '`', 0, 0},
 };
 
 /* `text` between quotes, with `escape` before each byte of `special`; 0 writes that byte twice. */

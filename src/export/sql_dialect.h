@@ -10,7 +10,9 @@
 
 typedef struct {
     const char *name;
-    const char *double_type, *text_type;
+    const char *before_text,
+        *after_text; /* round a cell: its text, without the column's collation */
+    const char *infinity;
     const char *not_a_number;     /* NULL where a column cannot hold one */
     const char *least, *greatest; /* of two numbers */
     char quote;                   /* round a name */

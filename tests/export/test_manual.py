@@ -27,7 +27,7 @@ def test_the_examples_run_and_agree(oddsmith, monkeypatch):
     assert label == names["prediction"].item()
 
 
-def test_text_is_matched_byte_for_byte(oddsmith, target):
+def test_only_sql_cleans_text_before_matching_it(oddsmith, target):
     builder = Builder()
     levels = ["7", "Rome", "True", "é", "(missing)"]
     builder.effect("levels", builder.column("c", levels=levels))
@@ -40,15 +40,18 @@ def test_text_is_matched_byte_for_byte(oddsmith, target):
         5: [None, "", "NA", "N/A", "#N/A", "NaN", "null", "?"],
     }
     logits = {text: logit for logit, texts in spellings.items() for text in texts}
+    if target.name not in ("c", "onnx"):
+        logits |= {" Rome ": 2, "rome": 2, "na": 5, "07": 1, "7.00": 1}
     case = Case(builder.model(iter(range(6)).__next__), {"c": list(logits)})
     case.save(oddsmith)
     found = [round(math.log(p / (1 - p))) for p, _ in target(case)]
     assert dict(zip(logits, found, strict=True)) == logits
 
 
-def test_an_infinite_number_falls_in_the_end_bin(oddsmith, target):
+def test_an_infinite_number_falls_in_the_end_bin_but_for_sql(oddsmith, target):
     builder = Builder()
     builder.effect("bins", builder.column("x", fill=1.0), [0])
     case = Case(builder.model(iter([0, -1, 1]).__next__), {"x": [-math.inf, math.inf]})
     case.save(oddsmith)
-    assert [label for _, label in target(case)] == ["0", "1"]
+    expected = ["0", "1"] if target.name in ("c", "onnx") else [None, None]
+    assert [label for _, label in target(case)] == expected

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import duckdb
 import pytest
+from awkward_cells import check, level_cases, void_cases
 from random_models import Builder, Case, random_case, wide_case
 from targets import (
     assert_agreement,
@@ -70,6 +71,48 @@ def test_nan_is_a_gap_and_the_table_may_be_in_a_schema(oddsmith, database):
     assert_agreement(found, predictions(oddsmith))
 
 
+def runner(oddsmith, database):
+    dialect, connection = database
+    if dialect == "postgres":
+        connection.execute(
+            "CREATE COLLATION pg_temp.nocase "
+            "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+        )
+    blind = "text COLLATE " + ("pg_temp.nocase" if dialect == "postgres" else "nocase")
+
+    def run(kind, cells):
+        kind = {"blind": blind, "double": "float8"}.get(kind, kind)
+        connection.execute(f"CREATE TEMP TABLE data (x {kind})")
+        for cell in cells:
+            connection.execute(f"INSERT INTO data VALUES ({cell})")
+        return scores(connection, query(oddsmith, dialect, "data"))
+
+    return run
+
+
+@pytest.mark.plain_build
+@level_cases
+def test_awkward_cells_score_as_in_predict(oddsmith, database, terms, kind, cells):
+    check(oddsmith, runner(oddsmith, database), terms, kind, cells)
+
+
+@pytest.mark.plain_build
+@void_cases
+def test_a_bad_cell_voids_only_its_own_row(oddsmith, database, terms, kind, cells):
+    check(oddsmith, runner(oddsmith, database), terms, kind, cells, void=len(cells) - 1)
+
+
+@pytest.mark.plain_build
+def test_a_spline_takes_numbers_from_the_ends_of_their_range(oddsmith, database):
+    builder = Builder()
+    builder.effect("spline", builder.column("x", fill=0), [-0.002, 0, 0.001, 0.003])
+    oddsmith.write("model.json", json.dumps(builder.model(lambda: 0.5)))
+    cells = ["5e-324", "1e-200", "-1e306", "1e300", "0.002"]
+    oddsmith.write("rows.csv", {"x": cells})
+    found = runner(oddsmith, database)("double", [*cells, "1.7e308"])
+    assert_agreement(found[:-1], predictions(oddsmith))
+
+
 def test_sqlite_scores_a_csv_file_that_it_imported_as_text(oddsmith):
     oddsmith.run("fit examples/credit.csv -t defaulted --cv 0 --missing flag -o model.json")
     oddsmith.write("rows.csv", oddsmith.read("examples/credit.csv").replace(b",,", b",NA,", 20))
@@ -94,7 +137,7 @@ def test_sqlite_needs_no_math_function_but_exp_ln_and_power(oddsmith):
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.set_authorizer(note)
         run_embedded(connection, query(oddsmith, "sqlite", case.table), case)
-    assert called - {"abs", "min", "max", "coalesce"} == {"exp", "ln", "power"}
+    assert called - {"abs", "min", "max", "coalesce", "lower", "trim"} == {"exp", "ln", "power"}
 
 
 def test_sqlite_reads_a_cut_to_the_last_bit(oddsmith):

@@ -4,6 +4,7 @@ import shlex
 
 import pyarrow as pa
 import pytest
+from awkward_cells import check, level_cases, void_cases
 from random_models import Case, many_levels_case, random_case, wide_case
 from targets import assert_agreement, predictions, query, saved_model
 
@@ -53,3 +54,24 @@ def test_columns_of_other_types_score_as_their_text_would(spark, oddsmith):
     ).createOrReplaceTempView("data")
     scored = spark.sql(query(oddsmith, "spark", "data")).collect()
     assert_agreement([row[-2:] for row in scored], predictions(oddsmith))
+
+
+def runner(spark, oddsmith):
+    def run(kind, cells):
+        x = "CAST(x AS string) COLLATE UTF8_LCASE" if kind == "blind" else "x"
+        kind = "string" if kind in ("text", "blind") else kind
+        rows = ", ".join(f"(CAST({cell} AS {kind}))" for cell in cells)
+        spark.sql(f"SELECT {x} AS x FROM VALUES {rows} AS rows(x)").createOrReplaceTempView("data")
+        return [row[-2:] for row in spark.sql(query(oddsmith, "spark", "data")).collect()]
+
+    return run
+
+
+@level_cases
+def test_awkward_cells_score_as_in_predict(spark, oddsmith, terms, kind, cells):
+    check(oddsmith, runner(spark, oddsmith), terms, kind, cells)
+
+
+@void_cases
+def test_a_bad_cell_voids_only_its_own_row(spark, oddsmith, terms, kind, cells):
+    check(oddsmith, runner(spark, oddsmith), terms, kind, cells, void=len(cells) - 1)
