@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "api/call.h"
+#include "base/distribution.h"
 #include "model/file.h"
 #include "model/score.h"
 
@@ -62,5 +63,5 @@ double odds_model_score(const odds_model *model, const double *numbers, const ch
     double z = model ? score_cells(model, numbers, texts) : NAN;
     if (!isfinite(z)) z = NAN;
     if (logit) *logit = z;
-    return model ? model->family->probability(&z, POSITIVE) : NAN;
+    return logistic(z);
 }

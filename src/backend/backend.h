@@ -4,7 +4,7 @@
 #define ODDS_BACKEND_BACKEND_H
 
 #include "frame/frame.h"
-#include "measure/measure.h"
+#include "measure/classes.h"
 #include "table/reader.h"
 
 typedef struct Folds Folds;
@@ -30,6 +30,7 @@ struct Folds {
     const char *const *names; /* from the column of folds; else NULL */
     Scores scores;            /* out-of-fold, once `score` has given them */
     const int32_t *of_score;  /* each one's fold, or NONE; NULL where scores are pooled */
+    ClassScores of_classes;   /* in place of `scores`, for the families of several classes */
     Pairs pairs;              /* of rows that share a fold, once they are measured */
 };
 

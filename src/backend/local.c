@@ -47,28 +47,31 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
     TRY(status);
     matrix->terms = design.terms;
     if (!subset.folds) sum_outcomes_where_missing(&rows, matrix);
-    return frame->family->open(job, &design, balanced, &matrix->rows);
+    return frame->family->open(job, frame->family, &design, balanced, &matrix->rows);
 }
 
 static odds_status score(Job *job, Backend *backend, const ModelMatrix *matrix, const double *theta,
                          Loss *loss) {
     const ModelFrame *frame = &backend->frame;
     const LocalFolds *folds = (const LocalFolds *)matrix->subset.folds;
+    if (!is_binomial(frame->family)) return local_score_classes(job, backend, matrix, theta, loss);
     Arena mark = job->scratch;
-    int scores = frame->family->scores;
-    double *all = NEW_ARRAYS(job, double, scores, frame->length);
+    double *all = NEW_ARRAYS(job, double, 1, frame->length);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(frame->family->score(job, matrix->rows, theta, all));
+    TRY(binomial_score(job, matrix->rows, theta, all));
+    double of_positive = BINOMIAL.class_weight(matrix->rows, POSITIVE),
+           of_negative = BINOMIAL.class_weight(matrix->rows, NEGATIVE);
     for (int64_t row = 0; row < frame->length; row++) {
         spool_shed_at(job, row);
         if (folds->of_row[row] != matrix->subset.fold) continue;
-        const double *z = all + row * scores;
-        if (loss)
-            frame->family->add_loss(matrix->rows, z, frame->outcome.outcomes[row],
-                                    weight_at(folds->weights, row), loss);
-        for (int k = 0; !loss && k < scores; k++)
-            if (!isfinite(folds->z[row * scores + k] = z[k]))
-                return refuse_overflow(job, frame->table, row);
+        if (!loss && !isfinite(folds->z[row] = all[row]))
+            return refuse_overflow(job, frame->table, row);
+        if (!loss) continue;
+        double weight = weight_at(folds->weights, row), share = frame->outcome.outcomes[row];
+        double positives = weight * share * of_positive,
+               negatives = weight * (1 - share) * of_negative;
+        loss->sum += binomial_loss(all[row], positives, negatives);
+        loss->weight += positives + negatives;
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;
@@ -96,6 +99,8 @@ static odds_status add_pairs_of_fold(Job *job, const Folds *folds, int32_t fold,
 static odds_status measure(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
                            double threshold, const bool *called, Evaluation *evaluation) {
     const ModelFrame *frame = &backend->frame;
+    if (!is_binomial(frame->family))
+        return measure_classes(job, spec, &folds->of_classes, evaluation);
     TRY(measure_scores(job, spec, &folds->scores, threshold, called, evaluation));
     for (int32_t fold = 0; folds->count > 1 && fold < folds->count; fold++)
         TRY(add_pairs_of_fold(job, folds, fold, &folds->pairs));

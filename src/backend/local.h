@@ -14,7 +14,10 @@ typedef struct {
     Folds folds;
     const double *weights; /* of the rows that were split */
     int32_t *of_row;
-    double *z;
+    double *z; /* of the binomial family; the others keep each fold's θ */
+    const double **thetas;
+    Arena *arena;
+    Backend *backend;
 } LocalFolds;
 
 odds_status local_summarise(Job *job, Backend *backend);
@@ -23,6 +26,13 @@ odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how,
 
 /* Fails with the cell's place, if the summary left the search for bad cells to a design. */
 odds_status local_find_bad_cell(Job *job, ModelFrame *frame);
+
+/* For several classes: room for the folds' θ, Backend.score, and ClassScores.sweep on LocalFolds.
+ */
+odds_status local_keep_room(Job *job, LocalFolds *folds);
+odds_status local_score_classes(Job *job, Backend *backend, const ModelMatrix *matrix,
+                                const double *theta, Loss *loss);
+odds_status local_sweep(Job *job, void *source, RowVisitor visitor);
 
 /* NULL for all 1. */
 odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const double **weights);

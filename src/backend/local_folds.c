@@ -36,7 +36,9 @@ static odds_status gather_units(Job *job, const ModelFrame *frame, const double 
     int64_t *place = NEW(&job->scratch, int64_t, units->group_count); /* from 1 */
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < frame->table->rows; row++) {
-        double weight = weight_at(weights, row), positive = weight * frame->outcome.outcomes[row];
+        double weight = weight_at(weights, row);
+        double positive =
+            weight * (is_binomial(frame->family) ? frame->outcome.outcomes[row] : 0.5);
         if (!(weight > 0)) continue;
         int64_t key = group ? units->groups[row] : row;
         if (group && !place[key]) place[key] = ++units->count;
@@ -104,6 +106,54 @@ static int32_t best_pile(const Pile *piles, int32_t count, double positive, doub
     return best;
 }
 
+/* The same rule over several classes, whose shares in the piles are kept apart. */
+static odds_status deal_classes(Job *job, const ModelFrame *frame, const double *weights,
+                                const Units *units, Pile *piles, int32_t count, int32_t *of_key) {
+    Arena *arena = &job->scratch;
+    int64_t classes = frame->family->classes;
+    const double *outcomes = frame->outcome.outcomes;
+    double *totals = NEW(arena, double, classes), *shares = NEW(arena, double, count *classes);
+    int64_t *first = NEW(arena, int64_t, units->group_count); /* a group's rows, from 1 */
+    int64_t *next = NEW(arena, int64_t, units->groups ? frame->length : 0);
+    CHECK_MEMORY(job, arena);
+    for (int64_t row = 0; row < frame->length; row++) {
+        totals[(int)outcomes[row]] += weight_at(weights, row);
+        if (units->groups && weight_at(weights, row) > 0)
+            next[row] = first[units->groups[row]], first[units->groups[row]] = row + 1;
+    }
+    for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
+        int64_t start = units->groups ? first[unit->key] - 1 : unit->key;
+        int32_t best = 0;
+        double lowest = INFINITY;
+        for (int32_t k = 0; k < count; k++) {
+            double cost = 0;
+            for (int64_t row = start; row >= 0; row = units->groups ? next[row] - 1 : NONE) {
+                double share = weight_at(weights, row) / totals[(int)outcomes[row]];
+                cost += piles[k].inverse_share * share *
+                        (shares[k * classes + (int)outcomes[row]] + share / 2);
+            }
+            if (cost < lowest || (cost == lowest && piles[k].weight < piles[best].weight))
+                best = k, lowest = cost;
+        }
+        for (int64_t row = start; row >= 0; row = units->groups ? next[row] - 1 : NONE)
+            shares[best * classes + (int)outcomes[row]] +=
+                weight_at(weights, row) / totals[(int)outcomes[row]];
+        piles[of_key[unit->key] = best].weight += unit->positive + unit->negative;
+    }
+    return ODDS_OK;
+}
+
+static void deal_two_classes(const Units *units, Pile *piles, int32_t count, int32_t *of_key) {
+    double per_positive = 1 / units->positive, per_negative = 1 / units->negative;
+    for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
+        double positive = unit->positive * per_positive, negative = unit->negative * per_negative;
+        Pile *pile = &piles[of_key[unit->key] = best_pile(piles, count, positive, negative)];
+        pile->positive += positive;
+        pile->negative += negative;
+        pile->weight += unit->positive + unit->negative;
+    }
+}
+
 /* Each of `count` piles gets an equal share, unless the first is a hold-out. */
 static odds_status deal(Job *job, const ModelFrame *frame, const double *weights, Units *units,
                         int32_t count, Resampling how, int32_t *of_row) {
@@ -114,14 +164,8 @@ static odds_status deal(Job *job, const ModelFrame *frame, const double *weights
     for (int32_t k = 0; k < count; k++)
         piles[k].inverse_share = first_share == 0 ? 1 : 1 / (k ? 1 - first_share : first_share);
     TRY(shuffle(job, how.seed, units));
-    double per_positive = 1 / units->positive, per_negative = 1 / units->negative;
-    for (const Unit *unit = units->items; unit < units->items + units->count; unit++) {
-        double positive = unit->positive * per_positive, negative = unit->negative * per_negative;
-        Pile *pile = &piles[of_key[unit->key] = best_pile(piles, count, positive, negative)];
-        pile->positive += positive;
-        pile->negative += negative;
-        pile->weight += unit->positive + unit->negative;
-    }
+    if (is_binomial(frame->family)) deal_two_classes(units, piles, count, of_key);
+    else TRY(deal_classes(job, frame, weights, units, piles, count, of_key));
     for (int64_t row = 0; units->groups && row < frame->table->rows; row++)
         if (weight_at(weights, row) > 0) of_row[row] = of_key[units->groups[row]];
     return ODDS_OK;
@@ -212,8 +256,17 @@ odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how,
     TRY(assign(job, frame, how, own));
     own->folds.scores = (Scores){frame->length, NULL, true, frame->outcome.outcomes, own->weights};
     if (!own->folds.names) arena_release(&job->scratch, mark);
-    own->folds.scores.values = own->z =
-        NEW(&job->scratch, double, frame->length * frame->family->scores);
+    if (how.holdout > 0) TRY(keep_hold_out(job, frame->length, how.holdout, own));
+    own->backend = backend;
+    own->folds.of_classes = (ClassScores){frame->length,
+                                          frame->family->classes,
+                                          frame->outcome.classes.items,
+                                          frame->outcome.outcomes,
+                                          own->folds.scores.weights,
+                                          local_sweep,
+                                          own};
+    if (!is_binomial(frame->family)) return local_keep_room(job, own);
+    own->folds.scores.values = own->z = NEW(&job->scratch, double, frame->length);
     CHECK_MEMORY(job, &job->scratch);
-    return how.holdout > 0 ? keep_hold_out(job, frame->length, how.holdout, own) : ODDS_OK;
+    return ODDS_OK;
 }

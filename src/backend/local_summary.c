@@ -18,6 +18,16 @@ static void count_missing(Job *job, ModelFrame *frame) {
     }
 }
 
+static odds_status read_outcome(Job *job, ModelFrame *frame) {
+    const OutcomeSpec *spec = frame->outcome_spec;
+    if (spec->family == FAMILY_BINOMIAL)
+        return outcome_read(job, frame->table, frame->outcome_columns, spec->positive, NULL,
+                            &frame->outcome);
+    ClassList given = {.needs_order = spec->family == FAMILY_ORDINAL};
+    TRY(class_list_split(job, "order", spec->order, &given.names));
+    return outcome_read_classes(job, frame->table, frame->outcome_columns, &given, &frame->outcome);
+}
+
 odds_status local_summarise(Job *job, Backend *backend) {
     const LocalBackend *local = (const LocalBackend *)backend;
     ModelFrame *frame = &backend->frame;
@@ -28,8 +38,7 @@ odds_status local_summarise(Job *job, Backend *backend) {
     TRY(reader_read_all(job, backend->reader, &frame->table));
     Table *table = frame->table;
     frame->length = table->rows;
-    TRY(outcome_read(job, table, frame->outcome_columns, frame->outcome_spec->positive, NULL,
-                     &frame->outcome));
+    TRY(read_outcome(job, frame));
 
     /* When any missing value is an error, the design's own first pass finds it, saving a read. */
     const double *weights = frame->outcome.weights;
@@ -112,9 +121,41 @@ static odds_status check_domain(Job *job, const ModelFrame *frame, int32_t index
     return ODDS_OK;
 }
 
+/* Forgets the classes that no row which counts is of, and gives the frame its family. */
+static odds_status settle_classes(Job *job, ModelFrame *frame) {
+    Outcome *outcome = &frame->outcome;
+    TextList *classes = &outcome->classes;
+    int32_t *renumbered = NEW(&job->scratch, int32_t, classes->count), used = 0;
+    Family *family = NEW(&job->scratch, Family, 1);
+    double *outcomes = (double *)outcome->outcomes; /* outcome_read_classes made them */
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < frame->length; row++)
+        renumbered[(int)outcomes[row]] |= weight_at(outcome->weights, row) > 0;
+    for (int32_t k = 0; k < classes->count; k++) {
+        if (!renumbered[k])
+            TRY(job_notice(job, "empty-class", classes->items[k],
+                           "no row that counts is '%s', so the model has no such class",
+                           EXCERPT(classes->items[k])));
+        else classes->items[renumbered[k] = used++] = classes->items[k];
+    }
+    for (int64_t row = 0; used < classes->count && row < frame->length; row++)
+        outcomes[row] = renumbered[(int)outcomes[row]];
+    classes->count = used;
+    outcome->positives = NAN;
+    int32_t reference = frame->reference_class ? class_named(*classes, frame->reference_class) : 0;
+    if (reference == NONE)
+        return FAIL(
+            job, ODDS_BAD_USAGE, "{reference}: no row of %s is '%s'; its first class is '%s'",
+            EXCERPT(outcome->target), EXCERPT(frame->reference_class), EXCERPT(classes->items[0]));
+    *family = family_of(frame->outcome_spec->family, used, reference);
+    frame->family = family;
+    return ODDS_OK;
+}
+
 odds_status local_settle(Job *job, Backend *backend, bool drops) {
     ModelFrame *frame = &backend->frame;
     if (drops) TRY(drop_incomplete_rows(job, frame));
+    if (frame->outcome.classes.items) TRY(settle_classes(job, frame));
     for (int32_t j = 0; j < frame->table->column_count; j++) {
         Column *column = &frame->table->columns[j];
         if (!is_feature(frame, j)) continue;

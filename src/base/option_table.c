@@ -34,6 +34,11 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate define calibrate", COLUMNS,
          "the positive class, which is predicted; known without it for 1, true, t, yes and y"),
          INTO(TAKES_TEXT, outcome.positive)},
+    {OPTION("family", 0, "binomial|multinomial|ordinal", "binomial", "fit", COLUMNS,
+         "the kind of outcome: two classes; several (softmax); or several in order "
+         "(proportional odds)"), INTO(TAKES_CHOICE, outcome.family)},
+    {LIST(outcome.order, "order", 0, "A,B,C", NULL, "fit", COLUMNS,
+         "the classes, lowest first; given several times, one label each")},
     {OPTION("negative", 0, "LABEL", "0", "define", COLUMNS,
          "the negative class"), INTO(TAKES_TEXT, outcome.negative)},
     {OPTION("score", 0, "COL", NULL, "evaluate", COLUMNS,

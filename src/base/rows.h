@@ -7,6 +7,8 @@
 #ifndef ODDS_BASE_ROWS_H
 #define ODDS_BASE_ROWS_H
 
+#include <math.h>
+
 #include "base/job.h"
 #include "base/matrix.h"
 
@@ -42,6 +44,15 @@ typedef struct {
     double least_raised; /* among all rows */
 } Margins;
 
+enum { UNDERFLOWED_MARGIN = 700 };
+#define NO_MARGINS ((Margins){INFINITY, -INFINITY, INFINITY})
+
+static inline Margins margins_joined(Margins a, Margins b) {
+    return (Margins){a.lowest < b.lowest ? a.lowest : b.lowest,
+                     a.most_raised > b.most_raised ? a.most_raised : b.most_raised,
+                     a.least_raised < b.least_raised ? a.least_raised : b.least_raised};
+}
+
 /* Indicators of which no row has two, so that they add up to nearly the intercept's term. */
 typedef struct {
     int32_t first, count;
@@ -57,6 +68,7 @@ typedef struct {
 } Predictors;
 
 typedef struct Rows Rows;
+typedef struct Preconditioner Preconditioner;
 
 struct Rows {
     int32_t parameters;
@@ -65,9 +77,12 @@ struct Rows {
     Predictors x;               /* by parameter */
     int64_t passes;             /* made so far */
     bool remote;                /* a pass is a round trip, dearer than any Hessian that it takes */
+    bool exact_hessians;        /* none is sampled, or in single precision */
+    bool has_intercept;
+    int classes; /* that have rows */
 
     /* The loss of the null model, offsets aside. Its intercepts go into θ, unless that is NULL. */
-    double (*fit_null)(const Rows *rows, bool has_intercept, double *theta);
+    double (*fit_null)(const Rows *rows, double *theta);
 
     odds_status (*sum)(Job *job, Rows *rows, Sums *sums);
     odds_status (*margins)(Job *job, Rows *rows, const double *theta, const double *step,
@@ -80,6 +95,13 @@ struct Rows {
     /* Σ over clusters of g·gᵀ, where g is the cluster's gradient in `block`. */
     odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Block block,
                                     Matrix *meat, double *clusters);
+
+    /* Optional. Makes the pass that `sums` asks for, and in it a stand-in for the objective's
+     * Hessian: in job->scratch while *preconditioner is NULL, and after that in place. `steer`
+     * multiplies by its inverse. */
+    odds_status (*precondition)(Job *job, Rows *rows, Sums *sums, const bool *held,
+                                const double *ridge, Preconditioner **preconditioner);
+    odds_status (*steer)(Job *job, const Preconditioner *preconditioner, double *vector);
 
     /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch.
      * NULL for remote rows. */

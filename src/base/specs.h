@@ -22,6 +22,7 @@ static inline bool switch_value(Switch value, bool fallback) {
 /* Each of these lists its values in the order of the option's choices. */
 typedef enum { FORMAT_AUTO, FORMAT_CSV, FORMAT_LIBSVM } Format;
 typedef enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
+typedef enum { FAMILY_BINOMIAL, FAMILY_MULTINOMIAL, FAMILY_ORDINAL } FamilyChoice;
 typedef enum { MISSING_IMPUTE, MISSING_FLAG, MISSING_DROP, MISSING_ERROR } Missing;
 typedef enum { PENALTY_L2, PENALTY_L1, PENALTY_ELASTICNET, PENALTY_NONE, PENALTY_FIRTH } Penalty;
 typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
@@ -76,6 +77,8 @@ typedef struct {
 
 typedef struct {
     const char *target, *positive, *negative, *score, *weights, *trials;
+    FamilyChoice family;
+    TextList order;
 } OutcomeSpec;
 
 typedef struct {

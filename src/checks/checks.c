@@ -48,7 +48,10 @@ odds_status check_estimate(Job *job, const Estimate *estimate) {
     static const Check CHECKS[] = {
         notice_leaks,     notice_duplicates,     notice_repeated_subjects,
         notice_sentinels, notice_overdispersion, notice_few_events};
-    for (size_t k = 0; k < sizeof CHECKS / sizeof *CHECKS; k++) TRY(run(job, estimate, CHECKS[k]));
+    for (size_t k = 0; k < sizeof CHECKS / sizeof *CHECKS; k++) {
+        bool any_family = CHECKS[k] == notice_repeated_subjects || CHECKS[k] == notice_sentinels;
+        if (any_family || is_binomial(estimate->frame->family)) TRY(run(job, estimate, CHECKS[k]));
+    }
     return ODDS_OK;
 }
 
@@ -93,7 +96,7 @@ odds_status check_findings(Job *job, const Learner *learner, const Estimate *est
                            bool has_errors, const Evaluation *unseen) {
     if (!checks_data(estimate->frame)) return ODDS_OK;
     Arena mark = job->scratch;
-    if (unseen) TRY(notice_too_good(job, learner, estimate, unseen));
+    if (unseen && !unseen->classes) TRY(notice_too_good(job, learner, estimate, unseen));
     arena_release(&job->scratch, mark);
     return has_errors ? notice_fractional_weights(job, estimate) : ODDS_OK;
 }

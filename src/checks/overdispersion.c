@@ -17,7 +17,7 @@ static odds_status sum_pearson(Job *job, const Estimate *estimate, Pearson *sums
     const Column *trials = &frame->table->columns[frame->outcome_columns.trials];
     double *z = NEW_ARRAYS(job, double, 1, frame->length);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(frame->family->score(job, estimate->rows, estimate->solution.theta, z));
+    TRY(binomial_score(job, estimate->rows, estimate->solution.theta, z));
     for (int64_t row = 0; row < frame->length; row++) {
         spool_shed_at(job, row);
         double weight = weight_at(frame->outcome.weights, row), size = column_number(trials, row);

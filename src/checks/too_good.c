@@ -24,7 +24,7 @@ static odds_status find_suspects(Job *job, const Estimate *estimate, Suspects *s
     double *parts = NEW(&job->scratch, double, encoding->input_count);
     Sums sums = {.theta = null, .gradient = NEW(&job->scratch, double, rows->parameters)};
     CHECK_MEMORY(job, &job->scratch);
-    rows->fit_null(rows, true, null);
+    rows->fit_null(rows, null);
     TRY(rows->sum(job, rows, &sums));
     for (int32_t j = 1; j < rows->parameters; j++) {
         const Effect *effect = effect_of_term(encoding, term_of_parameter(estimate, j));

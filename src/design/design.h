@@ -48,6 +48,7 @@ typedef struct Design {
     int32_t *term_at; /* by stored column; NONE for one that no term uses */
 
     TermStatistics terms;
+    int tile_rows;       /* 0 leaves it to the layout */
     float *outlyingness; /* by row: its mean squared standardised term; NULL for few rows */
 } Design;
 

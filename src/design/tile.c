@@ -17,6 +17,7 @@ enum {
 static const double CYCLES_WORTH_A_LANE = 4e5;
 
 static int tile_rows(const Design *design) {
+    if (design->tile_rows) return design->tile_rows;
     int cells = design->by_row && !design->coded_count ? ROW_MAJOR_CELLS : COLUMN_MAJOR_CELLS;
     int rows = cells / (design->dense_count + 1) / 8 * 8, fewest = design->by_row ? 8 : 64;
     return rows < fewest ? fewest : rows > MAX_TILE_ROWS ? MAX_TILE_ROWS : rows;

@@ -37,7 +37,9 @@ odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start) {
 /* NULL unless the start has the same effects. Those of another width start at 0. */
 static double *starting_theta(Arena *arena, const Estimate *estimate, Start start) {
     const Encoding *encoding = estimate->encoding;
-    if (!start.encoding || start.encoding->effect_count != encoding->effect_count) return NULL;
+    if (!start.encoding || !is_binomial(estimate->frame->family) ||
+        start.encoding->effect_count != encoding->effect_count)
+        return NULL;
     double *coefficients = estimate->coefficients, *theta = NEW(arena, double, encoding->terms);
     if (!theta) return NULL;
     coefficients[0] = start.coefficients[0];
@@ -50,7 +52,7 @@ static double *starting_theta(Arena *arena, const Estimate *estimate, Start star
             if (estimate->held[j]) coefficients[0] += value * estimate->terms->mean[j];
         }
     }
-    estimate->frame->family->from_user(estimate->terms, coefficients, theta);
+    statistics_from_user(estimate->terms, coefficients, theta);
     if (estimate->held[0]) theta[0] = 0;
     return theta;
 }
@@ -132,12 +134,13 @@ odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start) 
         }
         TRY(solver_run(estimate->solver, &estimate->solution));
     }
-    estimate->frame->family->to_user(estimate->terms, estimate->solution.theta,
-                                     estimate->coefficients);
+    estimate->frame->family->to_user(estimate->rows, estimate->terms,
+                                     is_classical(estimate->penalty) ? NULL : estimate->exempt,
+                                     estimate->solution.theta, estimate->coefficients);
     for (int32_t e = 0; e < estimate->encoding->effect_count; e++) {
         const Effect *effect = &estimate->encoding->effects[e];
-        if (l1_ratio_of(spec) == 1 && effect_has_levels(effect) && !estimate->held[0] &&
-            !estimate->exempt[effect->first])
+        if (l1_ratio_of(spec) == 1 && is_binomial(estimate->frame->family) &&
+            effect_has_levels(effect) && !estimate->held[0] && !estimate->exempt[effect->first])
             settle_lasso_levels(estimate, effect);
     }
     return ODDS_OK;
@@ -149,7 +152,8 @@ static bool forgets_its_start(Estimate *estimate, double c) {
     const Rows *rows = estimate->rows;
     double rarer = fmin(estimate->terms->outcome_sum / rows->weight,
                         1 - estimate->terms->outcome_sum / rows->weight);
-    if (estimate->penalty != PENALTY_L2 || estimate->spec->tol > LOOSEST_TOL ||
+    if (estimate->penalty != PENALTY_L2 || !is_binomial(estimate->frame->family) ||
+        estimate->spec->tol > LOOSEST_TOL ||
         rarer * fmin((double)rows->count, rows->weight) <
             EVENTS_PER_PARAMETER * (double)rows->parameters)
         return false;
@@ -169,13 +173,13 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start wh
     if (!estimate->solver) TRY(estimate_guess(job, estimate, &own));
     TRY(estimate_solve(job, estimate, c, own));
     if (has_no_optimum(estimate)) {
-        bool classical = is_classical(estimate->penalty);
+        bool firth = is_classical(estimate->penalty) && is_binomial(estimate->frame->family);
         TRY(job_notice(job, "separated-fold", NULL,
                        "the classes are separated once some rows are set aside, so those rows are "
                        "scored %s",
-                       classical ? "by Firth's fit" : "with a penalty on every term"));
-        if (classical) estimate->penalty = PENALTY_FIRTH;
-        else memset(estimate->exempt + 1, 0, (size_t)estimate->encoding->terms - 1);
+                       firth ? "by Firth's fit" : "with a penalty on every term"));
+        if (is_classical(estimate->penalty)) estimate->penalty = firth ? PENALTY_FIRTH : PENALTY_L2;
+        if (!firth) memset(estimate->exempt + 1, 0, (size_t)estimate->encoding->terms - 1);
         estimate->solver = NULL;
         TRY(estimate_solve(job, estimate, c, (Start){0}));
     }
@@ -187,6 +191,8 @@ const char *estimate_remedy(const Estimate *estimate) {
         {"a smaller {C}", "a larger {max-iter}, or a smaller {C}"},
         {"{penalty firth} or l2", "a larger {max-iter}, or {penalty firth}"},
         {"{penalty l2}, or fewer {features}", "a larger {max-iter}, or {penalty l2}"}};
+    if (estimate->penalty == PENALTY_NONE && !is_binomial(estimate->frame->family))
+        return "{penalty l2}";
     const Solution *solution = &estimate->solution;
     /* More steps help only a fit that ran out of them, and whose later ones still gained. */
     bool gaining = solution->iterations >= estimate->spec->max_iter &&
@@ -215,7 +221,7 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     double ratio = l1_ratio_of(estimate->spec), for_lasso = 0, for_ridge = 0;
     for (int32_t j = 1; j < rows->parameters; j++) {
         int32_t term = term_of_parameter(estimate, j);
-        if (estimate->exempt[term] || estimate->held[term]) continue;
+        if (estimate->exempt[term] || estimate->problem.held[j]) continue;
         double scale = penalty_scale(estimate, term);
         for_lasso = fmax(for_lasso, fabs(sums.gradient[j]) / scale);
         for_ridge = fmax(for_ridge, 30 * sums.curvature * rows->x.variance[j] / scale / scale);
@@ -228,10 +234,12 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
 }
 
 odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *estimate, Loss *loss) {
+    if (!is_binomial(estimate->frame->family))
+        return backend->score(job, backend, estimate->matrix, estimate->solution.theta, loss);
     Arena mark = job->scratch;
     double *theta = NEW(&job->scratch, double, estimate->rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    estimate->frame->family->from_user(estimate->terms, estimate->coefficients, theta);
+    statistics_from_user(estimate->terms, estimate->coefficients, theta);
     TRY(backend->score(job, backend, estimate->matrix, theta, loss));
     arena_release(&job->scratch, mark);
     return ODDS_OK;

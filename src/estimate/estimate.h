@@ -81,7 +81,7 @@ static inline bool is_classical(Penalty penalty) {
 }
 
 static inline int32_t term_of_parameter(const Estimate *estimate, int32_t parameter) {
-    return estimate->frame->family->term_of(estimate->terms->count, parameter);
+    return parameter / estimate->frame->family->scores;
 }
 
 #endif

@@ -73,13 +73,18 @@ static void hold_references_and_constants(Estimate *estimate) {
 static odds_status hold_aliases(Job *job, Estimate *estimate) {
     int32_t terms = estimate->encoding->terms, count = 0;
     for (int32_t j = 1; j < terms; j++) count += estimate->exempt[j] && !estimate->held[j];
-    if (count >= MOST_UNPENALISED_TERMS)
+    const Family *family = estimate->frame->family;
+    int32_t each = family->kind == FAMILY_MULTINOMIAL ? family->classes - 1 : 1;
+    int64_t free_count = (int64_t)count * each + family->classes - 2;
+    if (free_count >= MOST_UNPENALISED_TERMS)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "%d terms would go without a penalty, and the limit is %d; use {penalty l2}",
-                    count, MOST_UNPENALISED_TERMS - 1);
+                    "%lld terms would go without a penalty, and the limit is %d; use {penalty l2}",
+                    (long long)free_count, MOST_UNPENALISED_TERMS - 1);
     const bool *before = COPY(&job->scratch, bool, estimate->held, terms);
     CHECK_MEMORY(job, &job->scratch);
-    if (count > 1) TRY(hold_aliased_terms(job, estimate->rows, estimate->exempt, estimate->held));
+    Rows *rows = estimate->rows;
+    if (count > 1 && !is_binomial(family)) TRY(classes_term_rows(job, estimate->rows, &rows));
+    if (count > 1) TRY(hold_aliased_terms(job, rows, estimate->exempt, estimate->held));
     for (int32_t j = 0; j < terms; j++) {
         estimate->aliased[j] |= estimate->held[j] && !before[j];
         estimate->listed[j] = j == 0 || !estimate->held[j] || !estimate->exempt[j];
@@ -117,7 +122,7 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                            matrix->rows, .penalty = spec->penalty};
     bool is_final = !rows.folds;
     if (is_final) TRY(notice_ties(job, estimate));
-    if (!(matrix->terms.outcome_sum > 0 && matrix->terms.outcome_sum < matrix->terms.weight))
+    if (matrix->rows->classes < 2)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: with the unseen rows set aside, one class only is left to learn from; "
                     "choose them another way, or skip measuring with {cv 0}",
@@ -126,7 +131,7 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
     int32_t parameters = matrix->rows->parameters;
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
-        *flags[k] = NEW(arena, bool, parameters);
+        *flags[k] = NEW(arena, bool, encoding->terms);
     estimate->ridge = NEW(arena, double, parameters);
     estimate->coefficients = NEW(arena, double, parameters);
     if (l1_ratio_of(spec) > 0) estimate->lasso = NEW(arena, double, parameters);
@@ -136,14 +141,18 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
             TRY(choose_reference(job, estimate, &encoding->effects[e], is_final));
     hold_references_and_constants(estimate);
     TRY(hold_aliases(job, estimate));
-    for (int32_t j = encoding->terms; j < parameters; j++)
-        estimate->held[j] = estimate->held[term_of_parameter(estimate, j)];
+    bool *held = NEW(arena, bool, parameters);
+    CHECK_MEMORY(job, arena);
+    estimate->frame->family->hold(estimate->rows, estimate->held, estimate->exempt, held);
+    int32_t size = 0;
+    for (int32_t j = 0; j < parameters; j++)
+        size += !held[j] || is_binomial(estimate->frame->family);
 
-    bool ridge = estimate->penalty == PENALTY_L2 && encoding->terms <= MOST_DENSE_TERMS &&
+    bool ridge = estimate->penalty == PENALTY_L2 && size <= MOST_DENSE_TERMS &&
                  spec->strength.choice == C_FIXED;
     estimate->problem =
         (Problem){.rows = estimate->rows,
-                  .held = estimate->held,
+                  .held = held,
                   .ridge = estimate->ridge,
                   .lasso = estimate->lasso,
                   .wants_hessian = is_final && switch_value(spec->inference, true) &&

@@ -6,37 +6,44 @@ double binomial_loss(double z, double positives, double negatives) {
     return (positives + negatives) * log1p(exp(-fabs(z))) + (z > 0 ? negatives : -positives) * z;
 }
 
-static void add_loss(const Rows *rows, const double *z, double outcome, double weight, Loss *loss) {
+static double class_weight(const Rows *rows, int of_class) {
     const BinomialRows *own = (const BinomialRows *)rows;
-    double positives = weight * outcome * own->positive_factor;
-    double negatives = weight * (1 - outcome) * own->negative_factor;
-    loss->sum += binomial_loss(*z, positives, negatives);
-    loss->weight += positives + negatives;
+    return of_class == POSITIVE ? own->positive_factor : own->negative_factor;
 }
 
-static double probability(const double *z, int of_class) {
-    return logistic(of_class == POSITIVE ? *z : -*z);
+static void probabilities(const Family *family, const double *z, double *p) {
+    (void)family;
+    p[NEGATIVE] = logistic(-*z);
+    p[POSITIVE] = logistic(*z);
 }
 
-static int32_t parameters(int32_t terms) {
-    return terms;
+static void hold(const Rows *rows, const bool *held, const bool *exempt, bool *parameters) {
+    (void)exempt;
+    for (int32_t j = 0; j < rows->parameters; j++) parameters[j] = held[j];
 }
 
-static int32_t term_of(int32_t terms, int32_t parameter) {
-    (void)terms;
-    return parameter;
+static void to_user(const Rows *rows, const TermStatistics *terms, const bool *exempt,
+                    const double *theta, double *coefficients) {
+    (void)rows, (void)exempt;
+    statistics_to_user(terms, theta, coefficients);
 }
 
-static double fit_null(const Rows *rows, bool has_intercept, double *theta) {
-    double rate = has_intercept ? rows->outcome_sum / rows->weight : 0.5;
-    if (theta && has_intercept)
+static double fit_null(const Rows *rows, double *theta) {
+    double rate = rows->has_intercept ? rows->outcome_sum / rows->weight : 0.5;
+    if (theta && rows->has_intercept)
         theta[0] = log(rows->outcome_sum / (rows->weight - rows->outcome_sum));
     return -rows->weight * (rate * log(rate) + (1 - rate) * log1p(-rate));
 }
 
-static Rows describe(const TermStatistics *terms) {
-    return (Rows){terms->count,       terms->rows,   terms->weight,
-                  terms->outcome_sum, terms->scaled, .fit_null = fit_null};
+Rows binomial_describe(const TermStatistics *terms) {
+    return (Rows){terms->count,
+                  terms->rows,
+                  terms->weight,
+                  terms->outcome_sum,
+                  terms->scaled,
+                  .has_intercept = terms->has_intercept,
+                  .classes = (terms->outcome_sum > 0) + (terms->outcome_sum < terms->weight),
+                  .fit_null = fit_null};
 }
 
 /* Half the chances go to each class (case-control sampling), and within it half are even and half
@@ -85,10 +92,12 @@ static odds_status balance(Job *job, BinomialRows *own) {
     return ODDS_OK;
 }
 
-static odds_status open_rows(Job *job, const Design *design, bool balanced, Rows **opened) {
+static odds_status open_rows(Job *job, const Family *family, const Design *design, bool balanced,
+                             Rows **opened) {
+    (void)family;
     BinomialRows *own = NEW(&job->scratch, BinomialRows, 1);
     CHECK_MEMORY(job, &job->scratch);
-    *own = (BinomialRows){describe(&design->terms), *design, 1, 1};
+    *own = (BinomialRows){binomial_describe(&design->terms), *design, 1, 1};
     Rows *rows = *opened = &own->rows;
     rows->sum = binomial_sum;
     rows->margins = binomial_margins;
@@ -98,17 +107,9 @@ static odds_status open_rows(Job *job, const Design *design, bool balanced, Rows
     return balanced ? balance(job, own) : ODDS_OK;
 }
 
-static odds_status score(Job *job, const Rows *rows, const double *theta, double *z) {
+odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z) {
     return design_scores(job, &((const BinomialRows *)rows)->design, theta, z);
 }
 
-const Family BINOMIAL = {.scores = 1,
-                         .parameters = parameters,
-                         .term_of = term_of,
-                         .to_user = statistics_to_user,
-                         .from_user = statistics_from_user,
-                         .describe = describe,
-                         .open = open_rows,
-                         .score = score,
-                         .add_loss = add_loss,
-                         .probability = probability};
+const Family BINOMIAL = {FAMILY_BINOMIAL, 2, 1, NEGATIVE, open_rows, hold, to_user, class_weight,
+                         probabilities};

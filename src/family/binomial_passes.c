@@ -11,15 +11,6 @@ typedef struct {
     Margins *lanes;
 } MarginPass;
 
-static const Margins NO_MARGINS = {INFINITY, -INFINITY, INFINITY};
-static const double UNDERFLOWED_MARGIN = 700;
-
-static Margins widened(Margins a, Margins b) {
-    return (Margins){a.lowest < b.lowest ? a.lowest : b.lowest,
-                     a.most_raised > b.most_raised ? a.most_raised : b.most_raised,
-                     a.least_raised < b.least_raised ? a.least_raised : b.least_raised};
-}
-
 static Margins of_one_row(double margin, double rise) {
     return (Margins){margin, margin < UNDERFLOWED_MARGIN ? rise : -(double)INFINITY, rise};
 }
@@ -32,8 +23,8 @@ static void margin_tile(void *context, Tile *tile) {
     Margins margins = pass->lanes[tile->lane];
     for (int i = 0; i < tile->rows; i++) {
         if (!(weight_at(tile->weights, i) > 0)) continue;
-        if (tile->outcomes[i] > 0) margins = widened(margins, of_one_row(z[i], change[i]));
-        if (tile->outcomes[i] < 1) margins = widened(margins, of_one_row(-z[i], -change[i]));
+        if (tile->outcomes[i] > 0) margins = margins_joined(margins, of_one_row(z[i], change[i]));
+        if (tile->outcomes[i] < 1) margins = margins_joined(margins, of_one_row(-z[i], -change[i]));
     }
     pass->lanes[tile->lane] = margins;
 }
@@ -51,7 +42,7 @@ odds_status binomial_margins(Job *job, Rows *rows, const double *theta, const do
     TRY(design_visit(job, design, (TileVisitor){margin_tile, &pass, lanes, 0}));
     rows->passes++;
     *margins = NO_MARGINS;
-    for (int lane = 0; lane < lanes; lane++) *margins = widened(*margins, pass.lanes[lane]);
+    for (int lane = 0; lane < lanes; lane++) *margins = margins_joined(*margins, pass.lanes[lane]);
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -14,35 +14,74 @@ typedef struct {
     double sum, weight;
 } Loss;
 
+/* Is given a row's probability of each class. */
 typedef struct {
-    int scores; /* a row has so many linear predictors, side by side in any array z */
+    void (*visit)(void *context, int64_t row, const double *probabilities);
+    void *context;
+} RowVisitor;
 
-    /* The layout: how many parameters there are, and which term each one multiplies. */
-    int32_t (*parameters)(int32_t terms);
-    int32_t (*term_of)(int32_t terms, int32_t parameter);
-    void (*to_user)(const TermStatistics *terms, const double *theta, double *coefficients);
-    void (*from_user)(const TermStatistics *terms, const double *coefficients, double *theta);
+typedef struct Family Family;
 
-    /* Rows without their reductions, for a backend that makes those elsewhere. */
-    Rows (*describe)(const TermStatistics *terms);
+/* A row has `scores` linear predictors. Parameter term·scores + k is that term's weight in score k,
+ * so the intercepts come first. */
+struct Family {
+    FamilyChoice kind;
+    int classes, scores;
+    int reference; /* the class that others are compared with */
 
     /* The reductions over a design, in job->scratch. `balanced` weighs every class the same. */
-    odds_status (*open)(Job *job, const Design *design, bool balanced, Rows **rows);
+    odds_status (*open)(Job *job, const Family *family, const Design *design, bool balanced,
+                        Rows **rows);
 
-    /* Of rows that `open` made: z for every one, those of weight 0 too; and a row's loss, with the
-     * class weights. */
-    odds_status (*score)(Job *job, const Rows *rows, const double *theta, double *z);
-    void (*add_loss)(const Rows *rows, const double *z, double outcome, double weight, Loss *loss);
+    /* The others take rows that `open` or `describe` made. This one says which parameters stay at
+     * 0, from the terms that do and those that are exempt from the penalty. */
+    void (*hold)(const Rows *rows, const bool *held, const bool *exempt, bool *parameters);
 
-    double (*probability)(const double *z, int of_class);
-} Family;
+    /* To coefficients in the user's units, in the same layout. Without a penalty, `exempt` is NULL.
+     */
+    void (*to_user)(const Rows *rows, const TermStatistics *terms, const bool *exempt,
+                    const double *theta, double *coefficients);
 
-/* Two classes. The one score is the log odds of the positive, and an outcome is its share. */
+    /* A class's weight in the loss. */
+    double (*class_weight)(const Rows *rows, int of_class);
+
+    /* Each class's, from a row's scores. */
+    void (*probabilities)(const Family *family, const double *z, double *probabilities);
+};
+
+/* Binomial: the one score is the log odds of the positive class, and an outcome is its share.
+ * Multinomial: a score for each class, and their softmax. An outcome is the number of its class.
+ * Ordinal: P(y ≤ k) = sigmoid(zₖ - z₀), where z₀ is left out for k = 0; the scores after the first
+ * are constants, the distances of the later cutpoints from the first. */
+Family family_of(FamilyChoice kind, int classes, int reference);
+
+static inline bool is_binomial(const Family *family) {
+    return family->kind == FAMILY_BINOMIAL;
+}
+
+/* ---- Two classes ---- */
+
 enum { NEGATIVE, POSITIVE };
 extern const Family BINOMIAL;
+
+/* Rows without their reductions, for a backend that makes those elsewhere. */
+Rows binomial_describe(const TermStatistics *terms);
+
+/* z for every row, those of weight 0 too. */
+odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z);
 
 /* The cross-entropy of rows that share a score. Measures of one class against the rest use it too.
  */
 double binomial_loss(double z, double positives, double negatives);
+
+/* ---- Several ---- */
+
+/* Visits, in order, the rows whose `folds` are `fold`. A class that had no training row gets the
+ * probability of half a row. */
+odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32_t *folds,
+                          int32_t fold, RowVisitor visitor);
+
+/* The one-score rows of the same design, whose Hessian at 0 shows which terms are aliased. */
+odds_status classes_term_rows(Job *job, const Rows *rows, Rows **term_rows);
 
 #endif

@@ -186,8 +186,13 @@ static odds_status take_reference(Job *job, ModelFrame *frame, const char *text)
     int32_t column;
     const char *level;
     TRY(split_column(job, frame->table, "reference", text, '=', &column, &level));
-    TRY(require_feature(job, frame, "reference", column));
     const char *clean = text_clean(&job->scratch, span_of(level));
+    if (column == frame->outcome_columns.target &&
+        frame->outcome_spec->family == FAMILY_MULTINOMIAL) {
+        frame->reference_class = clean ? clean : level;
+        return ODDS_OK;
+    }
+    TRY(require_feature(job, frame, "reference", column));
     frame->specs[column].reference = clean ? clean : level;
     return ODDS_OK;
 }

@@ -117,13 +117,17 @@ odds_status frame_refuse_missing(Job *job, const ModelFrame *frame) {
 
 odds_status frame_require_classes(Job *job, const ModelFrame *frame) {
     const Outcome *outcome = &frame->outcome;
-    if (outcome->positives > 0 && outcome->positives < outcome->rows) return ODDS_OK;
+    if (outcome->classes.items ? outcome->classes.count > 1
+                               : outcome->positives > 0 && outcome->positives < outcome->rows)
+        return ODDS_OK;
     if (frame->rows_with_gaps > 0 && !(outcome->rows > 0))
         return FAIL(job, ODDS_BAD_DATA,
                     "%s: every row has a missing value, so {missing drop} leaves none; try "
                     "{missing impute}, or {ignore} the emptiest columns",
                     frame->table->layout.file);
-    const char *label = outcome->positives > 0 ? outcome->positive : outcome->negative;
+    const char *label = outcome->classes.items   ? outcome->classes.items[0]
+                        : outcome->positives > 0 ? outcome->positive
+                                                 : outcome->negative;
     return FAIL(job, ODDS_BAD_DATA,
                 "%s, column %s: every row that counts is '%s'; a fit needs rows of both classes, "
                 "not one class only",

@@ -29,6 +29,7 @@ typedef struct {
     const FrameSpec *spec;
     const OutcomeSpec *outcome_spec;
     const Family *family;
+    const char *reference_class; /* as typed, or NULL */
 
     Table *table;    /* its rows are those at hand: none, if they lie on other machines */
     int64_t length;  /* the rows wherever they lie, counted or not */

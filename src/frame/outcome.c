@@ -175,13 +175,8 @@ static odds_status read_weights(Job *job, const Table *table, OutcomeColumns col
                 rows > 0 ? "more than a number can hold; scale them down" : "0, so no row counts");
 }
 
-odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
-                         const KnownLabels *known, Outcome *outcome) {
-    if (columns.target < 0) return outcome_ask_for_target(job, table);
-    *outcome = (Outcome){.target = arena_text(&job->kept, table->columns[columns.target].name)};
-    double *outcomes = NULL;
-    if (columns.trials >= 0) TRY(read_events(job, table, columns, positive, outcome, &outcomes));
-    else TRY(read_labels(job, table, columns.target, positive, known, outcome, &outcomes));
+static odds_status finish(Job *job, const Table *table, OutcomeColumns columns, double *outcomes,
+                          Outcome *outcome) {
     CHECK_MEMORY(job, &job->kept);
     if (outcome->rows_without_outcome == (double)table->rows)
         return FAIL(job, ODDS_BAD_DATA,
@@ -190,4 +185,30 @@ odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, c
     if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
         return ODDS_OK;
     return read_weights(job, table, columns, outcomes, outcome);
+}
+
+odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
+                         const KnownLabels *known, Outcome *outcome) {
+    if (columns.target < 0) return outcome_ask_for_target(job, table);
+    *outcome = (Outcome){.target = arena_text(&job->kept, table->columns[columns.target].name)};
+    double *outcomes = NULL;
+    if (columns.trials >= 0) TRY(read_events(job, table, columns, positive, outcome, &outcomes));
+    else TRY(read_labels(job, table, columns.target, positive, known, outcome, &outcomes));
+    return finish(job, table, columns, outcomes, outcome);
+}
+
+odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,
+                                 const ClassList *given, Outcome *outcome) {
+    if (columns.target < 0) return outcome_ask_for_target(job, table);
+    double *outcomes = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    *outcome = (Outcome){arena_text(&job->kept, table->columns[columns.target].name),
+                         .outcomes = outcomes};
+    TRY(classes_read(job, table, columns.target, given, &outcome->classes, outcomes));
+    for (int64_t row = 0; row < table->rows; row++)
+        outcome->rows_without_outcome += isnan(outcomes[row]) != 0;
+    outcome->rows = (double)table->rows - outcome->rows_without_outcome;
+    odds_status status = finish(job, table, columns, outcomes, outcome);
+    outcome->positives = NAN;
+    return status;
 }

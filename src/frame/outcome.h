@@ -2,6 +2,7 @@
 #ifndef ODDS_FRAME_OUTCOME_H
 #define ODDS_FRAME_OUTCOME_H
 
+#include "frame/classes.h"
 #include "frame/labels.h"
 
 typedef struct {
@@ -24,11 +25,16 @@ typedef struct {
     const double *weights; /* NULL for all 1. Counts the trials; 0 for a row without an outcome */
     double rows, positives;
     double rows_without_outcome;
+    TextList classes; /* of the other families, whose `outcomes` are numbers of these */
 } Outcome;
 
 /* Reads the labels as labels_classify does. Its arrays are the table's own where they can be, else
  * in job->scratch. One class alone is not an error here. */
 odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
                          const KnownLabels *known, Outcome *outcome);
+
+/* The same for several classes, as classes_read takes them. */
+odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,
+                                 const ClassList *given, Outcome *outcome);
 
 #endif

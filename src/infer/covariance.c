@@ -8,12 +8,12 @@
 typedef struct {
     const Matrix *left, *right;
     Matrix *product;
-} Product;
+} Factors;
 
 /* One row of left·rightᵀ. */
 static void multiply_row(void *context, int64_t j, int worker) {
     (void)worker;
-    const Product *p = context;
+    const Factors *p = context;
     for (int k = 0; k < p->left->size; k++)
         matrix_row(p->product, (int)j)[k] =
             kernels()->dot(p->left->size, matrix_row(p->left, (int)j), matrix_row(p->right, k));
@@ -38,9 +38,9 @@ static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, Cova
     for (int j = 0; j < size; j++)
         for (int k = 0; k <= j; k++)
             matrix_row(&meat, k)[j] = matrix_row(&meat, j)[k] = factor * matrix_row(&meat, j)[k];
-    TRY(parallel_for(job, size, multiply_row, &(Product){&bread, &meat, &half}));
+    TRY(parallel_for(job, size, multiply_row, &(Factors){&bread, &meat, &half}));
     covariance->matrix = meat;
-    return parallel_for(job, size, multiply_row, &(Product){&half, &bread, &meat});
+    return parallel_for(job, size, multiply_row, &(Factors){&half, &bread, &meat});
 }
 
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,

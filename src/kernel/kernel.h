@@ -26,6 +26,17 @@ typedef struct {
  * entry (i, j) stands at (j / P)·panel_step + i·P + j % P. */
 enum { PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
 
+/* c[i·c_row + j] += Σₖ a[i·a_row + k·a_depth]·b[k·b_row + j]. `width` is whole panels. */
+typedef struct {
+    int rows, depth, width;
+    const double *a;
+    int64_t a_row, a_depth;
+    const double *b;
+    int64_t b_row;
+    double *c;
+    int64_t c_row;
+} Product;
+
 typedef struct {
     const char *name;
 
@@ -62,6 +73,13 @@ typedef struct {
      * h·x·xᵀ to the lower triangle in the rows of those positions. */
     void (*add_entries)(const double *run, int width, const int32_t *positions,
                         const double *values, int count, double h, double *gram, int64_t stride);
+
+    void (*multiply)(const Product *product);
+
+    /* Replaces each row's `width` scores by their softmax, and returns Σ -sᵢ·log(pᵢ of its class).
+     * `slopes` become sᵢ·(p - y), or zeros in a row of weight 0. `width` is whole panels. */
+    double (*softmax)(int rows, int width, const int32_t *classes, const double *s, double *z,
+                      double *slopes);
 
     /* Copies `rows` runs of `width` floats, `stride` apart, into one run of doubles. */
     void (*widen)(const float *from, int64_t stride, int rows, int width, double *to);

@@ -1,7 +1,7 @@
 /* Gathers the loops into the table KERNELS. Each isa_*.c includes this once. */
 #include "kernel/loops_cells.h"
+#include "kernel/loops_classes.h"
 #include "kernel/loops_gram.h"
-#include "kernel/loops_link.h"
 
 const Kernels KERNELS = {
     .name = KERNELS_NAME,
@@ -14,6 +14,8 @@ const Kernels KERNELS = {
     .gram = gram,
     .gram_single = gram_single,
     .add_entries = add_entries,
+    .multiply = multiply,
+    .softmax = softmax,
     .widen = widen,
     .sum = sum_of,
     .dot = dot,

@@ -30,6 +30,17 @@ typedef struct {
     double threshold, tp, fn, fp, tn, recall, precision;
 } ThresholdRow;
 
+enum { ROC_STEPS = 50 };
+
+/* One of several classes, against the rest. */
+typedef struct {
+    const char *name;
+    double rows, recall, precision, f1, auc;
+    double false_positive_rates[ROC_STEPS + 1]; /* at even steps of recall, from 0 to 1 */
+    CalibrationBin *calibration;
+    int64_t calibration_count;
+} ClassFigures;
+
 /* What the AUC's interval rests on. Counts are of independent units: rows, or groups. */
 typedef struct {
     double variance, units, positives, negatives;
@@ -54,6 +65,11 @@ typedef struct {
     int64_t calibration_count;
     ThresholdRow *thresholds; /* a handful, rising, that span the useful range */
     int64_t threshold_count;
+
+    int classes;       /* 0 for the binomial family, which has none of these */
+    double *confusion; /* a row for each true class */
+    double balanced_accuracy, macro_f1;
+    ClassFigures *per_class;
 } Evaluation;
 
 /* The figures that four counts define, with intervals at `level`; the others are NaN. */

@@ -29,10 +29,9 @@ static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) 
 }
 
 /* Returns what the effect's terms add to the intercept when they are centred. */
-static double list_effect(Arena *arena, const odds_model *model, const Effect *effect,
-                          Coefficient *rows, int64_t *count) {
+static double list_effect(Arena *arena, const odds_model *model, const Terms *terms,
+                          const Effect *effect, Coefficient *rows, int64_t *count) {
     const Encoding *encoding = &model->encoding;
-    const Terms *terms = &model->terms;
     bool indicator = effect_is_indicator(encoding, effect);
     int32_t reference = effect->reference;
     const char *own_name = encoding->inputs[effect->input].name, *reference_name = NULL;
@@ -57,19 +56,30 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
     return centring;
 }
 
-Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *count) {
+static void list_terms(Arena *arena, const odds_model *model, const Terms *terms, Coefficient *rows,
+                       int64_t *count) {
     const Encoding *encoding = &model->encoding;
-    int64_t listed = 0;
-    for (int32_t term = 0; term < encoding->terms; term++) listed += model->terms.listed[term];
+    Coefficient intercept = figures_of(terms, 0, true), *first = rows + *count;
+    intercept.term = INTERCEPT_TERM;
+    *count += terms->listed[0];
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        intercept.standardized +=
+            list_effect(arena, model, terms, &encoding->effects[e], rows, count);
+    if (terms->listed[0]) *first = intercept;
+}
+
+Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *count) {
+    const Terms *sets = model->by_class ? model->by_class : &model->terms;
+    int64_t set_count = model->by_class ? model->classes.count : 1, listed = 0;
+    for (int64_t k = 0; k < set_count; k++)
+        for (int32_t term = 0; term < model->encoding.terms; term++) listed += sets[k].listed[term];
     Coefficient *rows = NEW(arena, Coefficient, listed);
     *count = 0;
-    if (!rows) return NULL;
-
-    Coefficient intercept = figures_of(&model->terms, 0, true);
-    intercept.term = INTERCEPT_TERM;
-    *count = model->terms.listed[0];
-    for (int32_t e = 0; e < encoding->effect_count; e++)
-        intercept.standardized += list_effect(arena, model, &encoding->effects[e], rows, count);
-    if (model->terms.listed[0]) rows[0] = intercept;
+    for (int64_t k = 0; rows && k < set_count; k++) {
+        int64_t first = *count;
+        list_terms(arena, model, &sets[k], rows, count);
+        const char *name = model->by_class ? arena_text(arena, model->classes.items[k]) : NULL;
+        for (; name && first < *count; first++) rows[first].of_class = name;
+    }
     return rows;
 }

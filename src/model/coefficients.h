@@ -6,7 +6,7 @@
 
 /* Members are named as their JSON keys, and an undefined figure is NaN or NULL. */
 typedef struct {
-    const char *term, *column, *reference;
+    const char *of_class, *term, *column, *reference;
     double estimate, standardized, std_error, p_value, ci_low, ci_high;
     double odds_ratio, odds_ratio_low, odds_ratio_high, odds_ratio_p_value;
     double mean, deviation, odds_ratio_per_deviation, strength;

@@ -41,7 +41,12 @@ struct odds_model {
     TextList left_out; /* the LIBSVM features that training saw, and that are no inputs */
     const Family *family;
     Encoding encoding;
-    Terms terms;
+    Terms terms; /* under the multinomial family, only `listed`, `mean` and `deviation` count */
+
+    /* Of the other families, which have no `positive` and `negative`. */
+    TextList classes;
+    Terms *by_class; /* multinomial: one for each; a `log_ratio` is against the reference class */
+    Terms cutpoints; /* ordinal: its arrays are by cutpoint, and the intercept in `terms` is 0 */
     Training training;
 
     /* What model_finish builds. */

@@ -258,7 +258,7 @@ static void finish_block(Work *work, Block *block) {
     if (batch->logits)
         memcpy(batch->logits + block->first, block->z, (size_t)block->count * sizeof *block->z);
     for (int i = 0; batch->probabilities && i < block->count; i++)
-        batch->probabilities[block->first + i] = model->family->probability(block->z + i, POSITIVE);
+        batch->probabilities[block->first + i] = logistic(block->z[i]);
     if (!isnan(batch->threshold)) work->positives += count_positives(block, batch->threshold);
 }
 

@@ -202,7 +202,7 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
 
     explanation->logit = score_values(model, row->values);
     explanation->odds = exp(explanation->logit);
-    explanation->probability = model->family->probability(&explanation->logit, POSITIVE);
+    explanation->probability = logistic(explanation->logit);
     explanation->prediction =
         explanation->probability >= explanation->threshold ? model->positive : model->negative;
     return apportion(job, row, explanation);

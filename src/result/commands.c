@@ -4,6 +4,7 @@
 
 #include "model/coefficients.h"
 #include "result/charts.h"
+#include "result/classes.h"
 
 enum { MOST_STEPS_CHARTED = 1000 };
 
@@ -17,10 +18,10 @@ SHAPE(PENALTY, Training, FIELD(Training, penalty), FIELD_AS("C", Training, c),
 
 SHAPE(INTERVALS, Training, FIELD(Training, intervals), FIELD(Training, level));
 
-SHAPE(COEFFICIENT, Coefficient, FIELD(Coefficient, term), FIELD(Coefficient, column),
-      FIELD(Coefficient, reference), FIELD(Coefficient, estimate), FIELD(Coefficient, standardized),
-      FIELD(Coefficient, std_error), FIELD(Coefficient, p_value), FIELD(Coefficient, ci_low),
-      FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
+SHAPE(COEFFICIENT, Coefficient, FIELD_AS("class", Coefficient, of_class), FIELD(Coefficient, term),
+      FIELD(Coefficient, column), FIELD(Coefficient, reference), FIELD(Coefficient, estimate),
+      FIELD(Coefficient, standardized), FIELD(Coefficient, std_error), FIELD(Coefficient, p_value),
+      FIELD(Coefficient, ci_low), FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
       FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high),
       FIELD(Coefficient, odds_ratio_p_value), FIELD(Coefficient, mean),
       FIELD(Coefficient, deviation), FIELD(Coefficient, odds_ratio_per_deviation),
@@ -125,7 +126,10 @@ static void add_penalty(Tree *root, const Training *training) {
 static void add_coefficients(Tree *root, const odds_model *model) {
     int64_t count = 0;
     const Coefficient *coefficients = coefficients_list(root->arena, model, &count);
-    tree_records(root, "coefficients", &COEFFICIENT, coefficients, count);
+    static const Shape classless = {
+        COEFFICIENT_FIELDS + 1, sizeof COEFFICIENT_FIELDS / sizeof(Field) - 1, sizeof(Coefficient)};
+    tree_records(root, "coefficients", model->by_class ? &COEFFICIENT : &classless, coefficients,
+                 count);
 }
 
 static void add_notices(Tree *root, const Job *job) {
@@ -140,6 +144,10 @@ static void add_notices(Tree *root, const Job *job) {
 
 static void add_evaluation(Tree *parent, const Evaluation *evaluation) {
     Tree *node = tree_object(parent, "evaluation");
+    if (evaluation->classes) {
+        add_class_evaluation(node, evaluation);
+        return;
+    }
     tree_fields(node, &EVALUATION, evaluation);
     tree_records(node, "calibration", &CALIBRATION_BIN, evaluation->calibration,
                  evaluation->calibration_count);
@@ -178,6 +186,7 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     TRY(begin(job, result, &root));
     const odds_model *model = fit->model;
     tree_fields(root, &LABELS, model);
+    add_family(root, model);
     tree_fields(root, &ROWS, &model->training);
     tree_fields(root, &DROPPED, fit);
     add_penalty(root, &model->training);
@@ -188,6 +197,9 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_records(root, "columns", &COLUMN, fit->columns, fit->column_count);
     add_coefficients(root, model);
     tree_records(root, "tests", &JOINT_TEST, fit->tests, fit->test_count);
+    if (model->cutpoints.estimate)
+        tree_records(root, "proportional_odds", &JOINT_TEST, fit->proportional_odds,
+                     fit->proportional_odds_count);
     tree_records(root, "path", &PATH_POINT, fit->path, fit->path_count);
     tree_records(root, "trace", &TRACE_POINT, fit->trace, fit->trace_count)->unwritten =
         !spec->trace;
@@ -259,6 +271,7 @@ odds_status result_of_explanation(Job *job, const odds_model *model, const Expla
     Tree *root;
     TRY(begin(job, result, &root));
     tree_fields(root, &LABELS, model);
+    add_family(root, model);
     tree_number(root, "threshold", explanation->threshold);
     if (explanation->has_case) {
         tree_fields(root, &CASE, explanation);

@@ -50,11 +50,11 @@ static odds_status fit_roughly(Job *job, double strength, Design *design, double
         ridge[j] = strength;
     }
     Rows *rows;
-    TRY(BINOMIAL.open(job, design, false, &rows));
+    TRY(BINOMIAL.open(job, &BINOMIAL, design, false, &rows));
     Problem problem = {rows, held, ridge, .tol = ROUGHLY * terms, .max_iter = MOST_STEPS};
     Solution solution;
     TRY(solve(job, &problem, NULL, &solution));
-    BINOMIAL.to_user(&design->terms, solution.theta, fitted);
+    statistics_to_user(&design->terms, solution.theta, fitted);
     *coefficients = solution.ending == SOLVED ? fitted : NULL;
     return ODDS_OK;
 }

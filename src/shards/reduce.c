@@ -98,7 +98,7 @@ odds_status shard_reduce(Job *job, Shard *shard, Answer *answer) {
     Design design;
     TRY(open_design(job, shard, &design));
     Rows *rows;
-    TRY(BINOMIAL.open(job, &design, false, &rows));
+    TRY(BINOMIAL.open(job, &BINOMIAL, &design, false, &rows));
     switch (request->task) {
     case TASK_SUM: return take_sums(job, request, rows, answer->sums);
     case TASK_MARGINS: return take_margins(job, request, rows, answer->maxima);

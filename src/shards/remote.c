@@ -79,7 +79,7 @@ static odds_status remote_add_leverages(Job *job, Rows *rows, const double *thet
 odds_status remote_connect(Job *job, Driver *driver, ModelMatrix *matrix) {
     Remote *remote = NEW(&job->scratch, Remote, 1);
     CHECK_MEMORY(job, &job->scratch);
-    *remote = (Remote){driver->backend.frame.family->describe(&matrix->terms), driver, matrix};
+    *remote = (Remote){binomial_describe(&matrix->terms), driver, matrix};
     Rows *rows = matrix->rows = &remote->rows;
     rows->remote = true;
     rows->sum = remote_sum;

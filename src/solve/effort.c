@@ -56,7 +56,8 @@ void effort_plan(Solver *solver) {
                     size;
     curvature->sample_rows = fmax(affordable, fmax(needed, FEWEST_SAMPLED_ROWS));
     solver->cheap = cheap && curvature_is_whole(curvature);
-    if (solver->cheap) curvature->sample_rows = 0;
+    if (solver->cheap || rows->exact_hessians) curvature->sample_rows = 0;
+    if (rows->exact_hessians) curvature->single = false;
     if (solver->cheap && (problem->lasso || problem->may_separate)) effort_make_exact(solver);
     if (rows->remote) solver->precise = false;
     if (rows->remote && (curvature_is_whole(curvature) || (problem->lasso && !solver->by_orthants)))

@@ -93,7 +93,7 @@ void newton_direction(Solver *solver) {
         solver->partial_decrement = inverse_square(solver, solver->here.gradient);
 }
 
-static odds_status remember_step(Solver *solver) {
+odds_status remember_step(Solver *solver) {
     Secants *secants = &solver->secants;
     const Point *now = &solver->here, *before = &solver->trial;
     if (!secants_make_room(&solver->job->scratch, secants)) return OUT_OF_MEMORY(solver->job);

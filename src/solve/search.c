@@ -30,7 +30,10 @@ void point_penalise(const Solver *solver, Point *point) {
 odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
     Rows *rows = solver->problem.rows;
     Sums sums = {.theta = point->theta, .gradient = point->loss_gradient};
-    if (with_hessian) {
+    if (with_hessian && solver->preconditions) {
+        TRY(rows->precondition(solver->job, rows, &sums, solver->problem.held,
+                               solver->problem.ridge, &solver->preconditioner));
+    } else if (with_hessian) {
         TRY(curvature_measure(solver->job, &solver->curvature, rows, &sums));
         solver->drift = 0;
         solver->reuses = 0;
@@ -62,7 +65,7 @@ static odds_status record(Solver *solver, double objective) {
 static double first_length(const Solver *solver) {
     bool spreading = solver->decrement > SPREADING * solver->here.curvature;
     bool plain_newton = solver->drift == 0 && isfinite(solver->last_decrement) &&
-                        !solver->problem.lasso && !solver->problem.firth;
+                        !solver->problem.lasso && !solver->problem.firth && !solver->preconditions;
     return spreading && plain_newton ? fmin(fmax(solver->best_length, 1), 2) : 1;
 }
 

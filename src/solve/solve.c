@@ -72,7 +72,7 @@ odds_status solver_open(Job *job, const Problem *problem, const double *start, S
     CHECK_MEMORY(job, arena);
     const Rows *rows = problem->rows;
     if (start) memcpy(solver->here.theta, start, (size_t)terms * sizeof *start);
-    else rows->fit_null(rows, !problem->held[0], solver->here.theta);
+    else rows->fit_null(rows, solver->here.theta);
     return open_curvature(solver);
 }
 
@@ -118,10 +118,9 @@ static odds_status fit_sample(Solver *solver, double count) {
  */
 static void forget_a_poor_start(Solver *solver, bool fitted) {
     const Rows *rows = solver->problem.rows;
-    bool has_intercept = !solver->problem.held[0];
-    if (fitted && solver->here.objective < 1.1 * rows->fit_null(rows, has_intercept, NULL)) return;
+    if (fitted && solver->here.objective < 1.1 * rows->fit_null(rows, NULL)) return;
     memset(solver->here.theta, 0, (size_t)solver->size * sizeof(double));
-    rows->fit_null(rows, has_intercept, solver->here.theta);
+    rows->fit_null(rows, solver->here.theta);
     solver->has_curvature = solver->evaluated = false;
 }
 
@@ -153,7 +152,12 @@ odds_status solver_run(Solver *solver, Solution *solution) {
     solver->warm = true;
     solver->solution = (Solution){0};
     solver->trace = NULL;
-    TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
+    const Problem *problem = &solver->problem;
+    if (problem->rows->precondition && !solver->cheap && !problem->lasso && !problem->constraint &&
+        !problem->may_separate && problem->rows->classes > 2)
+        TRY(preconditioned_run(solver));
+    else
+        TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
     *solution = solver->solution;
     return ODDS_OK;
 }

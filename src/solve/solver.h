@@ -37,6 +37,9 @@ struct Solver {
     int64_t light_steps; /* taken on a partial one */
     Secants secants;
 
+    bool preconditions; /* a pass "with its Hessian" renews the rows' preconditioner instead */
+    Preconditioner *preconditioner;
+
     bool by_orthants;      /* the lasso has too many terms for a Hessian */
     Curvature information; /* Firth's */
     Matrix spare;
@@ -88,6 +91,10 @@ odds_status newton_measure(Solver *solver);
 /* Sets `step` and `decrement` from the factored curvature and the secants. */
 void newton_direction(Solver *solver);
 
+/* Adds the last step to the secants. */
+odds_status remember_step(Solver *solver);
+
+odds_status preconditioned_run(Solver *solver);
 odds_status lasso_run(Solver *solver);
 
 /* As newton_direction, for a solver that goes `by_orthants`. */

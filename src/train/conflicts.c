@@ -59,10 +59,32 @@ static odds_status check_measuring(Job *job, const Options *o) {
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
+static odds_status check_family(Job *job, const Options *o) {
+    FamilyChoice family = o->outcome.family;
+    static const char *const binomial_only[] = {"positive", "trials", "offset", "threshold"};
+    for (size_t k = 0;
+         family != FAMILY_BINOMIAL && k < sizeof binomial_only / sizeof *binomial_only; k++)
+        if (options_given(o, binomial_only[k]))
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} belongs to {family binomial}", binomial_only[k]);
+    bool several = family != FAMILY_BINOMIAL;
+    const Conflict conflicts[] = {
+        {!several && o->outcome.order.count, "{order} belongs to {family ordinal} and multinomial"},
+        {several && o->estimation.penalty == PENALTY_FIRTH,
+         "{penalty firth} belongs to {family binomial}"},
+        {several && o->estimation.solver == SOLVER_GD, "{solver gd} belongs to {family binomial}"},
+        {several && o->measure.bins_by == BINS_BY_QUANTILE,
+         "{bins-by quantile} belongs to {family binomial}"},
+        {family == FAMILY_ORDINAL && o->frame.fit_intercept == SWITCH_OFF,
+         "{family ordinal} always has its cutpoints, so it cannot go with {no-fit-intercept}"},
+    };
+    return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
+}
+
 odds_status check_fit_options(Job *job, const Options *options) {
     double threshold;
     if (options->measure.threshold.kind == RULE_FIXED)
         TRY(fixed_threshold(job, &options->measure.threshold, 0.5, &threshold));
+    TRY(check_family(job, options));
     TRY(check_objective(job, options));
     return check_measuring(job, options);
 }

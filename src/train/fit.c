@@ -59,7 +59,7 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
         if (!spec->role) {
             use.role = effect_type(effect)->name;
             use.missing = column->missing > 0 ? (double)column->missing : 0;
-            TRY(column_strength(job, estimate, effect, &use.strength));
+            TRY(column_strength(job, estimate, effect, fit->model, &use.strength));
         }
         if (!spec->role && effect_has_levels(effect)) {
             use.levels = effect->width;
@@ -124,14 +124,14 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
 
     job_stage(job, "fitting", -1);
     TRY(estimate_guess(job, &estimate, &learner.start));
-    if (start && start->encoding.terms == estimate.encoding->terms)
+    if (start && is_binomial(start->family) && start->encoding.terms == estimate.encoding->terms)
         learner.start = (Start){&start->encoding, start->terms.estimate};
     TRY(solve_whole(job, &estimate, tuning.c, learner.start));
     TRY(describe_solution(job, &estimate, fit));
-    TRY(describe_columns(job, &estimate, fit));
     TRY(notice_aliases(job, &estimate));
     TRY(check_estimate(job, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
+    TRY(describe_columns(job, &estimate, fit));
     TRY(infer_fit(job, &estimate, fit));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 

@@ -38,6 +38,8 @@ typedef struct {
     int64_t column_count;
     JointTest *tests;
     int64_t test_count;
+    JointTest *proportional_odds; /* of an ordinal fit without a penalty, by column */
+    int64_t proportional_odds_count;
     PathPoint *path;
     int64_t path_count;
     TracePoint *trace; /* for gradient descent, or with the option "trace" */

@@ -6,7 +6,21 @@
 #include "model/ratio.h"
 #include "train/stages.h"
 
+static odds_status infer_class_ratios(Job *job, odds_model *model) {
+    const double *reference = model->by_class[model->family->reference].estimate;
+    double *difference = NEW(&job->scratch, double, model->encoding.terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (Terms *terms = model->by_class; terms < model->by_class + model->classes.count; terms++) {
+        for (int32_t j = 0; j < model->encoding.terms; j++)
+            difference[j] = terms->estimate[j] - reference[j];
+        terms->log_ratio = log_ratios(&model->arena, &model->encoding, difference);
+    }
+    CHECK_MEMORY(job, &model->arena);
+    return ODDS_OK;
+}
+
 odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model) {
+    if (model->by_class) return infer_class_ratios(job, model);
     const Encoding *encoding = estimate->encoding;
     Terms *terms = &model->terms;
     bool needed = false;
@@ -50,61 +64,118 @@ static odds_status interval_of(const Inference *inference, Contrast contrast, do
     return ODDS_OK;
 }
 
-/* The user's intercept is θ₀ - Σ shiftⱼ·θⱼ / unitⱼ. */
-static Contrast intercept_contrast(Arena *arena, const TermStatistics *statistics) {
+/* The user's intercept is θ₀ - Σ originⱼ·θⱼ / unitⱼ: the other families centre every term. */
+static Contrast intercept_contrast(Arena *arena, const Estimate *estimate) {
+    const TermStatistics *statistics = estimate->terms;
+    const double *origin = is_binomial(estimate->frame->family) || !statistics->has_intercept
+                               ? statistics->shift
+                               : statistics->mean;
     int32_t count = statistics->count, *terms = NEW(arena, int32_t, count);
     double *weights = NEW(arena, double, count);
     for (int32_t j = 0; j < count && !arena->failed; j++) {
         terms[j] = j;
-        weights[j] = j ? -statistics->shift[j] / statistics->unit[j] : 1;
+        weights[j] = j ? -origin[j] / statistics->unit[j] : 1;
     }
     return (Contrast){terms, weights, count};
 }
 
-static odds_status infer_ratio(const Inference *inference, Ratio *ratio, int32_t term,
-                               Interval *interval) {
+/* What a score is compared with, unless that is another score. */
+enum { ZERO = -1, MEAN_SCORE = -2 };
+
+/* Of a contrast of terms, in one score less another. */
+static odds_status interval_in_score(const Inference *inference, Contrast of_terms, int score,
+                                     int less, double scale, Interval *interval) {
+    Arena *arena = &inference->job->scratch, mark = *arena;
+    int scores = inference->estimate->frame->family->scores;
+    int32_t *parameters = NEW(arena, int32_t, (int64_t)of_terms.count * scores), count = 0;
+    double *weights = NEW(arena, double, (int64_t)of_terms.count *scores);
+    CHECK_MEMORY(inference->job, arena);
+    for (int32_t a = 0; a < of_terms.count; a++) {
+        for (int k = 0; k < scores; k++) {
+            double share = (k == score) - (less == MEAN_SCORE ? 1.0 / scores : k == less);
+            parameters[count] = of_terms.terms[a] * scores + k;
+            weights[count] = share * of_terms.weights[a];
+            count += share != 0;
+        }
+    }
+    *interval = (Interval){NAN, NAN, NAN, NAN};
+    if (count) TRY(interval_of(inference, (Contrast){parameters, weights, count}, scale, interval));
+    arena_release(arena, mark);
+    return ODDS_OK;
+}
+
+/* `interval` comes in as the estimate's own. */
+static odds_status infer_ratio(const Inference *inference, Ratio *ratio, int32_t term, int score,
+                               int less, Interval *interval) {
     const double *unit = inference->estimate->terms->unit;
     const Effect *effect = effect_of_term(ratio->encoding, term);
     ratio_of_term(ratio, effect, term - effect->first);
-    if (ratio->count == 1) return ODDS_OK;
+    if (ratio->count == 1 && less == ZERO) return ODDS_OK;
     for (int32_t k = 0; k < ratio->count; k++)
         ratio->signs[k] *= unit[term] / unit[ratio->terms[k]];
-    return interval_of(inference, (Contrast){ratio->terms, ratio->signs, ratio->count},
-                       1 / unit[term], interval);
+    return interval_in_score(inference, (Contrast){ratio->terms, ratio->signs, ratio->count}, score,
+                             less, 1 / unit[term], interval);
 }
 
-static odds_status infer_terms(const Inference *inference, odds_model *model) {
+static void make_room(Arena *arena, int32_t count, bool p_values, Terms *terms) {
+    double **arrays[] = {&terms->std_error, &terms->ci_low, &terms->ci_high, &terms->log_ratio_low,
+                         &terms->log_ratio_high};
+    for (int k = 0; k < (terms->log_ratio ? 5 : 3); k++) *arrays[k] = NEW(arena, double, count);
+    if (p_values) terms->p_value = NEW(arena, double, count);
+    if (p_values && terms->log_ratio) terms->log_ratio_p_value = NEW(arena, double, count);
+}
+
+static void set_interval(Terms *terms, int32_t j, Interval interval) {
+    terms->std_error[j] = interval.error;
+    terms->ci_low[j] = interval.low;
+    terms->ci_high[j] = interval.high;
+    if (terms->p_value) terms->p_value[j] = interval.p_value;
+}
+
+static odds_status infer_terms(const Inference *inference, odds_model *model, int score,
+                               Terms *terms) {
     Job *job = inference->job;
     const Estimate *estimate = inference->estimate;
-    Terms *terms = &model->terms;
+    const Family *family = estimate->frame->family;
     int32_t count = estimate->encoding->terms;
-    terms->std_error = NEW(&model->arena, double, count);
-    terms->ci_low = NEW(&model->arena, double, count);
-    terms->ci_high = NEW(&model->arena, double, count);
-    if (is_classical(estimate->penalty)) terms->p_value = NEW(&model->arena, double, count);
-    if (terms->log_ratio) {
-        terms->log_ratio_low = NEW(&model->arena, double, count);
-        terms->log_ratio_high = NEW(&model->arena, double, count);
-        if (terms->p_value) terms->log_ratio_p_value = NEW(&model->arena, double, count);
-    }
-    Contrast intercept = intercept_contrast(&job->scratch, estimate->terms);
+    bool classical = is_classical(estimate->penalty);
+    bool centred = model->by_class && !classical && family->classes > 2;
+    int reference = centred ? family->reference : ZERO; /* else that class is held at 0 */
+    make_room(&model->arena, count, classical, terms);
+    Contrast intercept = intercept_contrast(&job->scratch, estimate);
     Ratio ratio = ratio_new(&job->scratch, estimate->encoding);
     CHECK_MEMORY(job, &model->arena);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < count; j++) {
         job_stage(job, "intervals", (double)j / count);
-        Interval interval;
-        TRY(interval_of(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept,
-                        1 / estimate->terms->unit[j], &interval));
-        terms->std_error[j] = interval.error;
-        terms->ci_low[j] = interval.low;
-        terms->ci_high[j] = interval.high;
-        if (terms->p_value) terms->p_value[j] = interval.p_value;
+        Interval interval = {NAN, NAN, NAN, NAN};
+        if (j || family->kind != FAMILY_ORDINAL)
+            TRY(interval_in_score(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept, score,
+                                  centred && estimate->exempt[j] ? MEAN_SCORE : ZERO,
+                                  1 / estimate->terms->unit[j], &interval));
+        set_interval(terms, j, interval);
         if (!terms->log_ratio) continue;
-        if (j) TRY(infer_ratio(inference, &ratio, j, &interval));
+        if (j) TRY(infer_ratio(inference, &ratio, j, score, reference, &interval));
+        else if (centred)
+            TRY(interval_in_score(inference, intercept, score, reference, 1, &interval));
         terms->log_ratio_low[j] = interval.low;
         terms->log_ratio_high[j] = interval.high;
         if (terms->log_ratio_p_value) terms->log_ratio_p_value[j] = interval.p_value;
+    }
+    return ODDS_OK;
+}
+
+/* A cutpoint is its own score's intercept less the first one's; the first is 0 less that. */
+static odds_status infer_cutpoints(const Inference *inference, odds_model *model) {
+    Job *job = inference->job;
+    make_room(&model->arena, model->family->scores, false, &model->cutpoints);
+    Contrast intercept = intercept_contrast(&job->scratch, inference->estimate);
+    CHECK_MEMORY(job, &model->arena);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int k = 0; k < model->family->scores; k++) {
+        Interval interval;
+        TRY(interval_in_score(inference, intercept, k ? k : ZERO, 0, 1, &interval));
+        set_interval(&model->cutpoints, k, interval);
     }
     return ODDS_OK;
 }
@@ -117,14 +188,16 @@ static odds_status test_effects(const Inference *inference, Fit *fit) {
     CHECK_MEMORY(job, &job->kept);
     for (const Effect *effect = encoding->effects;
          effect < encoding->effects + encoding->effect_count; effect++) {
-        if (effect->width < 2) continue;
+        int32_t scores = estimate->frame->family->scores, first = effect->first * scores,
+                count = effect->width * scores;
+        if ((fit->model->by_class ? count : effect->width) < 2) continue;
         Test test;
         if (inference->profile)
-            TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, effect->first,
-                                      effect->width, &test));
+            TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, first, count,
+                                      &test));
         else
-            TRY(wald_test(job, &inference->covariance, estimate->solution.theta, effect->first,
-                          effect->width, &test));
+            TRY(wald_test(job, &inference->covariance, estimate->solution.theta, first, count,
+                          &test));
         if (test.df == 0) continue;
         fit->tests[fit->test_count++] =
             (JointTest){arena_text(&job->kept, effect_column_name(&job->kept, encoding, effect)),
@@ -138,7 +211,7 @@ static odds_status test_effects(const Inference *inference, Fit *fit) {
 static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
     Problem problem = estimate->problem;
     const Rows *rows = problem.rows;
-    *loss = rows->fit_null(rows, !estimate->held[0], NULL);
+    *loss = rows->fit_null(rows, NULL);
     if (estimate->frame->offset == NONE) return ODDS_OK;
     bool *held = NEW(&job->scratch, bool, rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
@@ -167,11 +240,13 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
         estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         return ODDS_OK;
     Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
-    for (int32_t j = 1; j < estimate->encoding->terms; j++) test.df += !estimate->held[j];
+    double intercepts = 0;
+    for (int32_t j = 0; j < estimate->rows->parameters; j++)
+        *(term_of_parameter(estimate, j) ? &test.df : &intercepts) += !estimate->problem.held[j];
     if (estimate->penalty == PENALTY_FIRTH)
         TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, 1,
                                   estimate->encoding->terms - 1, &test));
-    else fit->aic = 2 * (estimate->solution.loss + test.df + !estimate->held[0]);
+    else fit->aic = 2 * (estimate->solution.loss + test.df + intercepts);
     set_null_test(fit, "likelihood-ratio", test);
     return ODDS_OK;
 }
@@ -186,7 +261,7 @@ static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
                 "none} or firth"
         : spec->strength.choice != C_FIXED
             ? "a tuned penalty shrinks the estimates so far that intervals would seldom hold the "
-              "truth; for intervals, use {penalty none} or firth"
+              "truth; for intervals, use {penalty none}"
         : !estimate->problem.wants_hessian
             ? "under {penalty l2} they stop at 2,000 terms; use fewer {features}, or {penalty "
               "none}, which takes 5,000"
@@ -232,12 +307,19 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     job_stage(job, "intervals", 0);
     TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
     if (clustered) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
-    TRY(infer_terms(&inference, fit->model));
+    odds_model *model = fit->model;
+    int scores = model->family->scores;
+    for (int k = 0; k < (model->by_class ? scores : 1); k++)
+        TRY(infer_terms(&inference, model, k,
+                        model->by_class ? &model->by_class[k] : &model->terms));
+    if (model->cutpoints.estimate) TRY(infer_cutpoints(&inference, model));
+    if (model->cutpoints.estimate && classical && kind == COVARIANCE_PLAIN)
+        TRY(test_proportional_odds(job, estimate, fit));
     if (classical) TRY(test_effects(&inference, fit));
     if (fit->lr_method && kind != COVARIANCE_PLAIN) { /* the likelihood is not trusted */
         Test test;
-        TRY(wald_test(job, &inference.covariance, estimate->solution.theta, 1,
-                      estimate->rows->parameters - 1, &test));
+        TRY(wald_test(job, &inference.covariance, estimate->solution.theta, scores,
+                      estimate->rows->parameters - scores, &test));
         set_null_test(fit, "wald", test);
     }
     fit->model->training.intervals = clustered           ? "clustered"

@@ -3,16 +3,26 @@
 
 #include "train/stages.h"
 
+static double *estimates_of_score(Arena *arena, const Estimate *estimate, int score) {
+    int64_t scores = estimate->frame->family->scores;
+    double *estimates = NEW(arena, double, estimate->encoding->terms);
+    for (int32_t j = 0; estimates && j < estimate->encoding->terms; j++)
+        estimates[j] = estimate->coefficients[j * scores + score];
+    return estimates;
+}
+
 static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     const Encoding *encoding = estimate->encoding;
     const TermStatistics *statistics = estimate->terms;
-    terms->estimate = COPY(arena, double, estimate->coefficients, estimate->rows->parameters);
+    const Family *family = estimate->frame->family;
+    terms->estimate = family->kind == FAMILY_MULTINOMIAL ? NEW(arena, double, encoding->terms)
+                                                         : estimates_of_score(arena, estimate, 0);
     terms->listed = COPY(arena, bool, estimate->listed, encoding->terms);
     terms->mean = COPY(arena, double, statistics->mean, encoding->terms);
     terms->deviation = COPY(arena, double, statistics->deviation, encoding->terms);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (!effect_is_indicator(encoding, effect)) continue;
+        if (!effect_is_indicator(encoding, effect) || !is_binomial(family)) continue;
         if (!terms->positives) {
             terms->positives = NEW(arena, double, encoding->terms);
             if (!terms->positives) return;
@@ -21,6 +31,33 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
         for (int32_t j = effect->first; j < effect->first + effect->width; j++)
             terms->positives[j] = statistics->outcome_sums[j];
     }
+}
+
+/* A reference class that is held at 0 throughout has nothing listed. */
+static void copy_classes(const Estimate *estimate, odds_model *model) {
+    Arena *arena = &model->arena;
+    const Family *family = model->family = COPY(arena, Family, estimate->frame->family, 1);
+    TextList classes = estimate->frame->outcome.classes;
+    model->classes = (TextList){NEW(arena, const char *, classes.count), classes.count};
+    if (family && family->kind == FAMILY_ORDINAL)
+        model->cutpoints.estimate = NEW(arena, double, family->scores);
+    else model->by_class = NEW(arena, Terms, classes.count);
+    model->threshold = NAN;
+    if (arena->failed) return;
+    for (int k = 0; k < classes.count; k++) {
+        model->classes.items[k] = arena_text(arena, classes.items[k]);
+        if (!model->by_class) continue;
+        model->by_class[k] = model->terms;
+        model->by_class[k].estimate = estimates_of_score(arena, estimate, k);
+        if (k == family->reference && (is_classical(estimate->penalty) || classes.count == 2))
+            model->by_class[k].listed = NEW(arena, bool, estimate->encoding->terms);
+    }
+    if (model->by_class) return;
+    for (int k = 0; k < family->scores; k++)
+        model->cutpoints.estimate[k] =
+            (k ? estimate->coefficients[k] : 0) - estimate->coefficients[0];
+    model->terms.estimate[0] = 0;
+    model->terms.listed[0] = false;
 }
 
 /* Rows that were dropped for a missing value count too, since new rows will have such values. */
@@ -66,11 +103,11 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     if (frame->outcome_columns.trials >= 0)
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
-    model->family = frame->family;
     model->na = text_list_copy(arena, job->reading->na);
     if (frame->table->libsvm) model->left_out = features_left_out(arena, frame);
     model->encoding = encoding_copy(arena, estimate->encoding);
     copy_terms(arena, estimate, &model->terms);
+    if (!is_binomial(frame->family)) copy_classes(estimate, model);
 
     bool classical = is_classical(estimate->penalty);
     model->training =

@@ -30,15 +30,18 @@ static int by_sway(const void *left, const void *right) {
 static odds_status list_suspects(Search *search) {
     const Encoding *encoding = search->estimate->encoding;
     const TermStatistics *terms = search->estimate->terms;
+    int32_t scores = search->estimate->frame->family->scores;
     Suspect *suspects = search->suspects =
         NEW(&search->job->scratch, Suspect, encoding->effect_count);
     CHECK_MEMORY(search->job, &search->job->scratch);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = suspects[e].effect = &encoding->effects[e];
-        for (int32_t j = effect->first; j < effect->first + effect->width; j++)
-            suspects[e].sway = fmax(
-                suspects[e].sway, fabs(search->direction[j]) *
-                                      (terms->indicator[j] ? 1 : sqrt(terms->scaled.variance[j])));
+        for (int32_t p = effect->first * scores; p < (effect->first + effect->width) * scores;
+             p++) {
+            double deviation =
+                terms->indicator[p / scores] ? 1 : sqrt(terms->scaled.variance[p / scores]);
+            suspects[e].sway = fmax(suspects[e].sway, fabs(search->direction[p]) * deviation);
+        }
     }
     qsort(suspects, (size_t)encoding->effect_count, sizeof *suspects, by_sway);
     while (search->count < encoding->effect_count &&
@@ -52,12 +55,14 @@ static odds_status try_suspects(Search *search, int32_t count, int32_t skipped, 
     Job *job = search->job;
     Arena mark = job->scratch;
     Problem problem = search->estimate->problem;
+    int32_t scores = search->estimate->frame->family->scores;
     bool *held = NEW(&job->scratch, bool, problem.rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < problem.rows->parameters; j++) held[j] = j > 0 || problem.held[j];
+    for (int32_t j = 0; j < problem.rows->parameters; j++) held[j] = j >= scores || problem.held[j];
     for (int32_t k = 0; k < count; k++) {
         const Effect *effect = search->suspects[k].effect;
-        for (int32_t j = effect->first; k != skipped && j < effect->first + effect->width; j++)
+        for (int32_t j = effect->first * scores;
+             k != skipped && j < (effect->first + effect->width) * scores; j++)
             held[j] = problem.held[j];
     }
     problem = (Problem){problem.rows,       held,
@@ -103,7 +108,7 @@ static const char *culprit_name(const Search *search, const Effect *effect) {
         if (fabs(direction[j]) > fabs(direction[term])) term = j;
     for (int32_t j = effect->first; j < effect->first + effect->width; j++)
         movers += fabs(direction[j]) > 1e-3 * fabs(direction[term]);
-    if (movers == 1 && estimate->terms->indicator[term] &&
+    if (movers == 1 && is_binomial(estimate->frame->family) && estimate->terms->indicator[term] &&
         fabs(direction[0]) < 1e-3 * fabs(direction[term]))
         return effect_term_name(&search->job->scratch, estimate->encoding, effect,
                                 term - effect->first);
@@ -138,7 +143,8 @@ odds_status refuse_separation(Job *job, const Estimate *estimate) {
         search.suspects += size;
         search.count -= size;
     }
-    const char *remedy = estimate->frame->spec->unpenalized.count
+    const char *remedy = !is_binomial(estimate->frame->family) ? "use {penalty l2} on every column"
+                         : estimate->frame->spec->unpenalized.count
                              ? "take them out of {unpenalized}, or use {penalty firth}"
                              : "use {penalty firth} or {penalty l2}";
     if (estimate->solution.ending == UNDECIDED)

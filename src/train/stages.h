@@ -11,9 +11,12 @@ odds_status check_fit_options(Job *job, const Options *options);
 /* separation.c: the error for an estimate that has no optimum. */
 odds_status refuse_separation(Job *job, const Estimate *estimate);
 
-/* strength.c: of the column whose first effect this is. */
+/* strength.c: of the column whose first effect this is; the root mean square over any classes. */
 odds_status column_strength(Job *job, const Estimate *estimate, const Effect *first,
-                            double *strength);
+                            const odds_model *model, double *strength);
+
+/* proportional_odds.c. */
+odds_status test_proportional_odds(Job *job, const Estimate *estimate, Fit *fit);
 
 /* publish.c: the model of an estimate, without inference, at the threshold ½. */
 odds_status publish_model(Job *job, const Estimate *estimate, double level, odds_model **made);

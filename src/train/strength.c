@@ -6,8 +6,9 @@
 enum { MOST_ROWS = 100000 }; /* taken evenly; they settle a ranking */
 
 /* Of one term, or of indicators of which no row has two. */
-static double variance_of(const Estimate *estimate, const Effect *effect) {
-    const double *w = estimate->coefficients + effect->first;
+static double variance_of(const Estimate *estimate, const double *coefficients,
+                          const Effect *effect) {
+    const double *w = coefficients + effect->first;
     const double *share = estimate->terms->mean + effect->first;
     if (effect->width == 1) return pow(*w * estimate->terms->deviation[effect->first], 2);
     double mean = 0, variance = 0;
@@ -16,7 +17,8 @@ static double variance_of(const Estimate *estimate, const Effect *effect) {
     return variance;
 }
 
-static double part_of(const Estimate *estimate, const Effect *effect, int64_t row) {
+static double part_of(const Estimate *estimate, const double *coefficients, const Effect *effect,
+                      int64_t row) {
     const Encoding *encoding = estimate->encoding;
     const Observations rows = {estimate->frame->table, .columns = estimate->frame->input_columns};
     Entries entries;
@@ -25,13 +27,13 @@ static double part_of(const Estimate *estimate, const Effect *effect, int64_t ro
                    &entries);
     double part = 0;
     for (int k = 0; k < entries.count; k++)
-        part += estimate->coefficients[entries.terms[k]] * entries.values[k];
+        part += coefficients[entries.terms[k]] * entries.values[k];
     return part;
 }
 
 /* By Welford's (1962) update. */
-static double variance_in_rows(Job *job, const Estimate *estimate, const int32_t *effects,
-                               int32_t count) {
+static double variance_in_rows(Job *job, const Estimate *estimate, const double *coefficients,
+                               const int32_t *effects, int32_t count) {
     const ModelFrame *frame = estimate->frame;
     int64_t spacing = 1 + estimate->terms->rows / MOST_ROWS, seen = 0;
     double total = 0, mean = 0, squares = 0;
@@ -40,7 +42,7 @@ static double variance_in_rows(Job *job, const Estimate *estimate, const int32_t
         double weight = weight_at(frame->outcome.weights, row), sum = 0;
         if (!(weight > 0) || seen++ % spacing) continue;
         for (int32_t k = 0; k < count; k++)
-            sum += part_of(estimate, &estimate->encoding->effects[effects[k]], row);
+            sum += part_of(estimate, coefficients, &estimate->encoding->effects[effects[k]], row);
         total += weight;
         double away = sum - mean;
         mean += away * (weight / total);
@@ -50,7 +52,7 @@ static double variance_in_rows(Job *job, const Estimate *estimate, const int32_t
 }
 
 odds_status column_strength(Job *job, const Estimate *estimate, const Effect *first,
-                            double *strength) {
+                            const odds_model *model, double *strength) {
     const Encoding *encoding = estimate->encoding;
     const Effect *end = encoding->effects + encoding->effect_count, *products = end;
     while (effect_type(products - 1)->product) products--;
@@ -68,9 +70,16 @@ odds_status column_strength(Job *job, const Estimate *estimate, const Effect *fi
         effects[count++] = (int32_t)(effect - encoding->effects);
         /* A number whose mean is imputed is uncorrelated with its flag. */
         overlap |= effect != first && (effect >= products || !effect_type(first)->identity);
-        variance += variance_of(estimate, effect);
     }
-    *strength = sqrt(overlap ? variance_in_rows(job, estimate, effects, count) : variance);
+    int64_t scores = model->by_class ? model->classes.count : 1;
+    for (int64_t score = 0; score < scores; score++) {
+        const double *coefficients =
+            (model->by_class ? &model->by_class[score] : &model->terms)->estimate;
+        if (overlap) variance += variance_in_rows(job, estimate, coefficients, effects, count);
+        for (int32_t k = 0; !overlap && k < count; k++)
+            variance += variance_of(estimate, coefficients, &encoding->effects[effects[k]]);
+    }
+    *strength = sqrt(variance / (double)scores);
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -95,7 +95,7 @@ static void describe_row(const Fit *fit, const Unseen *unseen, int64_t row, CsvT
     const Folds *folds = unseen->folds;
     double share = unseen->scores.outcomes[row], weight = weight_at(unseen->scores.weights, row);
     double z = unseen->scores.values[row], threshold = threshold_at(unseen, model, row);
-    double probability = model->family->probability(&z, POSITIVE);
+    double probability = logistic(z);
     for (int positive = 1; positive >= 0; positive--) { /* a row of trials may be of both classes */
         double part = weight * (positive ? share : 1 - share);
         if (part == 0) continue;
@@ -177,8 +177,7 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
     CHECK_MEMORY(job, &job->kept);
     for (int64_t row = 0; called && row < scores->count; row++)
         called[row] = weight_at(scores->weights, row) > 0 &&
-                      fit->model->family->probability(scores->values + row, POSITIVE) >=
-                          threshold_at(unseen, fit->model, row);
+                      logistic(scores->values[row]) >= threshold_at(unseen, fit->model, row);
     double threshold = fit->model->threshold;
     if (folds)
         TRY(fit->backend->measure(job, fit->backend, folds, spec, threshold, called,
@@ -190,12 +189,74 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
     return ODDS_OK;
 }
 
+typedef struct {
+    const Fit *fit;
+    const Folds *folds;
+    Sink *sink;
+    CsvText text;
+} Lines;
+
+static void describe_classes(void *context, int64_t row, const double *probabilities) {
+    Lines *lines = context;
+    const Folds *folds = lines->folds;
+    TextList classes = lines->fit->model->classes;
+    CsvText *text = &lines->text;
+    text->length = 0;
+    csv_text_number(text, (double)table_line(lines->fit->table, row));
+    if (folds->names) csv_text_cell(text, span_of(folds->names[folds->of_score[row]]), false);
+    else csv_text_number(text, folds->of_score[row] + 1);
+    csv_text_cell(text, span_of(classes.items[(int)folds->of_classes.outcomes[row]]), false);
+    csv_text_number(text, weight_at(folds->of_classes.weights, row));
+    for (int k = 0; k < classes.count; k++) csv_text_number(text, probabilities[k]);
+    csv_text_cell(text, span_of(classes.items[likeliest_class(probabilities, (int)classes.count)]),
+                  false);
+    csv_text_end_line(text);
+    if (!text->failed) sink_write(lines->sink, text->bytes, text->length);
+}
+
+/* The rows come fold by fold. */
+static odds_status save_class_predictions(Job *job, const char *path, const Fit *fit,
+                                          const Folds *folds) {
+    Lines lines = {fit, folds, .sink = NEW(&job->scratch, Sink, 1)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(sink_open(job, &(odds_output){.path = path}, lines.sink));
+    csv_text_add(&lines.text, span_of("line,fold,outcome,weight,"));
+    for (int64_t k = 0; k < fit->model->classes.count; k++) {
+        const char *name =
+            arena_format(&job->scratch, "probability_%s", fit->model->classes.items[k]);
+        if (name) csv_text_cell(&lines.text, span_of(name), false);
+    }
+    csv_text_add(&lines.text, span_of("prediction\n"));
+    if (!lines.text.failed) sink_write(lines.sink, lines.text.bytes, lines.text.length);
+    odds_status status = folds->of_classes.sweep(job, folds->of_classes.source,
+                                                 (RowVisitor){describe_classes, &lines});
+    if (!status && (lines.text.failed || job->scratch.failed)) status = OUT_OF_MEMORY(job);
+    free(lines.text.bytes);
+    return sink_close(job, lines.sink, status);
+}
+
+static odds_status measure_classes_unseen(Job *job, const Options *options, const Unseen *unseen,
+                                          Fit *fit) {
+    const ValidationSpec *spec = &options->validation;
+    if (spec->test) return FAIL(job, ODDS_BAD_USAGE, "{test} belongs to {family binomial}");
+    if (!unseen->folds || !unseen->folds->count) return ODDS_OK;
+    TRY(fit->backend->measure(job, fit->backend, unseen->folds, &options->measure, NAN, NULL,
+                              &fit->evaluation));
+    fit->evaluation.method = unseen->method;
+    fit->evaluation.out_of_fold = fit->measured = true;
+    TRY(verdict_notices(job, &fit->evaluation, options->estimation.class_weight));
+    return spec->save_predictions
+               ? save_class_predictions(job, spec->save_predictions, fit, unseen->folds)
+               : ODDS_OK;
+}
+
 odds_status measure_unseen(Job *job, const Options *options, const Learner *learner, Fit *fit) {
     const ValidationSpec *spec = &options->validation;
     const ThresholdRule *rule = learner->rule;
     odds_model *model = fit->model;
     Unseen unseen = {0};
     if (spec->cv && !spec->test) TRY(score_folds(job, options, learner, &unseen));
+    if (!is_binomial(model->family)) return measure_classes_unseen(job, options, &unseen, fit);
     int32_t folds = unseen.folds ? unseen.folds->count : 0;
     if (rule->kind != RULE_FIXED) {
         Scores scores;

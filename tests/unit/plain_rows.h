@@ -73,8 +73,8 @@ static inline odds_status plain_margins(Job *job, Rows *rows, const double *thet
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): Rows gives the type
-static inline double plain_null(const Rows *rows, bool has_intercept, double *theta) {
-    (void)has_intercept, (void)theta;
+static inline double plain_null(const Rows *rows, double *theta) {
+    (void)theta;
     double loss = 0, zeros[MOST] = {0};
     for (int i = 0; i < ROWS; i++) loss += row_loss((const PlainRows *)rows, i, zeros).loss;
     return loss;

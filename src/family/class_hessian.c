@@ -1,0 +1,162 @@
+/* The exact Hessian of a block of parameters, and the meat of its sandwiches. The parameters are
+ * put in the order of their scores, so that each score's rows of the matrix are one product. */
+#include <string.h>
+
+#include "family/classes.h"
+
+/* A worker's tile, with a column for each parameter. */
+typedef struct {
+    double *x, *weighted; /* a parameter's term; and that times a curvature or a slope */
+    double *terms, *with;
+} Expanded;
+
+struct ClassHessian {
+    const ClassRows *own;
+    bool sandwich;
+    int size, term_count;
+    int64_t stride;
+    int32_t *order;    /* by the block's own place */
+    int32_t *starts;   /* by score */
+    int32_t *term_of;  /* by parameter: an index into `terms` */
+    int32_t *terms;    /* the distinct ones */
+    int32_t *index_of; /* by stored column: likewise, or NONE */
+    Lanes lanes;
+    Expanded *tiles;
+};
+
+static odds_status lay_out(Job *job, const ClassRows *own, Block block, int workers, ClassHessian *h) {
+    Arena *arena = &job->scratch;
+    const Design *design = &own->design;
+    int scores = own->family.scores;
+    int32_t *index = NEW(arena, int32_t, design->terms.count); /* from 1 */
+    *h = (ClassHessian){own, h->sandwich, block.count, 0, matrix_stride(block.count), NEW(arena, int32_t, block.count),
+                        NEW(arena, int32_t, scores + 2), NEW(arena, int32_t, block.count), NEW(arena, int32_t, block.count),
+                        NEW(arena, int32_t, design->stored_count), .tiles = NEW(arena, Expanded, workers)};
+    CHECK_MEMORY(job, arena);
+    for (int a = 0; a < block.count; a++) h->starts[block.terms[a] % scores + 2]++;
+    for (int k = 0; k < scores; k++) h->starts[k + 2] += h->starts[k + 1];
+    for (int a = 0; a < block.count; a++) {
+        int32_t term = block.terms[a] / scores;
+        if (!index[term]) h->terms[h->term_count] = term, index[term] = ++h->term_count;
+        h->order[a] = h->starts[block.terms[a] % scores + 1]++;
+        h->term_of[h->order[a]] = index[term] - 1;
+    }
+    for (int32_t stored = 0; stored < design->stored_count; stored++)
+        h->index_of[stored] = design->term_at[stored] == NONE ? NONE : index[design->term_at[stored]] - 1;
+    for (int k = 0; k < workers; k++)
+        h->tiles[k] = (Expanded){NEW(arena, double, design->tile_rows * h->stride), NEW(arena, double, design->tile_rows * h->stride),
+                                 NEW(arena, double, h->term_count + 16), NEW(arena, double, own->width + 16)};
+    CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}
+
+odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich, int *lanes, ClassHessian **hessian) {
+    ClassHessian *h = *hessian = NEW(&job->scratch, ClassHessian, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    int64_t size = block.count * matrix_stride(block.count);
+    double cycles = (double)own->rows.count * (8 * own->width + (double)size / 12);
+    *lanes = lanes_for(&own->design, cycles, size + 4 * (int64_t)own->design.stored_count * own->width);
+    h->sandwich = sandwich;
+    TRY(lay_out(job, own, block, workers_for(job, *lanes), h));
+    h->lanes = lanes_new(&job->scratch, *lanes, size);
+    return ODDS_OK;
+}
+
+/* Row i's centred term for each parameter. */
+static void expand_row(const ClassHessian *h, const ClassTile *at, int i, double *terms, double *x) {
+    const Design *design = &h->own->design;
+    memset(terms, 0, (size_t)h->term_count * sizeof *terms);
+    for (int j = 0; j <= design->dense_count; j++)
+        if (h->index_of[j] != NONE) terms[h->index_of[j]] = j < design->dense_count ? at->x[i * at->stride + j] : 1;
+    for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
+        if (h->index_of[at->stored[k]] != NONE) terms[h->index_of[at->stored[k]]] += at->values[k];
+    for (int u = 0; u < h->term_count; u++) terms[u] = terms[u] / design->terms.unit[h->terms[u]] - h->own->centre[h->terms[u]];
+    for (int a = 0; a < h->size; a++) x[a] = terms[h->term_of[a]];
+}
+
+static void weigh_row(const ClassHessian *h, const double *restrict x, const double *with, int scores, double *restrict out) {
+    for (int k = 0; k < scores; k++)
+        for (int a = h->starts[k], end = h->starts[k + 1]; a < end; a++) out[a] = x[a] * with[k];
+}
+
+void class_hessian_add(const ClassHessian *h, const ClassTile *at) {
+    const Tile *tile = at->tile;
+    const ClassRows *own = h->own;
+    const Expanded *own_tile = &h->tiles[tile->worker];
+    int kept[MAX_TILE_ROWS], count = 0;
+    for (int i = 0; i < tile->rows; i++) {
+        if (!(weight_at(tile->weights, i) > 0)) continue;
+        expand_row(h, at, i, own_tile->terms, own_tile->x + count * h->stride);
+        kept[count++] = i;
+    }
+    for (int score = 0; score < own->present.scores; score++) {
+        int first = h->starts[score], end = h->starts[score + 1];
+        for (int k = 0; k < count && first < end; k++) {
+            const double *slopes = at->slopes + kept[k] * own->width;
+            double rows = weight_at(own->design.observations.weights, tile->first + kept[k]);
+            for (int other = 0; h->sandwich && other <= score; other++) own_tile->with[other] = slopes[score] * slopes[other] / rows;
+            if (!h->sandwich) own->link->curvature(at, kept[k], score, own_tile->with);
+            weigh_row(h, own_tile->x + k * h->stride, own_tile->with, score + 1, own_tile->weighted + k * h->stride);
+        }
+        tile->kernel->multiply(&(Product){end - first, count, (int)round_up(end, PANEL_DOUBLES), own_tile->x + first, 1, h->stride,
+                                          own_tile->weighted, h->stride, lane_at(&h->lanes, tile->lane) + first * h->stride, h->stride});
+    }
+}
+
+void class_hessian_close(const ClassHessian *h, Matrix *matrix) {
+    Matrix laid_out = {h->size, h->stride, lanes_merge(&h->lanes)};
+    block_reorder(&(BlockLayout){.order = h->order}, &laid_out, matrix);
+}
+
+/* The gradients of as many clusters as have room. */
+typedef struct {
+    ClassHessian layout;
+    const double *w;
+    ClassTile *at;
+    int64_t first, count;
+    double *gradients;
+    bool *seen; /* by cluster */
+} ClusterPass;
+
+static void cluster_tile(void *context, Tile *tile) {
+    const ClusterPass *pass = context;
+    const ClassHessian *h = &pass->layout;
+    const ClassRows *own = h->own;
+    class_tile_load(pass->at, tile);
+    class_tile_scores(pass->at, pass->w, pass->at->z);
+    own->link->link(pass->at);
+    for (int i = 0; i < tile->rows; i++) {
+        int64_t index = own->design.observations.clusters[tile->first + i] - pass->first;
+        if (index < 0 || index >= pass->count || !(weight_at(tile->weights, i) > 0)) continue;
+        pass->seen[pass->first + index] = true;
+        expand_row(h, pass->at, i, h->tiles->terms, h->tiles->x);
+        weigh_row(h, h->tiles->x, pass->at->slopes + i * own->width, own->present.scores, h->tiles->weighted);
+        tile->kernel->add_scaled(h->size, 1, h->tiles->weighted, pass->gradients + index * h->stride);
+    }
+}
+
+odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block, Matrix *meat, double *clusters) {
+    const ClassRows *own = (const ClassRows *)rows;
+    Arena *arena = &job->scratch, mark = *arena;
+    ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta), class_tiles_new(arena, own, 1)};
+    ClassHessian *h = &pass.layout;
+    TRY(lay_out(job, own, block, 1, h));
+    int64_t total = own->design.observations.cluster_count, most = own->design.length / h->stride + h->stride;
+    pass.gradients = NEW(arena, double, (most < total ? most : total) * h->stride);
+    pass.seen = NEW(arena, bool, total);
+    h->lanes = lanes_new(arena, 1, h->size * h->stride);
+    CHECK_MEMORY(job, arena);
+    for (; pass.first < total; pass.first += most) {
+        pass.count = total - pass.first < most ? total - pass.first : most;
+        memset(pass.gradients, 0, (size_t)(pass.count * h->stride) * sizeof(double));
+        TRY(design_visit(job, &own->design, (TileVisitor){cluster_tile, &pass, 1, 0}));
+        kernels()->multiply(&(Product){h->size, (int)pass.count, (int)round_up(h->size, PANEL_DOUBLES), pass.gradients, 1, h->stride,
+                                       pass.gradients, h->stride, h->lanes.cells, h->stride});
+    }
+    rows->passes++;
+    *clusters = 0;
+    for (int64_t k = 0; k < total; k++) *clusters += pass.seen[k];
+    class_hessian_close(h, meat);
+    arena_release(arena, mark);
+    return ODDS_OK;
+}

@@ -1,0 +1,121 @@
+/* What the families of several classes share. A pass is two matrix products with the family's link
+ * between them, a tile of rows at a time. Terms are centred, so the intercepts move alone. */
+#ifndef ODDS_FAMILY_CLASSES_H
+#define ODDS_FAMILY_CLASSES_H
+
+#include "design/gram.h"
+#include "family/family.h"
+
+typedef struct ClassRows ClassRows;
+
+/* A tile's rows as a link sees them. `z` and `slopes` have `width` numbers for each. */
+typedef struct {
+    const ClassRows *own;
+    const Tile *tile;
+    const double *x; /* the dense cells, by row */
+    int64_t stride;
+    int32_t ranks[MAX_TILE_ROWS]; /* each row's class, among those present */
+    double *z, *slopes;
+
+    double *packed;
+    int32_t *stored; /* of one row's entries */
+    double *values;
+} ClassTile;
+
+typedef struct {
+    /* Returns the loss, and sets its slope in each score. It may keep what it likes in `z`. */
+    double (*link)(const ClassTile *tile);
+
+    double (*total_curvature)(const ClassTile *tile); /* one for each row, summed */
+
+    /* After `link`: the second derivatives of a row's loss in one score and each of the others. */
+    void (*curvature)(const ClassTile *tile, int i, int score, double *with);
+    void (*diagonal)(const ClassTile *tile, int i, double *curvatures);
+
+    /* Widens `margins` by those of a row's scores, and of a step's change to them. */
+    void (*margins)(int classes, int rank, const double *z, const double *change, Margins *margins);
+} Link;
+
+/* Only the classes that have rows take part: they are ranked, and use the first scores. */
+struct ClassRows {
+    Rows rows;     /* first, so that a reduction can find the rest */
+    Design design; /* its weights count the class weights */
+    Family family, present;
+    const Link *link;
+    int width;            /* the scores, padded to whole cache lines */
+    int32_t *rank;        /* by class; NONE for one without rows */
+    double *totals;       /* by rank, with the class weights */
+    double *factors;      /* by class: the class weights */
+    const double *centre; /* by term */
+};
+
+/* Family.open, but for `fit_null`. */
+odds_status classes_open(Job *job, const Family *family, const Link *link, const Design *design,
+                         bool balanced, Rows **rows);
+double classes_weight(const Rows *rows, int of_class);
+double classes_null_loss(const ClassRows *own);
+void classes_to_user(const Rows *rows, const TermStatistics *terms, const bool *exempt,
+                     const double *theta, double *coefficients);
+
+static inline void margins_widen(Margins *margins, double margin, double rise) {
+    if (margin < margins->lowest) margins->lowest = margin;
+    if (rise > margins->most_raised && margin < UNDERFLOWED_MARGIN) margins->most_raised = rise;
+    if (rise < margins->least_raised) margins->least_raised = rise;
+}
+
+/* ---- class_tile.c ---- */
+
+/* θ as `width` weights for each stored column. */
+double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta);
+
+/* One for each worker. */
+ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers);
+void class_tile_load(ClassTile *at, const Tile *tile);
+
+/* z = x·w. */
+void class_tile_scores(const ClassTile *at, const double *w, double *z);
+
+/* sums[stored] += Σᵢ x·factors[i], `width` at a time; with x² for x if `squared`, which spoils the
+ * tile's cells. */
+void class_tile_gather(const ClassTile *at, const double *factors, bool squared, double *sums);
+
+/* Lists row i's entries in `stored` and `values`, and returns how many. */
+int32_t class_tile_entries(const ClassTile *at, int i);
+
+/* ---- class_sum.c ---- */
+
+/* Σ h, and by parameter Σ h·x and Σ h·x², where h is the curvature in that parameter's score. If
+ * `gram` is not NULL, also Σ x·xᵀ over `block`, a row weighing all its curvatures. */
+typedef struct {
+    double *first, *second;
+    Matrix *gram;
+    Block block;
+} ClassMoments;
+
+odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments);
+odds_status classes_sum(Job *job, Rows *rows, Sums *sums);
+odds_status classes_margins(Job *job, Rows *rows, const double *theta, const double *step,
+                            Margins *margins);
+
+/* ---- class_hessian.c ---- */
+
+typedef struct ClassHessian ClassHessian;
+
+/* Sets *lanes to as many as its pass must have. */
+odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich,
+                               int *lanes, ClassHessian **hessian);
+void class_hessian_add(const ClassHessian *hessian, const ClassTile *at);
+void class_hessian_close(const ClassHessian *hessian, Matrix *matrix);
+odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
+                                     Matrix *meat, double *clusters);
+
+/* ---- multinomial_steering.c ---- */
+
+odds_status multinomial_precondition(Job *job, Rows *rows, Sums *sums, const bool *held,
+                                     const double *ridge, Preconditioner **preconditioner);
+odds_status multinomial_steer(Job *job, const Preconditioner *preconditioner, double *vector);
+
+Family multinomial_family(int classes, int reference);
+Family ordinal_family(int classes);
+
+#endif

@@ -1,0 +1,26 @@
+/* An outcome of several classes: their names, their order, and each row's class. */
+#ifndef ODDS_FRAME_CLASSES_H
+#define ODDS_FRAME_CLASSES_H
+
+#include "table/table.h"
+
+enum { MOST_CLASSES = 2000 };
+
+/* The classes that the labels must be, in order; without names, whatever the column holds. */
+typedef struct {
+    TextList names;
+    bool of_model;    /* and not of the option "order" */
+    bool needs_order; /* words without one are refused */
+} ClassList;
+
+/* The names are in job->kept. A row's outcome is the number of its class, or NaN. */
+odds_status classes_read(Job *job, const Table *table, int32_t column, const ClassList *given,
+                         TextList *classes, double *outcomes);
+
+/* NONE if a label is none of them. */
+int32_t class_named(TextList classes, const char *label);
+
+/* A lone argument is split at commas; of several, each is one label. */
+odds_status class_list_split(Job *job, const char *option, TextList arguments, TextList *labels);
+
+#endif

@@ -1,0 +1,32 @@
+/* The figures of three or more classes. Rows times classes numbers are never held, so the
+ * probabilities are asked for twice. */
+#ifndef ODDS_MEASURE_CLASSES_H
+#define ODDS_MEASURE_CLASSES_H
+
+#include "family/family.h"
+#include "measure/measure.h"
+
+typedef struct {
+    int64_t count;
+    int classes;
+    const char *const *names; /* they outlive the result */
+    const double *outcomes;   /* the number of each row's class */
+    const double *weights;    /* NULL for all 1 */
+
+    /* Visits each row of positive weight once, on the calling thread, with the same bits each time. */
+    odds_status (*sweep)(Job *job, void *source, RowVisitor visitor);
+    void *source;
+} ClassScores;
+
+/* Fills `classes` and all after it, and of the other figures those that have a meaning: rows,
+ * accuracy, log loss, their baselines, the Brier score and the mean AUC. Arrays are in job->kept. */
+odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores, Evaluation *evaluation);
+
+/* The likeliest; the first on a tie. */
+static inline int likeliest_class(const double *probabilities, int classes) {
+    int best = 0;
+    for (int k = 1; k < classes; k++) best = probabilities[k] > probabilities[best] ? k : best;
+    return best;
+}
+
+#endif

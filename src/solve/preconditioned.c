@@ -1,0 +1,59 @@
+/* L-BFGS from the rows' own preconditioner, where a Hessian has too many parameters to pay. */
+#include <math.h>
+#include <string.h>
+
+#include "kernel/kernel.h"
+#include "solve/solver.h"
+
+/* Liu and Nocedal's (1989) scaling: the last secant says how far off the preconditioner is. */
+static odds_status find_step(Solver *solver) {
+    Job *job = solver->job;
+    const Rows *rows = solver->problem.rows;
+    const Kernels *kernel = kernels();
+    Secants *secants = &solver->secants;
+    double *step = solver->step, factor = 1;
+    if (secants->count) {
+        memcpy(solver->work, secants->change[0], (size_t)solver->size * sizeof *step);
+        TRY(rows->steer(job, solver->preconditioner, solver->work));
+        double foreseen = kernel->dot(solver->size, secants->change[0], solver->work);
+        if (foreseen > 0) factor = secants->product[0] / foreseen;
+    }
+    for (int32_t j = 0; j < solver->size; j++) step[j] = -solver->here.gradient[j];
+    secants_unwind(secants, step);
+    TRY(rows->steer(job, solver->preconditioner, step));
+    kernel->add_scaled(solver->size, factor - 1, step, step);
+    secants_rewind(secants, step);
+    solver->decrement = solver->partial_decrement =
+        fmax(-kernel->dot(solver->size, solver->here.gradient, step), 0);
+    return ODDS_OK;
+}
+
+odds_status preconditioned_run(Solver *solver) {
+    Ending ending = UNFINISHED;
+    solver->secants.count = 0;
+    solver->last_decrement = INFINITY;
+    solver->precise = false;
+    solver->preconditions = true;
+    TRY(point_evaluate(solver, &solver->here, true));
+    for (int64_t due = 1; solver->solution.iterations < 10 * solver->problem.max_iter;) {
+        TRY(find_step(solver));
+        Margins margins = {.most_raised = INFINITY};
+        if (is_near(solver)) TRY(step_margins(solver, &margins));
+        if (margins.most_raised < 0.5) ending = SOLVED;
+        if (ending == SOLVED) break;
+
+        /* The curvature moves fast at first, and then ever more slowly. */
+        bool renews = solver->solution.iterations >= due, moved, afresh = !solver->secants.count;
+        if (renews) due = 2 * due + 2;
+        TRY(line_search(solver, renews, &moved));
+        if (moved) TRY(remember_step(solver));
+        else if (afresh) break;
+        else solver->secants.count = 0;
+    }
+    solver->preconditions = false;
+    solver->solution.method = "lbfgs";
+    if (ending != SOLVED || !solver->problem.wants_hessian) return conclude(solver, ending);
+    effort_make_exact(solver);
+    solver->has_curvature = false;
+    return newton_run(solver);
+}
