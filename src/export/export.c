@@ -45,6 +45,8 @@ odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *car
                          const ThresholdRule *threshold, const odds_model *model,
                          const odds_output *output) {
     job_stage(job, "exporting", -1);
+    if (!is_binomial(model->family))
+        return FAIL(job, ODDS_BAD_USAGE, "export takes only a model of {family binomial}");
     if (spec->to == TARGET_SCORECARD) return export_scorecard(job, card, model, output);
 
     ResultNames results = {"probability", "prediction"};
