@@ -1,0 +1,71 @@
+/* The matrix product and the softmax. */
+#include "kernel/sets.h"
+
+static const int WIDTHS[] = {8, 16, 24, 32, 40, 56, 80};
+
+static double *drawn(int64_t count) {
+    double *numbers = new_array(count, sizeof *numbers);
+    for (int64_t k = 0; k < count; k++) numbers[k] = 8 * random_uniform(&draws) - 4;
+    return numbers;
+}
+
+static void check_product(int rows, int depth, int width, bool transposed) {
+    const double *a = drawn(rows * depth), *b = drawn(depth * (width + 8));
+    double *c = drawn(rows * width), *before = drawn(rows * width);
+    memcpy(before, c, (size_t)(rows * width) * sizeof *c);
+    Product p = {rows, depth,     width, a,    transposed ? 1 : depth, transposed ? rows : 1,
+                 b,    width + 8, c,     width};
+    kernel->multiply(&p);
+    for (int cell = 0; cell < rows * width; cell++) {
+        long double sum = before[cell];
+        for (int k = 0; k < depth; k++)
+            sum += (long double)a[cell / width * p.a_row + k * p.a_depth] *
+                   b[k * p.b_row + cell % width];
+        assert_near(c[cell], (double)sum, 1e-13 * depth);
+    }
+    free_arrays();
+}
+
+TEST(a_product_of_any_shape_and_either_order) {
+    FOR_EACH (rows, LENGTHS) {
+        FOR_EACH (width, WIDTHS) check_product(*rows, (*rows + *width) % 11, *width, *width % 16);
+    }
+}
+
+TEST(the_softmax_keeps_its_digits_at_any_scale) {
+    FOR_EACH (width, WIDTHS) {
+        for (int trial = 0; trial < 30; trial++) {
+            double *z = drawn(*width), *p = drawn(*width), *slopes = drawn(*width), weight = 2.5;
+            int32_t own = (int32_t)random_below(&draws, *width);
+            z[own] += 5 * (trial - 10);
+            long double others = 0;
+            for (int k = 0; k < *width; k++)
+                others += k == own ? 0 : expl((long double)z[k] - z[own]);
+            for (int k = 0; k < *width; k++) p[k] = z[k] + 1000, z[k] = p[k] - 1000;
+            double loss = kernel->softmax(1, *width, &own, &weight, p, slopes);
+            assert_near(loss / weight / (double)log1pl(others), 1, 1e-12);
+            for (int k = 0; k < *width; k++) {
+                long double wanted = expl((long double)z[k] - z[own]) / (1 + others);
+                assert_near(p[k] / (double)wanted, 1, 1e-12);
+                assert_near(slopes[k] / weight /
+                                (double)(k == own ? -others / (1 + others) : wanted),
+                            1, 1e-12);
+            }
+            free_arrays();
+        }
+    }
+}
+
+TEST(a_row_of_no_weight_gives_zeros_whatever_its_scores) {
+    double z[8] = {NAN, INFINITY}, slopes[8] = {1, 1, 1}, weight = 0;
+    assert_near(kernel->softmax(1, 8, &(int32_t){1}, &weight, z, slopes), 0, 0);
+    for (int k = 0; k < 8; k++) assert_near(slopes[k], 0, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_product_of_any_shape_and_either_order),
+        cmocka_unit_test(the_softmax_keeps_its_digits_at_any_scale),
+        cmocka_unit_test(a_row_of_no_weight_gives_zeros_whatever_its_scores)};
+    return run_on_every_set(tests, COUNT(tests));
+}
