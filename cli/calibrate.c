@@ -19,7 +19,7 @@ static void show_change(const Run *run) {
     show_notices(result);
     end_line(stdout);
     show_evaluation(result, format("Before the change, on %s", counted(rows, "row")),
-                    as_threshold(odds_result_number(result, "evaluation.threshold")));
+                    format("threshold %s", as_threshold(odds_result_number(result, "shown.threshold"))));
     show_calibration_bins(result);
     end_line(stdout);
     say_labelled("Change", format("new z = %s %c %s * old z",

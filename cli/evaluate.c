@@ -46,7 +46,7 @@ static odds_status evaluate(Run *run) {
 static void show_verdict(const Run *run) {
     const odds_result *result = run->result;
     double rows = odds_result_number(result, "evaluation.rows");
-    double threshold = odds_result_number(result, "evaluation.threshold");
+    double threshold = odds_result_number(result, "shown.threshold");
     const char *heading = format("Measured on %s", counted(rows, "row"));
 
     if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
@@ -56,7 +56,7 @@ static void show_verdict(const Run *run) {
     bool has_matrix = !given(run, "score") || given(run, "threshold") ||
                      !isnan(odds_result_number(result, "evaluation.brier"));
     if (has_matrix)
-        show_evaluation(result, heading, isnan(threshold) ? NULL : as_threshold(threshold));
+        show_evaluation(result, heading, isnan(threshold) ? NULL : format("threshold %s", as_threshold(threshold)));
     else show_ranking_alone(result);
     show_other_thresholds(result, has_matrix);
     show_calibration_bins(result);

@@ -1,4 +1,6 @@
 /* oddsmith explain: one case from its reasons to its verdict, or the model itself. */
+#include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "files.h"
@@ -69,6 +71,25 @@ static void show_contributions(const odds_result *result) {
                "model's zeros.");
 }
 
+static double rounded(double value, int digits) {
+    return strtod(format("%.*g", digits, value), NULL);
+}
+
+/* Both numbers get the digits to stand in their true order, and to stay apart from 1. */
+static const char *comparison(double probability, double threshold) {
+    bool reaches = probability >= threshold;
+    double shown = probability, fence = threshold;
+    for (int digits = 4; digits <= DBL_DECIMAL_DIG; digits++) {
+        shown = rounded(probability, digits);
+        fence = rounded(threshold, FLT_DIG) == threshold ? threshold : rounded(threshold, digits);
+        if ((shown >= fence) == reaches && (probability >= fence) == reaches &&
+            (shown == 1) == (probability == 1) && (fence == 1) == (threshold == 1))
+            break;
+    }
+    return format("the probability %s %s the threshold %s", as_threshold(shown),
+                  reaches ? "reaches" : "is under", as_threshold(fence));
+}
+
 static void show_case(const odds_result *result) {
     double odds = odds_result_number(result, "odds");
     double probability = odds_result_number(result, "probability");
@@ -78,7 +99,7 @@ static void show_case(const odds_result *result) {
     show_outcome(result, 0, 0);
     if (solved)
         say_labelled("Solved",
-                     format("the probability is %s at %s = %s", as_threshold(probability), solved,
+                     format("the probability is %s at %s = %s", as_threshold(rounded(probability, 8)), solved,
                             as_number(odds_result_number(result, "solved.value"), 6)));
     show_notices(result);
     end_line(stdout);
@@ -88,10 +109,7 @@ static void show_case(const odds_result *result) {
     say_labelled("Odds", format("e^z = %s, or %s", as_number(odds, 4), as_odds(odds)));
     say_labelled("Probability", format("odds / (1 + odds) = %s, the sigmoid of z", as_share(probability)));
     say_labelled("Verdict",
-                 format("%s, since the probability %s %s the threshold %s",
-                        odds_result_text(result, "prediction"), as_threshold(probability),
-                        probability >= threshold ? "reaches" : "is under",
-                        as_threshold(threshold)));
+                 format("%s, since %s", odds_result_text(result, "prediction"), comparison(probability, threshold)));
 }
 
 static void show_explanation(const Run *run) {

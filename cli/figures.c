@@ -1,6 +1,8 @@
 #include "figures.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text.h"
@@ -58,7 +60,11 @@ const char *as_ratio(double value) {
 }
 
 const char *as_threshold(double value) {
-    return as_number(value, value > 0.5 && value < 1 ? decimals_for(1 - value, 2, 4) : 4);
+    if (!isfinite(value)) return as_number(value, 1);
+    int digits = 6;
+    while (digits < DBL_DECIMAL_DIG && strtod(format("%.*g", digits, value), NULL) != value)
+        digits++;
+    return format("%.*g", digits, value == 0 ? 0 : value);
 }
 
 const char *as_p_value(double value) {

@@ -19,7 +19,9 @@ const char *as_percent(double value);
 /* An odds ratio, with the digits to keep it apart from 1: "2.35", "1.000031". */
 const char *as_ratio(double value);
 
+/* With every digit that it takes to read back as itself. */
 const char *as_threshold(double value);
+
 const char *as_p_value(double value);
 
 /* "low to high", each in the form given. */

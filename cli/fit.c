@@ -7,7 +7,7 @@
 #include "report.h"
 #include "show.h"
 
-enum { STRONGEST_TERMS = 8, MOST_TERMS_IN_FULL = 25, MOST_JOINT_TESTS = 12 };
+enum { MOST_TERMS_IN_FULL = 25, MOST_JOINT_TESTS = 12 };
 
 static void show_trace(const odds_result *result) {
     clear_progress();
@@ -42,7 +42,7 @@ static odds_status fit(Run *run) {
 
 static void show_measurement(const odds_result *result) {
     const char *rule = odds_result_text(result, "threshold_rule");
-    const char *threshold = as_threshold(odds_result_number(result, "threshold"));
+    const char *threshold = as_threshold(odds_result_number(result, "shown.threshold"));
     if (rule) threshold = format("%s (by the rule %s)", threshold, rule);
     if (!odds_result_length(result, "evaluation")) {
         say_labelled("Threshold", threshold);
@@ -50,11 +50,19 @@ static void show_measurement(const odds_result *result) {
         return;
     }
     const char *method = odds_result_text(result, "evaluation.method");
+    bool folded = strstr(method, "cross-validation");
+    bool by_fold = odds_result_number(result, "shown.threshold_by_fold") == 1;
+    const char *rows = counted(odds_result_number(result, "evaluation.rows"), "unseen row");
+    const char *met = format("threshold %s", threshold);
+    if (by_fold)
+        met = format("%s threshold, which the rule %s chose without its rows",
+                     folded ? "each fold's own" : "the hold-out's own", rule);
     show_evaluation(result,
-                    format("Measured on %s by %s%s",
-                           counted(odds_result_number(result, "evaluation.rows"), "unseen row"),
-                           method, strstr(method, "cross-validation") ? " (out-of-fold)" : ""),
-                    threshold);
+                    format("Measured on %s by %s%s", rows, method, folded ? " (out-of-fold)" : ""),
+                    met);
+    if (by_fold)
+        say_labelled("Threshold",
+                     format("%s in the model; in the table it meets every row", threshold));
     show_other_thresholds(result, true);
 }
 
@@ -92,12 +100,13 @@ static void show_likelihood(const odds_result *result) {
     end_line(stdout);
     say_labelled("Likelihood", isnan(aic) ? text : format("%s; AIC %s", text, as_fixed(aic, 2)));
     if (!(odds_result_number(result, "lr_df") > 0)) return;
-    bool firth = equals(odds_result_text(result, "penalty"), "firth");
-    say_labelled("Null test",
-                 format("%slikelihood ratio %s on %s df, p-value %s", firth ? "penalised " : "",
-                        as_fixed(odds_result_number(result, "lr_statistic"), 2),
-                        as_count(odds_result_number(result, "lr_df")),
-                        as_p_value(odds_result_number(result, "lr_p_value"))));
+    const char *test = "likelihood ratio";
+    if (equals(odds_result_text(result, "penalty"), "firth")) test = "penalised likelihood ratio";
+    if (equals(odds_result_text(result, "lr_method"), "wald")) test = "Wald (sandwich) chi-squared";
+    say_labelled("Null test", format("%s %s on %s df, p-value %s", test,
+                                     as_fixed(odds_result_number(result, "lr_statistic"), 2),
+                                     as_count(odds_result_number(result, "lr_df")),
+                                     as_p_value(odds_result_number(result, "lr_p_value"))));
 }
 
 static void show_summary(const Run *run) {
@@ -117,7 +126,7 @@ static void show_summary(const Run *run) {
     bool classical = isnan(odds_result_number(result, "C"));
     if (classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL)
         show_all_terms(result);
-    else show_strongest_terms(result, STRONGEST_TERMS);
+    else show_strongest_columns(result);
     show_joint_tests(result);
     if (classical) show_likelihood(result);
     show_destination(run);

@@ -68,7 +68,7 @@ void show_calibration_bins(const odds_result *result);
 /* show_terms.c */
 void show_penalty(const odds_result *result);
 void show_all_terms(const odds_result *result);
-void show_strongest_terms(const odds_result *result, int most);
+void show_strongest_columns(const odds_result *result);
 
 /* show_model.c: the whole table, the equation and the boundary, from odds_explain with no case. */
 void show_model(const odds_result *result);

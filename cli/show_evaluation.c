@@ -55,6 +55,9 @@ static void show_sentence(const odds_result *result) {
 static void show_auc(const odds_result *result) {
     say_labelled("AUC", format("%s%s; guessing gets 0.5", as_share(figure(result, "auc")),
                                aside(result, "auc", "c-statistic", as_share)));
+    double within = odds_result_number(result, "shown.auc_within_folds");
+    if (!isnan(within))
+        say_labelled("", format("%s within folds; the pooled figure also compares the scores of different fits", as_share(within)));
 }
 
 static void show_rate(const odds_result *result, const char *label, const char *key,
@@ -70,12 +73,14 @@ static void show_calibration(const odds_result *result) {
         say_labelled("Calibration", "undefined: the scores are not probabilities");
         return;
     }
-    const char *items[] = {
-        format("slope %s (ideal 1)", as_fixed(figure(result, "calibration_slope"), 2)),
-        format("intercept %s (ideal 0)", as_fixed(figure(result, "calibration_intercept"), 2)),
-        format("log loss %s", as_number(figure(result, "log_loss"), 3)),
-        format("Brier %s", as_number(figure(result, "brier"), 3))};
-    say_list("Calibration", items, sizeof items / sizeof *items);
+    const char *items[4];
+    int count = 0;
+    items[count++] = format("slope %s (ideal 1)", as_fixed(figure(result, "calibration_slope"), 2));
+    if (odds_result_number(result, "shown.hides_intercept") != 1)
+        items[count++] = format("intercept %s (ideal 0)", as_fixed(figure(result, "calibration_intercept"), 2));
+    items[count++] = format("log loss %s", as_number(figure(result, "log_loss"), 3));
+    items[count++] = format("Brier %s", as_number(figure(result, "brier"), 3));
+    say_list("Calibration", items, count);
 }
 
 static void show_other_figures(const odds_result *result, bool of_matrix, bool of_ranking) {
@@ -92,7 +97,7 @@ static void show_other_figures(const odds_result *result, bool of_matrix, bool o
 
 void show_evaluation(const odds_result *result, const char *rows, const char *threshold) {
     bool had_scores = odds_result_text(result, "input.file");
-    if (threshold) say_both(BOLD, format("%s,", rows), format("at threshold %s", threshold));
+    if (threshold) say_both(BOLD, format("%s,", rows), format("at %s", threshold));
     else say(BOLD, rows);
     show_confusion_matrix(result);
     show_sentence(result);
@@ -121,8 +126,9 @@ void show_other_thresholds(const odds_result *result, bool with_own) {
         if (own && !with_own) continue;
         if (++column == MAX_GRID_COLUMNS) break;
         if (own) in_use = column;
-        for (int line = 0; line < LINES; line++)
-            texts[line][column] = (line ? as_count : as_threshold)(number_in(choice, keys[line]));
+        texts[0][column] = as_threshold(own ? odds_result_number(result, "shown.threshold") : number_in(choice, keys[0]));
+        for (int line = 1; line < LINES; line++)
+            texts[line][column] = as_count(number_in(choice, keys[line]));
     }
     if (column <= with_own) return;
     Grid grid = grid_new("lrrrrrrr", texts[0], LINES - 1);

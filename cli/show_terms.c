@@ -4,7 +4,9 @@
 #include "show.h"
 
 enum { TERM_WIDTH = 40 };
-static const char TERMS[] = "coefficients";
+static const char TERMS[] = "coefficients", STRONGEST[] = "shown.strongest.terms";
+static const char INTERACTION_KEY[] =
+    "A ratio marked \"at\" holds only there; elsewhere the product of the two columns changes it.";
 
 void show_penalty(const odds_result *result) {
     const char *penalty = odds_result_text(result, "penalty");
@@ -73,45 +75,72 @@ static const char *ratio_interval(Entry term, double units) {
     return as_range(as_ratio, ratio_bound(term, "low", units), ratio_bound(term, "high", units));
 }
 
+/* "at city=Athens" after `change`, for a term whose column interacts. */
+static const char *placed(const char *change, Entry term) {
+    const char *place = text_in(term, "holds_at");
+    return place ? joined(change, " ", format("at %s", shortened(place, TERM_WIDTH))) : change;
+}
+
+/* The ratio for the term's `unit`. One that small is no level, so its estimate will do where the
+ * ratio for a whole unit has overflowed. */
+static double unit_ratio(Entry term) {
+    double for_one = number_in(term, "odds_ratio"), unit = number_in(term, "unit");
+    return isnormal(for_one) ? pow(for_one, unit) : exp(unit * number_in(term, "estimate"));
+}
+
 /* The intercept and a spline's terms have no odds ratio that means anything. */
 static void add_in_full(Grid *grid, Entry term) {
     bool has_ratio = text_in(term, "column") && !is_of_spline(term);
     bool compared = has_ratio && !is_reference(term) && !is_reference_in_product(term);
-    const char *ratio = compared ? as_ratio(number_in(term, "odds_ratio")) : "reference";
+    bool measurement = compared && number_in(term, "two_valued") != 1;
+    double unit = number_in(term, "unit");
+    const char *ratio = compared ? as_ratio(unit_ratio(term)) : "reference";
+    const char *change = placed(unit == 1 ? "" : format("per %s", as_number(unit, 1)), term);
     grid_add(grid, TEXTS(name_of(term), as_estimate(number_in(term, "estimate")),
                          optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
-                         compared ? ratio_interval(term, 1) : NULL,
-                         compared ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
+                         compared ? change : NULL, compared ? ratio_interval(term, unit) : NULL,
+                         measurement ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
                          optional(as_p_value, term, "odds_ratio_p_value")));
 }
 
-/* A column of 0s and 1s with the mean m has the variance m(1 - m). */
-static bool is_flag(Entry term) {
-    double mean = number_in(term, "mean"), deviation = number_in(term, "deviation");
-    return fabs(deviation * deviation - mean * (1 - mean)) < 1e-9 * deviation * deviation;
+static const char *as_ratio_of_log(double log_ratio) {
+    return as_ratio(exp(log_ratio));
 }
 
-static bool moves_by_deviation(Entry term) {
-    return !isnan(number_in(term, "deviation")) && !is_flag(term) && !is_of_spline(term);
+static const char *as_strength(double strength) {
+    return strength < 0.005 ? as_number(strength, 1) : as_fixed(strength, 2);
 }
 
-/* A number is shown for a change of one deviation, which is of a like size in any units. */
+/* Of an entry of shown.strongest: it is neither a level nor a number with two values. */
+static bool is_measurement(Entry term) {
+    return number_in(term, "indicator") == 0 && isnan(number_in(term, "from_value"));
+}
+
+static const char *change_of(Entry term) {
+    const char *reference = text_in(term, "reference");
+    if (reference) return format("vs %s", shortened(reference, 20));
+    if (is_measurement(term)) return format("+%s", as_number(number_in(term, "step"), 3));
+    if (isnan(number_in(term, "from_value"))) return "";
+    return format("%s to %s", as_number(number_in(term, "from_value"), 6),
+                  as_number(number_in(term, "to_value"), 6));
+}
+
 static void add_in_brief(Grid *grid, Entry term) {
     const char *name = shortened(name_in(term, "term"), TERM_WIDTH);
-    const char *reference = text_in(term, "reference");
-    const char *ratio = as_ratio(number_in(term, "odds_ratio"));
-    const char *p_value = optional(as_p_value, term, "odds_ratio_p_value");
-    const char *change = is_flag(term) ? "0 to 1" : NULL;
-    if (reference) change = format("vs %s", shortened(reference, 20));
-    double deviation = number_in(term, "deviation");
-    if (is_of_spline(term))
-        grid_add(grid, TEXTS(shortened(name_in(term, "column"), TERM_WIDTH), "(a curve)"));
-    else if (!moves_by_deviation(term))
-        grid_add(grid, TEXTS(name, change, ratio, ratio_interval(term, 1), NULL, p_value));
-    else
-        grid_add(grid, TEXTS(name, format("+%s", as_number(deviation, 3)),
-                             as_ratio(number_in(term, "odds_ratio_per_deviation")),
-                             ratio_interval(term, deviation), ratio, p_value));
+    const char *strength = optional(as_strength, term, "strength");
+    if (number_in(term, "curve") == 1) {
+        grid_add(grid, TEXTS(name, "(a curve)", [6] = strength));
+        return;
+    }
+    double unit = number_in(term, "unit"), low = number_in(term, "low");
+    const char *per_unit = as_ratio_of_log(number_in(term, "unit_log_ratio"));
+    if (unit != 1) per_unit = format("%s per %s", per_unit, as_number(unit, 1));
+    grid_add(grid,
+             TEXTS(name, placed(change_of(term), term),
+                   as_ratio_of_log(number_in(term, "log_ratio")),
+                   isnan(low) ? NULL : as_range(as_ratio_of_log, low, number_in(term, "high")),
+                   is_measurement(term) ? per_unit : NULL, optional(as_p_value, term, "p_value"),
+                   strength));
 }
 
 static const char *interval_kind(const odds_result *result) {
@@ -137,20 +166,26 @@ static void print_table(const odds_result *result, const Grid *grid, const char 
 }
 
 void show_all_terms(const odds_result *result) {
-    Grid grid = grid_new("lxxrrrr",
-                         TEXTS("term", "estimate", "std error", "odds ratio",
+    Grid grid = grid_new("lxxrlrrr",
+                         TEXTS("term", "estimate", "std error", "odds ratio", "",
                                format("%s interval", level_of(result)), "per SD", "p-value"),
                          odds_result_length(result, TERMS));
-    bool has_spline = false, has_deviation = false, has_reference = false;
+    bool has_spline = false, has_deviation = false, has_reference = false, has_unit = false,
+         has_place = false;
     FOR_EACH (term, result, TERMS) {
         add_in_full(&grid, term);
         has_spline |= is_of_spline(term);
         has_reference |= is_reference(term);
-        has_deviation |= !isnan(number_in(term, "deviation"));
+        has_deviation |= !isnan(number_in(term, "deviation")) && number_in(term, "two_valued") != 1;
+        has_unit |= number_in(term, "unit") < 1 && !is_of_spline(term);
+        has_place |= text_in(term, "holds_at") && !is_of_spline(term);
     }
     print_table(result, &grid, "How the terms",
                 has_deviation ? "A ratio is for one more unit; SD is one standard deviation."
                               : "A ratio is for one more unit, or for having a level.");
+    if (has_unit)
+        say(FAINT, "Where a column spans less than a unit, its ratio is for the step beside it.");
+    if (has_place) say(FAINT, INTERACTION_KEY);
     if (has_reference)
         say(FAINT, "Every level has its own estimate; only its ratio is against the reference.");
     if (has_spline)
@@ -158,70 +193,34 @@ void show_all_terms(const odds_result *result) {
                    "values to see its curve.");
 }
 
-/* A reference level has no odds ratio of its own, so its strength passes to the strongest of the
- * levels that are compared with it. They are its neighbours in the list. */
-static void pass_strength_on(Entry reference, double *strengths, int64_t count) {
-    const char *column = text_in(reference, "column");
-    int64_t heir = -1;
-    for (int step = -1; step <= 1; step += 2) {
-        Entry level = reference;
-        for (level.index += step; level.index >= 0 && level.index < count; level.index += step) {
-            if (!equals(text_in(level, "column"), column)) break;
-            if (heir < 0 || strengths[level.index] > strengths[heir]) heir = level.index;
-        }
-    }
-    if (heir >= 0) strengths[heir] += strengths[reference.index];
-    strengths[reference.index] = 0;
-}
-
-/* A spline is listed once, as its first term, with the strength of its strongest. */
-static void merge_splines(const odds_result *result, double *strengths, int64_t count) {
-    for (Entry term = {result, TERMS, count - 1}; term.index > 0; term.index--) {
-        if (!is_of_spline(term)) continue;
-        if (!equals(odds_result_text_at(result, TERMS, term.index - 1, "column"),
-                    text_in(term, "column")))
-            continue;
-        strengths[term.index - 1] = fmax(strengths[term.index - 1], strengths[term.index]);
-        strengths[term.index] = 0;
-    }
-}
-
-void show_strongest_terms(const odds_result *result, int most) {
-    int64_t count = odds_result_length(result, TERMS);
-    double *strengths = allocate((size_t)count, sizeof *strengths), terms = 0, zeros = 0;
-    FOR_EACH (term, result, TERMS) {
-        if (!text_in(term, "column")) continue;
-        if (!is_reference_in_product(term))
-            strengths[term.index] = fmax(number_in(term, "strength"), 0);
-        zeros += number_in(term, "estimate") == 0;
-        terms++;
-    }
-    FOR_EACH (term, result, TERMS) {
-        if (is_reference(term)) pass_strength_on(term, strengths, count);
-    }
-    merge_splines(result, strengths, count);
-
-    Grid grid = grid_new("llrrxr",
-                         TEXTS("term", "change", "odds ratio",
-                               format("%s interval", level_of(result)), "per unit", "p-value"),
-                         most);
-    bool has_number = false;
-    while (grid.rows <= most) {
-        Entry strongest = {result, TERMS, 0};
-        for (int64_t i = 1; i < count; i++)
-            if (strengths[i] > strengths[strongest.index]) strongest.index = i;
-        if (strengths[strongest.index] == 0) break;
-        add_in_brief(&grid, strongest);
-        has_number |= moves_by_deviation(strongest);
-        strengths[strongest.index] = 0;
-    }
-    if (grid.rows == 1) {
+void show_strongest_columns(const odds_result *result) {
+    int64_t count = odds_result_length(result, STRONGEST);
+    if (!count) {
         say(PLAIN, "No term moves the score: every row gets the same probability.");
         return;
     }
-    const char *census = as_count(terms);
-    if (zeros > 0) census = format("%s; %s exactly 0", census, as_count(zeros));
-    print_table(result, &grid, format("How the strongest terms (of %s)", census),
-                has_number ? "A change marked + is one standard deviation."
-                           : "A ratio over 1 raises the odds.");
+    Grid grid =
+        grid_new("llrrxrx",
+                 TEXTS("term", "change", "odds ratio", format("%s interval", level_of(result)),
+                       "per unit", "p-value", "strength"),
+                 count);
+    bool has_measurement = false, has_place = false;
+    FOR_EACH (term, result, STRONGEST) {
+        add_in_brief(&grid, term);
+        has_measurement |= is_measurement(term);
+        has_place |= text_in(term, "holds_at") != NULL;
+    }
+    double terms = 0, zeros = 0;
+    FOR_EACH (term, result, TERMS) {
+        if (!text_in(term, "column")) continue;
+        zeros += number_in(term, "estimate") == 0;
+        terms++;
+    }
+    const char *census = as_count(odds_result_number(result, "shown.strongest.columns"));
+    if (zeros > 0) census = format("%s; %s of %s exactly 0", census, as_count(zeros), counted(terms, "term"));
+    print_table(result, &grid, format("How the strongest columns (of %s)", census),
+                has_measurement ? "A change marked + is one standard deviation."
+                                : "A ratio over 1 raises the odds.");
+    say(FAINT, "Strength is the standard deviation of all that a column adds to the log odds.");
+    if (has_place) say(FAINT, INTERACTION_KEY);
 }

@@ -6,6 +6,84 @@ static double figure_at(const double *figures, int32_t term) {
     return figures ? figures[term] : NAN;
 }
 
+/* Between `low` and `high`, only a term that takes no other value has so large a variance (Bhatia
+ * and Davis 2000). */
+static bool takes_only(double low, double high, double mean, double deviation) {
+    double variance = deviation * deviation;
+    return fabs(variance - (mean - low) * (high - mean)) < 1e-9 * variance;
+}
+
+/* Every factor is 0 or 1 wherever it is not missing. */
+static bool is_flag(const Encoding *encoding, const Effect *effect) {
+    for (int k = 0; k < effect_factor_count(effect); k++) {
+        const Effect *factor = effect_factor(encoding, effect, k);
+        if (!effect_is_indicator(encoding, factor) &&
+            !(effect_type(factor)->identity && encoding->inputs[factor->input].range.zero_or_one))
+            return false;
+    }
+    return true;
+}
+
+static TermSteps own_steps(const odds_model *model, const Effect *effect, int32_t term) {
+    const Encoding *encoding = &model->encoding;
+    if (effect_is_indicator(encoding, effect)) return (TermSteps){1, NAN, 1};
+    double mean = figure_at(model->terms.mean, term);
+    double deviation = figure_at(model->terms.deviation, term);
+    if (is_flag(encoding, effect)) return (TermSteps){1, 0, 1};
+    if (!(deviation > 0)) return (TermSteps){1, NAN, 1};
+
+    const Input *input = &encoding->inputs[effect->input];
+    bool ranged = effect_type(effect)->identity && input->range.known;
+    if (!ranged && takes_only(0, 1, mean, deviation)) return (TermSteps){1, 0, 1};
+    double span = ranged ? input->range.high - input->range.low : 4 * deviation;
+    double unit = span >= 1 ? 1 : pow(10, floor(log10(deviation)));
+    /* Cells imputed with the mean add nothing to the variance. */
+    double filled = input->has_missing_share ? 1 - input->missing_share : 1;
+    if (ranged && takes_only(input->range.low, input->range.high, mean, deviation / sqrt(filled)))
+        return (TermSteps){span, input->range.low, unit};
+    return (TermSteps){deviation, NAN, unit};
+}
+
+/* A number times a level or a flag moves by the number's steps, so that their ratios multiply. */
+TermSteps term_steps(const odds_model *model, const Effect *effect, int32_t term) {
+    for (int k = 0; k < 2 && effect_type(effect)->product; k++) {
+        const Effect *number = effect_factor(&model->encoding, effect, k);
+        if (!is_flag(&model->encoding, number) &&
+            is_flag(&model->encoding, effect_factor(&model->encoding, effect, 1 - k)))
+            return own_steps(model, number, number->first);
+    }
+    return own_steps(model, effect, term);
+}
+
+bool term_is_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
+    if (!effect_type(effect)->product) return index == effect->reference;
+    const Effect *right = effect_factor(encoding, effect, 1);
+    return index / right->width == effect_factor(encoding, effect, 0)->reference ||
+           index % right->width == right->reference;
+}
+
+/* Where a factor adds nothing to the contrasts of ratio.h: at its reference, or where it is 0. */
+static const char *vanishes_at(Arena *arena, const Encoding *encoding, const Effect *factor) {
+    const char *name = encoding->inputs[factor->input].name;
+    if (factor->reference != NONE)
+        return effect_term_name(arena, encoding, factor, factor->reference);
+    bool at_zero = effect_type(factor)->joint ? factor->points[0] >= 0 : !effect_has_levels(factor);
+    return arena_format(arena, at_zero ? "%s=0" : "every term of %s=0", name);
+}
+
+const char *effect_holds_at(Arena *arena, const Encoding *encoding, const Effect *effect) {
+    const char *places = NULL;
+    for (int32_t e = encoding->effect_count - 1; effect_type(&encoding->effects[e])->product; e--) {
+        const Effect *left = effect_factor(encoding, &encoding->effects[e], 0);
+        const Effect *right = effect_factor(encoding, &encoding->effects[e], 1);
+        if (left != effect && right != effect) continue;
+        const char *place = vanishes_at(arena, encoding, left == effect ? right : left);
+        if (!place) return NULL;
+        places = places ? arena_format(arena, "%s, %s", place, places) : place;
+    }
+    return places;
+}
+
 static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) {
     Coefficient row = {.estimate = terms->estimate[term],
                        .std_error = figure_at(terms->std_error, term),
@@ -39,6 +117,7 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
     const char *column = arena_text(arena, effect_column_name(arena, encoding, effect));
     if (reference != NONE)
         reference_name = arena_text(arena, effect_level_name(arena, encoding, effect, reference));
+    const char *holds_at = arena_text(arena, effect_holds_at(arena, encoding, effect));
 
     double centring = 0;
     for (int32_t index = 0; index < effect->width; index++) {
@@ -50,6 +129,10 @@ static double list_effect(Arena *arena, const odds_model *model, const Effect *e
         row.column = column;
         row.spline = effect_has_spline(encoding, effect);
         row.reference = reference_name;
+        row.holds_at = holds_at;
+        TermSteps steps = term_steps(model, effect, term);
+        row.unit = steps.unit;
+        row.two_valued = !isnan(steps.from);
         if (index == reference) row.odds_ratio = 1, row.odds_ratio_low = row.odds_ratio_high = NAN;
         if (!indicator) centring += row.estimate * row.mean;
         rows[(*count)++] = row;
@@ -67,6 +150,7 @@ Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *c
 
     Coefficient intercept = figures_of(&model->terms, 0, true);
     intercept.term = INTERCEPT_TERM;
+    intercept.unit = NAN;
     *count = model->terms.listed[0];
     for (int32_t e = 0; e < encoding->effect_count; e++)
         intercept.standardized += list_effect(arena, model, &encoding->effects[e], rows, count);

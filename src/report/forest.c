@@ -19,12 +19,15 @@ static Range ratio_range(Tree terms) {
                         0.05);
 }
 
+static bool is_measurement(Tree term) {
+    return !flag_in(term, "indicator") && isnan(number_in(term, "from_value"));
+}
+
 static void draw_term(Tree *row, Tree term, Range range) {
-    double log_ratio = number_in(term, "log_ratio"), per_unit = log_ratio / number_in(term, "step");
+    double log_ratio = number_in(term, "log_ratio");
     tree_merge(row, term);
-    /* Past this, one unit is far more than the column ever varies by. */
-    if (fabs(per_unit) < log(1000)) tree_number(row, "per_unit", per_unit);
-    else tree_text(row, "per_unit", per_unit > 0 ? ">1,000" : "<0.001");
+    tree_flag(row, "measurement", is_measurement(term));
+    tree_flag(row, "part_of_a_unit", number_in(term, "unit") != 1);
     tree_text(row, "style", log_ratio > 0 ? "positive" : "negative");
     tree_number(row, "x", range_share(range, log_ratio));
     Range interval = range_in(term);
@@ -51,7 +54,7 @@ void draw_forest(Tree *page, Tree odds_ratios) {
     bool has_steps = false;
     for (int64_t k = 0; k < terms.count; k++) {
         draw_term(tree_object(rows, NULL), tree_child(terms, k), axis.range);
-        has_steps |= !flag_in(tree_child(terms, k), "indicator");
+        has_steps |= is_measurement(tree_child(terms, k));
     }
     tree_flag(forest, "has_steps", has_steps);
     const char *intervals = text_in(odds_ratios, "intervals");

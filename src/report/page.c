@@ -1,37 +1,10 @@
 #include "report/page.h"
 
-#include <string.h>
-
-enum { MOST_NOTICES = 12 };
-
 /* "Called 1" reads badly, so a class whose label is a number goes by its role. */
 static void name_class(Tree *page, Tree result, const char *role) {
     const char *label = text_in(result, role);
     double number = 0;
     tree_text(page, role, label && !number_parse(label, &number) ? label : role);
-}
-
-static bool is_warning(const char *code) {
-    static const char *const CODES[] = {"leak",          "no-skill",        "low-recall",
-                                        "few-events",    "rule-not-met",    "rule-on-same-rows",
-                                        "not-converged", "labels-as-scores"};
-    for (size_t k = 0; k < sizeof CODES / sizeof *CODES; k++)
-        if (strcmp(code, CODES[k]) == 0) return true;
-    return false;
-}
-
-/* Notices that bear on the verdict come before those about columns. */
-static void order_notices(Tree *page, Tree notices) {
-    Tree *list = tree_list(page, "notices");
-    for (int warnings = 1; warnings >= 0; warnings--) {
-        for (int64_t k = 0; k < notices.count && list->count < MOST_NOTICES; k++) {
-            if (is_warning(text_in(tree_child(notices, k), "code")) != warnings) continue;
-            Tree *notice = tree_object(list, NULL);
-            tree_merge(notice, tree_child(notices, k));
-            tree_flag(notice, "warning", warnings);
-        }
-    }
-    tree_number(page, "notices_left_out", (double)(notices.count - list->count));
 }
 
 /* The rows that were fitted, or else evaluated; and the margins of the confusion matrix. */
@@ -65,7 +38,6 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     name_class(&page, result, "positive");
     name_class(&page, result, "negative");
     add_totals(&page, result);
-    order_notices(&page, tree_in(result, "notices"));
     draw_thresholds(&page, charts);
     draw_calibration(&page, tree_in(charts, "calibration"));
     draw_forest(&page, tree_in(charts, "odds_ratios"));

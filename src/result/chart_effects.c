@@ -120,8 +120,9 @@ void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         if (!effect_type(effect)->nonlinear) continue;
+        double strength = source->strengths ? source->strengths[effect->input] : NAN;
         if (effect->width > MOST_BINS_DRAWN) list.left_out++;
-        else shortlist_offer(&list, e, effect_strength(&model->terms, effect));
+        else shortlist_offer(&list, e, isnan(strength) ? effect_strength(&model->terms, effect) : strength);
     }
     shortlist_by_index(&list);
     if (!list.count) return;

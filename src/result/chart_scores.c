@@ -29,19 +29,22 @@ static Rates rates_at(const ThresholdRow *stop, bool probabilities) {
 }
 
 static void add_stops(Arena *scratch, const MeasureSpec *spec, const ThresholdCurve *curve,
-                      Tree *node) {
+                      const Scores *scores, Tree *node) {
     Evaluation *counts = NEW(scratch, Evaluation, curve->stop_count);
     Rates *rates = NEW(scratch, Rates, curve->stop_count);
-    if (!counts || !rates) return;
+    double *rounded = NEW(scratch, double, curve->stop_count);
+    if (!counts || !rates || !rounded) return;
     for (int64_t k = 0; k < curve->stop_count; k++) {
         const ThresholdRow *stop = &curve->stops[k];
         counts[k] =
             measure_counts((odds_counts){stop->tp, stop->fn, stop->fp, stop->tn}, spec->level);
         counts[k].threshold = stop->threshold;
+        rounded[k] = shown_threshold(k == curve->chosen ? scores : NULL, stop->threshold);
         rates[k] = rates_at(stop, curve->probabilities);
     }
     tree_columns(node, &COUNTS, counts, curve->stop_count);
     tree_columns(node, &RATES, rates, curve->stop_count);
+    tree_numbers(node, "rounded", rounded, curve->stop_count);
     tree_number(node, "chosen", (double)curve->chosen);
     bool has_costs = spec->threshold.kind == RULE_COST;
     tree_number(node, "miss_cost", has_costs ? spec->threshold.value : 1);
@@ -66,7 +69,7 @@ odds_status chart_scores(Job *job, const MeasureSpec *spec, const ChartSource *s
     ThresholdCurve curve;
     TRY(measure_threshold_curve(job, spec, source->scores, source->threshold, &curve));
     if (!curve.stop_count) return ODDS_OK;
-    add_stops(&job->scratch, spec, &curve, tree_object(charts, "thresholds"));
+    add_stops(&job->scratch, spec, &curve, source->scores, tree_object(charts, "thresholds"));
     add_histogram(&curve, tree_object(charts, "histogram"));
     if (curve.curve_count)
         tree_columns(tree_object(charts, "curves"), &CURVE_POINT, curve.curve, curve.curve_count);

@@ -3,49 +3,6 @@
 
 enum { MOST_IN_FOREST = 30, MOST_IN_EQUATION = 300, MOST_SPLINES_DEFINED = 30 };
 
-/* Logs of an odds ratio and its interval, for `step` more units. */
-typedef struct {
-    double step, log_ratio, low, high;
-} LogRatio;
-
-SHAPE(LOG_RATIO, LogRatio, FIELD(LogRatio, step), FIELD(LogRatio, log_ratio), FIELD(LogRatio, low),
-      FIELD(LogRatio, high));
-
-static double term_figure_at(const double *figures, int32_t term) {
-    return figures ? figures[term] : NAN;
-}
-
-/* A number's step is its deviation, so that all can share an axis, unless it is only ever 0 or 1.
- */
-static LogRatio ratio_of(const odds_model *model, const Effect *effect, int32_t term) {
-    const Terms *terms = &model->terms;
-    double mean = term_figure_at(terms->mean, term),
-           deviation = term_figure_at(terms->deviation, term);
-    bool binary = effect_is_indicator(&model->encoding, effect) ||
-                  fabs(deviation * deviation - mean * (1 - mean)) < 1e-9 * deviation * deviation;
-    double step = binary || !(deviation > 0) ? 1 : deviation;
-    bool own = !terms->log_ratio;
-    return (LogRatio){step, step * (own ? terms->estimate : terms->log_ratio)[term],
-                      step * term_figure_at(own ? terms->ci_low : terms->log_ratio_low, term),
-                      step * term_figure_at(own ? terms->ci_high : terms->log_ratio_high, term)};
-}
-
-/* Returns how many have a ratio of exactly 1. */
-static int32_t offer_ratios(const odds_model *model, const Effect *effect, Shortlist *list) {
-    int32_t idle = 0;
-    for (int32_t index = 0; index < effect->width; index++) {
-        int32_t term = effect->first + index;
-        if (!model->terms.listed[term] || (effect_has_levels(effect) && index == effect->reference))
-            continue;
-        LogRatio ratio = ratio_of(model, effect, term);
-        double deviation = term_figure_at(model->terms.deviation, term);
-        double size = fabs(ratio.log_ratio) * (deviation > 0 ? deviation / ratio.step : 1);
-        if (size > 0) shortlist_offer(list, term, size);
-        else idle++;
-    }
-    return idle;
-}
-
 static Tree *add_term(Arena *scratch, const Encoding *encoding, int32_t term, Tree *list) {
     const Effect *effect = effect_of_term(encoding, term);
     Tree *entry = tree_object(list, NULL);
@@ -54,31 +11,17 @@ static Tree *add_term(Arena *scratch, const Encoding *encoding, int32_t term, Tr
     return entry;
 }
 
-void chart_odds_ratios(Arena *scratch, const odds_model *model, Tree *charts) {
+void chart_odds_ratios(Arena *scratch, RankedModel ranked, Tree *charts) {
+    const odds_model *model = ranked.model;
     const Encoding *encoding = &model->encoding;
-    Shortlist list = shortlist_new(scratch, MOST_IN_FOREST);
-    int32_t idle = 0, splines = 0;
-    for (int32_t e = 0; e < encoding->effect_count; e++) {
-        if (effect_has_spline(encoding, &encoding->effects[e])) splines++;
-        else idle += offer_ratios(model, &encoding->effects[e], &list);
-    }
-    shortlist_by_strength(&list);
-    if (!list.count) return;
+    Tree strongest = {.type = TREE_OBJECT, .arena = charts->arena};
+    shown_strongest(scratch, ranked, MOST_IN_FOREST, false, &strongest);
+    if (!tree_in(strongest, "terms").count) return;
 
-    Tree *forest = tree_object(charts, "odds_ratios"), *terms = tree_list(forest, "terms");
-    for (int32_t k = 0; k < list.count; k++) {
-        int32_t term = list.items[k].index;
-        const Effect *effect = effect_of_term(encoding, term);
-        bool compared = effect_has_levels(effect) && effect->reference != NONE;
-        LogRatio ratio = ratio_of(model, effect, term);
-        Tree *entry = add_term(scratch, encoding, term, terms);
-        tree_text(entry, "reference",
-                  compared ? effect_level_name(scratch, encoding, effect, effect->reference)
-                           : NULL);
-        tree_fields(entry, &LOG_RATIO, &ratio);
-    }
-    tree_number(forest, "left_out", list.left_out);
-    tree_number(forest, "without_effect", idle);
+    bool splines = false;
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        splines |= effect_has_spline(encoding, &encoding->effects[e]);
+    Tree *forest = tree_add(charts, "odds_ratios", strongest);
     tree_text(forest, "intervals", model->training.intervals);
     tree_number(forest, "level", model->training.level);
     tree_flag(forest, "has_deviations", model->terms.deviation);

@@ -6,6 +6,7 @@
 #include "base/range.h"
 #include "result/result.h"
 #include "result/shortlist.h"
+#include "result/shown.h"
 #include "train/fit.h"
 
 /* What was fitted or evaluated. A pointer is NULL for what the command lacks. */
@@ -16,6 +17,7 @@ typedef struct {
     const Table *table;
     const int32_t *columns; /* the table's column for each input, or NONE for one of zeros */
     const Outcome *outcome;
+    const double *strengths; /* as in RankedModel */
 } ChartSource;
 
 SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),
@@ -26,7 +28,7 @@ SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(Calibra
 /* Each adds its keys where they apply, and leaves it to the caller to check both arenas. */
 odds_status chart_scores(Job *job, const MeasureSpec *spec, const ChartSource *source,
                          Tree *charts);
-void chart_odds_ratios(Arena *scratch, const odds_model *model, Tree *charts);
+void chart_odds_ratios(Arena *scratch, RankedModel ranked, Tree *charts);
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_effects(Job *job, const ChartSource *source, Tree *charts);

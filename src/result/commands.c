@@ -1,11 +1,14 @@
 #include "result/commands.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/spool.h"
 #include "model/coefficients.h"
 #include "result/charts.h"
 
-enum { MOST_STEPS_CHARTED = 1000 };
+enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8 };
+static const double AUC_GAP_SHOWN = 0.01;
 
 SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
       FIELD(odds_model, negative));
@@ -21,10 +24,10 @@ SHAPE(COEFFICIENT, Coefficient, FIELD(Coefficient, term), FIELD(Coefficient, col
       FIELD(Coefficient, reference), FIELD(Coefficient, estimate), FIELD(Coefficient, standardized),
       FIELD(Coefficient, std_error), FIELD(Coefficient, p_value), FIELD(Coefficient, ci_low),
       FIELD(Coefficient, ci_high), FIELD(Coefficient, odds_ratio),
-      FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high),
-      FIELD(Coefficient, odds_ratio_p_value), FIELD(Coefficient, mean),
-      FIELD(Coefficient, deviation), FIELD(Coefficient, odds_ratio_per_deviation),
-      FIELD(Coefficient, strength), FIELD(Coefficient, spline));
+      FIELD(Coefficient, odds_ratio_low), FIELD(Coefficient, odds_ratio_high), FIELD(Coefficient, odds_ratio_p_value),
+      FIELD(Coefficient, mean), FIELD(Coefficient, deviation),
+      FIELD(Coefficient, odds_ratio_per_deviation), FIELD(Coefficient, strength),
+      FIELD(Coefficient, spline), FIELD(Coefficient, unit), FIELD(Coefficient, two_valued), FIELD(Coefficient, holds_at));
 
 SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, compression),
       FIELD(Layout, delimiter), FIELD(Layout, decimal), FIELD(Layout, header),
@@ -128,7 +131,8 @@ static void add_coefficients(Tree *root, const odds_model *model) {
     tree_records(root, "coefficients", &COEFFICIENT, coefficients, count);
 }
 
-static void add_notices(Tree *root, const Job *job) {
+/* Returns the key "shown", which it begins. */
+static Tree *add_notices(Tree *root, Job *job) {
     Tree *list = tree_list(root, "notices");
     for (int64_t k = 0; k < job->notice_count; k++) {
         const Notice *notice = &job->notices[k];
@@ -136,6 +140,10 @@ static void add_notices(Tree *root, const Job *job) {
         tree_fields(entry, &NOTICE, notice);
         tree_records(entry, "options", &NAMED_OPTION, notice->options, notice->option_count);
     }
+    Tree *shown = tree_object(root, "shown");
+    shown->unwritten = true;
+    shown_notices(job, shown);
+    return shown;
 }
 
 static void add_evaluation(Tree *parent, const Evaluation *evaluation) {
@@ -145,6 +153,42 @@ static void add_evaluation(Tree *parent, const Evaluation *evaluation) {
                  evaluation->calibration_count);
     tree_records(node, "thresholds", &THRESHOLD_ROW, evaluation->thresholds,
                  evaluation->threshold_count);
+}
+
+/* NULL for sparse rows, whose columns are not listed. */
+static const double *strengths_by_input(Arena *scratch, const Fit *fit) {
+    const Encoding *encoding = &fit->model->encoding;
+    if (!fit->input_columns || encoding->input_count > fit->column_count) return NULL;
+    double *strengths = NEW(scratch, double, encoding->input_count);
+    for (int32_t i = 0; strengths && i < encoding->input_count; i++) {
+        int32_t j = fit->input_columns[i];
+        bool listed = j >= 0 && j < fit->column_count &&
+                      strcmp(fit->columns[j].column, encoding->inputs[i].name) == 0;
+        strengths[i] = listed ? fit->columns[j].strength : NAN;
+    }
+    return strengths;
+}
+
+/* Under a rule, each fold meets a threshold that was chosen without it. The list of thresholds
+ * says what each would give if it were asked for, so there the model's own meets every row. */
+static void show_fit(Job *job, const ResultSpec *spec, const Fit *fit, const double *strengths, Tree *shown) {
+    const Evaluation *evaluation = &fit->evaluation;
+    const Scores *scores = fit->measured ? &fit->unseen : NULL;
+    double threshold = fit->model->threshold;
+    bool by_fold = scores && fit->threshold_rule && evaluation->out_of_fold;
+    for (int64_t k = 0; by_fold && k < evaluation->threshold_count; k++)
+        if (evaluation->thresholds[k].threshold == threshold)
+            evaluation->thresholds[k] = counts_at_threshold(scores, threshold);
+    tree_number(shown, "threshold", shown_threshold(scores, threshold));
+    spool_shed(job);
+    tree_flag(shown, "threshold_by_fold", by_fold);
+    /* Folds share their base rate with the rows that were fitted, so any model's calibration
+     * intercept is near 0. The last rows of a file need not, and there it shows the drift. */
+    tree_flag(shown, "hides_intercept", scores && evaluation->out_of_fold && !spec->in_order);
+    if (scores && fabs(evaluation->auc_within_folds - evaluation->auc) >= AUC_GAP_SHOWN)
+        tree_number(shown, "auc_within_folds", evaluation->auc_within_folds);
+    shown_strongest(&job->scratch, (RankedModel){fit->model, strengths}, MOST_STRONGEST, true,
+                    tree_object(shown, "strongest"));
 }
 
 static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSource *source,
@@ -157,7 +201,7 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
     tree_text(charts, "score", source->model ? NULL : spec->score);
     if (source->scores) TRY(chart_scores(job, spec->measure, source, charts));
     if (source->model) {
-        chart_odds_ratios(&job->scratch, source->model, charts);
+        chart_odds_ratios(&job->scratch, (RankedModel){source->model, source->strengths}, charts);
         chart_effects(job, source, charts);
         chart_sample(&job->scratch, source, charts);
         chart_calculator(&job->scratch, source->model, charts);
@@ -191,13 +235,14 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_records(root, "path", &PATH_POINT, fit->path, fit->path_count);
     tree_records(root, "trace", &TRACE_POINT, fit->trace, fit->trace_count)->unwritten =
         !spec->trace;
-    add_notices(root, job);
+    const double *strengths = strengths_by_input(&job->scratch, fit);
+    show_fit(job, spec, fit, strengths, add_notices(root, job));
     if (fit->measured) add_evaluation(root, &fit->evaluation);
     else tree_text(root, "evaluation", NULL);
     if (spec->report->charts != SWITCH_ON) return end(job, root);
 
     ChartSource source = {model,      model->threshold,   fit->measured ? &fit->unseen : NULL,
-                          fit->table, fit->input_columns, &fit->outcome};
+                          fit->table, fit->input_columns, &fit->outcome, strengths};
     Tree *charts = tree_object(root, "charts");
     add_descent(charts, fit);
     return add_charts(job, spec, &source, charts);
@@ -219,10 +264,11 @@ odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_re
     return end(job, root);
 }
 
-static void add_assessment(Tree *root, const Job *job, const Assessment *assessment) {
+static void add_assessment(Tree *root, Job *job, const Assessment *assessment, const Scores *scores) {
     tree_fields(root, &ASSESSMENT, assessment);
     if (assessment->input.file) tree_fields(tree_object(root, "input"), &INPUT, &assessment->input);
-    add_notices(root, job);
+    tree_number(add_notices(root, job), "threshold", shown_threshold(scores, assessment->evaluation.threshold));
+    spool_shed(job);
     add_evaluation(root, &assessment->evaluation);
 }
 
@@ -230,7 +276,7 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
                                  const LabelledRows *rows, odds_result **result) {
     Tree *root;
     TRY(begin(job, result, &root));
-    add_assessment(root, job, assessment);
+    add_assessment(root, job, assessment, rows ? &rows->scores : NULL);
     if (spec->report->charts != SWITCH_ON) return end(job, root);
 
     ChartSource source = {.threshold = assessment->evaluation.threshold};
@@ -240,7 +286,7 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
         CHECK_MEMORY(job, &job->scratch);
         for (int32_t i = 0; i < inputs; i++) columns[i] = rows->scorer.binding.sources[i].index;
         source = (ChartSource){rows->model, source.threshold, &rows->scores,
-                               rows->table, columns,          &rows->outcome};
+                               rows->table, columns,          &rows->outcome, NULL};
     }
     return add_charts(job, spec, &source, tree_object(root, "charts"));
 }
@@ -248,7 +294,7 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result) {
     Tree *root;
     TRY(begin(job, result, &root));
-    add_assessment(root, job, &calibration->before);
+    add_assessment(root, job, &calibration->before, NULL);
     tree_fields(root, &LINE, &calibration->line);
     tree_number(root, "threshold", calibration->model->threshold);
     return end(job, root);

@@ -14,7 +14,7 @@ typedef struct {
     const ReportSpec *report;
     const MeasureSpec *measure;
     const char *score;
-    bool trace;
+    bool trace, in_order;
 } ResultSpec;
 
 odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result);

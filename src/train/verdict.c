@@ -36,6 +36,6 @@ odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores 
     if (met) return ODDS_OK;
     return job_notice(
         job, "rule-not-met", NULL,
-        "no threshold meets {threshold %s} on these rows; %s comes nearest, and is used",
-        rule->text, number_rounded(*threshold, 4).text);
+        "no threshold meets {threshold %s} on these rows, so the one that comes nearest is used",
+        rule->text);
 }

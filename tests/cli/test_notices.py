@@ -119,12 +119,13 @@ def test_many_of_one_code_are_folded(oddsmith):
     assert "k0, k1, k2, k3, k4, k5, k6, k7 and 52 more has one value" in folded[0]
 
 
-def test_many_that_differ_are_cut_short(oddsmith):
+def test_many_that_differ_in_their_numbers_are_folded(oddsmith):
     table = people() | {
         f"g{j}": np.where(np.arange(400) <= j, np.nan, np.arange(400) % 37) for j in range(6)
     }
     oddsmith.fit(table, "-o m.json")
     for line in ("fit data.csv -t y", "predict data.csv -m m.json"):
         lines = [line for line in oddsmith.run(line).stderr.splitlines() if "[missing]" in line]
-        assert len(lines) == 3
-        assert lines[-1] == "notice [missing]: likewise g2, g3, g4, g5"
+        (folded,) = lines
+        assert all(f" g{j}" in folded for j in range(6))
+        assert "mean" in folded

@@ -36,7 +36,7 @@ def test_the_main_job_in_about_one_screen(oddsmith):
         "Calibration",
         "--threshold",
         "ridge (l2) with C = 1, lambda = 1",
-        "strongest terms",
+        "strongest columns",
         "Gaussian approximation",
     ]
     places = [text.index(part) for part in parts]

@@ -97,9 +97,11 @@ def test_the_forest_shows_the_odds_ratios(oddsmith, visit, penalty):
         for text, ratio in zip(re.findall(r"[\d.,]+", row[2]), ratios, strict=True):
             assert is_rounded(text, ratio), name
         assert place == pytest.approx(np.log(ratios[0]), abs=0.005)
-        assert (
-            "against Athens" in row[0] if name in levels else is_rounded(row[3], term["odds_ratio"])
-        )
+        if name in levels | {"flag"}:
+            assert ("0 to 1" if name == "flag" else "against Athens") in row[0]
+            assert not row[3]
+        else:
+            assert is_rounded(row[3], term["odds_ratio"])
 
 
 @pytest.mark.parametrize("bend", ["--spline age", "--log age", "--spline age --interact age:pay"])

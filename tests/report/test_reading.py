@@ -1,5 +1,6 @@
 """Every page is quiet, inert and readable: on a phone, in the dark, in print, without scripts."""
 
+import re
 import shlex
 
 import numpy as np
@@ -37,6 +38,32 @@ def test_a_page_fits_a_phone_with_every_axis_labelled(oddsmith, visit, kind):
     labels = page.locator(".plot text.label").all_text_contents()
     assert all(labels)
     assert len(labels) == 2 * page.locator(".plot").count()
+
+
+def test_notices_are_folded_and_ordered_as_in_the_text(oddsmith, visit):
+    table = mixed()
+    for j in range(7):
+        table[f"g{j}"] = np.where(np.arange(400) <= j, np.nan, np.arange(400) % 37)
+    oddsmith.write("data.csv", table | {"after": table["y"] + np.arange(400) / 1e4})
+    page, _ = visit(FIT)
+    shown = page.locator(".notices li").all_text_contents()
+    printed = re.findall(r"^notice \[(\S+)\]:(.*)", oddsmith.run(FIT).stderr, re.MULTILINE)
+    assert shown == [code + message for code, message in printed]
+    assert shown[0].startswith("leak ")
+    assert any("g5 (6), g6 (7)" in notice for notice in shown)
+
+
+def test_the_printed_threshold_gives_the_verdicts_counts(oddsmith, visit):
+    line = "evaluate examples/wdbc.csv -t diagnosis -p M --score worst_smoothness"
+    page, _ = visit(f"{line} --threshold 0.136001")
+    assert "from 0.136001 up" in page.inner_text("#method")
+    assert page.inner_text("output[for=threshold]") == "0.136001"
+    oddsmith.run(f"{CANCER} --cv 0 -o model.json")
+    line = "evaluate examples/wdbc.csv -m model.json"
+    page, result = visit(f"{line} --threshold recall=0.99")
+    printed = re.search(r"from (\S+) up", page.inner_text("#method"))[1]
+    again = oddsmith.json(f"{line} --threshold {printed}")["evaluation"]
+    assert all(again[key] == result["evaluation"][key] for key in ("tp", "fp"))
 
 
 def test_the_verdict_is_the_evaluations(visit):
