@@ -42,7 +42,10 @@ static void write_corner(Line *line, char command, const double *point) {
     char *end = line->text + line->length;
     for (int k = 0; k < 2; k++) {
         *end++ = (char)(k ? ' ' : command);
-        end = stpcpy(end, number_exact(rint(GRID * point[k])).text);
+        NumberText number = number_exact(rint(GRID * point[k]));
+        size_t length = strlen(number.text);
+        memcpy(end, number.text, length + 1);
+        end += length;
     }
     line->length = (size_t)(end - line->text);
 }
