@@ -46,7 +46,7 @@ static odds_status evaluate(Run *run) {
 static void show_verdict(const Run *run) {
     const odds_result *result = run->result;
     double rows = odds_result_number(result, "evaluation.rows");
-    double threshold = odds_result_number(result, "evaluation.threshold");
+    double threshold = odds_result_number(result, "shown.threshold");
     const char *heading = format("Measured on %s", counted(rows, "row"));
 
     if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
@@ -54,9 +54,10 @@ static void show_verdict(const Run *run) {
     show_notices(result);
     if (run->data) end_line(stdout);
     bool has_matrix = !given(run, "score") || given(run, "threshold") ||
-                     !isnan(odds_result_number(result, "evaluation.brier"));
+                      !isnan(odds_result_number(result, "evaluation.brier"));
     if (has_matrix)
-        show_evaluation(result, heading, isnan(threshold) ? NULL : as_threshold(threshold));
+        show_evaluation(result, heading,
+                        isnan(threshold) ? NULL : format("threshold %s", as_threshold(threshold)));
     else show_ranking_alone(result);
     show_other_thresholds(result, has_matrix);
     show_calibration_bins(result);
@@ -73,13 +74,14 @@ const Command EVALUATE = {
     .usages = (const char *const[]){"DATA -m MODEL [FLAGS]", "DATA -t COL --score COL [FLAGS]",
                                     "--counts TP,FN,FP,TN", NULL},
     .own_flags =
-        (const odds_option_info[]){MODEL_FLAG("the model to measure"),
-                                   {.name = "counts",
-                                    .value = "TP,FN,FP,TN",
-                                    .help = "a confusion matrix: caught, missed, false alarms, cleared"},
-                                   REPORT_FLAG,
-                                   JSON_FLAG,
-                                   {0}},
+        (const odds_option_info[]){
+            MODEL_FLAG("the model to measure"),
+            {.name = "counts",
+             .value = "TP,FN,FP,TN",
+             .help = "a confusion matrix: caught, missed, false alarms, cleared"},
+            REPORT_FLAG,
+            JSON_FLAG,
+            {0}},
     .examples = (const Example[]){{"How does the model do on labelled rows?",
                                    "oddsmith evaluate examples/wdbc.csv -m model.json"},
                                   {"How well does one column rank the rows?",
