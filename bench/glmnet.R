@@ -1,10 +1,10 @@
-# Loads a problem from a file of doubles. Then, for each tolerance on standard input (0 for glmnet's
-# own), fits it and writes a line with a count, and that many doubles.
+# Loads a problem from a file of doubles, and serves its weights. A tolerance of 0 is glmnet's own.
+source("serve.R")
 suppressMessages(library(glmnet))
 glmnet.control(fdev = 0, devmax = 1) # never cut a path short
 
-source <- file(commandArgs(TRUE), "rb")
-take <- function(count) readBin(source, "double", count)
+input <- file(commandArgs(TRUE), "rb")
+take <- function(count) readBin(input, "double", count)
 sizes <- setNames(as.list(take(5)), c("rows", "columns", "entries", "penalties", "lasso"))
 lambda <- take(sizes$penalties)
 y <- take(sizes$rows)
@@ -16,20 +16,9 @@ if (sizes$entries > 0) {
 } else {
   x <- matrix(take(sizes$rows * sizes$columns), sizes$rows)
 }
-close(source)
+close(input)
 
-requests <- file("stdin", "r")
-answers <- file("/dev/stdout", "wb", raw = TRUE)
-say <- function(count, numbers) {
-  writeBin(charToRaw(sprintf("%d\n", count)), answers)
-  writeBin(numbers, answers)
-  flush(answers)
-}
-say(0L, double())
-while (length(line <- readLines(requests, 1)) > 0) {
-  tolerance <- if (as.numeric(line) > 0) as.numeric(line) else 1e-7
-  fit <- glmnet(x, y, family = "binomial", alpha = sizes$lasso, lambda = lambda,
-                standardize = FALSE, thresh = tolerance)
-  weights <- as.vector(as.matrix(coef(fit)))
-  say(length(weights), weights)
-}
+serve(function(tolerance) {
+  as.matrix(coef(glmnet(x, y, family = "binomial", alpha = sizes$lasso, lambda = lambda,
+                        standardize = FALSE, thresh = if (tolerance > 0) tolerance else 1e-7)))
+})

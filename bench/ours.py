@@ -40,7 +40,7 @@ def reset_peak() -> int:
 def estimator(layout: Callable[[Any], Any] = lambda x: x, **parameters: Any) -> Entrant[Ridge]:
     def prepare(problem: Ridge) -> Solver:
         x = layout(problem.x) if problem.table is None else problem.table
-        model = oddsmith.LogisticRegression(**parameters)
+        model = oddsmith.LogisticRegression(C=problem.strengths[0], **parameters)
         peak_before = reset_peak()
 
         def solve(_: float) -> Array:

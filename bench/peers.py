@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -125,8 +126,24 @@ def prepare_skglm(problem: Problem) -> Solver:
     return Solver(fit)
 
 
+def start_r(script: str, *arguments: str) -> Callable[[float], Array]:
+    """One R process, which has loaded its data by now and answers as serve.R describes."""
+    pipe = subprocess.PIPE
+    r = subprocess.Popen(["Rscript", script, *arguments], stdin=pipe, stdout=pipe, cwd=HERE)
+    assert r.stdin and r.stdout
+    requests, answers = r.stdin, r.stdout
+    if not answers.readline():
+        raise RuntimeError("R could not load its package or the data")
+
+    def fit(tolerance: float) -> Array:
+        requests.write(f"{tolerance}\n".encode())
+        requests.flush()
+        return np.frombuffer(answers.read(8 * int(answers.readline())))
+
+    return fit
+
+
 def prepare_glmnet(problem: Problem) -> Solver:
-    """Feeds one R process, which glmnet.R describes."""
     x = by_column(problem.x)
     penalties, lasso = mean_penalties(problem), isinstance(problem, Lasso)
     sizes = [*x.shape, x.nnz if sparse.issparse(x) else 0, len(penalties), lasso]
@@ -135,20 +152,8 @@ def prepare_glmnet(problem: Problem) -> Solver:
         for part in (sizes, penalties, problem.y, *cells):
             np.asarray(part, float).tofile(file.file)
         file.flush()
-        pipe = subprocess.PIPE
-        r = subprocess.Popen(["Rscript", HERE / "glmnet.R", file.name], stdin=pipe, stdout=pipe)
-        assert r.stdin and r.stdout
-        requests, answers = r.stdin, r.stdout
-        if not answers.readline():
-            raise RuntimeError("R could not load glmnet or the data")
-
-    def solve(tolerance: float) -> Array:
-        requests.write(f"{tolerance}\n".encode())
-        requests.flush()
-        count = int(answers.readline())
-        return np.frombuffer(answers.read(8 * count)).reshape(-1, x.shape[1] + 1)
-
-    return Solver(solve)
+        fit = start_r("glmnet.R", file.name)
+    return Solver(lambda tolerance: fit(tolerance).reshape(-1, x.shape[1] + 1))
 
 
 def prepare_polars(problem: TableFile) -> Solver:

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from scipy import sparse
 
-from bench import data, ours, peers, public_data
+from bench import classes, data, ours, peers, public_data
 from bench.problems import Demo, Lasso, Ridge, TableFile, size_in_bytes
 from bench.race import (
     GOOD_ENOUGH,
@@ -65,6 +65,7 @@ class InMemory:
     rows: int
     bar: float | None
     peers: Peers
+    entrant: Entrant[Ridge] = ours.FIT
 
     def race(self, settings: Settings) -> Outcome:
         return race_in_memory(self, settings)
@@ -73,7 +74,7 @@ class InMemory:
 @cache
 def race_in_memory(workload: InMemory, settings: Settings) -> Outcome:
     problem = workload.generate(settings.rows(workload.rows))
-    outcome = Outcome(str(problem), time_at_defaults(ours.FIT, problem, problem.error))
+    outcome = Outcome(str(problem), time_at_defaults(workload.entrant, problem, problem.error))
     if not sparse.issparse(problem.x):
         outcome.plain_read = time_plain_read(problem)
         outcome.numbers_bytes = size_in_bytes(problem.x)
@@ -203,6 +204,7 @@ WIDE_PEERS = led_by(peers.LBFGS, EVERY_PEER)
 SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
 CLICK_LEADERS = (peers.NEWTON_CG, peers.ONEDAL_NEWTON_CG, peers.LIBLINEAR, peers.GLMNET)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
+SOFTMAX_PEERS = (peers.NEWTON_CG, peers.LBFGS, peers.ONEDAL, peers.NEWTON_CHOLESKY)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
 LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
@@ -229,8 +231,10 @@ WORKLOADS: dict[str, Workload] = {
     "auc": Auc(10_000_000, 8),
     "demo": WholeJob(50),
     **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
+    **{name: InMemory(load, 0, bar, SOFTMAX_PEERS) for name, (load, bar) in classes.REAL.items()},
+    "ordinal": InMemory(classes.ordinal, 200_000, 20, classes.ORDINAL_PEERS, classes.OURS_ORDINAL),
 }
-ON_REAL_DATA = {"small", "demo", *public_data.SETS}
+ON_REAL_DATA = {"small", "demo", *public_data.SETS, *classes.REAL}
 
 
 def by_origin(figures: Mapping[str, Figure]) -> dict[str, dict[str, Figure]]:
