@@ -40,9 +40,12 @@ static odds_status run(Job *job, const Estimate *estimate, Check check) {
 
 odds_status check_estimate(Job *job, const Estimate *estimate) {
     if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
-        TRY(job_notice(job, "class-weight", NULL,
-                       "{class-weight} shifts the probabilities, which then overstate the rarer "
-                       "class; to catch more and keep them true, use {threshold} instead"));
+        TRY(job_notice(
+            job, "class-weight", NULL,
+            "{class-weight} shifts the probabilities, which then overstate the rarer class%s",
+            ADVICE(is_binomial(estimate->frame->family)
+                       ? "; to catch more and keep them true, use {threshold} instead"
+                       : "es")));
     TRY(run(job, estimate, notice_empty_bins));
     if (!checks_data(estimate->frame)) return ODDS_OK;
     static const Check CHECKS[] = {

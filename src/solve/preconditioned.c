@@ -30,12 +30,15 @@ static odds_status find_step(Solver *solver) {
 
 odds_status preconditioned_run(Solver *solver) {
     Ending ending = UNFINISHED;
+    const Problem *problem = &solver->problem;
+    /* Ten steps count as one. Where there may be no optimum, they only give Newton a start. */
+    int64_t most = problem->may_separate ? problem->max_iter / 10 : 10 * problem->max_iter;
     solver->secants.count = 0;
     solver->last_decrement = INFINITY;
     solver->precise = false;
     solver->preconditions = true;
     TRY(point_evaluate(solver, &solver->here, true));
-    for (int64_t due = 1; solver->solution.iterations < 10 * solver->problem.max_iter;) {
+    for (int64_t due = 1; solver->solution.iterations < most;) {
         TRY(find_step(solver));
         Margins margins = {.most_raised = INFINITY};
         if (is_near(solver)) TRY(step_margins(solver, &margins));
@@ -52,7 +55,8 @@ odds_status preconditioned_run(Solver *solver) {
     }
     solver->preconditions = false;
     solver->solution.method = "lbfgs";
-    if (ending != SOLVED || !solver->problem.wants_hessian) return conclude(solver, ending);
+    if (!problem->may_separate && (ending != SOLVED || !problem->wants_hessian))
+        return conclude(solver, ending);
     effort_make_exact(solver);
     solver->has_curvature = false;
     return newton_run(solver);

@@ -154,7 +154,7 @@ odds_status solver_run(Solver *solver, Solution *solution) {
     solver->trace = NULL;
     const Problem *problem = &solver->problem;
     if (problem->rows->precondition && !solver->cheap && !problem->lasso && !problem->constraint &&
-        !problem->may_separate && problem->rows->classes > 2)
+        problem->rows->classes > 2)
         TRY(preconditioned_run(solver));
     else
         TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));

@@ -5,8 +5,9 @@ enum {
     NUMBER = 8,
     OUTLYINGNESS = 4,
     FOLD = 4,
-    SORTING = 32,  /* a value and its weight, twice */
-    CHECKING = 16, /* one column, and a copy of it */
+    SORTING = 32,   /* a value and its weight, twice */
+    CLASS_ROC = 32, /* a row in its own class's list */
+    CHECKING = 16,  /* one column, and a copy of it */
 };
 
 static int64_t larger(int64_t a, int64_t b) {
@@ -31,6 +32,7 @@ int64_t fit_row_bytes(const Options *options) {
     else if (options->validation.cv && !options->validation.test)
         nested = folds + mask + larger(choosing, design);
 
+    if (options->outcome.family != FAMILY_BINOMIAL && options->validation.cv) nested += CLASS_ROC;
     if (options->frame.spline.count || options->frame.bin.count) nested += SORTING;
     return outcome + design +
            larger(nested, switch_value(options->frame.checks, true) ? CHECKING : NUMBER);
