@@ -225,6 +225,34 @@ ODDS_API odds_status odds_model_with_estimates(const odds_model *model, const do
 ODDS_API double odds_model_score(const odds_model *model, const double *numbers,
                                  const char *const *texts, double *logit);
 
+/* A model of any family: "binomial", "multinomial" or "ordinal". For the last two,
+ * odds_model_estimates is NULL, odds_model_score is NaN, and odds_model_with_estimates,
+ * odds_predict, odds_evaluate_auc and odds_evaluate_curve are ODDS_BAD_USAGE. */
+ODDS_API const char *odds_model_family(const odds_model *model);
+
+/* A binomial model has two classes: negative, then positive. A name is NULL past the last. */
+ODDS_API int64_t odds_model_class_count(const odds_model *model);
+ODDS_API const char *odds_model_class_name(const odds_model *model, int64_t k);
+
+/* The estimates of score k, by term. A multinomial model has a score for each class, and the
+ * others have one; NULL past the last. Term 0 of an ordinal model is 0. */
+ODDS_API const double *odds_model_class_estimates(const odds_model *model, int64_t k);
+
+/* One fewer than the classes, rising; NULL unless the model is ordinal. */
+ODDS_API const double *odds_model_cutpoints(const odds_model *model);
+
+/* A copy with other estimates, score by score, and without standard errors. `cutpoints` is NULL
+ * unless the model is ordinal. */
+ODDS_API odds_status odds_model_with_class_estimates(const odds_model *model,
+                                                     const double *estimates,
+                                                     const double *cutpoints, odds_model **copy,
+                                                     odds_error *error);
+
+/* Each class's probability for one row, given as to odds_model_score, without allocating. For a
+ * row that the model cannot score, they are NaN and the status is ODDS_BAD_DATA. */
+ODDS_API odds_status odds_model_score_classes(const odds_model *model, const double *numbers,
+                                              const char *const *texts, double *probabilities);
+
 /* ---- The commands ---------------------------------------------------------------------------- */
 
 /* In each of these, `model` and `result` as outputs may be NULL when they are not wanted. */
@@ -252,6 +280,12 @@ ODDS_API odds_status odds_fit_path(const odds_data *data, const odds_options *op
 ODDS_API odds_status odds_predict(const odds_model *model, const odds_data *data,
                                   const odds_options *options, double *probabilities,
                                   double *logits, odds_result **result, odds_error *error);
+
+/* The same for a model of any family. Row by row, `probabilities` has a place for each class, and
+ * `scores` for each score: one for each class if the model is multinomial, and else one. */
+ODDS_API odds_status odds_predict_classes(const odds_model *model, const odds_data *data,
+                                          const odds_options *options, double *probabilities,
+                                          double *scores, odds_result **result, odds_error *error);
 
 /* Scores any data into CSV, in constant memory. */
 ODDS_API odds_status odds_predict_csv(const odds_model *model, const odds_data *data,

@@ -57,8 +57,25 @@ odds_status odds_predict(const odds_model *model, const odds_data *data,
     Call call;
     call_begin(&call, options);
     Prediction prediction;
-    odds_status status = predict_arrays(&call.job, predict_spec(call.options), model, data,
-                                        probabilities, logits, result ? &prediction : NULL);
+    odds_status status = require_binomial(&call.job, model, __func__);
+    if (!status)
+        status = predict_arrays(&call.job, predict_spec(call.options), model, data, probabilities,
+                                logits, result ? &prediction : NULL);
+    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
+odds_status odds_predict_classes(const odds_model *model, const odds_data *data,
+                                 const odds_options *options, double *probabilities, double *scores,
+                                 odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(model);
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Prediction prediction;
+    odds_status status = predict_classes(&call.job, predict_spec(call.options), model, data,
+                                         probabilities, scores, result ? &prediction : NULL);
     if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
     return call_end(&call, status, NULL, result, error);
 }

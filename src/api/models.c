@@ -60,7 +60,7 @@ int odds_model_column_is_text(const odds_model *model, int64_t column) {
 
 double odds_model_score(const odds_model *model, const double *numbers, const char *const *texts,
                         double *logit) {
-    double z = model ? score_cells(model, numbers, texts) : NAN;
+    double z = model && is_binomial(model->family) ? score_cells(model, numbers, texts) : NAN;
     if (!isfinite(z)) z = NAN;
     if (logit) *logit = z;
     return logistic(z);

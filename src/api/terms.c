@@ -8,7 +8,7 @@ int64_t odds_model_term_count(const odds_model *model) {
 }
 
 const double *odds_model_estimates(const odds_model *model) {
-    return model ? model->terms.estimate : NULL;
+    return model && is_binomial(model->family) ? model->terms.estimate : NULL;
 }
 
 int64_t odds_model_term_name(const odds_model *model, int64_t term, char *name, size_t capacity) {
@@ -32,6 +32,7 @@ odds_status odds_model_with_estimates(const odds_model *model, const double *est
     REQUIRE(estimates);
     Call call;
     call_begin(&call, NULL);
-    odds_status status = model_revise(&call.job, model, estimates, &call.model);
+    odds_status status = require_binomial(&call.job, model, __func__);
+    if (!status) status = model_revise(&call.job, model, estimates, &call.model);
     return call_end(&call, status, copy, NULL, error);
 }

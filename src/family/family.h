@@ -76,6 +76,13 @@ double binomial_loss(double z, double positives, double negatives);
 
 /* ---- Several ---- */
 
+/* The likeliest; the first on a tie. */
+static inline int likeliest_class(const double *probabilities, int classes) {
+    int best = 0;
+    for (int k = 1; k < classes; k++) best = probabilities[k] > probabilities[best] ? k : best;
+    return best;
+}
+
 /* Visits, in order, the rows whose `folds` are `fold`. A class that had no training row gets the
  * probability of half a row. */
 odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32_t *folds,

@@ -2,9 +2,8 @@
 #ifndef ODDS_FRAME_CLASSES_H
 #define ODDS_FRAME_CLASSES_H
 
+#include "model/model.h"
 #include "table/table.h"
-
-enum { MOST_CLASSES = 2000 };
 
 /* The classes that the labels must be, in order; without names, whatever the column holds. */
 typedef struct {

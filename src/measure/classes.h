@@ -13,20 +13,16 @@ typedef struct {
     const double *outcomes;   /* the number of each row's class */
     const double *weights;    /* NULL for all 1 */
 
-    /* Visits each row of positive weight once, on the calling thread, with the same bits each time. */
+    /* Visits each row of positive weight once, on the calling thread, with the same bits each time.
+     */
     odds_status (*sweep)(Job *job, void *source, RowVisitor visitor);
     void *source;
 } ClassScores;
 
 /* Fills `classes` and all after it, and of the other figures those that have a meaning: rows,
- * accuracy, log loss, their baselines, the Brier score and the mean AUC. Arrays are in job->kept. */
-odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores, Evaluation *evaluation);
-
-/* The likeliest; the first on a tie. */
-static inline int likeliest_class(const double *probabilities, int classes) {
-    int best = 0;
-    for (int k = 1; k < classes; k++) best = probabilities[k] > probabilities[best] ? k : best;
-    return best;
-}
+ * accuracy, log loss, their baselines, the Brier score and the mean AUC. Arrays are in job->kept.
+ */
+odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores,
+                            Evaluation *evaluation);
 
 #endif

@@ -5,7 +5,9 @@
 #include "model/model.h"
 
 #define MODEL_FORMAT "oddsmith"
-enum { MODEL_VERSION = 1 };
+
+/* A binomial model is saved as version 1, which every release reads. */
+enum { BINOMIAL_VERSION = 1, MODEL_VERSION = 2 };
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output);
 

@@ -45,13 +45,24 @@ static TextList read_distinct_texts(Node list) {
 
 static void read_outcome(Node root, odds_model *model) {
     Node negative = node_member(root, "negative"), trials = node_member(root, "trials");
-    model->target = node_text(node_member(root, "target"));
     model->positive = node_text(node_member(root, "positive"));
     model->negative = node_text(negative);
     node_require(negative, !same_level(model->positive, model->negative), "other than positive");
     if (!node_is_null(trials)) model->trials = node_text(trials);
     model->threshold = node_finite(node_member(root, "threshold"));
-    model->na = read_texts(node_member(root, "na"));
+}
+
+static void read_classes(Node root, odds_model *model) {
+    FamilyChoice kind =
+        (FamilyChoice)(1 + node_choice(node_member(root, "family"), FAMILY_NAMES + 1, 2));
+    Node classes = node_member(root, "classes");
+    model->classes = read_distinct_texts(classes);
+    int32_t count = (int32_t)model->classes.count;
+    if (!node_require(classes, count >= 2 && count <= MOST_CLASSES, "2 to 2000 labels")) return;
+    int reference = kind == FAMILY_ORDINAL ? 0 : node_index(node_member(root, "reference"), count);
+    Family family = family_of(kind, count, reference);
+    model->family = COPY(&model->arena, Family, &family, 1);
+    model->threshold = NAN;
 }
 
 static void read_levels(Node node, Input *input) {
@@ -180,9 +191,10 @@ static void read_encoding(Node root, Encoding *encoding) {
     read_effects(node_member(root, "effects"), encoding);
 }
 
-static void read_terms(Node node, int32_t terms, Terms *out) {
+/* Those from `first` on. Figure 0, the estimate, is the one that must be there. */
+static void read_figures(Node node, int32_t terms, int first, Terms *out) {
     Arena *arena = node.document->arena;
-    for (int k = 0; k < TERM_FIGURE_COUNT; k++) {
+    for (int k = first; k < TERM_FIGURE_COUNT; k++) {
         Node list = node_member(node, TERM_FIGURES[k].key);
         if (k && node_is_null(list)) continue;
         int32_t count = node_length(list, terms);
@@ -190,14 +202,55 @@ static void read_terms(Node node, int32_t terms, Terms *out) {
         for (int32_t term = 0; values && term < count; term++)
             values[term] = (k ? node_figure : node_finite)(node_item(list, term));
     }
+}
+
+static void read_terms(Node node, int32_t terms, bool has_estimates, Terms *out) {
+    Arena *arena = node.document->arena;
+    read_figures(node, terms, !has_estimates, out);
     Node listed = node_member(node, "listed");
     int32_t count = node_length(listed, terms);
     out->listed = NEW(arena, bool, count);
+    if (!has_estimates) out->estimate = NEW(arena, double, count);
     for (int32_t term = 0; term < count && document_is_sound(node.document); term++) {
         out->listed[term] = node_flag(node_item(listed, term));
         node_require(node_item(listed, term), out->listed[term] || out->estimate[term] == 0,
                      "true, since the estimate is not 0");
     }
+}
+
+static void read_by_class(Node root, odds_model *model) {
+    node_require(node_member(root, "offset"), model->encoding.offset == NONE,
+                 "null in a multinomial model");
+    Node list = node_member(root, "by_class");
+    int32_t count = node_length(list, model->family->classes);
+    model->by_class = NEW(&model->arena, Terms, count);
+    for (int32_t k = 0; k < count && document_is_sound(root.document); k++) {
+        Terms *terms = &model->by_class[k];
+        read_terms(node_item(list, k), model->encoding.terms, true, terms);
+        terms->mean = model->terms.mean;
+        terms->deviation = model->terms.deviation;
+    }
+}
+
+static void read_cutpoints(Node root, odds_model *model) {
+    Node node = node_member(root, "cutpoints"), estimates = node_member(node, "estimate");
+    int32_t count = model->family->classes - 1;
+    read_figures(node, count, 0, &model->cutpoints);
+    const double *cutpoints = model->cutpoints.estimate;
+    for (int32_t k = 1; k < count && document_is_sound(root.document); k++)
+        node_require(estimates, cutpoints[k] >= cutpoints[k - 1], "rising");
+    if (!document_is_sound(root.document)) return;
+    node_require(node_item(node_member(node_member(root, "terms"), "estimate"), 0),
+                 model->terms.estimate[0] == 0, "0 in an ordinal model");
+}
+
+static void read_estimates(Node root, odds_model *model) {
+    if (!document_is_sound(root.document)) return;
+    FamilyChoice kind = model->family->kind;
+    read_terms(node_member(root, "terms"), model->encoding.terms, kind != FAMILY_MULTINOMIAL,
+               &model->terms);
+    if (kind == FAMILY_MULTINOMIAL) read_by_class(root, model);
+    if (kind == FAMILY_ORDINAL) read_cutpoints(root, model);
 }
 
 odds_status model_from_json(Job *job, const char *name, const json_t *json, odds_model **made) {
@@ -217,13 +270,17 @@ odds_status model_from_json(Job *job, const char *name, const json_t *json, odds
     odds_model *model = *made;
     Document document = {.arena = &model->arena};
     Node root = {&document, json, .index = -1}, training = node_member(root, "training");
-    node_require(node_member(root, "version"), version == MODEL_VERSION, "1");
-    read_outcome(root, model);
+    node_require(node_member(root, "version"),
+                 version == BINOMIAL_VERSION || version == MODEL_VERSION, "1 or 2");
+    model->target = node_text(node_member(root, "target"));
+    if (version == MODEL_VERSION) read_classes(root, model);
+    else read_outcome(root, model);
+    model->na = read_texts(node_member(root, "na"));
     if (!node_is_null(training)) read_training(training, &model->training);
     Node left_out = node_member(root, "left_out");
     if (!node_is_null(left_out)) model->left_out = read_texts(left_out);
     read_encoding(root, &model->encoding);
-    read_terms(node_member(root, "terms"), model->encoding.terms, &model->terms);
+    read_estimates(root, model);
     if (document.fault[0])
         return FAIL(job, ODDS_BAD_DATA, "%s is damaged: %s; restore it, or fit the model again",
                     name, document.fault);

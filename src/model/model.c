@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/matrix.h"
 #include "base/number.h"
-#include "model/ratio.h"
+#include "kernel/kernel.h"
 
 #define FIGURE(member, inference)                                                                  \
     { #member, offsetof(Terms, member), inference }
@@ -16,6 +17,27 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
     FIGURE(ci_low, true),        FIGURE(ci_high, true),        FIGURE(log_ratio, false),
     FIGURE(log_ratio_low, true), FIGURE(log_ratio_high, true), FIGURE(log_ratio_p_value, true),
 };
+
+const char *const FAMILY_NAMES[3] = {"binomial", "multinomial", "ordinal"};
+
+odds_status require_binomial(Job *job, const odds_model *model, const char *what) {
+    if (!model || is_binomial(model->family)) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "%s is for binomial models, and this one is %s", what,
+                FAMILY_NAMES[model->family->kind]);
+}
+
+int class_width(const odds_model *model) {
+    return (int)round_up(model->classes.count, PANEL_DOUBLES);
+}
+
+static const double *lay_out_by_term(odds_model *model) {
+    int64_t width = class_width(model), terms = model->encoding.terms;
+    double *rows = NEW(&model->arena, double, terms *width);
+    for (int64_t term = 0; rows && term < terms; term++)
+        for (int64_t k = 0; k < model->classes.count; k++)
+            rows[term * width + k] = model->by_class[k].estimate[term];
+    return rows;
+}
 
 odds_status model_new(Job *job, odds_model **model) {
     *model = calloc(1, sizeof **model);
@@ -35,6 +57,7 @@ odds_status model_finish(Job *job, odds_model *model) {
     for (int32_t i = 0; i < encoding->input_count && !arena->failed; i++)
         if (encoding->inputs[i].text)
             model->levels[i] = level_index_new(arena, &encoding->inputs[i]);
+    if (model->by_class && !arena->failed) model->by_term = lay_out_by_term(model);
     CHECK_MEMORY(job, arena);
     /* This job's own option "na" concerns its file, not the model. */
     const ReadSpec *own = job->reading;
@@ -63,12 +86,31 @@ TextList text_list_copy(Arena *arena, TextList list) {
     return copy;
 }
 
+static Terms terms_copy(Arena *arena, const Terms *terms, int32_t count) {
+    Terms copy = {.listed = copy_with_room(arena, terms->listed, count, sizeof(bool))};
+    for (int k = 0; k < TERM_FIGURE_COUNT; k++)
+        *term_figure_address(&copy, k) =
+            copy_with_room(arena, term_figure(terms, k), count, sizeof(double));
+    return copy;
+}
+
+static void copy_classes(const odds_model *model, odds_model *copy) {
+    Arena *arena = &copy->arena;
+    copy->family = COPY(arena, Family, model->family, 1);
+    copy->classes = text_list_copy(arena, model->classes);
+    copy->cutpoints = terms_copy(arena, &model->cutpoints, model->family->classes - 1);
+    if (model->by_class) copy->by_class = NEW(arena, Terms, model->classes.count);
+    for (int64_t k = 0; copy->by_class && k < model->classes.count; k++)
+        copy->by_class[k] = terms_copy(arena, &model->by_class[k], model->encoding.terms);
+}
+
 odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     TRY(model_new(job, made));
     odds_model *copy = *made;
     *copy = *model;
     copy->arena = (Arena){0};
     copy->levels = NULL;
+    copy->by_term = NULL;
     Arena *arena = &copy->arena;
     const char **texts[] = {&copy->target, &copy->positive,         &copy->negative,
                             &copy->trials, &copy->training.penalty, &copy->training.intervals};
@@ -77,37 +119,11 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     copy->na = text_list_copy(arena, model->na);
     copy->left_out = text_list_copy(arena, model->left_out);
 
-    int32_t terms = model->encoding.terms;
     copy->encoding = encoding_copy(arena, &model->encoding);
-    copy->terms.listed = copy_with_room(arena, model->terms.listed, terms, sizeof(bool));
-    for (int k = 0; k < TERM_FIGURE_COUNT; k++)
-        *term_figure_address(&copy->terms, k) =
-            copy_with_room(arena, term_figure(&model->terms, k), terms, sizeof(double));
+    copy->terms = terms_copy(arena, &model->terms, model->encoding.terms);
+    if (!is_binomial(model->family)) copy_classes(model, copy);
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
-}
-
-odds_status model_revise(Job *job, const odds_model *model, const double *estimates,
-                         odds_model **revised) {
-    const Encoding *encoding = &model->encoding;
-    for (int32_t term = 0; term < encoding->terms; term++)
-        if (!isfinite(estimates[term]))
-            return FAIL(job, ODDS_BAD_USAGE, "the estimate of term %d is NaN or infinite", term);
-    TRY(model_copy(job, model, revised));
-    odds_model *copy = *revised;
-    Terms *terms = &copy->terms;
-    for (int k = 0; k < TERM_FIGURE_COUNT; k++)
-        if (TERM_FIGURES[k].inference) *term_figure_address(terms, k) = NULL;
-    copy->training.intervals = NULL;
-    copy->training.level = NAN;
-
-    terms->log_ratio = log_ratios(&copy->arena, encoding, estimates);
-    CHECK_MEMORY(job, &copy->arena);
-    for (int32_t term = 0; term < encoding->terms; term++) {
-        terms->estimate[term] = estimates[term];
-        terms->listed[term] |= estimates[term] != 0;
-    }
-    return model_finish(job, copy);
 }
 
 odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names) {

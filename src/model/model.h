@@ -32,6 +32,8 @@ typedef struct {
     double level;
 } Training;
 
+enum { MOST_CLASSES = 2000 };
+
 struct odds_model {
     Arena arena; /* owns everything below */
     const char *target, *positive, *negative;
@@ -52,7 +54,17 @@ struct odds_model {
     /* What model_finish builds. */
     MissingList missing;       /* from `na` */
     const LevelIndex **levels; /* by input; NULL for a number */
+    const double *by_term;     /* multinomial: a row of class_width estimates for each term */
 };
+
+/* The classes of a multinomial model, padded to whole panels for the kernels. */
+int class_width(const odds_model *model);
+
+/* "binomial", "multinomial" or "ordinal". */
+extern const char *const FAMILY_NAMES[3];
+
+/* Refuses a model of another family. `what` names what was asked for, and may name options. */
+odds_status require_binomial(Job *job, const odds_model *model, const char *what);
 
 /* An empty model for the caller to fill; odds_model_free ends it, however far it got. */
 odds_status model_new(Job *job, odds_model **model);
@@ -68,6 +80,10 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made);
 /* A copy with these estimates, by term, and no inference. The caller frees it, even on failure. */
 odds_status model_revise(Job *job, const odds_model *model, const double *estimates,
                          odds_model **revised);
+
+/* The same for the other families: estimates class by class, or the shared ones and cutpoints. */
+odds_status model_revise_classes(Job *job, const odds_model *model, const double *estimates,
+                                 const double *cutpoints, odds_model **revised);
 
 /* The arrays of doubles in Terms, each under its key in the model file. `estimate` is first. */
 typedef struct {

@@ -110,15 +110,47 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     emit_close(out, '}');
 }
 
-static void write_terms(Emitter *out, const Terms *terms, int32_t count) {
-    emit_open(out, "terms", '{');
-    emit_open_line(out, "listed", '[');
-    for (int32_t term = 0; term < count; term++) emit_flag(out, NULL, terms->listed[term]);
-    emit_close(out, ']');
+static void write_terms(Emitter *out, const char *key, Terms terms, int32_t count) {
+    emit_open(out, key, '{');
+    if (terms.listed) {
+        emit_open_line(out, "listed", '[');
+        for (int32_t term = 0; term < count; term++) emit_flag(out, NULL, terms.listed[term]);
+        emit_close(out, ']');
+    }
     for (int k = 0; k < TERM_FIGURE_COUNT; k++)
-        if (term_figure(terms, k))
-            write_numbers(out, TERM_FIGURES[k].key, term_figure(terms, k), count);
+        if (term_figure(&terms, k))
+            write_numbers(out, TERM_FIGURES[k].key, term_figure(&terms, k), count);
     emit_close(out, '}');
+}
+
+/* What the classes share stands once, under "terms". */
+static void write_by_class(Emitter *out, const odds_model *model) {
+    const Terms *shared = &model->terms;
+    write_terms(
+        out, "terms",
+        (Terms){.listed = shared->listed, .mean = shared->mean, .deviation = shared->deviation},
+        model->encoding.terms);
+    emit_open(out, "by_class", '[');
+    for (int64_t k = 0; k < model->classes.count; k++) {
+        Terms own = model->by_class[k];
+        own.mean = own.deviation = NULL;
+        write_terms(out, NULL, own, model->encoding.terms);
+    }
+    emit_close(out, ']');
+}
+
+static void write_outcome(Emitter *out, const odds_model *model) {
+    emit_text(out, "target", model->target);
+    if (!is_binomial(model->family)) {
+        emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
+        write_texts(out, "classes", model->classes.items, model->classes.count);
+        if (model->by_class) write_index(out, "reference", model->family->reference);
+        return;
+    }
+    emit_text(out, "positive", model->positive);
+    emit_text(out, "negative", model->negative);
+    emit_text(out, "trials", model->trials);
+    emit_number(out, "threshold", model->threshold);
 }
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output) {
@@ -127,12 +159,8 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     Emitter *out = &(Emitter){.sink = &sink};
     emit_open(out, NULL, '{');
     emit_text(out, "format", MODEL_FORMAT);
-    emit_number(out, "version", MODEL_VERSION);
-    emit_text(out, "target", model->target);
-    emit_text(out, "positive", model->positive);
-    emit_text(out, "negative", model->negative);
-    emit_text(out, "trials", model->trials);
-    emit_number(out, "threshold", model->threshold);
+    emit_number(out, "version", is_binomial(model->family) ? BINOMIAL_VERSION : MODEL_VERSION);
+    write_outcome(out, model);
     write_texts(out, "na", model->na.items, model->na.count);
     if (model->left_out.count)
         write_texts(out, "left_out", model->left_out.items, model->left_out.count);
@@ -141,7 +169,10 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     write_columns(out, &model->encoding);
     write_index(out, "offset", model->encoding.offset);
     write_effects(out, &model->encoding);
-    write_terms(out, &model->terms, model->encoding.terms);
+    if (model->by_class) write_by_class(out, model);
+    else write_terms(out, "terms", model->terms, model->encoding.terms);
+    if (model->cutpoints.estimate)
+        write_terms(out, "cutpoints", model->cutpoints, model->family->classes - 1);
     emit_close(out, '}');
     return sink_close(job, &sink, ODDS_OK);
 }

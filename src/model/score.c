@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "kernel/kernel.h"
 
 enum { LONGEST_NORMALISED = 1024 }; /* code points; a longer cell is matched as it is */
 
@@ -71,6 +72,47 @@ double score_values(const odds_model *model, const Value *values) {
 
 double score_cells(const odds_model *model, const double *numbers, const char *const *texts) {
     return score_row(model, &(RowCells){.numbers = numbers, .texts = texts});
+}
+
+bool add_class_effect(const odds_model *model, const Effect *effect, Value first, Value second,
+                      double *z) {
+    if (!is_scorable(&model->encoding.inputs[effect->input], first)) return false;
+    const Kernels *kernel = kernels();
+    int64_t width = class_width(model);
+    Entries entries;
+    effect_entries(&model->encoding, effect, first, second, &entries);
+    for (int k = 0; k < entries.count; k++)
+        kernel->add_scaled(model->classes.count, entries.values[k],
+                           model->by_term + entries.terms[k] * width, z);
+    return true;
+}
+
+void class_probabilities(const odds_model *model, const double *z, double *probabilities) {
+    const double *cutpoints = model->cutpoints.estimate;
+    double scores[MOST_CLASSES];
+    if (cutpoints) {
+        scores[0] = *z - cutpoints[0];
+        for (int k = 1; k < model->family->scores; k++) scores[k] = cutpoints[k] - cutpoints[0];
+    }
+    model->family->probabilities(model->family, cutpoints ? scores : z, probabilities);
+}
+
+bool score_classes(const odds_model *model, const Value *values, const double *numbers,
+                   const char *const *texts, double *z) {
+    const RowCells row = {values, numbers, texts};
+    if (!model->by_class) return isfinite(*z = score_row(model, &row));
+    const Encoding *encoding = &model->encoding;
+    int classes = model->family->classes;
+    for (int k = 0; k < classes; k++) z[k] = model->by_term[k];
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        Value second = cell_of(model, &row, effect_second_input(encoding, effect));
+        if (!add_class_effect(model, effect, cell_of(model, &row, effect->input), second, z))
+            return false;
+    }
+    for (int k = 0; k < classes; k++)
+        if (!isfinite(z[k])) return false;
+    return true;
 }
 
 Obstacle score_obstacle(const odds_model *model, const Value *values) {

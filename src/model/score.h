@@ -23,6 +23,22 @@ double score_values(const odds_model *model, const Value *values);
 /* The same, from the arrays of odds_model_score. Allocates nothing. */
 double score_cells(const odds_model *model, const double *numbers, const char *const *texts);
 
+/* Multinomial: adds the effect's part to each class's score. False if a cell cannot be scored. */
+bool add_class_effect(const odds_model *model, const Effect *effect, Value first, Value second,
+                      double *z);
+
+/* How many scores a row shows: one for each class if multinomial, and else one. */
+static inline int shown_scores(const odds_model *model) {
+    return model->by_class ? model->family->classes : 1;
+}
+
+/* Each class's probability, from a row's shown scores. */
+void class_probabilities(const odds_model *model, const double *z, double *probabilities);
+
+/* One row's shown scores, from `values` or else the arrays. False if it cannot be scored. */
+bool score_classes(const odds_model *model, const Value *values, const double *numbers,
+                   const char *const *texts, double *z);
+
 typedef struct {
     int32_t input; /* NONE when no one cell is to blame */
     char text[200];

@@ -5,6 +5,8 @@
 
 #include "base/parallel.h"
 #include "base/sink.h"
+#include "model/score.h"
+#include "predict/class_batch.h"
 #include "predict/csv_text.h"
 #include "predict/reasons.h"
 #include "predict/scorer.h"
@@ -22,7 +24,8 @@ typedef struct {
     bool writing;
     ColumnList kept;
     Reasons reasons;
-    int64_t round_start;
+    int64_t round_start, piece_rows;
+    double *scores, *probabilities; /* of several classes: those of one round */
     CsvText pieces[ROUND_PIECES];
 } Run;
 
@@ -51,10 +54,19 @@ static odds_status choose(Job *job, Table *table, void *context) {
     return run->writing ? choose_kept(job, run, table) : ODDS_OK;
 }
 
+static odds_status refuse_binomial_options(Job *job, PredictSpec spec, const odds_model *model) {
+    if (spec.threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
+    if (spec.scoring->reasons) TRY(require_binomial(job, model, ADVICE("{reasons}")));
+    if (spec.scoring->points == SWITCH_ON) TRY(require_binomial(job, model, ADVICE("{points}")));
+    return ODDS_OK;
+}
+
 static odds_status begin(Job *job, const odds_model *model, const odds_data *data, Run *run,
                          Prediction *prediction) {
+    TRY(refuse_binomial_options(job, run->spec, model));
     TRY(fixed_threshold(job, run->spec.threshold, model->threshold, &run->batch.threshold));
-    *prediction = (Prediction){.threshold = run->batch.threshold};
+    *prediction = (Prediction){.positives = is_binomial(model->family) ? 0 : NAN,
+                               .threshold = run->batch.threshold};
     TRY(scorer_open(job, model, run->spec.scoring->strict == SWITCH_ON, &run->scorer));
     if (run->writing)
         TRY(reasons_open(job, run->spec.scoring, run->spec.card, &run->scorer.binding,
@@ -106,6 +118,22 @@ odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
     return end(&run, status ? status : fill_arrays(job, &run, found));
 }
 
+odds_status predict_classes(Job *job, PredictSpec spec, const odds_model *model,
+                            const odds_data *data, double *probabilities, double *scores,
+                            Prediction *prediction) {
+    if (!is_binomial(model->family) || !probabilities)
+        return predict_arrays(job, spec, model, data, probabilities, scores, prediction);
+    /* The logits wait in the first half of the array, which is then filled from its end. */
+    Prediction unwanted, *found = prediction ? prediction : &unwanted;
+    TRY(predict_arrays(job, spec, model, data, NULL, probabilities, found));
+    for (int64_t row = (int64_t)found->rows - 1; row >= 0; row--) {
+        double z = probabilities[row];
+        if (scores) scores[row] = z;
+        class_probabilities(model, &z, probabilities + 2 * row);
+    }
+    return ODDS_OK;
+}
+
 /* "city: unseen level 'Lima'; age: missing" */
 static void write_notes(const Run *run, int64_t row, CsvText *notes) {
     const Scorer *scorer = &run->scorer;
@@ -124,24 +152,41 @@ static void write_notes(const Run *run, int64_t row, CsvText *notes) {
     }
 }
 
+static void write_classes(const Run *run, int64_t place, CsvText *text) {
+    const odds_model *model = run->scorer.binding.model;
+    int classes = model->family->classes, shown = shown_scores(model);
+    for (int k = 0; run->scores && k < shown; k++)
+        csv_text_number(text, run->scores[place * shown + k]);
+    const double *probabilities = run->probabilities + place * classes;
+    for (int k = 0; k < classes; k++) csv_text_number(text, probabilities[k]);
+    csv_text_cell(text, span_of(model->classes.items[likeliest_class(probabilities, classes)]),
+                  run->spec.scoring->raw == SWITCH_ON);
+}
+
 static void write_piece(void *context, int64_t piece, int worker) {
     (void)worker;
     Run *run = context;
     const odds_model *model = run->scorer.binding.model;
     bool raw = run->spec.scoring->raw == SWITCH_ON;
     CsvText text = run->pieces[piece], notes = {0}, labels[2] = {0};
-    csv_text_cell(&labels[0], span_of(model->negative), raw);
-    csv_text_cell(&labels[1], span_of(model->positive), raw);
+    if (!run->probabilities) {
+        csv_text_cell(&labels[0], span_of(model->negative), raw);
+        csv_text_cell(&labels[1], span_of(model->positive), raw);
+    }
 
-    int64_t first = run->round_start + piece * PIECE_ROWS;
+    int64_t first = run->round_start + piece * run->piece_rows;
     text.length = 0;
-    for (int64_t row = first; row < first + PIECE_ROWS && row < run->table->rows; row++) {
+    for (int64_t row = first; row < first + run->piece_rows && row < run->table->rows; row++) {
         for (int32_t k = 0; k < run->kept.count; k++)
             csv_text_cell(&text, run->table->columns[run->kept.items[k]].typed[row], raw);
-        if (run->batch.logits) csv_text_number(&text, run->batch.logits[row]);
-        csv_text_number(&text, run->batch.probabilities[row]);
-        const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
-        csv_text_add(&text, (Span){label->bytes, label->length});
+        if (run->probabilities) {
+            write_classes(run, row - run->round_start, &text);
+        } else {
+            if (run->batch.logits) csv_text_number(&text, run->batch.logits[row]);
+            csv_text_number(&text, run->batch.probabilities[row]);
+            const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
+            csv_text_add(&text, (Span){label->bytes, label->length});
+        }
         reasons_write_row(&run->reasons, row, &text);
         if (run->spec.scoring->notes == SWITCH_ON) {
             write_notes(run, row, &notes);
@@ -162,51 +207,93 @@ static odds_status send(Job *job, const CsvText *text, Sink *sink) {
     return sink_flush(job, sink);
 }
 
+static odds_status notice_same_name(Job *job, const Run *run, Span name) {
+    for (int32_t k = 0; k < run->kept.count; k++) {
+        const char *kept = run->table->columns[run->kept.items[k]].name;
+        if (strlen(kept) != name.length || memcmp(kept, name.text, name.length) != 0) continue;
+        TRY(job_notice(job, "same-name", kept,
+                       "the output has two columns named %s: the one from {keep}, and then "
+                       "this model's; rename the first to tell them apart",
+                       kept));
+    }
+    return ODDS_OK;
+}
+
 /* `added` is the rest of the header: plain names, each followed by a comma. */
 static odds_status notice_same_names(Job *job, const Run *run, Span added) {
     for (const char *name = added.text, *comma; name < added.text + added.length;
          name = comma + 1) {
         comma = memchr(name, ',', (size_t)(added.text + added.length - name));
-        for (int32_t k = 0; k < run->kept.count; k++) {
-            const char *kept = run->table->columns[run->kept.items[k]].name;
-            if (strlen(kept) != (size_t)(comma - name) || memcmp(kept, name, strlen(kept)) != 0)
-                continue;
-            TRY(job_notice(job, "same-name", kept,
-                           "the output has two columns named %s: the one from {keep}, and then "
-                           "this model's; rename the first to tell them apart",
-                           kept));
-        }
+        TRY(notice_same_name(job, run, (Span){name, (size_t)(comma - name)}));
+    }
+    return ODDS_OK;
+}
+
+static odds_status name_by_class(Job *job, const Run *run, const char *figure, CsvText *text) {
+    TextList classes = run->scorer.binding.model->classes;
+    for (int64_t k = 0; k < classes.count; k++) {
+        const char *name = arena_format(&job->scratch, "%s_%s", figure, classes.items[k]);
+        CHECK_MEMORY(job, &job->scratch);
+        csv_text_cell(text, span_of(name), true);
+        TRY(notice_same_name(job, run, span_of(name)));
     }
     return ODDS_OK;
 }
 
 static odds_status write_header(Job *job, Run *run, Sink *sink) {
     const ScoringSpec *scoring = run->spec.scoring;
+    const odds_model *model = run->scorer.binding.model;
+    bool logit = scoring->logit == SWITCH_ON, binomial = is_binomial(model->family);
     CsvText *text = &run->pieces[0];
     for (int32_t k = 0; k < run->kept.count; k++)
         csv_text_cell(text, span_of(run->table->columns[run->kept.items[k]].name),
                       scoring->raw == SWITCH_ON);
-    size_t kept_length = text->length;
-    if (scoring->logit == SWITCH_ON) csv_text_add(text, span_of("logit,"));
-    csv_text_add(text, span_of("probability,prediction,"));
+    if (logit && model->by_class) TRY(name_by_class(job, run, "logit", text));
+    if (logit && model->cutpoints.estimate) {
+        csv_text_add(text, span_of("logit,"));
+        TRY(notice_same_name(job, run, span_of("logit")));
+    }
+    if (!binomial) TRY(name_by_class(job, run, "probability", text));
+    size_t plain = text->length;
+    if (binomial) csv_text_add(text, span_of(logit ? "logit,probability," : "probability,"));
+    csv_text_add(text, span_of("prediction,"));
     reasons_write_header(&run->reasons, text);
     if (scoring->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
     if (text->failed) return OUT_OF_MEMORY(job);
-    TRY(notice_same_names(job, run, (Span){text->bytes + kept_length, text->length - kept_length}));
+    TRY(notice_same_names(job, run, (Span){text->bytes + plain, text->length - plain}));
     csv_text_end_line(text);
     return send(job, text, sink);
 }
 
 static odds_status write_rows(Job *job, Run *run, Sink *sink) {
-    int64_t rows = run->table->rows;
-    for (int64_t first = 0; first < rows; first += (int64_t)ROUND_PIECES * PIECE_ROWS) {
-        int64_t pieces = (rows - first + PIECE_ROWS - 1) / PIECE_ROWS;
-        if (pieces > ROUND_PIECES) pieces = ROUND_PIECES;
+    int64_t rows = run->table->rows, round = ROUND_PIECES * run->piece_rows;
+    for (int64_t first = 0; first < rows; first += round) {
+        int64_t count = rows - first < round ? rows - first : round;
+        int64_t pieces = (count + run->piece_rows - 1) / run->piece_rows;
         run->round_start = first;
+        if (run->probabilities)
+            TRY(class_batch_run(job, run->batch.classes, first, count, run->scores,
+                                run->probabilities));
         TRY(parallel_for(job, pieces, write_piece, run));
         for (int64_t k = 0; k < pieces; k++) TRY(send(job, &run->pieces[k], sink));
     }
     return ODDS_OK;
+}
+
+static void make_room(Arena *arena, Run *run) {
+    const odds_model *model = run->scorer.binding.model;
+    int64_t rows = run->table->rows;
+    bool logit = run->spec.scoring->logit == SWITCH_ON;
+    if (is_binomial(model->family)) {
+        run->piece_rows = PIECE_ROWS;
+        run->batch.probabilities = NEW(arena, double, rows);
+        if (logit) run->batch.logits = NEW(arena, double, rows);
+        return;
+    }
+    run->piece_rows = class_batch_round(model) / ROUND_PIECES;
+    if (rows > ROUND_PIECES * run->piece_rows) rows = ROUND_PIECES * run->piece_rows;
+    run->probabilities = NEW(arena, double, rows * model->family->classes);
+    if (logit) run->scores = NEW(arena, double, rows *shown_scores(model));
 }
 
 static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *prediction) {
@@ -214,9 +301,7 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
         TRY(reader_read_batch(job, run->reader, &run->table));
         int64_t rows = run->table->rows;
         Arena mark = job->scratch;
-        run->batch.probabilities = NEW(&job->scratch, double, rows);
-        if (run->spec.scoring->logit == SWITCH_ON)
-            run->batch.logits = NEW(&job->scratch, double, rows);
+        make_room(&job->scratch, run);
         CHECK_MEMORY(job, &job->scratch);
         if (rows) TRY(score_batch(job, run, prediction));
         if (first) TRY(write_header(job, run, sink));

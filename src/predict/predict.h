@@ -21,6 +21,11 @@ odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
                            const odds_data *data, double *probabilities, double *logits,
                            Prediction *prediction);
 
+/* The same with a probability for each class, even of a binomial model. */
+odds_status predict_classes(Job *job, PredictSpec spec, const odds_model *model,
+                            const odds_data *data, double *probabilities, double *scores,
+                            Prediction *prediction);
+
 /* Refuses options of predict_csv that would do nothing. */
 odds_status predict_check_options(Job *job, const Options *options);
 

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "model/score.h"
+#include "predict/class_batch.h"
 
 enum { MOST_EXAMPLES = 3 };
 
@@ -141,7 +142,8 @@ odds_status scorer_run(Job *job, Scorer *scorer, Table *table, Batch *batch) {
     Binding *binding = &scorer->binding;
     TRY(binding_attach(job, binding, table));
     batch->finds_extremes = !scorer->silent;
-    TRY(batch_score(job, binding, batch));
+    TRY((is_binomial(binding->model->family) ? batch_score : class_batch_score)(job, binding,
+                                                                                batch));
     if (batch->met_missing) TRY(table_inspect(job, table));
 
     int64_t first_new = INT64_MAX;
