@@ -21,7 +21,8 @@ static void set_penalty(Estimate *estimate, double c) {
 odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start) {
     const Encoding *encoding = estimate->encoding;
     const double *guess = estimate->matrix->guess;
-    if (!guess || (estimate->lasso && encoding->terms > MOST_DENSE_TERMS)) return ODDS_OK;
+    if (!guess || !is_binomial(estimate->frame->family)) return ODDS_OK;
+    if (estimate->lasso && encoding->terms > MOST_DENSE_TERMS) return ODDS_OK;
     double *coefficients = COPY(&job->scratch, double, guess, encoding->terms);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 1; j < encoding->terms; j++) {
@@ -37,11 +38,16 @@ odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start) {
 /* NULL unless the start has the same effects. Those of another width start at 0. */
 static double *starting_theta(Arena *arena, const Estimate *estimate, Start start) {
     const Encoding *encoding = estimate->encoding;
-    if (!start.encoding || !is_binomial(estimate->frame->family) ||
-        start.encoding->effect_count != encoding->effect_count)
-        return NULL;
-    double *coefficients = estimate->coefficients, *theta = NEW(arena, double, encoding->terms);
+    if (!start.encoding || start.encoding->effect_count != encoding->effect_count) return NULL;
+    double *coefficients = estimate->coefficients;
+    double *theta = NEW(arena, double, estimate->rows->parameters);
     if (!theta) return NULL;
+    if (!is_binomial(estimate->frame->family)) {
+        bool usable = start.encoding->terms == encoding->terms &&
+                      classes_from_user(estimate->rows, estimate->terms, estimate->problem.held,
+                                        start.coefficients, theta);
+        return usable ? theta : NULL;
+    }
     coefficients[0] = start.coefficients[0];
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e], *before = &start.encoding->effects[e];

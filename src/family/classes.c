@@ -103,6 +103,22 @@ double classes_null_loss(const ClassRows *own) {
     return loss;
 }
 
+bool classes_from_user(const Rows *rows, const TermStatistics *terms, const bool *held,
+                       const double *coefficients, double *theta) {
+    const ClassRows *own = (const ClassRows *)rows;
+    int scores = own->family.scores;
+    if (own->present.scores != scores) return false;
+    for (int32_t p = 0; p < rows->parameters; p++) {
+        int32_t term = p / scores, reference = term * scores + own->family.reference;
+        bool relative = own->family.kind == FAMILY_MULTINOMIAL && held[reference];
+        double value = held[p] ? 0 : coefficients[p] - (relative ? coefficients[reference] : 0);
+        theta[p] = value * terms->unit[term];
+        if (term && terms->has_intercept) theta[p % scores] += value * terms->mean[term];
+    }
+    for (int k = 0; k < scores; k++) theta[k] = held[k] ? 0 : theta[k];
+    return true;
+}
+
 void classes_to_user(const Rows *rows, const TermStatistics *terms, const bool *exempt,
                      const double *theta, double *coefficients) {
     (void)exempt;

@@ -88,6 +88,10 @@ static inline int likeliest_class(const double *probabilities, int classes) {
 odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32_t *folds,
                           int32_t fold, RowVisitor visitor);
 
+/* The way back from `to_user`, given the parameters that are held. False if a class has no row. */
+bool classes_from_user(const Rows *rows, const TermStatistics *terms, const bool *held,
+                       const double *coefficients, double *theta);
+
 /* The one-score rows of the same design, whose Hessian at 0 shows which terms are aliased. */
 odds_status classes_term_rows(Job *job, const Rows *rows, Rows **term_rows);
 

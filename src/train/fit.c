@@ -111,6 +111,26 @@ static odds_status prepare_whole(Job *job, const Options *options, Backend *back
     return estimate_prepare(job, backend, &options->estimation, (Subset){0}, estimate);
 }
 
+/* A model of another shape leaves `start` as it is. */
+static odds_status start_from_model(Job *job, const odds_model *model, const Estimate *estimate,
+                                    Start *start) {
+    const Family *family = estimate->frame->family;
+    if (model->family->kind != family->kind || model->family->classes != family->classes ||
+        model->encoding.terms != estimate->encoding->terms)
+        return ODDS_OK;
+    double *coefficients = NEW(&job->scratch, double, estimate->rows->parameters);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t j = 0; j < model->encoding.terms; j++)
+        for (int k = 0; k < (model->by_class ? family->scores : 1); k++)
+            coefficients[j * family->scores + k] =
+                (model->by_class ? &model->by_class[k] : &model->terms)->estimate[j];
+    const double *cutpoints = model->cutpoints.estimate;
+    for (int k = 0; cutpoints && k < family->scores; k++)
+        coefficients[k] = (k ? cutpoints[k] : 0) - cutpoints[0];
+    *start = (Start){&model->encoding, coefficients};
+    return ODDS_OK;
+}
+
 odds_status fit_run(Job *job, const Options *options, const odds_model *start, Fit *fit) {
     Learner learner = {fit->backend, &options->estimation, &options->measure.threshold,
                        .inner = inner_resampling(&options->validation)};
@@ -124,8 +144,7 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
 
     job_stage(job, "fitting", -1);
     TRY(estimate_guess(job, &estimate, &learner.start));
-    if (start && is_binomial(start->family) && start->encoding.terms == estimate.encoding->terms)
-        learner.start = (Start){&start->encoding, start->terms.estimate};
+    if (start) TRY(start_from_model(job, start, &estimate, &learner.start));
     TRY(solve_whole(job, &estimate, tuning.c, learner.start));
     TRY(describe_solution(job, &estimate, fit));
     TRY(notice_aliases(job, &estimate));
