@@ -60,6 +60,8 @@ void warn_of_idle_flags(const Run *run) {
     bool unshuffled =
         unmeasured || given(run, "test") || given(run, "fold-column") || given(run, "in-order");
     bool caseless = run->command == &EXPLAIN && !run->operand_count && !given(run, "solve");
+    bool unscaled = (is_given_as(run, "penalty", "none") || is_given_as(run, "penalty", "firth")) &&
+                    !is_given_as(run, "solver", "gd");
     const struct {
         const char *flag;
         bool idle;
@@ -70,6 +72,8 @@ void warn_of_idle_flags(const Run *run) {
         {"bins-by", unmeasured, "--cv 0 measures nothing"},
         {"level", unmeasured && given(run, "no-inference"), "no interval is computed"},
         {"max-iter", is_given_as(run, "solver", "gd"), "--solver gd takes --steps steps"},
+        {"scale", unscaled, "this --penalty gives the same fit in any units"},
+        {"no-scale", unscaled, "this --penalty gives the same fit in any units"},
         {"strict", given(run, "score"), "--score needs no model"},
         {"strict", caseless, "there is no case to check"},
     };

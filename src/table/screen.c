@@ -1,5 +1,6 @@
 #include "table/screen.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,14 +45,18 @@ static bool is_constant(const Rows *rows) {
     return true;
 }
 
+static bool follows_on(const Column *column, int64_t row, double value) {
+    /* Rows that do not count leave holes, so the step is taken from the row just above. */
+    if (fabs(value) < 0x1p53) return value == column_number(column, row - 1) + 1;
+    /* Here doubles skip whole numbers, so only the climb from the first row shows. */
+    return fabs(value - column_number(column, 0) - (double)row) <= fabs(value) * DBL_EPSILON;
+}
+
 static bool counts_up(const Rows *rows) {
     int64_t seen = 0;
     double value;
-    for (int64_t row = 0; next_number(rows, &row, &value); row++, seen++) {
-        /* Rows that do not count leave holes, so the step is taken from the row just above. */
-        if (value != trunc(value) || (row && value != column_number(rows->column, row - 1) + 1))
-            return false;
-    }
+    for (int64_t row = 0; next_number(rows, &row, &value); row++, seen++)
+        if (value != trunc(value) || (row && !follows_on(rows->column, row, value))) return false;
     return seen >= COUNTING_ROWS;
 }
 

@@ -5,6 +5,7 @@
 #include "base/distribution.h"
 #include "base/number.h"
 #include "base/sink.h"
+#include "checks/checks.h"
 #include "predict/csv_text.h"
 #include "train/evaluate.h"
 #include "train/stages.h"
@@ -210,6 +211,7 @@ odds_status measure_unseen(Job *job, const Options *options, const Learner *lear
     else if (!folds) return ODDS_OK;
     TRY(assess(job, &options->measure, &unseen, fit));
     if (folds) allow_for_fitting(options, unseen.folds, fit);
+    else TRY(check_direction(job, &fit->evaluation, NULL, model->positive));
     TRY(verdict_notices(job, &fit->evaluation, learner->spec->class_weight));
     return spec->save_predictions ? save_predictions(job, spec->save_predictions, fit, &unseen)
                                   : ODDS_OK;

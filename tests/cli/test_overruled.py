@@ -54,6 +54,9 @@ def test_saying_the_same_twice_is_harmless(oddsmith):
         (f"{FIT} --cv 0", "--bins-by quantile"),
         (f"{FIT} --cv 0 --no-inference", "--level 0.5"),
         (f"{FIT} --solver gd", "--max-iter 2"),
+        (f"{FIT} --penalty none", "--no-scale"),
+        (f"{FIT} --penalty firth", "--no-scale"),
+        (f"{FIT} --penalty none", "--scale"),
         ("explain -m m.json", "--strict"),
     ],
 )
@@ -66,6 +69,11 @@ def test_a_flag_without_effect_is_named(oddsmith, line, flag):
 @pytest.mark.parametrize("flags", ["", "--cv 0 --C auto", "--cv 0 --threshold f1", "--holdout 0.3"])
 def test_a_seed_that_shuffles_is_not_named(oddsmith, flags):
     assert "no effect" not in oddsmith.run(f"{FIT} --seed 3 {flags}").stderr
+
+
+@pytest.mark.parametrize("flags", ["", "--penalty none --solver gd --steps 2"])
+def test_scaling_that_changes_the_fit_is_not_named(oddsmith, flags):
+    assert "no effect" not in oddsmith.run(f"{FIT} --no-scale {flags}").stderr
 
 
 @pytest.mark.parametrize("flag", ["--delimiter tab", "--header", "--decimal ,"])

@@ -165,6 +165,29 @@ def test_many_good_columns_are_not_too_good(oddsmith):
         )
 
 
+@pytest.mark.parametrize("name", ["id", "k"])
+@pytest.mark.parametrize("first", [2**53 - 100, 2**53, 10**17 + 7])
+def test_long_numbers_that_count_up_are_an_identifier(oddsmith, name, first):
+    table = scores()
+    oddsmith.write("s.csv", table | {name: [str(first + row) for row in range(300)]})
+    result = oddsmith.json("fit s.csv -t y")
+    assert set(notices(result, "identifier")) == {name}
+    assert not traps(result)
+
+
+def test_long_numbers_that_do_not_count_up_are_kept(oddsmith):
+    oddsmith.write("s.csv", scores() | {"k": [str(10**17 + 1000 * row) for row in range(300)]})
+    assert not notices(oddsmith.json("fit s.csv -t y"), "identifier")
+
+
+def test_reversed_on_a_test_file(oddsmith):
+    table = scores()
+    oddsmith.write("s.csv", table)
+    oddsmith.write("other.csv", table | {"p": 1 - table["p"]})
+    assert notices(oddsmith.json("fit s.csv -t y --test other.csv"), "reversed")
+    assert not notices(oddsmith.json("fit s.csv -t y --test s.csv"), "reversed")
+
+
 def test_reversed(oddsmith):
     table = scores()
     oddsmith.write("s.csv", table | {"q": 1 - table["p"], "noise": np.arange(300) % 7})
