@@ -17,8 +17,8 @@ enum { DETAIL_OF_FEW = 24, DETAIL_OF_MANY = 56 };
 /* In order. Warnings put the figures or the model in doubt, and routine notices only say what was
  * done. Any other code comes between the advice and the routine. */
 static const char WARNINGS[] =
-    " leak too-good reversed multi-line-cell duplicates repeated-subject not-converged no-skill"
-    " sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
+    " leak too-good reversed multi-line-cell duplicates repeated-subject split-group not-converged"
+    " no-skill sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
     " few-clusters rule-not-met rule-on-same-rows fold-not-converged few-events low-recall ";
 static const char ADVISORY[] =
     " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-bin class-weight"
@@ -68,12 +68,14 @@ static Wording wording_of(const Notice *notice) {
             (starts_with(end, "; ") || starts_with(end, ". ") || starts_with(end, ", which ")))
             break;
     }
-    return (Wording){notice, {notice->message, strlen(name.text)}, {fact, (size_t)(end - fact)},
-                     end, false};
+    return (Wording){
+        notice, {notice->message, strlen(name.text)}, {fact, (size_t)(end - fact)}, end, false};
 }
 
 static const char *past_number(const char *text) {
-    return isdigit((unsigned char)text[*text == '-']) ? number_scan(text, strchr(text, 0), &(double){0}) : text;
+    return isdigit((unsigned char)text[*text == '-'])
+               ? number_scan(text, strchr(text, 0), &(double){0})
+               : text;
 }
 
 /* The same but for their numbers. */
@@ -135,7 +137,8 @@ static const char *name_all(Arena *arena, Wording *const *group, const Span *det
         names = arena_format(arena, "%s%s%s", names, named++ ? ", " : "",
                              EXCERPT(group[k]->notice->column));
         if (names && details && details[k].length)
-            names = arena_format(arena, "%s (%.*s)", names, (int)details[k].length, details[k].text);
+            names =
+                arena_format(arena, "%s (%.*s)", names, (int)details[k].length, details[k].text);
     }
     if (names && named < count)
         names = arena_format(arena, "%s and %lld more", names, (long long)(count - named));
@@ -198,8 +201,9 @@ static void add_code(Arena *arena, Wording *wordings, int64_t count, Wording **g
         int64_t size = gather(wordings + k, count - k, alike, group);
         const char *message = NULL;
         if (size > 1)
-            message = alike ? folded(arena, group, size)
-                            : arena_format(arena, "likewise %s", name_all(arena, group, NULL, size));
+            message = alike
+                          ? folded(arena, group, size)
+                          : arena_format(arena, "likewise %s", name_all(arena, group, NULL, size));
         add_notice(list, code, message ? message : wordings[k].notice->message);
         for (int64_t j = 0; j < (message ? size : 1); j++) group[j]->told = true;
     }

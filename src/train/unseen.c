@@ -58,6 +58,26 @@ static odds_status describe_folds(Job *job, const ModelFrame *frame, Resampling 
                       unit);
 }
 
+/* The user's own folds are kept as they are, though they may cut through a group. */
+static odds_status notice_split_groups(Job *job, const ModelFrame *frame, const Folds *folds) {
+    if (frame->fold_column == NONE || frame->group == NONE) return ODDS_OK;
+    const Column *group = &frame->table->columns[frame->group];
+    int32_t *home = NEW(&job->scratch, int32_t, group->level_count); /* the fold, from 1 */
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        if (!(weight_at(frame->outcome.weights, row) > 0)) continue;
+        int32_t code = group->codes[row], fold = folds->of_score[row] + 1;
+        if (home[code] && home[code] != fold)
+            return job_notice(job, "split-group", group->name,
+                              "{fold-column} puts the rows of %s = %s in different folds, against "
+                              "{group}, which flatters the measured figures; to keep groups whole, "
+                              "give {group} alone",
+                              EXCERPT(group->name), EXCERPT(group->levels[code]));
+        home[code] = fold;
+    }
+    return ODDS_OK;
+}
+
 static odds_status score_folds(Job *job, const Options *options, const Learner *learner,
                                Unseen *unseen) {
     const ValidationSpec *spec = &options->validation;
@@ -67,6 +87,7 @@ static odds_status score_folds(Job *job, const Options *options, const Learner *
         how.holdout = backend->usual_holdout;
     TRY(backend->split(job, backend, (Subset){0}, how, &unseen->folds));
     TRY(describe_folds(job, &backend->frame, how, unseen));
+    TRY(notice_split_groups(job, &backend->frame, unseen->folds));
     if (learner->rule->kind != RULE_FIXED)
         unseen->thresholds = NEW(&job->scratch, double, unseen->folds->count);
     CHECK_MEMORY(job, &job->scratch);

@@ -180,6 +180,14 @@ def test_long_numbers_that_do_not_count_up_are_kept(oddsmith):
     assert not notices(oddsmith.json("fit s.csv -t y"), "identifier")
 
 
+@pytest.mark.parametrize(("rows_a_fold", "found"), [(3, set()), (2, {"g"})])
+def test_folds_that_cut_through_a_group(oddsmith, rows_a_fold, found):
+    row = np.arange(300)
+    oddsmith.write("s.csv", scores() | {"g": row // 3, "f": row // rows_a_fold % 4})
+    result = oddsmith.json("fit s.csv -t y --group g --fold-column f")
+    assert set(notices(result, "split-group")) == found
+
+
 def test_reversed_on_a_test_file(oddsmith):
     table = scores()
     oddsmith.write("s.csv", table)
