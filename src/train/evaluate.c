@@ -33,6 +33,23 @@ static odds_status find_outcome_of_model(Job *job, const Options *options, const
                                          : ADVICE("name the outcome with {target COL}"));
 }
 
+/* The rows of a test file come in groups as the training rows do. */
+static odds_status choose_test_groups(Job *job, Table *table, LabelledRows *rows) {
+    const Options *options = rows->options;
+    const char *name = options->frame.group ? options->frame.group : options->frame.cluster;
+    if (!options->validation.test || !name) return ODDS_OK;
+    int32_t index = table_find(table, name);
+    Column *column = index < 0 ? NULL : &table->columns[index];
+    if (!column || table->libsvm || (column->want && column->want != WANT_TEXT))
+        return job_notice(job, "ungrouped-test", NULL,
+                          "%s has no column '%s' to group by, so its rows count as independent, "
+                          "and the intervals may be too narrow",
+                          table->layout.file, EXCERPT(name));
+    column->want = WANT_TEXT;
+    rows->group = column;
+    return ODDS_OK;
+}
+
 static odds_status choose_for_model(Job *job, Table *table, void *context) {
     LabelledRows *rows = context;
     TRY(binding_choose(job, &rows->scorer.binding, table));
@@ -46,7 +63,8 @@ static odds_status choose_for_model(Job *job, Table *table, void *context) {
                         EXCERPT(column->name),
                         k ? "a count" : ADVICE("the outcome too; name that with {target COL}"));
     }
-    return outcome_want(job, table, rows->columns);
+    TRY(outcome_want(job, table, rows->columns));
+    return choose_test_groups(job, table, rows);
 }
 
 static odds_status choose_for_scores(Job *job, Table *table, void *context) {
@@ -176,10 +194,19 @@ odds_status labelled_rows_rescore(Job *job, LabelledRows *rows, const odds_model
     return run_scorer(job, &rows->scorer, rows);
 }
 
+/* A row without a group is one of its own. */
+static Groups copy_groups(Arena *arena, const Column *column, int64_t rows) {
+    int32_t *codes = NEW(arena, int32_t, rows), count = column->level_count;
+    for (int64_t row = 0; codes && row < rows; row++)
+        codes[row] = column->codes[row] < 0 ? count++ : column->codes[row];
+    return (Groups){codes, count};
+}
+
 static odds_status detach(Job *job, const LabelledRows *open, ScoredRows *rows) {
     int64_t count = open->table->rows, *lines = NEW(&job->scratch, int64_t, count);
     *rows = (ScoredRows){layout_copy(&job->kept, open->table->layout), open->outcome, open->scores,
-                         lines};
+                         .lines = lines};
+    if (open->group) rows->groups = copy_groups(&job->scratch, open->group, count);
     rows->scores.outcomes = rows->outcome.outcomes =
         COPY(&job->scratch, double, open->outcome.outcomes, count);
     CHECK_MEMORY(job, &job->scratch);

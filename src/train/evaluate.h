@@ -12,6 +12,7 @@ typedef struct {
     Outcome outcome;
     Scores scores;
     const int64_t *lines; /* where each row starts in its file */
+    Groups groups;        /* of a fit's test file; none if its rows count as independent */
 } ScoredRows;
 
 /* Reads `data`, whose labels must be the model's, and scores it, with the notices of scoring. */
@@ -27,6 +28,7 @@ typedef struct {
     Table *table;
     OutcomeColumns columns;
     int32_t score;
+    const Column *group; /* of a fit's test file, or NULL */
     Outcome outcome;
     Scores scores;
 } LabelledRows;

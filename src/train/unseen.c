@@ -17,6 +17,7 @@ typedef struct {
     double *thresholds; /* by fold, under a rule */
     Scores scores;
     const int64_t *lines; /* in a test file */
+    Groups groups;        /* likewise */
     const char *method;
 } Unseen;
 
@@ -104,6 +105,7 @@ static odds_status score_test_file(Job *job, const Options *options, const odds_
     TRY(status);
     *unseen = (Unseen){.scores = rows.scores,
                        .lines = rows.lines,
+                       .groups = rows.groups,
                        .method = arena_format(&job->kept, "the test file %s", rows.input.file)};
     return ODDS_OK;
 }
@@ -206,6 +208,9 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
         TRY(fit->backend->measure(job, fit->backend, folds, spec, threshold, called,
                                   &fit->evaluation));
     else TRY(measure_scores(job, spec, scores, threshold, NULL, &fit->evaluation));
+    if (unseen->groups.count)
+        TRY(measure_allow_for_groups(job, scores, unseen->groups, NULL, spec->level,
+                                     &fit->evaluation));
     fit->evaluation.method = unseen->method;
     fit->measured = true;
     fit->unseen = unseen->scores = *scores;

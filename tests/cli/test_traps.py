@@ -188,6 +188,22 @@ def test_folds_that_cut_through_a_group(oddsmith, rows_a_fold, found):
     assert set(notices(result, "split-group")) == found
 
 
+@pytest.mark.parametrize("flag", ["--group", "--cluster"])
+def test_copies_within_a_group_do_not_narrow_a_test_files_intervals(oddsmith, flag):
+    table = scores() | {"g": np.arange(300)}
+    oddsmith.write("s.csv", table)
+    oddsmith.write("copies.csv", take(table, np.arange(3000) % 300))
+    oddsmith.write("bare.csv", scores())
+    once, copied, bare = (
+        oddsmith.json(f"fit s.csv -t y {flag} g --test {name}.csv")
+        for name in ("s", "copies", "bare")
+    )
+    for key in ("auc_ci_low", "auc_ci_high", "recall_ci_low", "precision_ci_high"):
+        assert copied["evaluation"][key] == pytest.approx(once["evaluation"][key], abs=1e-3)
+    assert notices(bare, "ungrouped-test")
+    assert not notices(copied, "ungrouped-test")
+
+
 def test_reversed_on_a_test_file(oddsmith):
     table = scores()
     oddsmith.write("s.csv", table)
