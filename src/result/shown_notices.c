@@ -17,8 +17,8 @@ enum { DETAIL_OF_FEW = 24, DETAIL_OF_MANY = 56 };
 /* In order. Warnings put the figures or the model in doubt, and routine notices only say what was
  * done. Any other code comes between the advice and the routine. */
 static const char WARNINGS[] =
-    " leak too-good reversed multi-line-cell duplicates repeated-subject not-converged no-skill"
-    " sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
+    " leak too-good reversed multi-line-cell duplicates repeated-subject split-group not-converged"
+    " no-skill sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
     " few-clusters rule-not-met rule-on-same-rows fold-not-converged few-events low-recall ";
 static const char ADVISORY[] =
     " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-bin class-weight"

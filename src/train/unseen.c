@@ -5,6 +5,7 @@
 #include "base/distribution.h"
 #include "base/number.h"
 #include "base/sink.h"
+#include "checks/checks.h"
 #include "predict/csv_text.h"
 #include "train/evaluate.h"
 #include "train/stages.h"
@@ -16,6 +17,7 @@ typedef struct {
     double *thresholds; /* by fold, under a rule */
     Scores scores;
     const int64_t *lines; /* in a test file */
+    Groups groups;        /* likewise */
     const char *method;
 } Unseen;
 
@@ -57,6 +59,26 @@ static odds_status describe_folds(Job *job, const ModelFrame *frame, Resampling 
                       unit);
 }
 
+/* The user's own folds are kept as they are, though they may cut through a group. */
+static odds_status notice_split_groups(Job *job, const ModelFrame *frame, const Folds *folds) {
+    if (frame->fold_column == NONE || frame->group == NONE) return ODDS_OK;
+    const Column *group = &frame->table->columns[frame->group];
+    int32_t *home = NEW(&job->scratch, int32_t, group->level_count); /* the fold, from 1 */
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < frame->table->rows; row++) {
+        if (!(weight_at(frame->outcome.weights, row) > 0)) continue;
+        int32_t code = group->codes[row], fold = folds->of_score[row] + 1;
+        if (home[code] && home[code] != fold)
+            return job_notice(job, "split-group", group->name,
+                              "{fold-column} puts the rows of %s = %s in different folds, against "
+                              "{group}, which flatters the measured figures; to keep groups whole, "
+                              "give {group} alone",
+                              EXCERPT(group->name), EXCERPT(group->levels[code]));
+        home[code] = fold;
+    }
+    return ODDS_OK;
+}
+
 static odds_status score_folds(Job *job, const Options *options, const Learner *learner,
                                Unseen *unseen) {
     const ValidationSpec *spec = &options->validation;
@@ -66,6 +88,7 @@ static odds_status score_folds(Job *job, const Options *options, const Learner *
         how.holdout = backend->usual_holdout;
     TRY(backend->split(job, backend, (Subset){0}, how, &unseen->folds));
     TRY(describe_folds(job, &backend->frame, how, unseen));
+    TRY(notice_split_groups(job, &backend->frame, unseen->folds));
     if (learner->rule->kind != RULE_FIXED)
         unseen->thresholds = NEW(&job->scratch, double, unseen->folds->count);
     CHECK_MEMORY(job, &job->scratch);
@@ -82,6 +105,7 @@ static odds_status score_test_file(Job *job, const Options *options, const odds_
     TRY(status);
     *unseen = (Unseen){.scores = rows.scores,
                        .lines = rows.lines,
+                       .groups = rows.groups,
                        .method = arena_format(&job->kept, "the test file %s", rows.input.file)};
     return ODDS_OK;
 }
@@ -183,6 +207,9 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
         TRY(fit->backend->measure(job, fit->backend, folds, spec, threshold, called,
                                   &fit->evaluation));
     else TRY(measure_scores(job, spec, scores, threshold, NULL, &fit->evaluation));
+    if (unseen->groups.count)
+        TRY(measure_allow_for_groups(job, scores, unseen->groups, NULL, spec->level,
+                                     &fit->evaluation));
     fit->evaluation.method = unseen->method;
     fit->measured = true;
     fit->unseen = unseen->scores = *scores;
@@ -271,6 +298,7 @@ odds_status measure_unseen(Job *job, const Options *options, const Learner *lear
     else if (!folds) return ODDS_OK;
     TRY(assess(job, &options->measure, &unseen, fit));
     if (folds) allow_for_fitting(options, unseen.folds, fit);
+    else TRY(check_direction(job, &fit->evaluation, NULL, model->positive));
     TRY(verdict_notices(job, &fit->evaluation, learner->spec->class_weight));
     return spec->save_predictions ? save_predictions(job, spec->save_predictions, fit, &unseen)
                                   : ODDS_OK;

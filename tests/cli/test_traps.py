@@ -165,6 +165,53 @@ def test_many_good_columns_are_not_too_good(oddsmith):
         )
 
 
+@pytest.mark.parametrize("name", ["id", "k"])
+@pytest.mark.parametrize("first", [2**53 - 100, 2**53, 10**17 + 7])
+def test_long_numbers_that_count_up_are_an_identifier(oddsmith, name, first):
+    table = scores()
+    oddsmith.write("s.csv", table | {name: [str(first + row) for row in range(300)]})
+    result = oddsmith.json("fit s.csv -t y")
+    assert set(notices(result, "identifier")) == {name}
+    assert not traps(result)
+
+
+def test_long_numbers_that_do_not_count_up_are_kept(oddsmith):
+    oddsmith.write("s.csv", scores() | {"k": [str(10**17 + 1000 * row) for row in range(300)]})
+    assert not notices(oddsmith.json("fit s.csv -t y"), "identifier")
+
+
+@pytest.mark.parametrize(("rows_a_fold", "found"), [(3, set()), (2, {"g"})])
+def test_folds_that_cut_through_a_group(oddsmith, rows_a_fold, found):
+    row = np.arange(300)
+    oddsmith.write("s.csv", scores() | {"g": row // 3, "f": row // rows_a_fold % 4})
+    result = oddsmith.json("fit s.csv -t y --group g --fold-column f")
+    assert set(notices(result, "split-group")) == found
+
+
+@pytest.mark.parametrize("flag", ["--group", "--cluster"])
+def test_copies_within_a_group_do_not_narrow_a_test_files_intervals(oddsmith, flag):
+    table = scores() | {"g": np.arange(300)}
+    oddsmith.write("s.csv", table)
+    oddsmith.write("copies.csv", take(table, np.arange(3000) % 300))
+    oddsmith.write("bare.csv", scores())
+    once, copied, bare = (
+        oddsmith.json(f"fit s.csv -t y {flag} g --test {name}.csv")
+        for name in ("s", "copies", "bare")
+    )
+    for key in ("auc_ci_low", "auc_ci_high", "recall_ci_low", "precision_ci_high"):
+        assert copied["evaluation"][key] == pytest.approx(once["evaluation"][key], abs=1e-3)
+    assert notices(bare, "ungrouped-test")
+    assert not notices(copied, "ungrouped-test")
+
+
+def test_reversed_on_a_test_file(oddsmith):
+    table = scores()
+    oddsmith.write("s.csv", table)
+    oddsmith.write("other.csv", table | {"p": 1 - table["p"]})
+    assert notices(oddsmith.json("fit s.csv -t y --test other.csv"), "reversed")
+    assert not notices(oddsmith.json("fit s.csv -t y --test s.csv"), "reversed")
+
+
 def test_reversed(oddsmith):
     table = scores()
     oddsmith.write("s.csv", table | {"q": 1 - table["p"], "noise": np.arange(300) % 7})
