@@ -199,7 +199,7 @@ static void score_tile(void *context, Tile *tile) {
 odds_status design_scores(Job *job, const Design *design, const double *theta, double *z) {
     Arena mark = job->scratch;
     Scoring scoring = {stored_weights(&job->scratch, design, theta), z};
-    CHECK_MEMORY(job, &job->scratch);
+    if (!scoring.w) return OUT_OF_MEMORY(job);
     TRY(design_visit(job, design, (TileVisitor){score_tile, &scoring, lanes_for(design, 0, 1), 0}));
     arena_release(&job->scratch, mark);
     return ODDS_OK;

@@ -24,14 +24,23 @@ struct ClassHessian {
     Expanded *tiles;
 };
 
-static odds_status lay_out(Job *job, const ClassRows *own, Block block, int workers, ClassHessian *h) {
+static odds_status lay_out(Job *job, const ClassRows *own, Block block, int workers,
+                           ClassHessian *h) {
     Arena *arena = &job->scratch;
     const Design *design = &own->design;
     int scores = own->family.scores;
     int32_t *index = NEW(arena, int32_t, design->terms.count); /* from 1 */
-    *h = (ClassHessian){own, h->sandwich, block.count, 0, matrix_stride(block.count), NEW(arena, int32_t, block.count),
-                        NEW(arena, int32_t, scores + 2), NEW(arena, int32_t, block.count), NEW(arena, int32_t, block.count),
-                        NEW(arena, int32_t, design->stored_count), .tiles = NEW(arena, Expanded, workers)};
+    *h = (ClassHessian){own,
+                        h->sandwich,
+                        block.count,
+                        0,
+                        matrix_stride(block.count),
+                        NEW(arena, int32_t, block.count),
+                        NEW(arena, int32_t, scores + 2),
+                        NEW(arena, int32_t, block.count),
+                        NEW(arena, int32_t, block.count),
+                        NEW(arena, int32_t, design->stored_count),
+                        .tiles = NEW(arena, Expanded, workers)};
     CHECK_MEMORY(job, arena);
     for (int a = 0; a < block.count; a++) h->starts[block.terms[a] % scores + 2]++;
     for (int k = 0; k < scores; k++) h->starts[k + 2] += h->starts[k + 1];
@@ -42,20 +51,25 @@ static odds_status lay_out(Job *job, const ClassRows *own, Block block, int work
         h->term_of[h->order[a]] = index[term] - 1;
     }
     for (int32_t stored = 0; stored < design->stored_count; stored++)
-        h->index_of[stored] = design->term_at[stored] == NONE ? NONE : index[design->term_at[stored]] - 1;
+        h->index_of[stored] =
+            design->term_at[stored] == NONE ? NONE : index[design->term_at[stored]] - 1;
     for (int k = 0; k < workers; k++)
-        h->tiles[k] = (Expanded){NEW(arena, double, design->tile_rows * h->stride), NEW(arena, double, design->tile_rows * h->stride),
-                                 NEW(arena, double, h->term_count + 16), NEW(arena, double, own->width + 16)};
+        h->tiles[k] =
+            (Expanded){NEW(arena, double, design->tile_rows * h->stride),
+                       NEW(arena, double, design->tile_rows * h->stride),
+                       NEW(arena, double, h->term_count + 16), NEW(arena, double, own->width + 16)};
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
 }
 
-odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich, int *lanes, ClassHessian **hessian) {
+odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich,
+                               int *lanes, ClassHessian **hessian) {
     ClassHessian *h = *hessian = NEW(&job->scratch, ClassHessian, 1);
     CHECK_MEMORY(job, &job->scratch);
     int64_t size = block.count * matrix_stride(block.count);
     double cycles = (double)own->rows.count * (8 * own->width + (double)size / 12);
-    *lanes = lanes_for(&own->design, cycles, size + 4 * (int64_t)own->design.stored_count * own->width);
+    *lanes =
+        lanes_for(&own->design, cycles, size + 4 * (int64_t)own->design.stored_count * own->width);
     h->sandwich = sandwich;
     TRY(lay_out(job, own, block, workers_for(job, *lanes), h));
     h->lanes = lanes_new(&job->scratch, *lanes, size);
@@ -63,18 +77,22 @@ odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool
 }
 
 /* Row i's centred term for each parameter. */
-static void expand_row(const ClassHessian *h, const ClassTile *at, int i, double *terms, double *x) {
+static void expand_row(const ClassHessian *h, const ClassTile *at, int i, double *terms,
+                       double *x) {
     const Design *design = &h->own->design;
     memset(terms, 0, (size_t)h->term_count * sizeof *terms);
     for (int j = 0; j <= design->dense_count; j++)
-        if (h->index_of[j] != NONE) terms[h->index_of[j]] = j < design->dense_count ? at->x[i * at->stride + j] : 1;
+        if (h->index_of[j] != NONE)
+            terms[h->index_of[j]] = j < design->dense_count ? at->x[i * at->stride + j] : 1;
     for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
         if (h->index_of[at->stored[k]] != NONE) terms[h->index_of[at->stored[k]]] += at->values[k];
-    for (int u = 0; u < h->term_count; u++) terms[u] = terms[u] / design->terms.unit[h->terms[u]] - h->own->centre[h->terms[u]];
+    for (int u = 0; u < h->term_count; u++)
+        terms[u] = terms[u] / design->terms.unit[h->terms[u]] - h->own->centre[h->terms[u]];
     for (int a = 0; a < h->size; a++) x[a] = terms[h->term_of[a]];
 }
 
-static void weigh_row(const ClassHessian *h, const double *restrict x, const double *with, int scores, double *restrict out) {
+static void weigh_row(const ClassHessian *h, const double *restrict x, const double *with,
+                      int scores, double *restrict out) {
     for (int k = 0; k < scores; k++)
         for (int a = h->starts[k], end = h->starts[k + 1]; a < end; a++) out[a] = x[a] * with[k];
 }
@@ -94,12 +112,16 @@ void class_hessian_add(const ClassHessian *h, const ClassTile *at) {
         for (int k = 0; k < count && first < end; k++) {
             const double *slopes = at->slopes + kept[k] * own->width;
             double rows = weight_at(own->design.observations.weights, tile->first + kept[k]);
-            for (int other = 0; h->sandwich && other <= score; other++) own_tile->with[other] = slopes[score] * slopes[other] / rows;
+            for (int other = 0; h->sandwich && other <= score; other++)
+                own_tile->with[other] = slopes[score] * slopes[other] / rows;
             if (!h->sandwich) own->link->curvature(at, kept[k], score, own_tile->with);
-            weigh_row(h, own_tile->x + k * h->stride, own_tile->with, score + 1, own_tile->weighted + k * h->stride);
+            weigh_row(h, own_tile->x + k * h->stride, own_tile->with, score + 1,
+                      own_tile->weighted + k * h->stride);
         }
-        tile->kernel->multiply(&(Product){end - first, count, (int)round_up(end, PANEL_DOUBLES), own_tile->x + first, 1, h->stride,
-                                          own_tile->weighted, h->stride, lane_at(&h->lanes, tile->lane) + first * h->stride, h->stride});
+        tile->kernel->multiply(
+            &(Product){end - first, count, (int)round_up(end, PANEL_DOUBLES), own_tile->x + first,
+                       1, h->stride, own_tile->weighted, h->stride,
+                       lane_at(&h->lanes, tile->lane) + first * h->stride, h->stride});
     }
 }
 
@@ -124,24 +146,29 @@ static void cluster_tile(void *context, Tile *tile) {
     const ClassRows *own = h->own;
     class_tile_load(pass->at, tile);
     class_tile_scores(pass->at, pass->w, pass->at->z);
-    own->link->link(pass->at);
+    own->link->loss(pass->at);
     for (int i = 0; i < tile->rows; i++) {
         int64_t index = own->design.observations.clusters[tile->first + i] - pass->first;
         if (index < 0 || index >= pass->count || !(weight_at(tile->weights, i) > 0)) continue;
         pass->seen[pass->first + index] = true;
         expand_row(h, pass->at, i, h->tiles->terms, h->tiles->x);
-        weigh_row(h, h->tiles->x, pass->at->slopes + i * own->width, own->present.scores, h->tiles->weighted);
-        tile->kernel->add_scaled(h->size, 1, h->tiles->weighted, pass->gradients + index * h->stride);
+        weigh_row(h, h->tiles->x, pass->at->slopes + i * own->width, own->present.scores,
+                  h->tiles->weighted);
+        tile->kernel->add_scaled(h->size, 1, h->tiles->weighted,
+                                 pass->gradients + index * h->stride);
     }
 }
 
-odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block, Matrix *meat, double *clusters) {
+odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
+                                     Matrix *meat, double *clusters) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta), class_tiles_new(arena, own, 1)};
+    ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta),
+                        class_tiles_new(arena, own, 1)};
     ClassHessian *h = &pass.layout;
     TRY(lay_out(job, own, block, 1, h));
-    int64_t total = own->design.observations.cluster_count, most = own->design.length / h->stride + h->stride;
+    int64_t total = own->design.observations.cluster_count,
+            most = own->design.length / h->stride + h->stride;
     pass.gradients = NEW(arena, double, (most < total ? most : total) * h->stride);
     pass.seen = NEW(arena, bool, total);
     h->lanes = lanes_new(arena, 1, h->size * h->stride);
@@ -150,8 +177,9 @@ odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, 
         pass.count = total - pass.first < most ? total - pass.first : most;
         memset(pass.gradients, 0, (size_t)(pass.count * h->stride) * sizeof(double));
         TRY(design_visit(job, &own->design, (TileVisitor){cluster_tile, &pass, 1, 0}));
-        kernels()->multiply(&(Product){h->size, (int)pass.count, (int)round_up(h->size, PANEL_DOUBLES), pass.gradients, 1, h->stride,
-                                       pass.gradients, h->stride, h->lanes.cells, h->stride});
+        kernels()->multiply(&(Product){
+            h->size, (int)pass.count, (int)round_up(h->size, PANEL_DOUBLES), pass.gradients, 1,
+            h->stride, pass.gradients, h->stride, h->lanes.cells, h->stride});
     }
     rows->passes++;
     *clusters = 0;

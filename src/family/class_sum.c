@@ -33,7 +33,8 @@ static void add_moments(const Pass *pass, const ClassTile *at, Tile *tile, doubl
     }
     if (pass->moments->gram) gram_sum_add(&pass->gram, tile, count, tile->curvature);
     class_tile_gather(at, at->slopes, false, array_in(pass, sums, FIRST_MOMENT));
-    if (pass->moments->second) class_tile_gather(at, at->slopes, true, array_in(pass, sums, SECOND_MOMENT));
+    if (pass->moments->second)
+        class_tile_gather(at, at->slopes, true, array_in(pass, sums, SECOND_MOMENT));
 }
 
 static void sum_tile(void *context, Tile *tile) {
@@ -42,7 +43,7 @@ static void sum_tile(void *context, Tile *tile) {
     double *sums = lane_at(&pass->lanes, tile->lane);
     class_tile_load(at, tile);
     class_tile_scores(at, pass->w, at->z);
-    sums[TOTAL_LOSS] += pass->own->link->link(at);
+    sums[TOTAL_LOSS] += pass->own->link->loss(at);
     sums[TOTAL_CURVATURE] += pass->own->link->total_curvature(at);
     class_tile_gather(at, at->slopes, false, array_in(pass, sums, GRADIENT));
     if (pass->hessian) class_hessian_add(pass->hessian, at);
@@ -50,17 +51,22 @@ static void sum_tile(void *context, Tile *tile) {
 }
 
 /* Sums of the stored values as sums of the centred terms; `squares` are those of their squares. */
-static void sums_by_parameter(const ClassRows *own, const double *plain, const double *squares, double *out) {
+static void sums_by_parameter(const ClassRows *own, const double *plain, const double *squares,
+                              double *out) {
     const Design *design = &own->design;
     int64_t width = own->width, scores = own->family.scores;
     const double *totals = plain + design->dense_count * width;
     for (int32_t stored = 0; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
         if (term == NONE) continue;
-        double scale = 1 / design->terms.unit[term], centre = own->centre[term], *to = out + term * scores;
-        for (int k = 0; k < scores; k++) to[k] = plain[stored * width + k] * scale - centre * totals[k];
+        double scale = 1 / design->terms.unit[term], centre = own->centre[term],
+               *to = out + term * scores;
+        for (int k = 0; k < scores; k++)
+            to[k] = plain[stored * width + k] * scale - centre * totals[k];
         for (int k = 0; squares && k < scores; k++)
-            to[k] = fmax(squares[stored * width + k] * scale * scale - centre * (2 * to[k] + centre * totals[k]), 0);
+            to[k] = fmax(squares[stored * width + k] * scale * scale -
+                             centre * (2 * to[k] + centre * totals[k]),
+                         0);
     }
 }
 
@@ -68,12 +74,18 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
     Pass pass = {own, class_weights_by_stored(arena, own, sums->theta), .moments = moments};
-    int64_t size = TOTALS + (!moments ? 1 : moments->second ? 3 : 2) * (int64_t)design->stored_count * own->width;
-    double cycles = (double)design->length * own->width * (4 + design->dense_count / 6.0 + design->terms.scaled.entries);
+    int64_t size = TOTALS + (!moments          ? 1
+                             : moments->second ? 3
+                                               : 2) *
+                                (int64_t)design->stored_count * own->width;
+    double cycles = (double)design->length * own->width *
+                    (4 + design->dense_count / 6.0 + design->terms.scaled.entries);
     int lanes = lanes_for(design, cycles, 4 * size);
-    if (sums->hessian) TRY(class_hessian_open(job, own, sums->block, sums->sandwich, &lanes, &pass.hessian));
+    if (sums->hessian)
+        TRY(class_hessian_open(job, own, sums->block, sums->sandwich, &lanes, &pass.hessian));
     if (moments && moments->gram) {
-        TRY(gram_sum_open(job, design, moments->block, (double)own->rows.count, design->terms.scaled.entries == 0, &pass.gram));
+        TRY(gram_sum_open(job, design, moments->block, (double)own->rows.count,
+                          design->terms.scaled.entries == 0, &pass.gram));
         lanes = pass.gram.lanes.count;
     }
     pass.lanes = lanes_new(arena, lanes, size);
@@ -85,10 +97,12 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     double *totals = lanes_merge(&pass.lanes), *first = array_in(&pass, totals, FIRST_MOMENT);
     sums->loss = isnan(totals[TOTAL_LOSS]) ? (double)INFINITY : totals[TOTAL_LOSS];
     sums->curvature = totals[TOTAL_CURVATURE];
-    if (sums->gradient) sums_by_parameter(own, array_in(&pass, totals, GRADIENT), NULL, sums->gradient);
+    if (sums->gradient)
+        sums_by_parameter(own, array_in(&pass, totals, GRADIENT), NULL, sums->gradient);
     if (sums->hessian) class_hessian_close(pass.hessian, sums->hessian);
     if (moments && moments->first) sums_by_parameter(own, first, NULL, moments->first);
-    if (moments && moments->second) sums_by_parameter(own, first, array_in(&pass, totals, SECOND_MOMENT), moments->second);
+    if (moments && moments->second)
+        sums_by_parameter(own, first, array_in(&pass, totals, SECOND_MOMENT), moments->second);
     if (moments && moments->gram) gram_sum_close(&pass.gram, moments->gram);
     arena_release(arena, mark);
     return ODDS_OK;
@@ -97,8 +111,10 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
 /* The terms are centred already, so a solver's diagonal gets no means to take out. */
 odds_status classes_sum(Job *job, Rows *rows, Sums *sums) {
     ClassMoments diagonal = {.second = sums->second_moment};
-    if (sums->first_moment) memset(sums->first_moment, 0, (size_t)rows->parameters * sizeof(double));
-    return classes_sum_moments(job, (ClassRows *)rows, sums, sums->second_moment ? &diagonal : NULL);
+    if (sums->first_moment)
+        memset(sums->first_moment, 0, (size_t)rows->parameters * sizeof(double));
+    return classes_sum_moments(job, (ClassRows *)rows, sums,
+                               sums->second_moment ? &diagonal : NULL);
 }
 
 typedef struct {
@@ -117,16 +133,19 @@ static void margin_tile(void *context, Tile *tile) {
     Margins margins = pass->lanes[tile->lane];
     for (int i = 0; i < tile->rows; i++)
         if (weight_at(tile->weights, i) > 0)
-            own->link->margins(own->present.classes, at->ranks[i], at->z + i * own->width, at->slopes + i * own->width, &margins);
+            own->link->margins(own->present.classes, at->ranks[i], at->z + i * own->width,
+                               at->slopes + i * own->width, &margins);
     pass->lanes[tile->lane] = margins;
 }
 
-odds_status classes_margins(Job *job, Rows *rows, const double *theta, const double *step, Margins *margins) {
+odds_status classes_margins(Job *job, Rows *rows, const double *theta, const double *step,
+                            Margins *margins) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
     int lanes = lanes_for(&own->design, (double)rows->count * own->width * 4, 1);
-    MarginPass pass = {class_weights_by_stored(arena, own, theta), class_weights_by_stored(arena, own, step),
-                       class_tiles_new(arena, own, workers_for(job, lanes)), NEW(arena, Margins, lanes)};
+    MarginPass pass = {
+        class_weights_by_stored(arena, own, theta), class_weights_by_stored(arena, own, step),
+        class_tiles_new(arena, own, workers_for(job, lanes)), NEW(arena, Margins, lanes)};
     CHECK_MEMORY(job, arena);
     for (int lane = 0; lane < lanes; lane++) pass.lanes[lane] = NO_MARGINS;
     TRY(design_visit(job, &own->design, (TileVisitor){margin_tile, &pass, lanes, 0}));
@@ -157,16 +176,23 @@ static void probability_tile(void *context, Tile *tile) {
         if (pass->folds[tile->first + i] != pass->fold) continue;
         own->present.probabilities(&own->present, pass->at->z + i * own->width, pass->by_rank);
         for (int k = 0; k < own->family.classes; k++)
-            pass->by_class[k] = own->rank[k] == NONE ? least : pass->by_rank[own->rank[k]] * (1 - absent * least);
+            pass->by_class[k] =
+                own->rank[k] == NONE ? least : pass->by_rank[own->rank[k]] * (1 - absent * least);
         pass->visitor.visit(pass->visitor.context, tile->first + i, pass->by_class);
     }
 }
 
-odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32_t *folds, int32_t fold, RowVisitor visitor) {
+odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32_t *folds,
+                          int32_t fold, RowVisitor visitor) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    ProbabilityPass pass = {class_weights_by_stored(arena, own, theta), class_tiles_new(arena, own, 1), folds, fold, visitor,
-                            NEW(arena, double, own->family.classes), NEW(arena, double, own->family.classes)};
+    ProbabilityPass pass = {class_weights_by_stored(arena, own, theta),
+                            class_tiles_new(arena, own, 1),
+                            folds,
+                            fold,
+                            visitor,
+                            NEW(arena, double, own->family.classes),
+                            NEW(arena, double, own->family.classes)};
     CHECK_MEMORY(job, arena);
     TRY(design_visit(job, &own->design, (TileVisitor){probability_tile, &pass, 1, 0}));
     arena_release(arena, mark);

@@ -24,11 +24,11 @@ typedef struct {
 
 typedef struct {
     /* Returns the loss, and sets its slope in each score. It may keep what it likes in `z`. */
-    double (*link)(const ClassTile *tile);
+    double (*loss)(const ClassTile *tile);
 
     double (*total_curvature)(const ClassTile *tile); /* one for each row, summed */
 
-    /* After `link`: the second derivatives of a row's loss in one score and each of the others. */
+    /* After `loss`: the second derivatives of a row's loss in one score and each of the others. */
     void (*curvature)(const ClassTile *tile, int i, int score, double *with);
     void (*diagonal)(const ClassTile *tile, int i, double *curvatures);
 
@@ -113,7 +113,7 @@ odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, 
 
 odds_status multinomial_precondition(Job *job, Rows *rows, Sums *sums, const bool *held,
                                      const double *ridge, Preconditioner **preconditioner);
-odds_status multinomial_steer(Job *job, const Preconditioner *preconditioner, double *vector);
+odds_status multinomial_steer(Job *job, const Preconditioner *shared, double *vector);
 
 Family multinomial_family(int classes, int reference);
 Family ordinal_family(int classes);

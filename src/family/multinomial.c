@@ -4,7 +4,7 @@
 
 #include "family/classes.h"
 
-static double link(const ClassTile *at) {
+static double loss(const ClassTile *at) {
     const Tile *tile = at->tile;
     return tile->kernel->softmax(tile->rows, at->own->width, at->ranks, tile->weights, at->z,
                                  at->slopes);
@@ -51,7 +51,7 @@ static double fit_null(const Rows *rows, double *theta) {
 
 static odds_status open_rows(Job *job, const Family *family, const Design *design, bool balanced,
                              Rows **rows) {
-    static const Link softmax = {link, total_curvature, curvature, diagonal, margins};
+    static const Link softmax = {loss, total_curvature, curvature, diagonal, margins};
     TRY(classes_open(job, family, &softmax, design, balanced, rows));
     (*rows)->fit_null = fit_null;
     (*rows)->precondition = multinomial_precondition;

@@ -22,18 +22,21 @@ typedef struct {
 static Side side_at(double margin) {
     if (margin == (double)INFINITY) return (Side){0};
     double e = exp(-fabs(margin)), likelier = 1 / (1 + e);
-    return (Side){log1p(e) + fmax(-margin, 0), margin > 0 ? e * likelier : likelier, e * likelier * likelier};
+    return (Side){log1p(e) + fmax(-margin, 0), margin > 0 ? e * likelier : likelier,
+                  e * likelier * likelier};
 }
 
-static double link(const ClassTile *at) {
+static double loss(const ClassTile *at) {
     int classes = at->own->present.classes, width = at->own->width;
     double loss = 0;
     memset(at->slopes, 0, (size_t)(at->tile->rows * width) * sizeof(double));
     for (int i = 0; i < at->tile->rows; i++) {
-        double *z = at->z + i * width, *slopes = at->slopes + i * width, s = weight_at(at->tile->weights, i);
+        double *z = at->z + i * width, *slopes = at->slopes + i * width,
+               s = weight_at(at->tile->weights, i);
         if (!(s > 0)) continue;
         int y = at->ranks[i];
-        double u = cut(classes, z, y), l = cut(classes, z, y - 1), r = isinf(u - l) ? 0 : 1 / expm1(u - l);
+        double u = cut(classes, z, y), l = cut(classes, z, y - 1),
+               r = isinf(u - l) ? 0 : 1 / expm1(u - l);
         Side upper = side_at(u), lower = side_at(-l);
         loss += u > l ? s * (upper.loss + lower.loss + log1p(r)) : (double)INFINITY;
         slopes[0] = s * (upper.miss - lower.miss);
@@ -49,7 +52,8 @@ static double link(const ClassTile *at) {
 static double total_curvature(const ClassTile *at) {
     double total = 0;
     for (int i = 0; i < at->tile->rows; i++)
-        if (weight_at(at->tile->weights, i) > 0) total += at->z[i * at->own->width + UPPER] + at->z[i * at->own->width + LOWER];
+        if (weight_at(at->tile->weights, i) > 0)
+            total += at->z[i * at->own->width + UPPER] + at->z[i * at->own->width + LOWER];
     return total;
 }
 
@@ -88,8 +92,9 @@ static double fit_null(const Rows *rows, double *theta) {
     return classes_null_loss(own);
 }
 
-static odds_status open_rows(Job *job, const Family *family, const Design *design, bool balanced, Rows **rows) {
-    static const Link cumulative = {link, total_curvature, curvature, diagonal, margins};
+static odds_status open_rows(Job *job, const Family *family, const Design *design, bool balanced,
+                             Rows **rows) {
+    static const Link cumulative = {loss, total_curvature, curvature, diagonal, margins};
     TRY(classes_open(job, family, &cumulative, design, balanced, rows));
     (*rows)->fit_null = fit_null;
     return ODDS_OK;
@@ -112,5 +117,6 @@ static void probabilities(const Family *family, const double *z, double *p) {
 }
 
 Family ordinal_family(int classes) {
-    return (Family){FAMILY_ORDINAL, classes, classes - 1, 0, open_rows, hold, classes_to_user, classes_weight, probabilities};
+    return (Family){FAMILY_ORDINAL,  classes,        classes - 1,  0, open_rows, hold,
+                    classes_to_user, classes_weight, probabilities};
 }

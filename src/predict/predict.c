@@ -111,7 +111,7 @@ odds_status predict_arrays(Job *job, PredictSpec spec, const odds_model *model,
     Run run = {.spec = spec};
     run.batch.probabilities = probabilities;
     run.batch.logits = logits;
-    Prediction unwanted, *found = prediction ? prediction : &unwanted;
+    Prediction unwanted = {0}, *found = prediction ? prediction : &unwanted;
     odds_status status = begin(job, model, data, &run, found);
     if (!prediction) run.batch.threshold = NAN;
     run.scorer.silent = !prediction;
@@ -124,7 +124,7 @@ odds_status predict_classes(Job *job, PredictSpec spec, const odds_model *model,
     if (!is_binomial(model->family) || !probabilities)
         return predict_arrays(job, spec, model, data, probabilities, scores, prediction);
     /* The logits wait in the first half of the array, which is then filled from its end. */
-    Prediction unwanted, *found = prediction ? prediction : &unwanted;
+    Prediction unwanted = {0}, *found = prediction ? prediction : &unwanted;
     TRY(predict_arrays(job, spec, model, data, NULL, probabilities, found));
     for (int64_t row = (int64_t)found->rows - 1; row >= 0; row--) {
         double z = probabilities[row];

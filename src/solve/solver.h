@@ -37,8 +37,8 @@ struct Solver {
     int64_t light_steps; /* taken on a partial one */
     Secants secants;
 
-    bool preconditions; /* a pass "with its Hessian" renews the rows' preconditioner instead */
     Preconditioner *preconditioner;
+    bool preconditions; /* a pass "with its Hessian" renews the rows' preconditioner instead */
 
     bool by_orthants;      /* the lasso has too many terms for a Hessian */
     Curvature information; /* Firth's */

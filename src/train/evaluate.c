@@ -37,7 +37,7 @@ static odds_status find_outcome_of_model(Job *job, const Options *options, const
 static odds_status choose_test_groups(Job *job, Table *table, LabelledRows *rows) {
     const Options *options = rows->options;
     const char *name = options->frame.group ? options->frame.group : options->frame.cluster;
-    if (!options->validation.test || !name) return ODDS_OK;
+    if (!options->validation.test || !name || !is_binomial(rows->model->family)) return ODDS_OK;
     int32_t index = table_find(table, name);
     Column *column = index < 0 ? NULL : &table->columns[index];
     if (!column || table->libsvm || (column->want && column->want != WANT_TEXT))

@@ -39,7 +39,8 @@ static void copy_classes(const Estimate *estimate, odds_model *model) {
     const Family *family = model->family = COPY(arena, Family, estimate->frame->family, 1);
     TextList classes = estimate->frame->outcome.classes;
     model->classes = (TextList){NEW(arena, const char *, classes.count), classes.count};
-    if (family && family->kind == FAMILY_ORDINAL)
+    if (!family) return;
+    if (family->kind == FAMILY_ORDINAL)
         model->cutpoints.estimate = NEW(arena, double, family->scores);
     else model->by_class = NEW(arena, Terms, classes.count);
     model->threshold = NAN;

@@ -85,7 +85,8 @@ def test_auc_within_folds_counts_the_pairs_that_share_a_fold(oddsmith):
     found = oddsmith.fit(table, "--weights w --cv 20 --save-predictions seen.csv")["evaluation"]
     seen = oddsmith.read_rows("seen.csv")
     fold, y, w, z = (
-        np.array([float(row[key]) for row in seen]) for key in ("fold", "outcome", "weight", "logit")
+        np.array([float(row[key]) for row in seen])
+        for key in ("fold", "outcome", "weight", "logit")
     )
     folds = [fold == k for k in range(1, 21)]
     pairs = [(w * y)[k].sum() * (w * (1 - y))[k].sum() for k in folds]
