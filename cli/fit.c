@@ -45,7 +45,7 @@ static void show_measurement(const odds_result *result) {
     const char *threshold = as_threshold(odds_result_number(result, "shown.threshold"));
     if (rule) threshold = format("%s (by the rule %s)", threshold, rule);
     if (!odds_result_length(result, "evaluation")) {
-        say_labelled("Threshold", threshold);
+        if (!has_classes(result)) say_labelled("Threshold", threshold);
         say_labelled("Measured", "on no rows, so nothing here says how well the model predicts");
         return;
     }
@@ -53,13 +53,17 @@ static void show_measurement(const odds_result *result) {
     bool folded = strstr(method, "cross-validation");
     bool by_fold = odds_result_number(result, "shown.threshold_by_fold") == 1;
     const char *rows = counted(odds_result_number(result, "evaluation.rows"), "unseen row");
+    const char *heading =
+        format("Measured on %s by %s%s", rows, method, folded ? " (out-of-fold)" : "");
+    if (has_classes(result)) {
+        show_class_evaluation(result, heading);
+        return;
+    }
     const char *met = format("threshold %s", threshold);
     if (by_fold)
         met = format("%s threshold, which the rule %s chose without its rows",
                      folded ? "each fold's own" : "the hold-out's own", rule);
-    show_evaluation(result,
-                    format("Measured on %s by %s%s", rows, method, folded ? " (out-of-fold)" : ""),
-                    met);
+    show_evaluation(result, heading, met);
     if (by_fold)
         say_labelled("Threshold",
                      format("%s in the model; in the table it meets every row", threshold));
@@ -74,11 +78,12 @@ static void show_descent(const odds_result *result) {
                                    as_number(loss, 6), converged ? "which is" : "short of"));
 }
 
-static void show_joint_tests(const odds_result *result) {
-    int64_t count = odds_result_length(result, "tests");
+static void show_tests(const odds_result *result, const char *list, const char *name,
+                       const char *question) {
+    int64_t count = odds_result_length(result, list);
     if (!count) return;
     Grid grid = grid_new("llrrr", TEXTS("column", "test", "chi-squared", "df", "p-value"), count);
-    FOR_EACH (test, result, "tests") {
+    FOR_EACH (test, result, list) {
         if (test.index == MOST_JOINT_TESTS) break;
         grid_add(&grid,
                  TEXTS(name_in(test, "column"), text_in(test, "method"),
@@ -86,9 +91,9 @@ static void show_joint_tests(const odds_result *result) {
                        as_p_value(number_in(test, "p_value"))));
     }
     end_line(stdout);
-    say(BOLD, count <= MOST_JOINT_TESTS ? "Joint tests: does the column matter as a whole?"
-                                        : format("Joint tests (the first of %s; --json has all)",
-                                                 as_count((double)count)));
+    say(BOLD, count <= MOST_JOINT_TESTS
+                  ? format("%s: %s", name, question)
+                  : format("%s (the first of %s; --json has all)", name, as_count((double)count)));
     grid_print(&grid);
 }
 
@@ -127,7 +132,10 @@ static void show_summary(const Run *run) {
     if (classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL)
         show_all_terms(result);
     else show_strongest_columns(result);
-    show_joint_tests(result);
+    show_cutpoints(result);
+    show_tests(result, "tests", "Joint tests", "does the column matter as a whole?");
+    show_tests(result, "proportional_odds", "Tests of proportional odds",
+               "a small p-value says that the ratio differs by cutpoint");
     if (classical) show_likelihood(result);
     show_destination(run);
     show_report_path(run);

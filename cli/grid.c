@@ -33,6 +33,15 @@ static int column_width(const Grid *grid, int column) {
     return widest && heading > widest ? heading : widest;
 }
 
+int grid_width(const Grid *grid) {
+    int total = 0;
+    for (int column = 0; grid->alignments[column]; column++) {
+        int width = column_width(grid, column);
+        if (width) total += GUTTER + width;
+    }
+    return total;
+}
+
 static void choose_widths(const Grid *grid, int *widths) {
     int column = 0, total = 0;
     for (; grid->alignments[column]; column++) {

@@ -4,7 +4,7 @@
 
 #include "console.h"
 
-enum { MAX_GRID_COLUMNS = 8 };
+enum { MAX_GRID_COLUMNS = 16 };
 
 typedef struct {
     const char *text; /* NULL or empty for a blank */
@@ -22,6 +22,9 @@ Grid grid_new(const char *alignments, const char *const *headings, int64_t capac
 
 /* Adds a row with a text for each column, and returns its cells for styling. */
 Cell *grid_add(Grid *grid, const char *const *texts);
+
+/* The terminal columns that it takes with none left out for room. */
+int grid_width(const Grid *grid);
 
 /* A column that is blank below its heading is left out. So are those marked x, from the right,
  * while the table is wider than the terminal. */

@@ -46,6 +46,19 @@ static inline const char *positive_class(const odds_result *result) {
                   label_of(result, "positive"));
 }
 
+static inline bool is_ordinal(const odds_result *result) {
+    return equals(odds_result_text(result, "family"), "ordinal");
+}
+
+static inline bool is_multinomial(const odds_result *result) {
+    return equals(odds_result_text(result, "family"), "multinomial");
+}
+
+/* It has no positive class and no threshold. */
+static inline bool has_classes(const odds_result *result) {
+    return is_ordinal(result) || is_multinomial(result);
+}
+
 /* "95%". */
 static inline const char *level_of(const odds_result *result) {
     return format("%g%%", 100 * odds_result_number(result, "level"));
@@ -55,6 +68,16 @@ static inline const char *level_of(const odds_result *result) {
 void show_outcome(const odds_result *result, double rows, double positives);
 void show_file(const odds_result *result);
 void show_columns(const odds_result *result);
+
+/* All `total` items if a few lines hold them; else one line of the `count` given, and how many
+ * more.
+ */
+void say_some(const char *label, const char **items, int count, double total);
+
+/* show_classes.c: of the multinomial and ordinal families. */
+void show_classes(const odds_result *result, double rows);
+void show_class_evaluation(const odds_result *result, const char *heading);
+void show_cutpoints(const odds_result *result);
 
 /* show_notices.c: on standard error. */
 void show_notices(const odds_result *result);

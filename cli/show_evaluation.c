@@ -122,7 +122,7 @@ void show_ranking_alone(const odds_result *result) {
 
 /* A column for each threshold; the one in use is bold. */
 void show_other_thresholds(const odds_result *result, bool with_own) {
-    enum { LINES = 4 };
+    enum { LINES = 4, COLUMNS = 8 };
     static const char *const keys[LINES] = {"threshold", "tp", "fn", "fp"};
     const char *texts[LINES][MAX_GRID_COLUMNS] = {
         {"with --threshold"}, {"caught"}, {"missed"}, {"false alarms"}};
@@ -130,7 +130,7 @@ void show_other_thresholds(const odds_result *result, bool with_own) {
     FOR_EACH (choice, result, "evaluation.thresholds") {
         bool own = number_in(choice, "threshold") == figure(result, "threshold");
         if (own && !with_own) continue;
-        if (++column == MAX_GRID_COLUMNS) break;
+        if (++column == COLUMNS) break;
         if (own) in_use = column;
         texts[0][column] = as_threshold(own ? odds_result_number(result, "shown.threshold")
                                             : number_in(choice, keys[0]));

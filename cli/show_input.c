@@ -5,7 +5,12 @@
 enum { NAME_WIDTH = 30, MOST_LINES = 3, MOST_LISTED = 100 };
 
 void show_outcome(const odds_result *result, double rows, double positives) {
-    const char *text = format("%s (the positive class, against %s)", positive_class(result), label_of(result, "negative"));
+    if (has_classes(result)) {
+        show_classes(result, rows);
+        return;
+    }
+    const char *text = format("%s (the positive class, against %s)", positive_class(result),
+                              label_of(result, "negative"));
     if (rows > 0)
         text = format("%s: %s of %s, %s", text, as_count(positives), counted(rows, "row"),
                       as_percent(positives / rows));
@@ -78,7 +83,14 @@ static bool fit_in_full(const char *const *items, int count) {
     return shown == count;
 }
 
-/* Every column if a few lines hold them; else one line of them, and a count of the rest. */
+void say_some(const char *label, const char **items, int count, double total) {
+    if (count && (total > count || !fit_in_full(items, count))) {
+        count = items_on_a_line(items, count, (int)strlen(format(" and %s more", as_count(total))));
+        items[count - 1] = format("%s and %s more", items[count - 1], as_count(total - count));
+    }
+    say_list(label, items, count);
+}
+
 static void show_group(const odds_result *result, Group group) {
     if (is_libsvm(result) && equals(group.roles, " number ")) return; /* only some are listed */
     const char *items[MOST_LISTED];
@@ -89,11 +101,7 @@ static void show_group(const odds_result *result, Group group) {
         if (count < MOST_LISTED) items[count++] = described(column);
         total++;
     }
-    if (count && (total > count || !fit_in_full(items, count))) {
-        count = items_on_a_line(items, count, (int)strlen(format(" and %s more", as_count(total))));
-        items[count - 1] = format("%s and %s more", items[count - 1], as_count(total - count));
-    }
-    say_list(group.label, items, count);
+    say_some(group.label, items, count, total);
 }
 
 void show_columns(const odds_result *result) {
@@ -101,8 +109,8 @@ void show_columns(const odds_result *result) {
 
     double unlabelled = odds_result_number(result, "rows_without_outcome");
     double incomplete = odds_result_number(result, "rows_with_gaps");
-    const char *dropped =
-        joined(unlabelled > 0 ? format("%s without an outcome", counted(unlabelled, "row")) : "",
-               ", ", incomplete > 0 ? format("%s with missing values", counted(incomplete, "row")) : "");
+    const char *dropped = joined(
+        unlabelled > 0 ? format("%s without an outcome", counted(unlabelled, "row")) : "", ", ",
+        incomplete > 0 ? format("%s with missing values", counted(incomplete, "row")) : "");
     if (*dropped) say_labelled("Dropped", dropped);
 }

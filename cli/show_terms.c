@@ -3,7 +3,7 @@
 #include "grid.h"
 #include "show.h"
 
-enum { TERM_WIDTH = 40 };
+enum { TERM_WIDTH = 40, CLASS_WIDTH = 24 };
 static const char TERMS[] = "coefficients", STRONGEST[] = "shown.strongest.terms";
 static const char INTERACTION_KEY[] =
     "A ratio marked \"at\" holds only there; elsewhere the product of the two columns changes it.";
@@ -89,14 +89,15 @@ static double unit_ratio(Entry term) {
 }
 
 /* The intercept and a spline's terms have no odds ratio that means anything. */
-static void add_in_full(Grid *grid, Entry term) {
+static void add_in_full(Grid *grid, const char *of_class, Entry term) {
     bool has_ratio = text_in(term, "column") && !is_of_spline(term);
-    bool compared = has_ratio && !is_reference(term) && !is_reference_in_product(term);
+    bool is_base = equals(text_in(term, "class"), odds_result_text(term.result, "reference_class"));
+    bool compared = has_ratio && !is_base && !is_reference(term) && !is_reference_in_product(term);
     bool measurement = compared && number_in(term, "two_valued") != 1;
     double unit = number_in(term, "unit");
     const char *ratio = compared ? as_ratio(unit_ratio(term)) : "reference";
     const char *change = placed(unit == 1 ? "" : format("per %s", as_number(unit, 1)), term);
-    grid_add(grid, TEXTS(name_of(term), as_estimate(number_in(term, "estimate")),
+    grid_add(grid, TEXTS(of_class, name_of(term), as_estimate(number_in(term, "estimate")),
                          optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
                          compared ? change : NULL, compared ? ratio_interval(term, unit) : NULL,
                          measurement ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
@@ -125,18 +126,19 @@ static const char *change_of(Entry term) {
                   as_number(number_in(term, "to_value"), 6));
 }
 
-static void add_in_brief(Grid *grid, Entry term) {
+static void add_in_brief(Grid *grid, const char *of_class, Entry term) {
     const char *name = shortened(name_in(term, "term"), TERM_WIDTH);
-    const char *strength = optional(as_strength, term, "strength");
+    const char *strength =
+        is_multinomial(term.result) ? NULL : optional(as_strength, term, "strength");
     if (number_in(term, "curve") == 1) {
-        grid_add(grid, TEXTS(name, "(a curve)", [6] = strength));
+        grid_add(grid, TEXTS(of_class, name, "(a curve)", [7] = strength));
         return;
     }
     double unit = number_in(term, "unit"), low = number_in(term, "low");
     const char *per_unit = as_ratio_of_log(number_in(term, "unit_log_ratio"));
     if (unit != 1) per_unit = format("%s per %s", per_unit, as_number(unit, 1));
     grid_add(grid,
-             TEXTS(name, placed(change_of(term), term),
+             TEXTS(of_class, name, placed(change_of(term), term),
                    as_ratio_of_log(number_in(term, "log_ratio")),
                    isnan(low) ? NULL : as_range(as_ratio_of_log, low, number_in(term, "high")),
                    is_measurement(term) ? per_unit : NULL, optional(as_p_value, term, "p_value"),
@@ -157,23 +159,39 @@ static const char *interval_kind(const odds_result *result) {
     return kind;
 }
 
+/* Whose odds the ratios multiply. */
+static const char *event_of(const odds_result *result) {
+    const char *target = odds_result_text(result, "target");
+    if (is_multinomial(result))
+        return format("each class against %s", label_of(result, "reference_class"));
+    if (is_ordinal(result)) return format("a higher %s", target ? shortened(target, 40) : "class");
+    return positive_class(result);
+}
+
 static void print_table(const odds_result *result, const Grid *grid, const char *heading,
                         const char *key) {
     const char *kind = interval_kind(result);
-    say(BOLD, format("%s multiply the odds of %s", heading, positive_class(result)));
+    say(BOLD, format("%s multiply the odds of %s", heading, event_of(result)));
     grid_print(grid);
     say(FAINT, joined(key, " ", kind ? format("Intervals: %s.", kind) : ""));
+    if (is_ordinal(result))
+        say(FAINT, "A ratio multiplies the odds of being above a cutpoint, alike at every cutpoint "
+                   "(proportional odds).");
 }
 
 void show_all_terms(const odds_result *result) {
-    Grid grid = grid_new("lxxrlrrr",
-                         TEXTS("term", "estimate", "std error", "odds ratio", "",
+    Grid grid = grid_new("llxxrlrrr",
+                         TEXTS("class", "term", "estimate", "std error", "odds ratio", "",
                                format("%s interval", level_of(result)), "per SD", "p-value"),
                          odds_result_length(result, TERMS));
     bool has_spline = false, has_deviation = false, has_reference = false, has_unit = false,
          has_place = false;
+    const char *last_class = NULL;
     FOR_EACH (term, result, TERMS) {
-        add_in_full(&grid, term);
+        const char *of_class = text_in(term, "class");
+        bool begins = of_class && !equals(of_class, last_class);
+        last_class = of_class;
+        add_in_full(&grid, begins ? shortened(of_class, CLASS_WIDTH) : NULL, term);
         has_spline |= is_of_spline(term);
         has_reference |= is_reference(term);
         has_deviation |= !isnan(number_in(term, "deviation")) && number_in(term, "two_valued") != 1;
@@ -193,35 +211,76 @@ void show_all_terms(const odds_result *result) {
                    "values to see its curve.");
 }
 
-void show_strongest_columns(const odds_result *result) {
-    int64_t count = odds_result_length(result, STRONGEST);
-    if (!count) {
-        say(PLAIN, "No term moves the score: every row gets the same probability.");
-        return;
+typedef struct {
+    Grid grid;
+    bool has_measurement, has_place;
+} Brief;
+
+static Brief brief_new(const odds_result *result, int64_t count) {
+    return (Brief){.grid = grid_new("lllrrxrx",
+                                    TEXTS("class", "term", "change", "odds ratio",
+                                          format("%s interval", level_of(result)), "per unit",
+                                          "p-value", "strength"),
+                                    count)};
+}
+
+static void brief_add(Brief *brief, const odds_result *result, const char *list,
+                      const char *of_class) {
+    FOR_EACH (term, result, list) {
+        add_in_brief(&brief->grid, term.index ? NULL : of_class, term);
+        brief->has_measurement |= is_measurement(term);
+        brief->has_place |= text_in(term, "holds_at") != NULL;
     }
-    Grid grid =
-        grid_new("llrrxrx",
-                 TEXTS("term", "change", "odds ratio", format("%s interval", level_of(result)),
-                       "per unit", "p-value", "strength"),
-                 count);
-    bool has_measurement = false, has_place = false;
-    FOR_EACH (term, result, STRONGEST) {
-        add_in_brief(&grid, term);
-        has_measurement |= is_measurement(term);
-        has_place |= text_in(term, "holds_at") != NULL;
-    }
+}
+
+static void brief_print(const Brief *brief, const odds_result *result, double columns) {
     double terms = 0, zeros = 0;
     FOR_EACH (term, result, TERMS) {
         if (!text_in(term, "column")) continue;
         zeros += number_in(term, "estimate") == 0;
         terms++;
     }
-    const char *census = as_count(odds_result_number(result, "shown.strongest.columns"));
+    const char *census = as_count(columns);
     if (zeros > 0)
         census = format("%s; %s of %s exactly 0", census, as_count(zeros), counted(terms, "term"));
-    print_table(result, &grid, format("How the strongest columns (of %s)", census),
-                has_measurement ? "A change marked + is one standard deviation."
-                                : "A ratio over 1 raises the odds.");
-    say(FAINT, "Strength is the standard deviation of all that a column adds to the log odds.");
-    if (has_place) say(FAINT, INTERACTION_KEY);
+    print_table(result, &brief->grid, format("How the strongest columns (of %s)", census),
+                brief->has_measurement ? "A change marked + is one standard deviation."
+                                       : "A ratio over 1 raises the odds.");
+    if (!is_multinomial(result))
+        say(FAINT, "Strength is the standard deviation of all that a column adds to the log odds.");
+    if (brief->has_place) say(FAINT, INTERACTION_KEY);
+}
+
+static const char *terms_of(Entry own) {
+    return format("%s.%d.terms", own.list, (int)own.index);
+}
+
+static void show_strongest_by_class(const odds_result *result) {
+    const char *list = "shown.by_class";
+    int64_t count = 0, classes = odds_result_length(result, list);
+    FOR_EACH (own, result, list) count += odds_result_length(result, terms_of(own));
+    Brief brief = brief_new(result, count + classes);
+    FOR_EACH (own, result, list) {
+        const char *name = shortened(text_in(own, "class"), CLASS_WIDTH);
+        if (odds_result_length(result, terms_of(own)))
+            brief_add(&brief, result, terms_of(own), name);
+        else grid_add(&brief.grid, TEXTS(name, "(no term moves them)"));
+    }
+    brief_print(&brief, result, odds_result_number_at(result, list, 0, "columns"));
+    int64_t others = odds_result_length(result, "classes") - 1 - classes;
+    if (others)
+        say(FAINT, format("Classes left out here: %s. --json has all.", as_count((double)others)));
+}
+
+void show_strongest_columns(const odds_result *result) {
+    int64_t count = odds_result_length(result, STRONGEST);
+    if (is_multinomial(result)) {
+        show_strongest_by_class(result);
+    } else if (!count) {
+        say(PLAIN, "No term moves the score: every row gets the same probability.");
+    } else {
+        Brief brief = brief_new(result, count);
+        brief_add(&brief, result, STRONGEST, NULL);
+        brief_print(&brief, result, odds_result_number(result, "shown.strongest.columns"));
+    }
 }

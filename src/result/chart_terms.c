@@ -1,7 +1,7 @@
 /* The model's strongest terms: their odds ratios on one scale, and their sum as an equation. */
 #include "result/charts.h"
 
-enum { MOST_IN_FOREST = 30, MOST_IN_EQUATION = 300, MOST_SPLINES_DEFINED = 30 };
+enum { MOST_IN_EQUATION = 300, MOST_SPLINES_DEFINED = 30 };
 
 static Tree *add_term(Arena *scratch, const Encoding *encoding, int32_t term, Tree *list) {
     const Effect *effect = effect_of_term(encoding, term);
@@ -11,11 +11,11 @@ static Tree *add_term(Arena *scratch, const Encoding *encoding, int32_t term, Tr
     return entry;
 }
 
-void chart_odds_ratios(Arena *scratch, RankedModel ranked, Tree *charts) {
+void chart_odds_ratios(Arena *scratch, RankedModel ranked, int32_t most, Tree *charts) {
     const odds_model *model = ranked.model;
     const Encoding *encoding = &model->encoding;
     Tree strongest = {.type = TREE_OBJECT, .arena = charts->arena};
-    shown_strongest(scratch, ranked, MOST_IN_FOREST, false, &strongest);
+    shown_strongest(scratch, ranked, most, false, &strongest);
     if (!tree_in(strongest, "terms").count) return;
 
     bool splines = false;

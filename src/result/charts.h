@@ -17,7 +17,8 @@ typedef struct {
     const Table *table;
     const int32_t *columns; /* the table's column for each input, or NONE for one of zeros */
     const Outcome *outcome;
-    const double *strengths; /* as in RankedModel */
+    const double *strengths;      /* as in RankedModel */
+    const Evaluation *of_classes; /* of three or more; `scores` then counts for nothing */
 } ChartSource;
 
 SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),
@@ -28,7 +29,9 @@ SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(Calibra
 /* Each adds its keys where they apply, and leaves it to the caller to check both arenas. */
 odds_status chart_scores(Job *job, const MeasureSpec *spec, const ChartSource *source,
                          Tree *charts);
-void chart_odds_ratios(Arena *scratch, RankedModel ranked, Tree *charts);
+void chart_odds_ratios(Arena *scratch, RankedModel ranked, int32_t most, Tree *charts);
+void chart_ratios_by_class(Arena *scratch, RankedModel ranked, Tree *charts);
+void chart_classes(const Evaluation *evaluation, Tree *charts);
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_effects(Job *job, const ChartSource *source, Tree *charts);

@@ -8,7 +8,7 @@
 #include "result/charts.h"
 #include "result/classes.h"
 
-enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8 };
+enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8, MOST_IN_FOREST = 30 };
 static const double AUC_GAP_SHOWN = 0.01;
 
 SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
@@ -201,17 +201,38 @@ static void show_fit(Job *job, const ResultSpec *spec, const Fit *fit, const dou
                     tree_object(shown, "strongest"));
 }
 
+static void show_class_fit(Job *job, const Fit *fit, const double *strengths, Tree *shown) {
+    RankedModel ranked = {fit->model, strengths};
+    if (fit->measured) shown_mistakes(&job->scratch, &fit->evaluation, shown);
+    if (fit->model->by_class) shown_by_class(&job->scratch, ranked, tree_list(shown, "by_class"));
+    else
+        shown_strongest(&job->scratch, ranked, MOST_STRONGEST, true,
+                        tree_object(shown, "strongest"));
+}
+
+static odds_status add_class_charts(Job *job, const ChartSource *source, Tree *charts) {
+    RankedModel ranked = {source->model, source->strengths};
+    if (source->of_classes) chart_classes(source->of_classes, charts);
+    if (source->model && source->model->by_class)
+        chart_ratios_by_class(&job->scratch, ranked, charts);
+    else if (source->model) chart_odds_ratios(&job->scratch, ranked, MOST_IN_FOREST, charts);
+    return end(job, charts);
+}
+
 static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSource *source,
                               Tree *charts) {
     const ThresholdRule *rule = &spec->measure->threshold;
     job_stage(job, "drawing", -1);
     tree_text(charts, "command", spec->report->command_line);
+    if (source->of_classes || (source->model && !is_binomial(source->model->family)))
+        return add_class_charts(job, source, charts);
     tree_number(charts, "threshold", source->threshold);
     tree_text(charts, "rule", rule->kind == RULE_FIXED ? NULL : rule->text);
     tree_text(charts, "score", source->model ? NULL : spec->score);
     if (source->scores) TRY(chart_scores(job, spec->measure, source, charts));
     if (source->model) {
-        chart_odds_ratios(&job->scratch, (RankedModel){source->model, source->strengths}, charts);
+        chart_odds_ratios(&job->scratch, (RankedModel){source->model, source->strengths},
+                          MOST_IN_FOREST, charts);
         chart_effects(job, source, charts);
         chart_sample(&job->scratch, source, charts);
         chart_calculator(&job->scratch, source->model, charts);
@@ -250,14 +271,21 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_records(root, "trace", &TRACE_POINT, fit->trace, fit->trace_count)->unwritten =
         !spec->trace;
     const double *strengths = strengths_by_input(&job->scratch, fit);
-    show_fit(job, spec, fit, strengths, add_notices(root, job));
+    Tree *shown = add_notices(root, job);
+    if (is_binomial(model->family)) show_fit(job, spec, fit, strengths, shown);
+    else show_class_fit(job, fit, strengths, shown);
     if (fit->measured) add_evaluation(root, &fit->evaluation);
     else tree_text(root, "evaluation", NULL);
     if (spec->report->charts != SWITCH_ON) return end(job, root);
 
-    ChartSource source = {model,      model->threshold,   fit->measured ? &fit->unseen : NULL,
-                          fit->table, fit->input_columns, &fit->outcome,
-                          strengths};
+    ChartSource source = {model,
+                          model->threshold,
+                          fit->measured ? &fit->unseen : NULL,
+                          fit->table,
+                          fit->input_columns,
+                          &fit->outcome,
+                          strengths,
+                          fit->measured && fit->evaluation.classes ? &fit->evaluation : NULL};
     Tree *charts = tree_object(root, "charts");
     add_descent(charts, fit);
     return add_charts(job, spec, &source, charts);
@@ -303,7 +331,7 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
         CHECK_MEMORY(job, &job->scratch);
         for (int32_t i = 0; i < inputs; i++) columns[i] = rows->scorer.binding.sources[i].index;
         source = (ChartSource){rows->model, source.threshold, &rows->scores, rows->table,
-                               columns,     &rows->outcome,   NULL};
+                               columns,     &rows->outcome,   NULL,          NULL};
     }
     return add_charts(job, spec, &source, tree_object(root, "charts"));
 }

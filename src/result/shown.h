@@ -32,4 +32,15 @@ typedef struct {
  * Also adds the counts of what is left out. */
 void shown_strongest(Arena *scratch, RankedModel ranked, int32_t most, bool curves, Tree *node);
 
+/* A multinomial model as the log odds of class k against the reference class, in `terms`. Its model
+ * is NULL if the arena fails. */
+RankedModel class_against_reference(Arena *scratch, RankedModel ranked, int k);
+
+/* For the first few classes but the reference: `class`, and what shown_strongest adds. */
+void shown_by_class(Arena *scratch, RankedModel ranked, Tree *list);
+
+/* Of three or more classes. Adds the rows that are `right`, the share `within_one` class of it, the
+ * `commonest` class, the commonest `confusions`, and the indices of the `weakest` classes. */
+void shown_mistakes(Arena *scratch, const Evaluation *evaluation, Tree *shown);
+
 #endif

@@ -21,7 +21,8 @@ static const char WARNINGS[] =
     " sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
     " few-clusters rule-not-met rule-on-same-rows fold-not-converged few-events low-recall ";
 static const char ADVISORY[] =
-    " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-bin class-weight"
+    " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-class empty-bin"
+    " class-weight"
     " no-intervals aliased ";
 static const char ROUTINE[] = " no-outcome missing percent ties identifier date constant ";
 
