@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "export/c_names.h"
+#include "export/c_text.h"
 #include "export/script.h"
 #include "export/targets.h"
 
@@ -13,79 +14,6 @@ typedef struct {
     const char *prefix;
     const char **members;
 } Unit;
-
-/* ---- Fixed text, in which @ stands for the prefix ------------------------------------------ */
-
-static const char OPENING[] =
-    "/* A logistic model, written by oddsmith " ODDS_VERSION ". It allocates nothing and keeps no "
-    "state.\n"
-    " * Compile it as C99 without -ffast-math, and link with -lm. To use it as a header too, "
-    "define\n"
-    " * @_DECLARATIONS_ONLY before including it. */\n"
-    "#include <math.h>\n\n"
-    "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
-    "/* Raw values. A missing number is NAN. Text is trimmed UTF-8, and 0 or \"\" when missing. "
-    "*/\n"
-    "typedef struct {\n";
-
-static const char DECLARATIONS[] =
-    "} @_row;\n\n"
-    "/* For a row that cannot be scored the first two give NAN, and the third a null pointer. */\n"
-    "double @_logit(const @_row *row);\n"
-    "double @_probability(const @_row *row);\n"
-    "const char *@_prediction(const @_row *row);\n\n"
-    "#ifdef __cplusplus\n}\n#endif\n\n"
-    "#ifndef @_DECLARATIONS_ONLY\n";
-
-static const char FILLED[] = "\nstatic double @_filled(double x, double fill) {\n"
-                             "    return @_missing(x) ? fill : x;\n"
-                             "}\n";
-
-static const char CURVE[] =
-    "\n/* A term of a restricted cubic spline. */\n"
-    "static double @_curve(double x, double knot, double penultimate, double last, double range,\n"
-    "        double slope) {\n"
-    "    double inside = x < last ? x : last;\n"
-    "    double a = inside > knot ? (inside - knot) / range : 0;\n"
-    "    double b = inside > penultimate ? (inside - penultimate) / range : 0;\n"
-    "    double cubes = a * a * a - b * b * b * (last - knot) / (last - penultimate);\n"
-    "    return cubes * range + slope * (x - inside);\n"
-    "}\n";
-
-static const char BIN[] = "\nstatic long @_bin(double x, const double *cuts, long count) {\n"
-                          "    long bin = 0;\n"
-                          "    while (bin < count && x >= cuts[bin]) bin++;\n"
-                          "    return bin;\n"
-                          "}\n";
-
-static const char LEVEL[] =
-    "\ntypedef struct {\n"
-    "    const char *text;\n"
-    "    long level;\n"
-    "} @_match;\n\n"
-    "/* The matches are sorted by their bytes. */\n"
-    "static long @_level(const char *text, const @_match *matches, long count, long unseen) {\n"
-    "    long low = 0, high = count;\n"
-    "    while (low < high) {\n"
-    "        long middle = low + (high - low) / 2;\n"
-    "        const char *a = text ? text : \"\", *b = matches[middle].text;\n"
-    "        while (*a && *a == *b) a++, b++;\n"
-    "        if (*a == *b) return matches[middle].level;\n"
-    "        if ((unsigned char)*a < (unsigned char)*b) high = middle;\n"
-    "        else low = middle + 1;\n"
-    "    }\n"
-    "    return unseen;\n"
-    "}\n";
-
-static const char CLOSING[] = "    return isfinite(z) ? z : (double)NAN;\n"
-                              "}\n\n"
-                              "double @_probability(const @_row *row) {\n"
-                              "    double z = @_logit(row), small = exp(-fabs(z));\n"
-                              "    return (z >= 0 ? 1 : small) / (1 + small);\n"
-                              "}\n\n"
-                              "const char *@_prediction(const @_row *row) {\n"
-                              "    double probability = @_probability(row);\n"
-                              "    if (isnan(probability)) return 0;\n";
 
 static void put_fixed(Unit *unit, const char *text) {
     for (const char *mark; (mark = strchr(text, '@')); text = mark + 1)
@@ -98,7 +26,7 @@ static void put_fixed(Unit *unit, const char *text) {
 static odds_status put_declarations(Unit *unit) {
     Job *job = unit->job;
     const odds_model *model = unit->formula->model;
-    put_fixed(unit, OPENING);
+    put_fixed(unit, C_OPENING);
     for (int32_t i = 0; i < model->encoding.input_count; i++) {
         Arena mark = job->scratch;
         const Input *input = &model->encoding.inputs[i];
@@ -110,7 +38,12 @@ static odds_status put_declarations(Unit *unit) {
         TRY(script_rest(&unit->script, mark));
     }
     if (!model->encoding.input_count) put(&unit->script, "    char unused;\n");
-    put_fixed(unit, DECLARATIONS);
+    put_fixed(unit, "} @_row;\n\n");
+    if (!is_binomial(model->family))
+        put(&unit->script, "enum { %s_CLASSES = %d };\n\n", unit->prefix,
+            (int)model->classes.count);
+    put_fixed(unit, is_binomial(model->family) ? C_DECLARATIONS : C_CLASS_DECLARATIONS);
+    put_fixed(unit, C_END_OF_DECLARATIONS);
     return ODDS_OK;
 }
 
@@ -134,10 +67,11 @@ static void put_helpers(Unit *unit) {
                 c_number(unit->job, formula->model->missing.numbers[k]));
         put(&unit->script, " ? 1 : 0;\n}\n");
     }
-    if (fills || bins) put_fixed(unit, FILLED);
-    if (curves) put_fixed(unit, CURVE);
-    if (bins) put_fixed(unit, BIN);
-    if (levels) put_fixed(unit, LEVEL);
+    if (fills || bins) put_fixed(unit, C_FILLED);
+    if (curves) put_fixed(unit, C_CURVE);
+    if (bins) put_fixed(unit, C_BIN);
+    if (levels) put_fixed(unit, C_LEVEL);
+    if (formula->model->by_class && formula->count) put_fixed(unit, C_ADD);
 }
 
 static int32_t effect_number(const Unit *unit, const Effect *effect) {
@@ -162,17 +96,37 @@ static void put_key_table(Unit *unit, const Effect *effect) {
     put(script, "};\n");
 }
 
+/* One number, or in braces one for each class. */
+static void put_weight(Unit *unit, const Summand *summand, int32_t first, int32_t second) {
+    const Formula *formula = unit->formula;
+    if (formula->model->by_class) put(&unit->script, "{");
+    for (int32_t score = 0; score < formula->score_count; score++) {
+        Summand own = summand_in_score(formula, summand, score);
+        if (score) put(&unit->script, score % 4 ? ", " : ",\n     ");
+        put(&unit->script, "%s", c_number(unit->job, summand_weight(&own, first, second)));
+    }
+    if (formula->model->by_class) put(&unit->script, "}");
+}
+
+static void put_class_weights(Unit *unit, const Summand *summand, const char *name) {
+    put(&unit->script, "\nstatic const double %s_%s[%s_CLASSES] =\n    ", unit->prefix, name,
+        unit->prefix);
+    put_weight(unit, summand, 0, 0);
+    put(&unit->script, ";\n");
+}
+
 static void put_weights(Unit *unit, const Summand *summand, int64_t number) {
     Script *script = &unit->script;
-    bool grid = summand->key_count == 2;
+    bool grid = summand->key_count == 2, by_class = unit->formula->model->by_class;
     put(script, "\nstatic const double %s_weights_%lld", unit->prefix, (long long)number);
     for (int k = 0; k < summand->key_count; k++) put(script, "[%d]", summand_extent(summand, k));
+    if (by_class) put_fixed(unit, "[@_CLASSES]");
     put(script, " = {\n");
     for (int32_t a = 0; a < summand_extent(summand, 0); a++) {
         put(script, grid ? "    {" : "    ");
         for (int32_t b = 0; b < summand_extent(summand, 1); b++) {
-            if (b) put(script, b % 4 ? ", " : ",\n     ");
-            put(script, "%s", c_number(unit->job, summand_weight(summand, a, b)));
+            if (b) put(script, b % 4 && !by_class ? ", " : ",\n     ");
+            put_weight(unit, summand, a, b);
         }
         put(script, grid ? "},\n" : ",\n");
     }
@@ -186,14 +140,15 @@ static odds_status put_tables(Unit *unit) {
     CHECK_MEMORY(unit->job, arena);
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *summand = &formula->summands[s];
-        if (!summand->key_count) continue;
         Arena mark = *arena;
         for (int k = 0; k < summand->key_count; k++) {
             bool *done = &written[effect_number(unit, summand->keys[k])];
             if (!*done) put_key_table(unit, summand->keys[k]);
             *done = true;
         }
-        put_weights(unit, summand, s);
+        if (summand->key_count) put_weights(unit, summand, s);
+        else if (formula->model->by_class)
+            put_class_weights(unit, summand, piece(unit->job, "weights_%lld", (long long)s));
         TRY(script_rest(&unit->script, mark));
     }
     return ODDS_OK;
@@ -245,24 +200,71 @@ static void put_statement(Unit *unit, const Summand *summand, int64_t number) {
     put(script, summand->factor_count == 2 ? ");\n" : ";\n");
 }
 
-static odds_status put_unit(Unit *unit) {
+static void put_class_statement(Unit *unit, const Summand *summand, int64_t number) {
+    Script *script = &unit->script;
+    put(script, "    %s_add(z, %s_weights_%lld", unit->prefix, unit->prefix, (long long)number);
+    for (int k = 0; k < summand->key_count; k++)
+        put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
+    for (int k = 0; k < summand->factor_count; k++)
+        put(script, k ? "\n        * %s" : ", %s", factor_call(unit, &summand->factors[k]));
+    put(script, summand->factor_count ? ");\n" : ", 1);\n");
+}
+
+static odds_status put_score(Unit *unit) {
     Job *job = unit->job;
     Script *script = &unit->script;
     const Formula *formula = unit->formula;
+    bool by_class = formula->model->by_class;
+    if (by_class) {
+        put_class_weights(unit, &(Summand){.weights = formula->estimates}, "intercepts");
+        put_fixed(unit, "\nstatic void @_scores(const @_row *row, double *z) {\n"
+                        "    for (int k = 0; k < @_CLASSES; k++) z[k] = @_intercepts[k];\n");
+    } else {
+        put_fixed(unit, is_binomial(formula->model->family) ? "\ndouble @_logit"
+                                                            : "\nstatic double @_score");
+        put_fixed(unit, "(const @_row *row) {\n");
+        put(script, "    double z = %s;\n", c_number(job, formula_intercept(formula, 0)));
+    }
+    put(script, "    (void)row;\n");
+    for (int64_t s = 0; s < formula->count; s++) {
+        Arena mark = job->scratch;
+        (by_class ? put_class_statement : put_statement)(unit, &formula->summands[s], s);
+        TRY(script_rest(script, mark));
+    }
+    put(script, by_class ? "}\n" : "    return isfinite(z) ? z : (double)NAN;\n}\n");
+    return ODDS_OK;
+}
+
+static void put_class_results(Unit *unit) {
+    const odds_model *model = unit->formula->model;
+    put_fixed(unit, "\nstatic const char *const @_labels[] = {\n");
+    for (int64_t k = 0; k < model->classes.count; k++)
+        put(&unit->script, "    %s,\n", c_string(unit->job, model->classes.items[k]));
+    put(&unit->script, "};\n");
+    if (!model->by_class) {
+        put_fixed(unit, "\nstatic const double @_cutpoints[] = {\n");
+        for (int64_t k = 0; k + 1 < model->classes.count; k++)
+            put(&unit->script, "    %s,\n", c_number(unit->job, model->cutpoints.estimate[k]));
+        put(&unit->script, "};\n");
+    }
+    put_fixed(unit, model->by_class ? C_SOFTMAX : C_BANDS);
+    put_fixed(unit, C_CLASS_CLOSING);
+}
+
+static void put_results(Unit *unit) {
+    const Formula *formula = unit->formula;
+    put_fixed(unit, C_CLOSING);
+    put(&unit->script, "    return probability >= %s ? %s : %s;\n}\n\n#endif\n",
+        c_number(unit->job, formula->threshold), c_string(unit->job, formula->model->positive),
+        c_string(unit->job, formula->model->negative));
+}
+
+static odds_status put_unit(Unit *unit) {
     TRY(put_declarations(unit));
     put_helpers(unit);
     TRY(put_tables(unit));
-    put_fixed(unit, "\ndouble @_logit(const @_row *row) {\n");
-    put(script, "    double z = %s;\n    (void)row;\n", c_number(job, formula->intercept));
-    for (int64_t s = 0; s < formula->count; s++) {
-        Arena mark = job->scratch;
-        put_statement(unit, &formula->summands[s], s);
-        TRY(script_rest(script, mark));
-    }
-    put_fixed(unit, CLOSING);
-    put(script, "    return probability >= %s ? %s : %s;\n}\n\n#endif\n",
-        c_number(job, formula->threshold), c_string(job, formula->model->positive),
-        c_string(job, formula->model->negative));
+    TRY(put_score(unit));
+    (is_binomial(unit->formula->model->family) ? put_results : put_class_results)(unit);
     return ODDS_OK;
 }
 

@@ -41,20 +41,45 @@ static odds_status check_prefix(Job *job, const char *prefix) {
         LONGEST_PREFIX, EXCERPT(prefix));
 }
 
+static odds_status check_family(Job *job, const ExportSpec *spec, const ThresholdRule *threshold,
+                                const odds_model *model) {
+    if (is_binomial(model->family)) return ODDS_OK;
+    const char *family = model->by_class ? "multinomial" : "ordinal";
+    if (spec->to == TARGET_SCORECARD)
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "{to scorecard} needs a binomial model, and this one is %s; use {to c}, sql or onnx",
+            family);
+    if (threshold->text)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{threshold} needs a binomial model, and this one is %s; its prediction is the "
+                    "likeliest class",
+                    family);
+    return ODDS_OK;
+}
+
+static ResultNames name_results(Job *job, const odds_model *model, const char *prefix) {
+    const char *start = prefix ? piece(job, "%s_", prefix) : "";
+    bool binomial = is_binomial(model->family);
+    int64_t count = binomial ? 1 : model->classes.count;
+    const char **names = NEW(&job->scratch, const char *, count + 1);
+    if (!names) return (ResultNames){0};
+    for (int64_t k = 0; k < count; k++)
+        names[k] = binomial ? piece(job, "%sprobability", start)
+                            : piece(job, "%sprobability_%s", start, model->classes.items[k]);
+    names[count] = piece(job, "%sprediction", start);
+    return (ResultNames){names, count + 1};
+}
+
 odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *card,
                          const ThresholdRule *threshold, const odds_model *model,
                          const odds_output *output) {
     job_stage(job, "exporting", -1);
-    if (!is_binomial(model->family))
-        return FAIL(job, ODDS_BAD_USAGE, "export takes only a model of {family binomial}");
+    TRY(check_family(job, spec, threshold, model));
     if (spec->to == TARGET_SCORECARD) return export_scorecard(job, card, model, output);
 
-    ResultNames results = {"probability", "prediction"};
-    if (spec->prefix) {
-        TRY(check_prefix(job, spec->prefix));
-        results = (ResultNames){piece(job, "%s_probability", spec->prefix),
-                                piece(job, "%s_prediction", spec->prefix)};
-    }
+    if (spec->prefix) TRY(check_prefix(job, spec->prefix));
+    ResultNames results = name_results(job, model, spec->prefix);
     Formula formula;
     TRY(formula_make(job, model, threshold, &formula));
     if (spec->to == TARGET_C)

@@ -27,12 +27,28 @@ double summand_weight(const Summand *summand, int32_t first, int32_t second) {
     return *weight;
 }
 
+Band formula_band(const Formula *formula, int32_t of_class) {
+    const double *cutpoints = formula->model->cutpoints.estimate;
+    double lower = of_class ? cutpoints[of_class - 1] : -(double)INFINITY;
+    double upper =
+        of_class + 1 < formula->model->classes.count ? cutpoints[of_class] : (double)INFINITY;
+    return (Band){lower, upper, -expm1(lower - upper)};
+}
+
 /* ---- Summands -------------------------------------------------------------------------------- */
 
-static bool is_zero(const Summand *summand) {
+bool summand_is_zero(const Summand *summand) {
     for (int32_t a = 0; a < summand_extent(summand, 0); a++)
         for (int32_t b = 0; b < summand_extent(summand, 1); b++)
             if (summand_weight(summand, a, b) != 0) return false;
+    return true;
+}
+
+static bool is_zero_in_every_score(const Formula *formula, const Summand *summand) {
+    for (int32_t score = 0; score < formula->score_count; score++) {
+        Summand own = summand_in_score(formula, summand, score);
+        if (!summand_is_zero(&own)) return false;
+    }
     return true;
 }
 
@@ -44,7 +60,9 @@ static void add(Arena *arena, Formula *formula, Summand summand) {
     for (int k = 0; k < summand.factor_count; k++) formula->used[summand.factors[k].input] = true;
 }
 
-static void add_multiple(Arena *arena, Formula *formula, const double *weight, int32_t input) {
+/* `times` is 0 or 1. */
+static void add_multiple(Arena *arena, Formula *formula, int times, int32_t input) {
+    const double *weight = formula->estimates + formula->model->encoding.terms + times;
     add(arena, formula,
         (Summand){.factors = {{.input = input}}, .factor_count = 1, .weights = weight});
 }
@@ -52,15 +70,14 @@ static void add_multiple(Arena *arena, Formula *formula, const double *weight, i
 static void add_summands(Arena *arena, Formula *formula, const Effect *effect) {
     const odds_model *model = formula->model;
     for (int32_t k = 0; k < effect_summand_count(&model->encoding, effect); k++) {
-        Summand summand = effect_summand(&model->encoding, effect, k, model->terms.estimate);
-        if (!is_zero(&summand)) add(arena, formula, summand);
+        Summand summand = effect_summand(&model->encoding, effect, k, formula->estimates);
+        if (!is_zero_in_every_score(formula, &summand)) add(arena, formula, summand);
     }
 
     /* A missing value that nothing imputes must void the score. Cuts and knots would swallow it,
      * and 0 times the number does not. */
-    static const double ZERO = 0;
     if (effect_type(effect)->points_name && isnan(formula_fill(formula, effect->input)))
-        add_multiple(arena, formula, &ZERO, effect->input);
+        add_multiple(arena, formula, 0, effect->input);
 }
 
 /* ---- Matches --------------------------------------------------------------------------------- */
@@ -150,20 +167,33 @@ static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
     find_numbers(arena, formula, index);
 }
 
+static void gather_estimates(Arena *arena, Formula *formula) {
+    const odds_model *model = formula->model;
+    const Terms *sets = model->by_class ? model->by_class : &model->terms;
+    formula->score_count = model->by_class ? (int32_t)model->classes.count : 1;
+    formula->stride = (int64_t)model->encoding.terms + 2;
+    double *estimates = NEW(arena, double, formula->score_count * formula->stride);
+    formula->estimates = estimates;
+    for (int32_t score = 0; estimates && score < formula->score_count; score++) {
+        double *own = estimates + score * formula->stride;
+        memcpy(own, sets[score].estimate, (size_t)model->encoding.terms * sizeof *own);
+        own[formula->stride - 1] = 1;
+    }
+}
+
 odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule *threshold,
                          Formula *formula) {
-    static const double ONE = 1;
     const Encoding *encoding = &model->encoding;
     Arena *arena = &job->scratch;
     *formula = (Formula){.model = model,
-                         .intercept = model->terms.estimate[0],
                          .used = NEW(arena, bool, encoding->input_count),
                          .matches = NEW(arena, Matches, encoding->input_count)};
+    gather_estimates(arena, formula);
     CHECK_MEMORY(job, arena);
     TRY(fixed_threshold(job, threshold, model->threshold, &formula->threshold));
     for (int32_t e = 0; e < encoding->effect_count; e++)
         add_summands(arena, formula, &encoding->effects[e]);
-    if (encoding->offset != NONE) add_multiple(arena, formula, &ONE, encoding->offset);
+    if (encoding->offset != NONE) add_multiple(arena, formula, 1, encoding->offset);
     for (int32_t i = 0; i < encoding->input_count; i++)
         if (formula->used[i] && encoding->inputs[i].text) find_matches(arena, formula, i);
     CHECK_MEMORY(job, arena);

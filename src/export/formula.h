@@ -28,8 +28,11 @@ typedef struct {
 /* Its arrays are in job->scratch. */
 typedef struct {
     const odds_model *model;
-    double intercept, threshold;
-    Summand *summands; /* without those that are 0 in every row */
+    double threshold;        /* of a binomial model */
+    int32_t score_count;     /* one for each class of a multinomial model, and else 1 */
+    const double *estimates; /* each score's, `stride` apart: by term, then a 0 and a 1 */
+    int64_t stride;
+    Summand *summands; /* of the first score; without those that are 0 in every row and score */
     int64_t count;
     bool *used;       /* by input: some summand reads it */
     Matches *matches; /* by input, for text that is used */
@@ -50,5 +53,27 @@ double formula_fill(const Formula *formula, int32_t input);
 int32_t summand_extent(const Summand *summand, int which);
 
 double summand_weight(const Summand *summand, int32_t first, int32_t second);
+
+bool summand_is_zero(const Summand *summand);
+
+/* Scores differ only in their weights. */
+static inline Summand summand_in_score(const Formula *formula, const Summand *summand,
+                                       int32_t score) {
+    Summand moved = *summand;
+    moved.weights += score * formula->stride;
+    return moved;
+}
+
+static inline double formula_intercept(const Formula *formula, int32_t score) {
+    return formula->estimates[score * formula->stride];
+}
+
+/* Class k of an ordinal model has the probability σ(upper - z)·σ(z - lower)·share, which unlike
+ * the difference of two sigmoids keeps its digits in both tails. The outer bounds are infinite. */
+typedef struct {
+    double lower, upper, share;
+} Band;
+
+Band formula_band(const Formula *formula, int32_t of_class);
 
 #endif

@@ -55,21 +55,31 @@ static Tensor index_in(Network *network, const Effect *key) {
     return *index = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
 }
 
+/* Has a column for each score. */
 static Tensor weight_of(Network *network, const Summand *summand) {
     Graph *graph = &network->graph;
-    if (!summand->key_count) return graph_double(graph, *summand->weights);
     int32_t rows = summand_extent(summand, 0), columns = summand_extent(summand, 1);
-    double *table = NEW(&graph->job->scratch, double, (int64_t)rows *columns);
+    int32_t scores = network->formula->score_count;
+    int64_t size = (int64_t)rows * columns * scores;
+    double *table = NEW(&graph->job->scratch, double, size);
     if (!table) return "";
-    for (int32_t a = 0; a < rows; a++)
-        for (int32_t b = 0; b < columns; b++)
-            table[a * columns + b] = summand_weight(summand, a, b);
+    for (int32_t score = 0; score < scores; score++) {
+        Summand own = summand_in_score(network->formula, summand, score);
+        for (int32_t a = 0; a < rows; a++)
+            for (int32_t b = 0; b < columns; b++)
+                table[((int64_t)a * columns + b) * scores + score] = summand_weight(&own, a, b);
+    }
+    if (!summand->key_count) return graph_doubles(graph, table, size);
     Tensor index = index_in(network, summand->keys[0]);
     if (summand->key_count == 2) {
         index = APPLY(graph, "Mul", index, graph_integer(graph, columns));
         index = APPLY(graph, "Add", index, index_in(network, summand->keys[1]));
     }
-    return APPLY(graph, "Gather", graph_doubles(graph, table, rows * columns), index);
+    if (scores > 1) {
+        index = APPLY(graph, "Mul", index, graph_integer(graph, scores));
+        index = APPLY(graph, "Add", index, graph_count(graph, scores));
+    }
+    return APPLY(graph, "Gather", graph_doubles(graph, table, size), index);
 }
 
 /* With u = 1 + x as it is rounded, log(u) · x / (u - 1) keeps the digits of a small x. */
@@ -115,23 +125,70 @@ static Tensor summand_node(Network *network, const Summand *summand) {
     return APPLY(graph, "Mul", weight, product);
 }
 
+/* `size` is |z|. */
+static Tensor logistic_node(Graph *graph, Tensor z, Tensor size) {
+    Tensor above = APPLY(graph, "Exp", with(graph, z, "Min", 0));
+    Tensor below = with(graph, APPLY(graph, "Exp", APPLY(graph, "Neg", size)), "Add", 1);
+    return APPLY(graph, "Div", above, below);
+}
+
 /* A score that is not finite gives NaN and "". */
 static void add_results(Network *network, Tensor z, ResultNames names) {
     Graph *graph = &network->graph;
     const odds_model *model = network->formula->model;
     Tensor size = APPLY(graph, "Abs", z), finite = with(graph, size, "Less", INFINITY);
-    Tensor above = APPLY(graph, "Exp", with(graph, z, "Min", 0));
-    Tensor below = with(graph, APPLY(graph, "Exp", APPLY(graph, "Neg", size)), "Add", 1);
-    Tensor quotient = APPLY(graph, "Div", above, below);
+    Tensor quotient = logistic_node(graph, z, size);
     Tensor probability = APPLY(graph, "Where", finite, quotient, graph_double(graph, NAN));
-    graph_output(graph, names.probability, ELEMENT_DOUBLE, probability);
+    graph_output(graph, names.items[0], ELEMENT_DOUBLE, probability);
 
     Tensor positive = with(graph, probability, "GreaterOrEqual", network->formula->threshold);
     Tensor predicted = graph_cast(graph, positive, ELEMENT_INT64);
     predicted = APPLY(graph, "Where", finite, predicted, graph_integer(graph, 2));
     Tensor labels = graph_texts(graph, (const char *[]){model->negative, model->positive, ""}, 3);
-    graph_output(graph, names.prediction, ELEMENT_STRING,
-                 APPLY(graph, "Gather", labels, predicted));
+    graph_output(graph, names.items[1], ELEMENT_STRING, APPLY(graph, "Gather", labels, predicted));
+}
+
+static Tensor ordinal_node(Network *network, Tensor z) {
+    Graph *graph = &network->graph;
+    int64_t classes = network->formula->model->classes.count;
+    double *lower = NEW(&graph->job->scratch, double, 3 * classes);
+    if (!lower) return "";
+    double *upper = lower + classes, *share = upper + classes;
+    for (int32_t k = 0; k < classes; k++) {
+        Band band = formula_band(network->formula, k);
+        lower[k] = band.lower, upper[k] = band.upper, share[k] = band.share;
+    }
+    Tensor under = APPLY(graph, "Sub", graph_doubles(graph, upper, classes), z);
+    under = logistic_node(graph, under, APPLY(graph, "Abs", under));
+    Tensor over = APPLY(graph, "Sub", z, graph_doubles(graph, lower, classes));
+    over = logistic_node(graph, over, APPLY(graph, "Abs", over));
+    Tensor both = APPLY(graph, "Mul", under, over);
+    return APPLY(graph, "Mul", both, graph_doubles(graph, share, classes));
+}
+
+/* z - z is 0 only where z is finite. */
+static void add_class_results(Network *network, Tensor z, ResultNames names) {
+    Graph *graph = &network->graph;
+    const odds_model *model = network->formula->model;
+    int32_t classes = (int32_t)model->classes.count;
+    const char **texts = NEW(&graph->job->scratch, const char *, classes + 1);
+    if (!texts) return;
+    Tensor zeros = APPLY(graph, "Sub", z, z);
+    Tensor finite =
+        with(graph, APPLY(graph, "ReduceSum", zeros, graph_integer(graph, 1)), "Equal", 0);
+    Tensor all = model->by_class ? APPLY(graph, "Softmax", z) : ordinal_node(network, z);
+    all = APPLY(graph, "Where", finite, all, graph_double(graph, NAN));
+    for (int32_t k = 0; k < classes; k++) {
+        graph_output(graph, names.items[k], ELEMENT_DOUBLE,
+                     ACROSS(graph, "Gather", all, graph_integer(graph, k)));
+        texts[k] = model->classes.items[k];
+    }
+    texts[classes] = "";
+    Tensor likeliest = ACROSS(graph, "ArgMax", all);
+    likeliest = APPLY(graph, "Where", finite, likeliest, graph_integer(graph, classes));
+    Tensor labels = graph_texts(graph, texts, classes + 1);
+    graph_output(graph, names.items[classes], ELEMENT_STRING,
+                 APPLY(graph, "Gather", labels, likeliest));
 }
 
 static odds_status build(Network *network, ResultNames results) {
@@ -141,12 +198,13 @@ static odds_status build(Network *network, ResultNames results) {
     for (const Input *at = encoding->inputs; at < encoding->inputs + encoding->input_count; at++)
         graph_input(graph, at->name, at->text ? ELEMENT_STRING : ELEMENT_DOUBLE);
     Tensor shape = APPLY(graph, "Shape", encoding->inputs[0].name);
-    Tensor z = APPLY(graph, "Expand", graph_double(graph, formula->intercept), shape);
+    Tensor intercepts = weight_of(network, &(Summand){.weights = formula->estimates});
+    Tensor z = APPLY(graph, "Expand", intercepts, shape);
     for (int64_t s = 0; s < formula->count; s++) {
         z = APPLY(graph, "Add", z, summand_node(network, &formula->summands[s]));
         TRY(job_poll(graph->job, false));
     }
-    add_results(network, z, results);
+    (is_binomial(formula->model->family) ? add_results : add_class_results)(network, z, results);
     return ODDS_OK;
 }
 
@@ -163,8 +221,8 @@ static odds_status check_inputs(Job *job, const Encoding *encoding, ResultNames 
         if (!*name)
             return FAIL(job, ODDS_BAD_DATA, "column %d has no name, which ONNX needs; " RENAME_IT,
                         i + 1);
-        if (strcmp(name, results.probability) == 0 || strcmp(name, results.prediction) == 0)
-            return refuse_result_name(job, name);
+        for (int64_t k = 0; k < results.count; k++)
+            if (strcmp(name, results.items[k]) == 0) return refuse_result_name(job, name);
         if (strspn(name, "_") > underscores) underscores = strspn(name, "_");
     }
     char *start = NEW(&job->scratch, char, (int64_t)underscores + 2);

@@ -105,6 +105,12 @@ Tensor graph_integer(Graph *graph, int64_t value) {
     return finish(graph, constant);
 }
 
+Tensor graph_count(Graph *graph, int64_t count) {
+    Making constant = open_constant(graph, ELEMENT_INT64, count);
+    for (int64_t k = 0; k < count; k++) proto_integer(&graph->proto, TENSOR_INTEGERS, (uint64_t)k);
+    return finish(graph, constant);
+}
+
 Tensor graph_texts(Graph *graph, const char *const *texts, int count) {
     Making constant = open_constant(graph, ELEMENT_STRING, count);
     for (int k = 0; k < count; k++) proto_text(&graph->proto, TENSOR_TEXTS, texts[k]);
@@ -137,6 +143,12 @@ static void integer_attribute(Proto *proto, const char *name, uint64_t value) {
 
 Tensor graph_apply(Graph *graph, const char *operation, const Tensor *inputs) {
     return finish(graph, open_node(graph, operation, inputs, new_tensor(graph)));
+}
+
+Tensor graph_apply_across(Graph *graph, const char *operation, const Tensor *inputs) {
+    Making node = open_node(graph, operation, inputs, new_tensor(graph));
+    integer_attribute(&graph->proto, "axis", 1);
+    return finish(graph, node);
 }
 
 Tensor graph_cast(Graph *graph, Tensor value, Element element) {

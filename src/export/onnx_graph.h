@@ -34,11 +34,17 @@ void graph_output(Graph *graph, const char *name, Element element, Tensor value)
 Tensor graph_doubles(Graph *graph, const double *values, int64_t count);
 Tensor graph_double(Graph *graph, double value);
 Tensor graph_integer(Graph *graph, int64_t value);
+Tensor graph_count(Graph *graph, int64_t count); /* the integers from 0, below `count` */
 Tensor graph_texts(Graph *graph, const char *const *texts, int count);
 
 /* The result of a standard operator with its default attributes. */
 Tensor graph_apply(Graph *graph, const char *operation, const Tensor *inputs);
 #define APPLY(graph, operation, ...) graph_apply(graph, operation, (Tensor[]){__VA_ARGS__, NULL})
+
+/* The same along the second axis, for an operator whose `axis` is the first by default. */
+Tensor graph_apply_across(Graph *graph, const char *operation, const Tensor *inputs);
+#define ACROSS(graph, operation, ...)                                                              \
+    graph_apply_across(graph, operation, (Tensor[]){__VA_ARGS__, NULL})
 
 Tensor graph_cast(Graph *graph, Tensor value, Element element);
 

@@ -1,276 +1,22 @@
 /* One SELECT. The table is t, and the score is a column of s. Users' text stands only in quoted
  * names and literals, never in a comment. */
-#include <math.h>
-
-#include "base/number.h"
-#include "export/sql_levels.h"
-
-/* A chain of + is as deep as it is long, and engines stop at a depth of 1,000 or sooner. So a long
- * sum is one of sums in brackets. */
-enum { LONGEST_CHAIN = 64 };
-enum { LONGEST_SPARK_CASE = 64 };
-
-/* ---- Numbers from a row ---------------------------------------------------------------------- */
-
-static const char *cell(Query *query, int32_t input) {
-    return sql_cell(query, input, READ_NUMBER);
-}
-
-/* In PostgreSQL an overflow or an underflow ends the query. So there an operand under `least`
- * counts as 0, and one over `most` as infinite, which leaves the row without a score. */
-typedef struct {
-    double least, most;
-} Bounds;
-
-static const double LEAST_PRODUCT = 1e-300, GREATEST_SUM = 1e308;
-
-static const char *within(Query *query, const char *x, Bounds bounds) {
-    if (query->choice != DIALECT_POSTGRES) return x;
-    Job *job = query->job;
-    return piece(
-        job, "CASE WHEN abs(%s) < %s THEN 0\n        WHEN abs(%s) > %s THEN %s ELSE %s END", x,
-        number_rounded(fmax(bounds.least, LEAST_PRODUCT), 1).text, x,
-        number_rounded(fmin(bounds.most, GREATEST_SUM), 1).text, query->dialect->infinity, x);
-}
-
-static const char *filled(Query *query, int32_t input) {
-    double fill = formula_fill(query->formula, input);
-    if (isnan(fill)) return cell(query, input);
-    return piece(query->job, "coalesce(%s, %s)", cell(query, input), sql_number(query, fill));
-}
-
-/* ln(1 + x) alone would lose the digits of a small x; the quotient puts them back. */
-static const char *log1p_of(Job *job, const char *x) {
-    return piece(job,
-                 "CASE WHEN 1 + %s = 1 THEN %s\n"
-                 "        WHEN %s > -1 THEN ln(1 + %s)\n"
-                 "          * (%s / (1 + %s - 1)) END",
-                 x, x, x, x, x, x);
-}
-
-static const char *cube_past(Query *query, const Curve *curve, const char *x, double knot) {
-    const SqlDialect *dialect = query->dialect;
-    const char *past =
-        piece(query->job, "%s(%s(%s, %s) - %s, 0)", dialect->greatest, dialect->least, x,
-              sql_number(query, curve->last), sql_number(query, knot));
-    /* Only near a knot of 0 can a difference be small enough for its cube to underflow. */
-    if (fabs(knot) < 1e-10 * curve->range)
-        past = within(query, past, (Bounds){1e-30 * curve->range, INFINITY});
-    return piece(query->job, "power(%s / %s, 3)", past, sql_number(query, curve->range));
-}
-
-static const char *curve_of(Query *query, const Curve *curve, const char *x) {
-    const char *beyond = piece(query->job, "%s(%s - %s, 0)", query->dialect->greatest, x,
-                               sql_number(query, curve->last));
-    beyond =
-        within(query, beyond,
-               (Bounds){LEAST_PRODUCT / fabs(curve->slope), GREATEST_SUM / 2 / fabs(curve->slope)});
-    return piece(query->job,
-                 "((%s\n"
-                 "        - %s * %s / %s) * %s\n"
-                 "        + %s * %s)",
-                 cube_past(query, curve, x, curve->knot),
-                 cube_past(query, curve, x, curve->penultimate),
-                 sql_number(query, curve->last - curve->knot),
-                 sql_number(query, curve->last - curve->penultimate),
-                 sql_number(query, curve->range), sql_number(query, curve->slope), beyond);
-}
-
-static const char *factor_text(Query *query, const Factor *factor) {
-    if (factor->kind == FACTOR_MISSING)
-        return piece(query->job, "CASE WHEN %s IS NULL THEN 1 ELSE 0 END",
-                     cell(query, factor->input));
-    const char *x = filled(query, factor->input);
-    if (factor->kind == FACTOR_LOG) return log1p_of(query->job, x);
-    return factor->kind == FACTOR_CURVE ? curve_of(query, &factor->curve, x) : x;
-}
-
-/* ---- The score ------------------------------------------------------------------------------- */
-
-static bool adds_nothing(const Summand *summand, int key, const int32_t *indices) {
-    if (key == 1) return summand_weight(summand, indices[0], indices[1]) == 0;
-    for (int32_t second = 0; second < summand_extent(summand, 1); second++)
-        if (summand_weight(summand, indices[0], second) != 0) return false;
-    return true;
-}
-
-/* Writes what follows a THEN, for the indices that the CASEs around it have chosen. */
-typedef void PutBranch(Query *query, const Summand *summand, int32_t *indices);
-
-static void put_weight(Query *query, const Summand *summand, int32_t *indices) {
-    double weight = summand_weight(summand, indices[0], indices[1]);
-    put(&query->script, "%s", sql_number(query, weight));
-}
-
-static void put_bins_case(Query *query, const Summand *summand, int key, int32_t *indices,
-                          PutBranch *put_branch) {
-    Script *script = &query->script;
-    const Effect *effect = summand->keys[key];
-    const char *x = filled(query, effect->input);
-    put(script, "CASE");
-    for (int32_t bin = 0; bin < effect->width; bin++) {
-        indices[key] = bin;
-        put(script, "\n%*s", 8 + 2 * key, "");
-        if (bin == effect->point_count) put(script, "ELSE ");
-        else put(script, "WHEN %s < %s THEN ", x, sql_number(query, effect->points[bin]));
-        put_branch(query, summand, indices);
-    }
-    put(script, " END");
-}
-
-/* Each leaves its expression open for what a cell gives that it does not find, and returns the text
- * that closes it. */
-static const char *put_lookup_case(Query *query, const Summand *summand, int key, int32_t *indices,
-                                   PutBranch *put_branch, const Lookup *lookup) {
-    Script *script = &query->script;
-    int indent = 8 + 2 * key;
-    bool begun = false;
-    for (int32_t k = 0; k < lookup->count; k++) {
-        indices[key] = lookup->items[k].level;
-        bool nothing = adds_nothing(summand, key, indices);
-        if (nothing && lookup->reading != READ_TEXT) continue; /* no later lookup holds it */
-        if (!begun)
-            put(script, "CASE %s", sql_cell(query, summand->keys[key]->input, lookup->reading));
-        begun = true;
-        put(script, "\n%*sWHEN %s THEN ", indent, "", lookup->items[k].text);
-        if (nothing) put(script, "%s", sql_number(query, 0));
-        else put_branch(query, summand, indices);
-    }
-    if (begun) put(script, "\n%*sELSE ", indent, "");
-    return begun ? " END" : "";
-}
-
-/* Spark compiles each WHEN to Java, and thousands of them exhaust its driver. A map is a constant.
- */
-static const char *put_lookup_map(Query *query, const Summand *summand, int key, int32_t *indices,
-                                  const Lookup *lookup) {
-    Script *script = &query->script;
-    put(script, "coalesce(try_element_at(map(");
-    for (int32_t k = 0; k < lookup->count; k++) {
-        indices[key] = lookup->items[k].level;
-        put(script, "%s\n%*s%s, ", k ? "," : "", 8 + 2 * key, "", lookup->items[k].text);
-        put_weight(query, summand, indices);
-    }
-    put(script, "),\n%*s%s), ", 8 + 2 * key, "",
-        sql_cell(query, summand->keys[key]->input, lookup->reading));
-    return ")";
-}
-
-static void put_levels_case(Query *query, const Summand *summand, int key, int32_t *indices,
-                            PutBranch *put_branch) {
-    Lookup lookups[LOOKUPS];
-    sql_lookups(query, summand->keys[key]->input, lookups);
-    const char *endings[LOOKUPS];
-    for (int k = 0; k < LOOKUPS; k++) {
-        bool map = query->choice == DIALECT_SPARK && put_branch == put_weight &&
-                   lookups[k].count > LONGEST_SPARK_CASE;
-        endings[k] = map ? put_lookup_map(query, summand, key, indices, &lookups[k])
-                         : put_lookup_case(query, summand, key, indices, put_branch, &lookups[k]);
-    }
-    put(&query->script, "%s", sql_number(query, 0));
-    for (int k = LOOKUPS - 1; k >= 0; k--) put(&query->script, "%s", endings[k]);
-}
-
-static void put_case(Query *query, const Summand *summand, int key, int32_t *indices,
-                     PutBranch *put_branch) {
-    bool bins = !effect_type(summand->keys[key])->reads_text;
-    (bins ? put_bins_case : put_levels_case)(query, summand, key, indices, put_branch);
-}
-
-static void put_inner_case(Query *query, const Summand *summand, int32_t *indices) {
-    put_case(query, summand, 1, indices, put_weight);
-}
-
-/* Of each factor, so that no product of the summand, and no sum, leaves the range of doubles. */
-static Bounds bounds_of(const Formula *formula, const Summand *summand) {
-    double lightest = 1, heaviest = summand->factor_count == 2;
-    for (int32_t a = 0; a < summand_extent(summand, 0); a++)
-        for (int32_t b = 0; b < summand_extent(summand, 1); b++) {
-            double weight = fabs(summand_weight(summand, a, b));
-            if (weight > 0) lightest = fmin(lightest, weight);
-            heaviest = fmax(heaviest, weight);
-        }
-    Bounds bounds = {LEAST_PRODUCT / lightest,
-                     GREATEST_SUM / 2 / (double)formula->count / heaviest};
-    return summand->factor_count == 2 ? (Bounds){sqrt(bounds.least), sqrt(bounds.most)} : bounds;
-}
-
-static void put_summand(Query *query, const Summand *summand) {
-    int32_t indices[2] = {0};
-    if (!summand->key_count) put_weight(query, summand, indices);
-    else
-        put_case(query, summand, 0, indices, summand->key_count == 1 ? put_weight : put_inner_case);
-    const char *factors[2] = {0};
-    for (int k = 0; k < summand->factor_count; k++) {
-        factors[k] = factor_text(query, &summand->factors[k]);
-        if (summand->factors[k].kind != FACTOR_MISSING)
-            factors[k] = within(query, factors[k], bounds_of(query->formula, summand));
-    }
-    if (summand->factor_count == 1) put(&query->script, " * %s", factors[0]);
-    if (summand->factor_count == 2)
-        put(&query->script, " * (%s\n        * %s)", factors[0], factors[1]);
-}
-
-/* A cell that is no finite number must void the score. Cuts, knots and the test for a missing value
- * would swallow it, and 0 times the cell does not. Returns the inputs that need this. */
-static int32_t *swallowed_inputs(Query *query, int64_t *count) {
-    const Formula *formula = query->formula;
-    int32_t inputs = formula->model->encoding.input_count;
-    bool *multiplied = NEW(&query->job->scratch, bool, inputs);
-    int32_t *swallowed = NEW(&query->job->scratch, int32_t, inputs);
-    if (!multiplied || !swallowed) return NULL;
-    for (const Summand *at = formula->summands; at && at < formula->summands + formula->count; at++)
-        for (int k = 0; k < at->factor_count; k++)
-            multiplied[at->factors[k].input] |=
-                at->factors[k].kind != FACTOR_MISSING && at->factors[k].kind != FACTOR_CURVE;
-    for (int32_t i = 0; i < inputs; i++)
-        if (formula->used[i] && !formula_input(formula, i)->text && !multiplied[i])
-            swallowed[(*count)++] = i;
-    return swallowed;
-}
-
-static odds_status put_score(Query *query) {
-    const Formula *formula = query->formula;
-    Script *script = &query->script;
-    int64_t count = 0;
-    const int32_t *swallowed = swallowed_inputs(query, &count);
-    CHECK_MEMORY(query->job, &query->job->scratch);
-    count += formula->count;
-    put(script, "\n      %s", sql_number(query, formula->intercept));
-    for (int64_t k = 0; k < count; k++) {
-        Arena mark = query->job->scratch;
-        put(script, "\n      + ");
-        for (int64_t span = LONGEST_CHAIN; span < count; span *= LONGEST_CHAIN)
-            if (k % span == 0) put(script, "(");
-        if (k < formula->count) put_summand(query, &formula->summands[k]);
-        else put(script, "0 * coalesce(%s, 0)", cell(query, swallowed[k - formula->count]));
-        for (int64_t span = LONGEST_CHAIN; span < count; span *= LONGEST_CHAIN)
-            if ((k + 1) % span == 0 || k + 1 == count) put(script, ")");
-        TRY(script_rest(script, mark));
-    }
-    put(script, "\n    ");
-    return ODDS_OK;
-}
-
-/* ---- The query ------------------------------------------------------------------------------- */
+#include "export/sql_classes.h"
+#include "export/sql_score.h"
 
 typedef struct {
     const char *name, *value;
 } ResultColumn;
 
-/* The quotient has the bits of logistic() on either side of 0. The clamp keeps exp from an
- * underflow, which is an error in PostgreSQL. A score that is not finite gives NULL. */
+/* A score that is not finite gives NULL. */
 static void describe_results(Query *query, const char *z, ResultNames names,
                              ResultColumn *results) {
     Job *job = query->job;
-    const char *least = query->dialect->least, *finite = piece(job, "abs(%s) < 1e308", z);
-    const char *p = piece(job, "exp(%s(%s(%s, 0), -700)) / (1 + exp(-%s(abs(%s), 700)))",
-                          query->dialect->greatest, least, z, least, z);
+    const char *finite = piece(job, "abs(%s) < 1e308", z), *p = sql_logistic(query, z);
     const odds_model *model = query->formula->model;
-    results[0] = (ResultColumn){sql_name(query, names.probability),
+    results[0] = (ResultColumn){sql_name(query, names.items[0]),
                                 piece(job, "CASE WHEN %s THEN\n    %s\n  END", finite, p)};
     results[1] = (ResultColumn){
-        sql_name(query, names.prediction),
+        sql_name(query, names.items[1]),
         piece(job, "CASE WHEN %s THEN\n    CASE WHEN %s\n      >= %s THEN %s ELSE %s END\n  END",
               finite, p, sql_number(query, query->formula->threshold),
               sql_text(query, model->positive), sql_text(query, model->negative))};
@@ -283,7 +29,7 @@ static odds_status put_for_sqlite(Query *query, const char *table, const ResultC
     put(script, "SELECT t.*");
     for (int k = 0; k < 2; k++) {
         put(script, ",\n  (SELECT %s FROM (SELECT", results[k].value);
-        TRY(put_score(query));
+        TRY(sql_put_score(query));
         put(script, "AS z) AS s) AS %s", results[k].name);
     }
     put(script, "\n");
@@ -304,7 +50,7 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
     for (int k = 0; k < 2; k++) put(script, ",\n  %s AS %s", results[k].value, results[k].name);
     if (duckdb) {
         put(script, "\nFROM (SELECT * REPLACE (");
-        TRY(put_score(query));
+        TRY(sql_put_score(query));
         put(script, "AS " SQL_SCORE_COLUMN ")\n  ");
         TRY(sql_put_source(query, table));
         put(script, ")\n");
@@ -313,7 +59,7 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
     put(script, "\n");
     TRY(sql_put_source(query, table));
     put(script, postgres ? "\n  CROSS JOIN LATERAL (SELECT" : "\n  LATERAL VIEW explode(array(");
-    TRY(put_score(query));
+    TRY(sql_put_score(query));
     put(script,
         postgres ? "AS z OFFSET 0) AS s\n" : ")) s AS z\n"); /* or it is inlined six times */
     return ODDS_OK;
@@ -328,7 +74,10 @@ odds_status export_sql(Job *job, const ExportSpec *spec, const Formula *formula,
                    .dialect = &SQL_DIALECTS[spec->dialect]};
     const char *table = NULL;
     TRY(sql_table(&query, spec->table ? spec->table : "data", &table));
+    TRY(sql_fit_results(&query, results));
     TRY(sql_check_columns(&query, results));
+    if (!is_binomial(formula->model->family))
+        return sql_export_classes(&query, table, results, output);
     TRY(sink_open(job, output, &query.script.sink));
     return script_close(&query.script, put_query(&query, table, results));
 }

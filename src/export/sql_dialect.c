@@ -6,14 +6,15 @@
 
 /* SQLite's 2,000 columns include the two results. */
 const SqlDialect SQL_DIALECTS[] = {
-    [DIALECT_SQLITE] = {"SQLite", "CAST(", " AS TEXT)", "9e999", NULL, "min", "max", '"', 1998, 0},
+    [DIALECT_SQLITE] = {"SQLite", "CAST(", " AS TEXT)", "9e999", NULL, "min", "max", '"', 1998,
+                        2000, 0},
     [DIALECT_POSTGRES] = {"PostgreSQL", "CAST(", " AS text) COLLATE \"default\"",
                           "'Infinity'::float8", "'NaN'::float8", "least", "greatest", '"', 1600,
-                          63},
+                          1664, 63},
     [DIALECT_DUCKDB] = {"DuckDB", "decode(encode(CAST(", " AS VARCHAR)))", "'Infinity'::DOUBLE",
-                        "'NaN'::DOUBLE", "least", "greatest", '"', 0, 0},
+                        "'NaN'::DOUBLE", "least", "greatest", '"', 0, 0, 0},
     [DIALECT_SPARK] = {"Spark", "string(binary(string(", ")))", "double('Infinity')",
-                       "double('NaN')", "least", "greatest", '`', 0, 0},
+                       "double('NaN')", "least", "greatest", '`', 0, 0, 0},
 };
 
 /* `text` between quotes, with `escape` before each byte of `special`; 0 writes that byte twice. */
@@ -84,11 +85,17 @@ odds_status sql_table(Query *query, const char *typed, const char **table) {
     }
 }
 
+/* The length of a name once it is cut, between characters, to leave `spare` bytes. */
+static size_t kept_bytes(const Query *query, const char *name, size_t spare) {
+    size_t length = strlen(name), limit = query->dialect->name_bytes;
+    if (limit && length + spare > limit)
+        for (length = limit - spare; (name[length] & 0xC0) == 0x80;) length--;
+    return length;
+}
+
 /* The number of what the dialect sees of a name. Only Spark ignores case beyond ASCII. */
 static int32_t add_name(Query *query, Dictionary *seen, const char *name) {
-    size_t length = strlen(name), limit = query->dialect->name_bytes;
-    if (limit && length > limit)
-        for (length = limit; (name[length] & 0xC0) == 0x80;) length--;
+    size_t length = kept_bytes(query, name, 0), limit = query->dialect->name_bytes;
     char *key = arena_span(&query->job->scratch, name, length);
     if (!key) return -1;
     for (char *at = key; *at && !limit; at++)
@@ -96,14 +103,52 @@ static int32_t add_name(Query *query, Dictionary *seen, const char *name) {
     return dictionary_add(seen, key, length);
 }
 
+odds_status sql_fit_results(Query *query, ResultNames results) {
+    Job *job = query->job;
+    int32_t *words = NEW(&job->scratch, int32_t, results.count);
+    int32_t *uses = NEW(&job->scratch, int32_t, results.count);
+    CHECK_MEMORY(job, &job->scratch);
+    Dictionary seen = {.ignore_case = query->choice == DIALECT_SPARK};
+    bool failed = false;
+    for (int32_t k = 0; k < results.count && !failed; k++) {
+        words[k] = add_name(query, &seen, results.items[k]);
+        failed = words[k] < 0;
+        if (!failed) uses[words[k]]++;
+    }
+    dictionary_free(&seen);
+    if (failed) return OUT_OF_MEMORY(job);
+    for (int32_t k = 0; k < results.count; k++) {
+        const char *name = results.items[k];
+        if (uses[words[k]] == 1 && !name[kept_bytes(query, name, 0)]) continue;
+        const char *ending = piece(job, "_%d", k + 1);
+        results.items[k] =
+            piece(job, "%.*s%s", (int)kept_bytes(query, name, strlen(ending)), name, ending);
+    }
+    CHECK_MEMORY(job, &job->scratch);
+    return ODDS_OK;
+}
+
+static odds_status check_results(Query *query, ResultNames results, Dictionary *seen) {
+    for (int32_t k = 0; k < results.count; k++) {
+        const char *name = results.items[k], *fault = name_fault(query, name);
+        int32_t word = add_name(query, seen, name);
+        if (word < 0) return OUT_OF_MEMORY(query->job);
+        if (word < k) fault = "is that of another class too";
+        if (fault)
+            return FAIL(query->job, ODDS_BAD_DATA,
+                        "in %s, the name of the result '%s' %s; rename the class in the model file",
+                        query->dialect->name, EXCERPT(name), fault);
+    }
+    return ODDS_OK;
+}
+
 static odds_status check_names(Query *query, ResultNames results, Dictionary *seen) {
     Job *job = query->job;
     const SqlDialect *dialect = query->dialect;
     const Encoding *encoding = &query->formula->model->encoding;
-    const char **names = NEW(&job->scratch, const char *, encoding->input_count + 2);
-    if (!names || add_name(query, seen, results.probability) < 0 ||
-        add_name(query, seen, results.prediction) < 0)
-        return OUT_OF_MEMORY(job);
+    const char **names = NEW(&job->scratch, const char *, encoding->input_count + results.count);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(check_results(query, results, seen));
     for (int32_t i = 0; i < encoding->input_count; i++) {
         const char *name = encoding->inputs[i].name, *fault = name_fault(query, name);
         if (query->choice == DIALECT_DUCKDB && text_alike(name, SQL_SCORE_COLUMN))
@@ -113,7 +158,7 @@ static odds_status check_names(Query *query, ResultNames results, Dictionary *se
                         EXCERPT(name), fault);
         int32_t known = seen->count, word = add_name(query, seen, name);
         if (word < 0) return OUT_OF_MEMORY(job);
-        if (word < 2) return refuse_result_name(job, name);
+        if (word < results.count) return refuse_result_name(job, name);
         if (word < known)
             return FAIL(job, ODDS_BAD_DATA,
                         "%s cannot tell the column '%s' from '%s', since it %s; " RENAME_IT,
@@ -134,6 +179,12 @@ odds_status sql_check_columns(Query *query, ResultNames results) {
                     "the model reads %d columns, and %s has room for %d; fit with {penalty l1} to "
                     "need fewer, or use {dialect duckdb}",
                     used, dialect->name, dialect->most_columns);
+    if (dialect->most_selected && (used ? used : 1) + results.count > dialect->most_selected)
+        return FAIL(
+            query->job, ODDS_BAD_DATA,
+            "the model reads %d columns and has %d results, and a query in %s has room for %d "
+            "in all; use {dialect duckdb}",
+            used, (int)results.count, dialect->name, dialect->most_selected);
     Dictionary seen = {.ignore_case = query->choice == DIALECT_SPARK};
     odds_status status = check_names(query, results, &seen);
     dictionary_free(&seen);

@@ -17,6 +17,7 @@ typedef struct {
     const char *least, *greatest; /* of two numbers */
     char quote;                   /* round a name */
     int32_t most_columns;         /* that a query can read; 0 for no limit */
+    int32_t most_selected;        /* that it can give; 0 for no limit */
     size_t name_bytes;            /* past which a name is cut; 0 where case is ignored instead */
 } SqlDialect;
 
@@ -37,6 +38,10 @@ const char *sql_number(Query *query, double value);
 
 /* `typed` is names joined by dots, in which \. is a dot. */
 odds_status sql_table(Query *query, const char *typed, const char **table);
+
+/* A class's result whose name the dialect would cut, or take for another's, is renamed: it ends in
+ * the number of the class. */
+odds_status sql_fit_results(Query *query, ResultNames results);
 
 /* Refuses columns that the dialect cannot name or tell apart, and too many of them. */
 odds_status sql_check_columns(Query *query, ResultNames results);

@@ -5,10 +5,9 @@
 
 #include "export/formula.h"
 
-/* The names of the two results in SQL and ONNX. */
-typedef struct {
-    const char *probability, *prediction;
-} ResultNames;
+/* The names of the results in SQL and ONNX: one probability, or one for each class, and then the
+ * prediction. */
+typedef TextList ResultNames;
 
 odds_status export_c(Job *job, const Formula *formula, const char *prefix,
                      const odds_output *output);

@@ -25,6 +25,7 @@ class Case:
     model: dict
     rows: dict
     table: str = "data"
+    result_names: list | None = None  # as the last target to run it gave them
 
     @property
     def is_text(self):
@@ -160,3 +161,24 @@ def many_levels_case(levels, count=60):
         "kind": chance.choices("abc", k=count),
     }
     return Case(builder.model(lambda: chance.gauss(0, 1)), rows)
+
+
+def with_classes(case, family, labels, spread=0.2):
+    """The case with a model of that family, whose first score keeps the estimates that it had."""
+    chance = random.Random(len(labels))
+    model = case.model
+    for key in ("positive", "negative", "trials", "threshold"):
+        del model[key]
+    model.update(version=2, family=family, classes=list(labels))
+    listed, first = model["terms"]["listed"], model["terms"]["estimate"]
+    if family == "ordinal":
+        first[0] = 0
+        model["cutpoints"] = {"estimate": sorted(chance.gauss(0, 1.5) for _ in labels[1:])}
+        return case
+    others = [
+        [chance.gauss(0, spread) if chance.random() < 0.85 else 0 for _ in first]
+        for _ in labels[1:]
+    ]
+    by_class = [{"listed": listed, "estimate": own} for own in (first, *others)]
+    model.update(reference=0, terms={"listed": listed}, by_class=by_class)
+    return case

@@ -1,5 +1,5 @@
-"""Each target, run for real: from model.json and a case's rows to (probability, prediction) pairs,
-which are (None, None) for a row without a score."""
+"""Each target, run for real: from model.json and a case's rows to tuples of each probability and
+the prediction, which are all None for a row without a score."""
 
 import json
 import math
@@ -36,10 +36,12 @@ def results_of(connection, sql, case):
     cursor = connection.execute(sql)
     rows = cursor.fetchall()
     names = [column[0] for column in cursor.description]
-    assert len(names) == len(case.rows) + 2
-    assert "probability" in names[-2] and "prediction" in names[-1]
-    assert [row[:-2] for row in rows] == list(zip(*case.rows.values(), strict=True))
-    return [row[-2:] for row in rows]
+    own = len(case.rows)
+    assert len(names) == own + len(case.model.get("classes", ["positive"])) + 1
+    assert all("probability" in name for name in names[own:-1]) and "prediction" in names[-1]
+    assert [row[:own] for row in rows] == list(zip(*case.rows.values(), strict=True))
+    case.result_names = names[own:]
+    return [row[own:] for row in rows]
 
 
 def run_embedded(connection, sql, case):
@@ -86,11 +88,12 @@ def run_onnx(oddsmith, case, flags=""):
         gap, kind = ("", object) if is_text[name] else (math.nan, float)
         feed[name] = np.array([[gap if cell is None else cell] for cell in case.rows[name]], kind)
     assert [(put.name, put.shape) for put in session.get_inputs()] == [(n, ["N", 1]) for n in feed]
-    probabilities, labels = session.run(None, feed)
-    assert probabilities.shape == labels.shape == (case.count, 1)
+    *probabilities, labels = outputs = session.run(None, feed)
+    assert {output.shape for output in outputs} == {(case.count, 1)}
+    case.result_names = [put.name for put in session.get_outputs()]
     return [
-        (None if math.isnan(p) else p, label or None)
-        for p, label in zip(probabilities[:, 0], labels[:, 0], strict=True)
+        (*(None if math.isnan(p) else p for p in row), label or None)
+        for row, label in zip(np.hstack(probabilities), labels[:, 0], strict=True)
     ]
 
 
@@ -112,7 +115,13 @@ static const model_row ROWS[] = {%s};
 int main(void) {
     for (size_t i = 0; i < sizeof ROWS / sizeof *ROWS; i++) {
         const char *label = model_prediction(&ROWS[i]);
+#if %d
+        double p[model_CLASSES];
+        if (model_class_name(model_probabilities(&ROWS[i], p)) != label) return 1;
+        for (int k = 0; k < model_CLASSES; k++) printf("%%.17g ", p[k]);
+#else
         printf("%%.17g ", model_probability(&ROWS[i]));
+#endif
         for (; label && *label; label++) printf("%%02x", (unsigned char)*label);
         printf("\\n");
     }
@@ -135,27 +144,32 @@ def run_c(oddsmith, case, flags=""):
         "{" + (", ".join(c_literal(case.rows[n][i], is_text[n]) for n in names) or "0") + "}"
         for i in range(case.count)
     )
-    oddsmith.write("main.c", C_MAIN.replace("model_", f"{prefix}_") % rows)
+    oddsmith.write(
+        "main.c", C_MAIN.replace("model_", f"{prefix}_") % (rows, "classes" in case.model)
+    )
     compile_c(oddsmith, f"-std=c99 {WARNINGS} -c model.c")
     compile_c(oddsmith, "main.c model.o -lm -o scored")
     lines = [line.split(" ") for line in oddsmith.shell("./scored").stdout.splitlines()]
     return [
-        (None if "nan" in p else float(p), bytes.fromhex(label).decode() or None)
-        for p, label in lines
+        (*(None if "nan" in p else float(p) for p in row), bytes.fromhex(label).decode() or None)
+        for *row, label in lines
     ]
 
 
 def predictions(oddsmith, flags=""):
     rows = oddsmith.rows(f"predict rows.csv -m model.json --raw --header --delimiter , {flags}")
-    return [(float(row["probability"]), row["prediction"]) for row in rows]
+    names = [f"probability_{c}" for c in saved_model(oddsmith).get("classes", [])] or [
+        "probability"
+    ]
+    return [(*(float(row[name]) for name in names), row["prediction"]) for row in rows]
 
 
 def assert_agreement(got, expected):
     """To 1e-12, and in relative terms down to the clamp, so that tiny probabilities count too."""
-    found, wanted = (np.array([p for p, _ in pairs], float) for pairs in (got, expected))
+    found, wanted = (np.array([row[:-1] for row in rows], float) for rows in (got, expected))
     np.testing.assert_allclose(found, wanted, rtol=0, atol=1e-12, equal_nan=False)
     np.testing.assert_allclose(found, wanted, rtol=1e-10, atol=1e-303)
-    assert [label for _, label in got] == [label for _, label in expected]
+    assert [row[-1] for row in got] == [row[-1] for row in expected]
 
 
 def saved_model(oddsmith):
