@@ -10,16 +10,19 @@ static odds_status calibrate(Run *run) {
     return save_model(run);
 }
 
-static void show_change(const Run *run) {
-    const odds_result *result = run->result;
-    double rows = odds_result_number(result, "evaluation.rows");
-    double slope = odds_result_number(result, "slope");
-    show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
-    show_file(result);
-    show_notices(result);
+static void show_temperature(const odds_result *result, const char *heading) {
+    double temperature = odds_result_number(result, "temperature");
+    show_class_evaluation(result, heading);
     end_line(stdout);
+    say_labelled("Change", format("every class's score is divided by the temperature %s; each row "
+                                  "keeps its likeliest class",
+                                  as_number(temperature, 4)));
+}
+
+static void show_line(const odds_result *result, const char *heading) {
+    double slope = odds_result_number(result, "slope");
     show_evaluation(
-        result, format("Before the change, on %s", counted(rows, "row")),
+        result, heading,
         format("threshold %s", as_threshold(odds_result_number(result, "shown.threshold"))));
     show_calibration_bins(result);
     end_line(stdout);
@@ -27,6 +30,18 @@ static void show_change(const Run *run) {
                                   as_number(odds_result_number(result, "intercept"), 4),
                                   slope < 0 ? '-' : '+', as_number(fabs(slope), 4)));
     say_labelled("Threshold", as_threshold(odds_result_number(result, "threshold")));
+}
+
+static void show_change(const Run *run) {
+    const odds_result *result = run->result;
+    double rows = odds_result_number(result, "evaluation.rows");
+    show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
+    show_file(result);
+    show_notices(result);
+    end_line(stdout);
+    const char *heading = format("Before the change, on %s", counted(rows, "row"));
+    if (has_classes(result)) show_temperature(result, heading);
+    else show_line(result, heading);
     show_destination(run);
 }
 
@@ -35,7 +50,7 @@ const Command CALIBRATE = {
     .summary = "recalibrate: refit only the steepness (slope) and the intercept",
     .description = "For a model that ranks new rows well but whose probabilities are off. The two "
                    "numbers are folded into the coefficients, and the threshold stays unless "
-                   "--threshold gives another.",
+                   "--threshold gives another. A multinomial model gets one temperature.",
     .usages = (const char *const[]){"DATA -m MODEL -o MODEL2 [FLAGS]", NULL},
     .own_flags = (const odds_option_info[]){MODEL_FLAG("the model to start from"),
                                             OUTPUT_FLAG("MODEL2", "save the new model here"),

@@ -51,11 +51,13 @@ static void show_verdict(const Run *run) {
 
     if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
     show_file(result);
+    show_other_labels(result);
     show_notices(result);
     if (run->data) end_line(stdout);
     bool has_matrix = !given(run, "score") || given(run, "threshold") ||
                       !isnan(odds_result_number(result, "evaluation.brier"));
-    if (has_matrix)
+    if (has_classes(result)) show_class_evaluation(result, heading);
+    else if (has_matrix)
         show_evaluation(result, heading,
                         isnan(threshold) ? NULL : format("threshold %s", as_threshold(threshold)));
     else show_ranking_alone(result);

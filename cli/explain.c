@@ -114,9 +114,63 @@ static void show_case(const odds_result *result) {
                                    comparison(probability, threshold)));
 }
 
+enum { MOST_CLASSES_LISTED = 10 };
+
+static int by_probability(const void *left, const void *right) {
+    const Entry *a = left, *b = right;
+    double gap = number_in(*b, "probability") - number_in(*a, "probability");
+    return gap > 0 ? 1 : gap < 0 ? -1 : (int)(a->index - b->index);
+}
+
+/* The likeliest first, except that a few ordered classes keep their order. */
+static void show_probabilities(const odds_result *result) {
+    int64_t count = odds_result_length(result, "per_class");
+    Entry *classes = allocate((size_t)count, sizeof *classes);
+    FOR_EACH (own, result, "per_class") classes[own.index] = own;
+    if (!is_ordinal(result) || count > MOST_CLASSES_LISTED)
+        qsort(classes, (size_t)count, sizeof *classes, by_probability);
+    Grid grid = grid_new("lr", TEXTS("class", "probability"), MOST_CLASSES_LISTED + 1);
+    double rest = 0;
+    for (int64_t k = 0; k < count; k++) {
+        double probability = number_in(classes[k], "probability");
+        if (k >= MOST_CLASSES_LISTED) rest += probability;
+        else
+            grid_add(&grid,
+                     TEXTS(shortened(text_in(classes[k], "class"), 40), as_share(probability)));
+    }
+    if (count > MOST_CLASSES_LISTED)
+        grid_add(&grid, TEXTS(format("(%s more)", as_count((double)(count - MOST_CLASSES_LISTED))),
+                              as_share(rest)));
+    grid_print(&grid);
+}
+
+static void show_class_case(const odds_result *result) {
+    const char *likeliest = label_of(result, "prediction");
+    const char *z = as_number(odds_result_number(result, "logit"), 4);
+    show_outcome(result, 0, 0);
+    show_notices(result);
+    end_line(stdout);
+    say(BOLD, is_ordinal(result) ? "What moves this case to a higher class"
+                                 : format("Why %s rather than %s, the next likeliest", likeliest,
+                                          label_of(result, "against")));
+    show_contributions(result);
+    end_line(stdout);
+    show_probabilities(result);
+    end_line(stdout);
+    say_labelled(
+        "Score",
+        is_ordinal(result)
+            ? format("z = %s; the log odds of being above a cutpoint are z less that cutpoint", z)
+            : format("z = %s, the log odds of %s against %s", z, likeliest,
+                     label_of(result, "against")));
+    say_labelled("Verdict",
+                 format("%s, the likeliest class", odds_result_text(result, "prediction")));
+}
+
 static void show_explanation(const Run *run) {
-    if (odds_result_text(run->result, "prediction")) show_case(run->result);
-    else show_model(run->result);
+    if (!odds_result_text(run->result, "prediction")) show_model(run->result);
+    else if (has_classes(run->result)) show_class_case(run->result);
+    else show_case(run->result);
 }
 
 const Command EXPLAIN = {

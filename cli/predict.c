@@ -18,7 +18,8 @@ const Command PREDICT = {
     .name = "predict",
     .summary = "a probability and a label for every row",
     .description = "Writes CSV: the --keep columns, then the probability of the positive class and "
-                   "the prediction, one row for each row of DATA. Give raw values: the model finds "
+                   "the prediction, one row for each row of DATA; with more classes, a probability "
+                   "for each and the likeliest. Give raw values: the model finds "
                    "its columns by name and does its own scaling. Memory does not grow with DATA.",
     .usages = (const char *const[]){"DATA -m MODEL [--keep COLS] [-o FILE] [FLAGS]", NULL},
     .own_flags =

@@ -37,9 +37,16 @@ static void show_equation(const odds_result *result) {
     int64_t summands = 0;
     FOR_EACH (term, result, "coefficients") summands += number_in(term, "estimate") != 0;
     say(BOLD, "Equation");
+    if (is_multinomial(result)) {
+        say(PLAIN, "  z of a class = the sum of each of its estimates above times its term");
+        say(PLAIN, "  P(class) = e^z / the sum of e^z over all classes, the softmax");
+        return;
+    }
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
     else say(PLAIN, "  z = the sum of each estimate above times its term");
-    say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
+    if (is_ordinal(result))
+        say(PLAIN, "  P(a class below a cutpoint) = 1 / (1 + e^(z - cutpoint))");
+    else say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
 }
 
 static void show_boundary(const odds_result *result) {
@@ -62,8 +69,10 @@ void show_model(const odds_result *result) {
     show_notices(result);
     end_line(stdout);
     show_all_terms(result);
+    show_cutpoints(result);
     end_line(stdout);
     show_equation(result);
     end_line(stdout);
-    show_boundary(result);
+    if (has_classes(result)) say_labelled("Verdict", "a row is called its likeliest class");
+    else show_boundary(result);
 }

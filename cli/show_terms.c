@@ -201,6 +201,11 @@ void show_all_terms(const odds_result *result) {
     print_table(result, &grid, "How the terms",
                 has_deviation ? "A ratio is for one more unit; SD is one standard deviation."
                               : "A ratio is for one more unit, or for having a level.");
+    if (is_multinomial(result))
+        say(FAINT, isnan(odds_result_number(result, "C"))
+                       ? "The reference class's score is 0."
+                       : "Every class has its own estimates; only the ratios are against the "
+                         "reference class.");
     if (has_unit)
         say(FAINT, "Where a column spans less than a unit, its ratio is for the step beside it.");
     if (has_place) say(FAINT, INTERACTION_KEY);

@@ -115,6 +115,7 @@ NumberText figure_as(Span form, int digits, double value) {
     if (span_is(form, "rounded")) return number_rounded(value, digits);
     if (span_is(form, "summand")) return figure_summand(value, digits);
     if (span_is(form, "confidence")) return in_percent(figure(100 * value, 6));
+    if (span_is(form, "p")) return value < 1e-4 ? (NumberText){"<0.0001"} : figure(value, 2);
     if (span_is(form, "plural")) return value == 1 ? (NumberText){""} : (NumberText){"s"};
     return number_exact(value);
 }

@@ -31,7 +31,7 @@ NumberText in_percent(NumberText number);
 NumberText figure_ratio(double log_ratio);
 
 /* In the form that a template names: one of those above less "figure_", or "rounded", "place",
- * "summand", "confidence" or "plural". With no form the number is exact. */
+ * "summand", "confidence", "p" (a p-value) or "plural". With no form the number is exact. */
 NumberText figure_as(Span form, int digits, double value);
 
 #endif

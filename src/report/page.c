@@ -1,5 +1,7 @@
 #include "report/page.h"
 
+#include <string.h>
+
 /* "Called 1" reads badly, so a class whose label is a number goes by its role. */
 static void name_class(Tree *page, Tree result, const char *role) {
     const char *label = text_in(result, role);
@@ -38,6 +40,8 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     name_class(&page, result, "positive");
     name_class(&page, result, "negative");
     add_totals(&page, result);
+    const char *family = text_in(result, "family");
+    if (family && strcmp(family, "binomial") != 0) draw_classes(&page, result);
     draw_thresholds(&page, charts);
     draw_calibration(&page, tree_in(charts, "calibration"));
     draw_forest(&page, tree_in(charts, "odds_ratios"));

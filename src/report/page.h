@@ -19,5 +19,6 @@ void draw_forest(Tree *page, Tree odds_ratios);
 void draw_effects(Tree *page, Tree curves);
 void draw_training(Tree *page, Tree result);
 void draw_sample(Tree *page, Tree sample, double threshold);
+void draw_classes(Tree *page, Tree result);
 
 #endif

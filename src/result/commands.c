@@ -215,7 +215,10 @@ static odds_status add_class_charts(Job *job, const ChartSource *source, Tree *c
     if (source->of_classes) chart_classes(source->of_classes, charts);
     if (source->model && source->model->by_class)
         chart_ratios_by_class(&job->scratch, ranked, charts);
-    else if (source->model) chart_odds_ratios(&job->scratch, ranked, MOST_IN_FOREST, charts);
+    if (source->model && !source->model->by_class) {
+        chart_odds_ratios(&job->scratch, ranked, MOST_IN_FOREST, charts);
+        if (source->table) chart_effects(job, source, charts);
+    }
     return end(job, charts);
 }
 
