@@ -21,8 +21,8 @@ static void count_missing(Job *job, ModelFrame *frame) {
 static odds_status read_outcome(Job *job, ModelFrame *frame) {
     const OutcomeSpec *spec = frame->outcome_spec;
     if (spec->family == FAMILY_BINOMIAL)
-        return outcome_read(job, frame->table, frame->outcome_columns, spec->positive, NULL,
-                            &frame->outcome);
+        return outcome_read_as_asked(job, frame->table, frame->outcome_columns, spec,
+                                     &frame->outcome);
     ClassList given = {.needs_order = spec->family == FAMILY_ORDINAL};
     TRY(class_list_split(job, "order", spec->order, &given.names));
     return outcome_read_classes(job, frame->table, frame->outcome_columns, &given, &frame->outcome);

@@ -76,7 +76,7 @@ typedef struct {
 } ReadSpec;
 
 typedef struct {
-    const char *target, *positive, *negative, *score, *weights, *trials;
+    const char *target, *positive, *negative, *versus, *score, *weights, *trials;
     FamilyChoice family;
     TextList order;
 } OutcomeSpec;

@@ -68,7 +68,13 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     }
     TRY(table_require_all(job, table, "categorical", asked->categorical, &list));
     for (int32_t k = 0; k < list.count; k++) {
-        if (frame->specs[list.items[k]].role) continue;
+        const char *role = frame->specs[list.items[k]].role;
+        const char *name = table->columns[list.items[k]].name;
+        if (role && strcmp(role, "ignored") == 0)
+            TRY(job_notice(job, "not-categorical", name,
+                           "{categorical} names %s, which {features} or {ignore} leaves out",
+                           EXCERPT(name)));
+        if (role) continue;
         frame->specs[list.items[k]].named = true;
         table->columns[list.items[k]].want = WANT_TEXT;
     }
@@ -187,13 +193,16 @@ static odds_status take_reference(Job *job, ModelFrame *frame, const char *text)
     const char *level;
     TRY(split_column(job, frame->table, "reference", text, '=', &column, &level));
     const char *clean = text_clean(&job->scratch, span_of(level));
-    if (column == frame->outcome_columns.target &&
-        frame->outcome_spec->family == FAMILY_MULTINOMIAL) {
-        frame->reference_class = clean ? clean : level;
-        return ODDS_OK;
-    }
-    TRY(require_feature(job, frame, "reference", column));
-    frame->specs[column].reference = clean ? clean : level;
+    bool of_class = column == frame->outcome_columns.target &&
+                    frame->outcome_spec->family == FAMILY_MULTINOMIAL;
+    if (!of_class) TRY(require_feature(job, frame, "reference", column));
+    const char **reference = of_class ? &frame->reference_class : &frame->specs[column].reference;
+    if (clean) level = clean;
+    if (*reference && strcmp(*reference, level) != 0)
+        return FAIL(job, ODDS_BAD_USAGE, "{reference} gives %s both '%s' and '%s'; keep one",
+                    EXCERPT(frame->table->columns[column].name), EXCERPT(*reference),
+                    EXCERPT(level));
+    *reference = level;
     return ODDS_OK;
 }
 

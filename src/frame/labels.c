@@ -145,11 +145,13 @@ odds_status labels_classify(Job *job, const Table *table, int32_t column, const 
     Excerpt name = excerpt(span_of(table->columns[column].name));
     const char *list = listed(&job->scratch, labels);
     if (labels->count > 2)
-        return FAIL(job, ODDS_BAD_DATA,
-                    "%s, column %s: an outcome has two values, but this has %s; for several "
-                    "classes give {family multinomial} or ordinal, for counts of events {trials}; "
-                    "or make the others missing values with {na}",
-                    file, name.text, list);
+        return FAIL(
+            job, ODDS_BAD_DATA,
+            "%s, column %s: an outcome has two values, but this has %s; for several "
+            "classes give {family multinomial} or ordinal, for some against others {positive} "
+            "and {versus}, for counts of events {trials}; or make the others missing values with "
+            "{na}",
+            file, name.text, list);
     if (known) {
         if (match_model(labels, known->pair, pair)) return ODDS_OK;
         return FAIL(job, ODDS_BAD_DATA,

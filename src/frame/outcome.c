@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "frame/versus.h"
 #include "model/levels.h"
 
 enum { MOST_SUGGESTED = 12 };
@@ -182,7 +183,8 @@ static odds_status finish(Job *job, const Table *table, OutcomeColumns columns, 
         return FAIL(job, ODDS_BAD_DATA,
                     "%s, column %s: no row has an outcome; check {target} and {na}",
                     table->layout.file, EXCERPT(outcome->target));
-    if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0)
+    if (columns.weights < 0 && columns.trials < 0 && outcome->rows_without_outcome == 0 &&
+        outcome->rows_of_other_labels == 0)
         return ODDS_OK;
     return read_weights(job, table, columns, outcomes, outcome);
 }
@@ -195,6 +197,74 @@ odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, c
     if (columns.trials >= 0) TRY(read_events(job, table, columns, positive, outcome, &outcomes));
     else TRY(read_labels(job, table, columns.target, positive, known, outcome, &outcomes));
     return finish(job, table, columns, outcomes, outcome);
+}
+
+/* `outcomes` start as numbers of the column's labels. */
+static odds_status group_labels(Job *job, const LabelColumn *column, double *outcomes,
+                                Outcome *outcome) {
+    const Table *table = column->table;
+    double *of_label = NEW(&job->scratch, double, column->labels.count);
+    CHECK_MEMORY(job, &job->scratch);
+    const char *example = NULL;
+    for (int64_t k = 0; k < column->labels.count; k++) {
+        of_label[k] = versus_outcome(outcome->grouping, column->labels.items[k]);
+        if (isnan(of_label[k]) && !example) example = column->labels.items[k];
+    }
+    for (int64_t row = 0; row < table->rows; row++) {
+        bool labelled = !isnan(outcomes[row]);
+        if (labelled) outcomes[row] = of_label[(int)outcomes[row]];
+        if (!labelled) outcome->rows_without_outcome++;
+        else if (isnan(outcomes[row])) outcome->rows_of_other_labels++;
+        else outcome->rows++, outcome->positives += outcomes[row];
+    }
+    if (!example) return ODDS_OK;
+    if (outcome->rows == 0)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s, column %s: no row is '%s' or '%s'; say which labels stand for them with "
+                    "{positive} and {versus}",
+                    table->layout.file, EXCERPT(outcome->target), EXCERPT(outcome->positive),
+                    EXCERPT(outcome->negative));
+    double others = outcome->rows_of_other_labels;
+    return job_notice(job, "other-labels", outcome->target,
+                      "%.0f row%s of %s with a label of neither class, such as '%s', %s left out",
+                      others, plural(others), table->layout.file, EXCERPT(example),
+                      others == 1 ? "is" : "are");
+}
+
+odds_status outcome_read_versus(Job *job, const Table *table, OutcomeColumns columns,
+                                const char *positive, const char *versus, const odds_model *model,
+                                Outcome *outcome) {
+    if (columns.target < 0) return outcome_ask_for_target(job, table);
+    if (columns.trials >= 0)
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "with {trials} the target counts the positives, so it has no labels for {versus}");
+    double *outcomes = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    *outcome = (Outcome){arena_text(&job->kept, table->columns[columns.target].name),
+                         .outcomes = outcomes};
+    LabelColumn column = {table, .column = columns.target};
+    TRY(classes_read(job, table, columns.target, &(ClassList){0}, &column.labels, outcomes));
+    if (model) {
+        const char *own = model->positive;
+        Grouping known = model->grouping;
+        if (!known.positives.count) known.positives = (TextList){&own, 1};
+        outcome->grouping = grouping_copy(&job->kept, known);
+        CHECK_MEMORY(job, &job->kept);
+    }
+    TRY(versus_parse(job, &column, positive, versus, &outcome->grouping));
+    LabelPair names = versus_names(&job->kept, outcome->grouping);
+    CHECK_MEMORY(job, &job->kept);
+    outcome->positive = names.positive;
+    outcome->negative = names.negative;
+    TRY(group_labels(job, &column, outcomes, outcome));
+    return finish(job, table, columns, outcomes, outcome);
+}
+
+odds_status outcome_read_as_asked(Job *job, const Table *table, OutcomeColumns columns,
+                                  const OutcomeSpec *spec, Outcome *outcome) {
+    if (!spec->versus) return outcome_read(job, table, columns, spec->positive, NULL, outcome);
+    return outcome_read_versus(job, table, columns, spec->positive, spec->versus, NULL, outcome);
 }
 
 odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,

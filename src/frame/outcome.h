@@ -24,14 +24,25 @@ typedef struct {
     const double *outcomes;                   /* from 0 to 1; finite in every row */
     const double *weights; /* NULL for all 1. Counts the trials; 0 for a row without an outcome */
     double rows, positives;
-    double rows_without_outcome;
-    TextList classes; /* of the other families, whose `outcomes` are numbers of these */
+    double rows_without_outcome, rows_of_other_labels;
+    Grouping grouping; /* zeroed unless labels were grouped into the two classes */
+    TextList classes;  /* of the other families, whose `outcomes` are numbers of these */
 } Outcome;
 
 /* Reads the labels as labels_classify does. Its arrays are the table's own where they can be, else
  * in job->scratch. One class alone is not an error here. */
 odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
                          const KnownLabels *known, Outcome *outcome);
+
+/* The same with labels grouped as the options "positive" and "versus" say. Where one is NULL, the
+ * model says, which may be NULL too. Rows of other labels are left out, with a notice. */
+odds_status outcome_read_versus(Job *job, const Table *table, OutcomeColumns columns,
+                                const char *positive, const char *versus, const odds_model *model,
+                                Outcome *outcome);
+
+/* One of those two, as the options say. */
+odds_status outcome_read_as_asked(Job *job, const Table *table, OutcomeColumns columns,
+                                  const OutcomeSpec *spec, Outcome *outcome);
 
 /* The same for several classes, as classes_read takes them. */
 odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,

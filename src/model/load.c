@@ -48,6 +48,12 @@ static void read_outcome(Node root, odds_model *model) {
     model->positive = node_text(node_member(root, "positive"));
     model->negative = node_text(negative);
     node_require(negative, !same_level(model->positive, model->negative), "other than positive");
+    Node positives = node_member(root, "positive_labels");
+    Node negatives = node_member(root, "negative_labels");
+    if (!node_is_null(positives)) model->grouping.positives = read_distinct_texts(positives);
+    if (!node_is_null(negatives)) model->grouping.negatives = read_distinct_texts(negatives);
+    node_require(positives, model->grouping.positives.count || !model->grouping.negatives.count,
+                 "a list of labels");
     if (!node_is_null(trials)) model->trials = node_text(trials);
     model->threshold = node_finite(node_member(root, "threshold"));
 }

@@ -86,6 +86,11 @@ TextList text_list_copy(Arena *arena, TextList list) {
     return copy;
 }
 
+Grouping grouping_copy(Arena *arena, Grouping grouping) {
+    return (Grouping){text_list_copy(arena, grouping.positives),
+                      text_list_copy(arena, grouping.negatives)};
+}
+
 static Terms terms_copy(Arena *arena, const Terms *terms, int32_t count) {
     Terms copy = {.listed = copy_with_room(arena, terms->listed, count, sizeof(bool))};
     for (int k = 0; k < TERM_FIGURE_COUNT; k++)
@@ -116,6 +121,7 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
                             &copy->trials, &copy->training.penalty, &copy->training.intervals};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
         *texts[k] = arena_text(arena, *texts[k]);
+    copy->grouping = grouping_copy(arena, model->grouping);
     copy->na = text_list_copy(arena, model->na);
     copy->left_out = text_list_copy(arena, model->left_out);
 

@@ -32,12 +32,18 @@ typedef struct {
     double level;
 } Training;
 
+/* The labels that make up each of two classes. Without negatives, every other label is one. */
+typedef struct {
+    TextList positives, negatives;
+} Grouping;
+
 enum { MOST_CLASSES = 2000 };
 
 struct odds_model {
     Arena arena; /* owns everything below */
     const char *target, *positive, *negative;
     const char *trials; /* the column that `target` counted events out of, or NULL */
+    Grouping grouping;  /* zeroed unless training had the option "versus" */
     double threshold;
     TextList na;       /* the spellings of a missing value that training was told of */
     TextList left_out; /* the LIBSVM features that training saw, and that are no inputs */
@@ -73,6 +79,7 @@ odds_status model_new(Job *job, odds_model **model);
 odds_status model_finish(Job *job, odds_model *model);
 
 TextList text_list_copy(Arena *arena, TextList list);
+Grouping grouping_copy(Arena *arena, Grouping grouping);
 
 /* A deep copy that is not yet finished, with room in each array of `terms` for one more term. */
 odds_status model_copy(Job *job, const odds_model *model, odds_model **made);

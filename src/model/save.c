@@ -149,6 +149,9 @@ static void write_outcome(Emitter *out, const odds_model *model) {
     }
     emit_text(out, "positive", model->positive);
     emit_text(out, "negative", model->negative);
+    TextList positives = model->grouping.positives, negatives = model->grouping.negatives;
+    if (positives.count) write_texts(out, "positive_labels", positives.items, positives.count);
+    if (negatives.count) write_texts(out, "negative_labels", negatives.items, negatives.count);
     emit_text(out, "trials", model->trials);
     emit_number(out, "threshold", model->threshold);
 }

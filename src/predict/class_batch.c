@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "base/spool.h"
 #include "kernel/kernel.h"
 #include "model/score.h"
 
@@ -204,6 +205,27 @@ odds_status class_batch_run(Job *job, const ClassBatch *classes, int64_t first, 
 
 int64_t class_batch_round(const odds_model *model) {
     return ROUND_NUMBERS / model->family->classes;
+}
+
+odds_status class_batch_visit(Job *job, const ClassBatch *classes, bool probabilities,
+                              RowVisitor visitor) {
+    const odds_model *model = classes->binding->model;
+    int64_t rows = classes->binding->table->rows, round = class_batch_round(model);
+    int64_t width = probabilities ? model->family->classes : shown_scores(model);
+    Arena arena = {0};
+    double *numbers = NEW(&arena, double, (rows < round ? rows : round) * width);
+    odds_status status = arena.failed ? OUT_OF_MEMORY(job) : ODDS_OK;
+    for (int64_t first = 0; first < rows && !status; first += round) {
+        int64_t count = rows - first < round ? rows - first : round;
+        status = class_batch_run(job, classes, first, count, probabilities ? NULL : numbers,
+                                 probabilities ? numbers : NULL);
+        for (int64_t i = 0; i < count && !status; i++)
+            if (!classes->weights || classes->weights[first + i] > 0)
+                visitor.visit(visitor.context, first + i, numbers + i * width);
+        spool_shed(job);
+    }
+    arena_free(&arena);
+    return status;
 }
 
 static void gather_findings(const Worker *workers, int count, Batch *batch) {

@@ -12,6 +12,10 @@ odds_status class_batch_score(Job *job, Binding *binding, Batch *batch);
 odds_status class_batch_run(Job *job, const ClassBatch *classes, int64_t first, int64_t count,
                             double *scores, double *probabilities);
 
+/* Visits each row of positive weight in order, with its probabilities or else its shown scores. */
+odds_status class_batch_visit(Job *job, const ClassBatch *classes, bool probabilities,
+                              RowVisitor visitor);
+
 /* How many rows to ask for at once, for outputs of a few megabytes. */
 int64_t class_batch_round(const odds_model *model);
 

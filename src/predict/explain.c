@@ -83,7 +83,8 @@ static odds_status read_unknown(Job *job, Row *row) {
 }
 
 static odds_status check_scorable(Job *job, const Row *row) {
-    if (isfinite(score_values(row->model, row->values))) return ODDS_OK;
+    double z[MOST_CLASSES];
+    if (score_classes(row->model, row->values, NULL, NULL, z)) return ODDS_OK;
     Obstacle obstacle = score_obstacle(row->model, row->values);
     if (obstacle.input == NONE) return FAIL(job, ODDS_BAD_USAGE, "%s", obstacle.text);
     Excerpt name = excerpt(span_of(row->model->encoding.inputs[obstacle.input].name));
@@ -153,8 +154,10 @@ static int compare_sizes(const void *left, const void *right) {
 }
 
 /* One for each input, and one for each product. */
-static odds_status apportion(Job *job, const Row *row, Explanation *explanation) {
-    const odds_model *model = row->model;
+static odds_status apportion(Job *job, const Row *row, double *estimates,
+                             Explanation *explanation) {
+    odds_model scored = *row->model, *model = &scored;
+    model->terms.estimate = estimates;
     const Encoding *encoding = &model->encoding;
     Arena *kept = &job->kept;
     int64_t count = encoding->input_count;
@@ -183,6 +186,51 @@ static odds_status apportion(Job *job, const Row *row, Explanation *explanation)
     return ODDS_OK;
 }
 
+static odds_status apportion_by_class(Job *job, const Row *row, const double *z, int best,
+                                      Explanation *explanation) {
+    const odds_model *model = row->model;
+    int next = !best;
+    for (int k = 0; k < model->family->classes; k++) {
+        Explanation own = {0};
+        TRY(apportion(job, row, model->by_class[k].estimate, &own));
+        ClassCase *entry = &explanation->per_class[k];
+        *entry = (ClassCase){entry->name,        entry->probability, z[k],
+                             own.baseline_logit, own.contributions,  own.contribution_count};
+        if (k != best && z[k] > z[next]) next = k;
+    }
+    double *contrast = NEW(&job->scratch, double, model->encoding.terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t term = 0; term < model->encoding.terms; term++)
+        contrast[term] =
+            model->by_class[best].estimate[term] - model->by_class[next].estimate[term];
+    explanation->against = model->classes.items[next];
+    explanation->logit = z[best] - z[next];
+    explanation->odds = exp(explanation->logit);
+    return apportion(job, row, contrast, explanation);
+}
+
+static odds_status explain_classes(Job *job, const Row *row, Explanation *explanation) {
+    const odds_model *model = row->model;
+    int classes = model->family->classes;
+    double *z = NEW(&job->scratch, double, 2 * (int64_t)classes);
+    explanation->per_class = NEW(&job->kept, ClassCase, classes);
+    CHECK_MEMORY(job, &job->scratch);
+    CHECK_MEMORY(job, &job->kept);
+    double *probabilities = z + classes;
+    score_classes(model, row->values, NULL, NULL, z);
+    class_probabilities(model, z, probabilities);
+    for (int k = 0; k < classes; k++)
+        explanation->per_class[k] =
+            (ClassCase){.name = model->classes.items[k], .probability = probabilities[k]};
+    int best = likeliest_class(probabilities, classes);
+    explanation->prediction = model->classes.items[best];
+    explanation->probability = probabilities[best];
+    if (model->by_class) return apportion_by_class(job, row, z, best, explanation);
+    explanation->logit = *z;
+    explanation->odds = NAN;
+    return apportion(job, row, model->terms.estimate, explanation);
+}
+
 static odds_status explain_case(Job *job, Row *row, Case given, Explanation *explanation) {
     const odds_model *model = row->model;
     const Encoding *encoding = &model->encoding;
@@ -199,13 +247,14 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
     TRY(review(job, row));
     if (row->spec->solve) TRY(solve(job, row, explanation));
     TRY(drift_review_case(job, model, row->values));
+    if (!is_binomial(model->family)) return explain_classes(job, row, explanation);
 
     explanation->logit = score_values(model, row->values);
     explanation->odds = exp(explanation->logit);
     explanation->probability = logistic(explanation->logit);
     explanation->prediction =
         explanation->probability >= explanation->threshold ? model->positive : model->negative;
-    return apportion(job, row, explanation);
+    return apportion(job, row, model->terms.estimate, explanation);
 }
 
 static Crossing boundary_of(const odds_model *model, double threshold) {
@@ -221,6 +270,9 @@ static Crossing boundary_of(const odds_model *model, double threshold) {
 odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *threshold,
                     const odds_model *model, Case given, Explanation *explanation) {
     *explanation = (Explanation){.has_case = given.count || spec->solve};
+    if (threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
+    if (spec->solve) TRY(require_binomial(job, model, ADVICE("{solve}")));
+    if (spec->probability > 0) TRY(require_binomial(job, model, ADVICE("{probability}")));
     TRY(fixed_threshold(job, threshold, model->threshold, &explanation->threshold));
     if (spec->probability > 0 && !spec->solve)
         return FAIL(job, ODDS_BAD_USAGE, "{probability} needs {solve COL}, the column to vary");

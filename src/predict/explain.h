@@ -18,6 +18,14 @@ typedef struct {
     double value;
 } Crossing;
 
+/* One class of a case. Only a multinomial model gives it a score of its own. */
+typedef struct {
+    const char *name;
+    double probability, logit, baseline_logit;
+    Contribution *contributions;
+    int64_t contribution_count;
+} ClassCase;
+
 /* The contributions and their text are in job->kept; other text may be the model's. */
 typedef struct {
     double threshold;
@@ -29,6 +37,11 @@ typedef struct {
     Contribution *contributions;
     int64_t contribution_count;
     Crossing solved;
+
+    /* Of several classes, `probability` is the likeliest's. Under the multinomial family, `logit`
+     * and its parts are the log odds of that class against the next likeliest. */
+    const char *against;
+    ClassCase *per_class;
 } Explanation;
 
 /* The case in which columns[i] holds values[i], as typed; NULL is a missing value. */

@@ -259,6 +259,8 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     add_family(root, model);
     tree_fields(root, &ROWS, &model->training);
     tree_fields(root, &DROPPED, fit);
+    if (fit->outcome.rows_of_other_labels > 0)
+        tree_number(root, "rows_of_other_labels", fit->outcome.rows_of_other_labels);
     add_penalty(root, &model->training);
     tree_number(root, "threshold", model->threshold);
     tree_fields(root, &SOLUTION, fit);
@@ -313,6 +315,9 @@ odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_re
 static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
                            const Scores *scores) {
     tree_fields(root, &ASSESSMENT, assessment);
+    if (assessment->model) add_family(root, assessment->model);
+    if (assessment->rows_of_other_labels > 0)
+        tree_number(root, "rows_of_other_labels", assessment->rows_of_other_labels);
     if (assessment->input.file) tree_fields(tree_object(root, "input"), &INPUT, &assessment->input);
     tree_number(add_notices(root, job), "threshold",
                 shown_threshold(scores, assessment->evaluation.threshold));
@@ -324,7 +329,7 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
                                  const LabelledRows *rows, odds_result **result) {
     Tree *root;
     TRY(begin(job, result, &root));
-    add_assessment(root, job, assessment, rows ? &rows->scores : NULL);
+    add_assessment(root, job, assessment, rows && !rows->class_batch ? &rows->scores : NULL);
     if (spec->report->charts != SWITCH_ON) return end(job, root);
 
     ChartSource source = {.threshold = assessment->evaluation.threshold};
@@ -344,8 +349,24 @@ odds_status result_of_calibration(Job *job, const Calibration *calibration, odds
     TRY(begin(job, result, &root));
     add_assessment(root, job, &calibration->before, NULL);
     tree_fields(root, &LINE, &calibration->line);
+    if (calibration->model->by_class) tree_number(root, "temperature", 1 / calibration->line.slope);
     tree_number(root, "threshold", calibration->model->threshold);
     return end(job, root);
+}
+
+static void add_class_cases(Tree *root, const odds_model *model, const Explanation *explanation) {
+    if (model->by_class) tree_text(root, "against", explanation->against);
+    for (int k = 0; k < model->family->classes; k++) {
+        const ClassCase *own = &explanation->per_class[k];
+        Tree *entry = tree_entry(root, "per_class");
+        tree_text(entry, "class", own->name);
+        tree_number(entry, "probability", own->probability);
+        if (!model->by_class) continue;
+        tree_number(entry, "logit", own->logit);
+        tree_number(entry, "baseline_logit", own->baseline_logit);
+        tree_records(entry, "contributions", &CONTRIBUTION, own->contributions,
+                     own->contribution_count);
+    }
 }
 
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
@@ -359,6 +380,7 @@ odds_status result_of_explanation(Job *job, const odds_model *model, const Expla
         tree_fields(root, &CASE, explanation);
         tree_records(root, "contributions", &CONTRIBUTION, explanation->contributions,
                      explanation->contribution_count);
+        if (explanation->per_class) add_class_cases(root, model, explanation);
         if (explanation->solved.column)
             tree_fields(tree_object(root, "solved"), &SOLVED, &explanation->solved);
     } else {

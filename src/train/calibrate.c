@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "train/temperature.h"
 
 static odds_status refuse_line(Job *job, const LabelledRows *rows) {
     const Outcome *outcome = &rows->outcome;
@@ -101,12 +102,33 @@ static odds_status calibrate_open(Job *job, LabelledRows *rows, Calibration *cal
     return labelled_rows_threshold(job, rows, old->threshold, &model->threshold);
 }
 
+static odds_status calibrate_classes(Job *job, const LabelledRows *rows, Calibration *calibration) {
+    const odds_model *old = rows->model;
+    TRY(labelled_rows_assess(job, rows, NAN, &calibration->before));
+    TRY(temperature_slope(job, rows, &calibration->line.slope));
+    int64_t terms = old->encoding.terms, classes = old->classes.count;
+    double *estimates = NEW(&job->scratch, double, classes *terms);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t k = 0; k < classes; k++)
+        for (int64_t term = 0; term < terms; term++)
+            estimates[k * terms + term] = calibration->line.slope * old->by_class[k].estimate[term];
+    return model_revise_classes(job, old, estimates, NULL, &calibration->model);
+}
+
 odds_status calibrate(Job *job, const Options *options, const odds_model *model,
                       const odds_data *data, Calibration *calibration) {
     *calibration = (Calibration){0};
+    if (model->family->kind == FAMILY_ORDINAL)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "calibrate is for binomial and multinomial models, and this one is ordinal; "
+                    "fit it again on the new rows");
+    if (options->coefficients.intercept_only == SWITCH_ON)
+        TRY(require_binomial(job, model, ADVICE("{intercept-only}")));
     LabelledRows rows;
     odds_status status = labelled_rows_open(job, options, model, data, &rows);
-    if (!status) status = calibrate_open(job, &rows, calibration);
+    if (!status)
+        status = model->by_class ? calibrate_classes(job, &rows, calibration)
+                                 : calibrate_open(job, &rows, calibration);
     labelled_rows_close(&rows);
     return status;
 }

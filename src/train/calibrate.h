@@ -1,4 +1,4 @@
-/* Refits only a model's steepness and intercept. */
+/* Refits only a model's steepness and intercept, or a multinomial model's temperature. */
 #ifndef ODDS_TRAIN_CALIBRATE_H
 #define ODDS_TRAIN_CALIBRATE_H
 

@@ -61,7 +61,8 @@ static odds_status check_measuring(Job *job, const Options *o) {
 
 static odds_status check_family(Job *job, const Options *o) {
     FamilyChoice family = o->outcome.family;
-    static const char *const binomial_only[] = {"positive", "trials", "offset", "threshold"};
+    static const char *const binomial_only[] = {"positive", "versus", "trials", "offset",
+                                                "threshold"};
     for (size_t k = 0;
          family != FAMILY_BINOMIAL && k < sizeof binomial_only / sizeof *binomial_only; k++)
         if (options_given(o, binomial_only[k]))

@@ -5,6 +5,7 @@
 
 #include "checks/checks.h"
 #include "model/levels.h"
+#include "predict/class_batch.h"
 #include "train/verdict.h"
 
 static int32_t column_named(const Table *table, const char *name) {
@@ -90,6 +91,10 @@ static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
             "the model gives the probability of '%s', not of '%s'; to predict that class, fit "
             "or define the model with {positive}",
             EXCERPT(model->positive), EXCERPT(positive));
+    const char *versus = rows->options->validation.test ? NULL : rows->options->outcome.versus;
+    if (versus || model->grouping.positives.count)
+        return outcome_read_versus(job, rows->table, rows->columns, positive, versus, model,
+                                   &rows->outcome);
     KnownLabels known = {{model->positive, model->negative},
                          rows->options->validation.test
                              ? "spell them alike in both files"
@@ -106,6 +111,39 @@ static odds_status run_scorer(Job *job, Scorer *scorer, LabelledRows *rows) {
     job_stage(job, "scoring", -1);
     rows->scores.values = batch.logits;
     return scorer_run(job, scorer, rows->table, &batch);
+}
+
+static odds_status refuse_binomial_options(Job *job, const Options *options,
+                                           const odds_model *model) {
+    static const char *const NAMES[] = {"positive", "versus", "trials", "threshold"};
+    for (size_t k = 0; k < sizeof NAMES / sizeof *NAMES; k++) {
+        if (!options_given(options, NAMES[k])) continue;
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} is for binomial models, and this one is %s",
+                    NAMES[k], FAMILY_NAMES[model->family->kind]);
+    }
+    if (options->measure.bins_by != BINS_BY_QUANTILE) return ODDS_OK;
+    return require_binomial(job, model, ADVICE("{bins-by quantile}"));
+}
+
+static odds_status sweep_classes(Job *job, void *source, RowVisitor visitor) {
+    return class_batch_visit(job, ((const LabelledRows *)source)->class_batch, true, visitor);
+}
+
+/* Only checks the rows: each sweep works their probabilities out anew. */
+static odds_status score_several_classes(Job *job, LabelledRows *rows) {
+    const Outcome *outcome = &rows->outcome;
+    Batch batch = {.weights = outcome->weights, .threshold = NAN};
+    job_stage(job, "scoring", -1);
+    TRY(scorer_run(job, &rows->scorer, rows->table, &batch));
+    rows->class_batch = batch.classes;
+    rows->of_classes = (ClassScores){.count = rows->table->rows,
+                                     .classes = (int)outcome->classes.count,
+                                     .names = outcome->classes.items,
+                                     .outcomes = outcome->outcomes,
+                                     .weights = outcome->weights,
+                                     .sweep = sweep_classes,
+                                     .source = rows};
+    return ODDS_OK;
 }
 
 static odds_status notice_labels_as_scores(Job *job, const LabelledRows *rows) {
@@ -162,25 +200,36 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
     return reader_read_all(job, rows->reader, &rows->table);
 }
 
+static odds_status read_outcome(Job *job, LabelledRows *rows) {
+    const odds_model *model = rows->model;
+    if (!model)
+        return outcome_read_as_asked(job, rows->table, rows->columns, &rows->options->outcome,
+                                     &rows->outcome);
+    if (is_binomial(model->family)) return read_outcome_of_model(job, rows);
+    return outcome_read_classes(job, rows->table, rows->columns,
+                                &(ClassList){model->classes, .of_model = true}, &rows->outcome);
+}
+
 odds_status labelled_rows_open(Job *job, const Options *options, const odds_model *model,
                                const odds_data *data, LabelledRows *rows) {
     *rows = (LabelledRows){options, .model = model};
     if (!model == !rows->options->outcome.score)
         return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or {score COL}");
+    bool several = model && !is_binomial(model->family);
+    if (several) TRY(refuse_binomial_options(job, options, model));
     TRY(read_table(job, data, rows));
     const Outcome *outcome = &rows->outcome;
-    if (model) TRY(read_outcome_of_model(job, rows));
-    else
-        TRY(outcome_read(job, rows->table, rows->columns, options->outcome.positive, NULL,
-                         &rows->outcome));
-    rows->scores = (Scores){rows->table->rows, NULL, model, outcome->outcomes, outcome->weights};
+    TRY(read_outcome(job, rows));
+    if (!several)
+        rows->scores =
+            (Scores){rows->table->rows, NULL, model, outcome->outcomes, outcome->weights};
     double dropped = outcome->rows_without_outcome;
     if (dropped > 0)
         TRY(job_notice(job, "no-outcome", outcome->target,
                        "%.0f row%s of %s without an outcome %s left out", dropped, plural(dropped),
                        rows->table->layout.file, dropped == 1 ? "is" : "are"));
     if (!model) return take_scores(job, rows);
-    TRY(run_scorer(job, &rows->scorer, rows));
+    TRY(several ? score_several_classes(job, rows) : run_scorer(job, &rows->scorer, rows));
     return scorer_notices(job, &rows->scorer);
 }
 
@@ -241,12 +290,18 @@ odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double thre
                                outcome->positive,
                                outcome->negative,
                                outcome->rows_without_outcome,
+                               outcome->rows_of_other_labels,
                                rows->options->measure.level,
-                               .input = layout_copy(&job->kept, rows->table->layout)};
+                               .input = layout_copy(&job->kept, rows->table->layout),
+                               .model = rows->model};
     CHECK_MEMORY(job, &job->kept);
     job_stage(job, "measuring", -1);
-    TRY(measure_scores(job, &rows->options->measure, &rows->scores, threshold, NULL,
-                       &assessment->evaluation));
+    if (rows->class_batch)
+        TRY(measure_classes(job, &rows->options->measure, &rows->of_classes,
+                            &assessment->evaluation));
+    else
+        TRY(measure_scores(job, &rows->options->measure, &rows->scores, threshold, NULL,
+                           &assessment->evaluation));
     assessment->evaluation.method =
         rows->model ? "a saved model on the given rows" : "given scores";
     return ODDS_OK;
@@ -262,9 +317,10 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
                        "{threshold %s} was applied to the rows that are measured, which flatters "
                        "the counts; confirm the threshold on other rows",
                        rule->text));
-    TRY(check_direction(job, &assessment->evaluation,
-                        rows->model ? NULL : rows->table->columns[rows->score].name,
-                        rows->outcome.positive));
+    if (!rows->class_batch)
+        TRY(check_direction(job, &assessment->evaluation,
+                            rows->model ? NULL : rows->table->columns[rows->score].name,
+                            rows->outcome.positive));
     return verdict_notices(job, &assessment->evaluation, CLASS_WEIGHT_NONE);
 }
 
@@ -282,8 +338,10 @@ odds_status evaluate_counts(Job *job, const Options *options, odds_counts counts
         return FAIL(job, ODDS_BAD_USAGE,
                     "the counts TP,FN,FP,TN must each be 0 or more, and not all 0");
     double level = options->measure.level;
-    *assessment = (Assessment){
-        .rows_without_outcome = NAN, .level = level, .evaluation = measure_counts(counts, level)};
+    *assessment = (Assessment){.rows_without_outcome = NAN,
+                               .rows_of_other_labels = NAN,
+                               .level = level,
+                               .evaluation = measure_counts(counts, level)};
     assessment->evaluation.method = "given counts";
     return ODDS_OK;
 }

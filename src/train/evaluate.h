@@ -3,7 +3,7 @@
 #define ODDS_TRAIN_EVALUATE_H
 
 #include "frame/outcome.h"
-#include "measure/measure.h"
+#include "measure/classes.h"
 #include "predict/scorer.h"
 
 /* Labelled rows with their scores. Arrays are in job->scratch, and text in job->kept. */
@@ -30,7 +30,9 @@ typedef struct {
     int32_t score;
     const Column *group; /* of a fit's test file, or NULL */
     Outcome outcome;
-    Scores scores;
+    Scores scores; /* for a binomial model or a column; or else: */
+    ClassScores of_classes;
+    const ClassBatch *class_batch;
 } LabelledRows;
 
 /* labelled_rows_close follows, even after a failure. `rows` must not move. */
@@ -44,9 +46,10 @@ odds_status labelled_rows_rescore(Job *job, LabelledRows *rows, const odds_model
 /* What evaluate reports. Members are named as their JSON keys; text is in job->kept. */
 typedef struct {
     const char *target, *positive, *negative;
-    double rows_without_outcome, level;
+    double rows_without_outcome, rows_of_other_labels, level;
     Layout input;
     Evaluation evaluation;
+    const odds_model *model; /* or NULL */
 } Assessment;
 
 odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,

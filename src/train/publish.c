@@ -101,6 +101,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     model->target = arena_text(arena, frame->outcome.target);
     model->positive = arena_text(arena, frame->outcome.positive);
     model->negative = arena_text(arena, frame->outcome.negative);
+    model->grouping = grouping_copy(arena, frame->outcome.grouping);
     if (frame->outcome_columns.trials >= 0)
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);

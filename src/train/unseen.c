@@ -217,8 +217,9 @@ static odds_status assess(Job *job, const MeasureSpec *spec, Unseen *unseen, Fit
 }
 
 typedef struct {
-    const Fit *fit;
-    const Folds *folds;
+    const Table *table;
+    const ClassScores *scores;
+    const Folds *folds; /* NULL for a test file */
     Sink *sink;
     CsvText text;
 } Lines;
@@ -226,46 +227,67 @@ typedef struct {
 static void describe_classes(void *context, int64_t row, const double *probabilities) {
     Lines *lines = context;
     const Folds *folds = lines->folds;
-    TextList classes = lines->fit->model->classes;
+    const ClassScores *scores = lines->scores;
     CsvText *text = &lines->text;
     text->length = 0;
-    csv_text_number(text, (double)table_line(lines->fit->table, row));
-    if (folds->names) csv_text_cell(text, span_of(folds->names[folds->of_score[row]]), false);
-    else csv_text_number(text, folds->of_score[row] + 1);
-    csv_text_cell(text, span_of(classes.items[(int)folds->of_classes.outcomes[row]]), false);
-    csv_text_number(text, weight_at(folds->of_classes.weights, row));
-    for (int k = 0; k < classes.count; k++) csv_text_number(text, probabilities[k]);
-    csv_text_cell(text, span_of(classes.items[likeliest_class(probabilities, (int)classes.count)]),
+    csv_text_number(text, (double)table_line(lines->table, row));
+    if (folds && folds->names)
+        csv_text_cell(text, span_of(folds->names[folds->of_score[row]]), false);
+    else csv_text_number(text, folds ? folds->of_score[row] + 1 : 1);
+    csv_text_cell(text, span_of(scores->names[(int)scores->outcomes[row]]), false);
+    csv_text_number(text, weight_at(scores->weights, row));
+    for (int k = 0; k < scores->classes; k++) csv_text_number(text, probabilities[k]);
+    csv_text_cell(text, span_of(scores->names[likeliest_class(probabilities, scores->classes)]),
                   false);
     csv_text_end_line(text);
     if (!text->failed) sink_write(lines->sink, text->bytes, text->length);
 }
 
 /* The rows come fold by fold. */
-static odds_status save_class_predictions(Job *job, const char *path, const Fit *fit,
-                                          const Folds *folds) {
-    Lines lines = {fit, folds, .sink = NEW(&job->scratch, Sink, 1)};
+static odds_status save_class_predictions(Job *job, const char *path, const Table *table,
+                                          const ClassScores *scores, const Folds *folds) {
+    Lines lines = {table, scores, folds, .sink = NEW(&job->scratch, Sink, 1)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(sink_open(job, &(odds_output){.path = path}, lines.sink));
     csv_text_add(&lines.text, span_of("line,fold,outcome,weight,"));
-    for (int64_t k = 0; k < fit->model->classes.count; k++) {
-        const char *name =
-            arena_format(&job->scratch, "probability_%s", fit->model->classes.items[k]);
+    for (int64_t k = 0; k < scores->classes; k++) {
+        const char *name = arena_format(&job->scratch, "probability_%s", scores->names[k]);
         if (name) csv_text_cell(&lines.text, span_of(name), false);
     }
     csv_text_add(&lines.text, span_of("prediction\n"));
     if (!lines.text.failed) sink_write(lines.sink, lines.text.bytes, lines.text.length);
-    odds_status status = folds->of_classes.sweep(job, folds->of_classes.source,
-                                                 (RowVisitor){describe_classes, &lines});
+    odds_status status = scores->sweep(job, scores->source, (RowVisitor){describe_classes, &lines});
     if (!status && (lines.text.failed || job->scratch.failed)) status = OUT_OF_MEMORY(job);
     free(lines.text.bytes);
     return sink_close(job, lines.sink, status);
 }
 
+static odds_status measure_test_rows(Job *job, const LabelledRows *rows, Fit *fit) {
+    const Options *options = rows->options;
+    const char *path = options->validation.save_predictions;
+    TRY(measure_classes(job, &options->measure, &rows->of_classes, &fit->evaluation));
+    fit->evaluation.method = arena_format(&job->kept, "the test file %s", rows->table->layout.file);
+    CHECK_MEMORY(job, &job->kept);
+    fit->measured = true;
+    TRY(verdict_notices(job, &fit->evaluation, options->estimation.class_weight));
+    return path ? save_class_predictions(job, path, rows->table, &rows->of_classes, NULL) : ODDS_OK;
+}
+
+static odds_status test_classes(Job *job, const Options *options, Fit *fit) {
+    odds_data *data;
+    TRY(odds_data_from_file(options->validation.test, &data, &job->error));
+    LabelledRows rows;
+    odds_status status = labelled_rows_open(job, options, fit->model, data, &rows);
+    if (!status) status = measure_test_rows(job, &rows, fit);
+    labelled_rows_close(&rows);
+    odds_data_free(data);
+    return status;
+}
+
 static odds_status measure_classes_unseen(Job *job, const Options *options, const Unseen *unseen,
                                           Fit *fit) {
     const ValidationSpec *spec = &options->validation;
-    if (spec->test) return FAIL(job, ODDS_BAD_USAGE, "{test} belongs to {family binomial}");
+    if (spec->test) return test_classes(job, options, fit);
     if (!unseen->folds || !unseen->folds->count) return ODDS_OK;
     TRY(fit->backend->measure(job, fit->backend, unseen->folds, &options->measure, NAN, NULL,
                               &fit->evaluation));
@@ -273,7 +295,8 @@ static odds_status measure_classes_unseen(Job *job, const Options *options, cons
     fit->evaluation.out_of_fold = fit->measured = true;
     TRY(verdict_notices(job, &fit->evaluation, options->estimation.class_weight));
     return spec->save_predictions
-               ? save_class_predictions(job, spec->save_predictions, fit, unseen->folds)
+               ? save_class_predictions(job, spec->save_predictions, fit->table,
+                                        &unseen->folds->of_classes, unseen->folds)
                : ODDS_OK;
 }
 
