@@ -24,6 +24,8 @@ static void count_value(Outline *outline) {
     const ShortText *keys = outline->keys;
     outline->values++;
     outline->terms += outline->depth == 3 && says(&keys[0], "terms") && says(&keys[1], "estimate");
+    outline->terms +=
+        outline->depth == 4 && says(&keys[0], "by_class") && says(&keys[2], "estimate");
     outline->left_out += outline->depth == 2 && says(&keys[0], "left_out");
 }
 
@@ -51,7 +53,7 @@ void outline_read(Outline *outline, const char *bytes, size_t count) {
         case '}':
         case ']': outline->ended = --outline->depth == 0; break;
         case ':':
-            if (outline->depth <= 2) outline->keys[outline->depth - 1] = outline->string;
+            if (outline->depth <= 3) outline->keys[outline->depth - 1] = outline->string;
             break;
         default: continue;
         }

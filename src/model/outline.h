@@ -19,13 +19,13 @@ typedef struct {
     bool ended;              /* the object has closed, or the text is no object */
     bool has_format;         /* a member of the object names the format */
     int64_t values;          /* in all, counted by their commas and brackets */
-    int64_t terms, left_out; /* the lengths of the lists terms.estimate and left_out */
+    int64_t terms, left_out; /* the lengths of the lists of estimates, and of left_out */
 
     int64_t depth;
     bool in_string, escaped;
     char last_sign;    /* the last of {}[],: outside a string */
     ShortText string;  /* the last */
-    ShortText keys[2]; /* of the present member, at the depths 1 and 2 */
+    ShortText keys[3]; /* of the present member, at the depths 1 to 3 */
 } Outline;
 
 void outline_read(Outline *outline, const char *bytes, size_t count);

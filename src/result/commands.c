@@ -338,8 +338,10 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
         int32_t *columns = NEW(&job->scratch, int32_t, inputs);
         CHECK_MEMORY(job, &job->scratch);
         for (int32_t i = 0; i < inputs; i++) columns[i] = rows->scorer.binding.sources[i].index;
-        source = (ChartSource){rows->model, source.threshold, &rows->scores, rows->table,
-                               columns,     &rows->outcome,   NULL,          NULL};
+        source = (ChartSource){rows->model,   source.threshold,
+                               &rows->scores, rows->table,
+                               columns,       &rows->outcome,
+                               NULL,          rows->class_batch ? &assessment->evaluation : NULL};
     }
     return add_charts(job, spec, &source, tree_object(root, "charts"));
 }
