@@ -1,13 +1,13 @@
 /* The steps of a multinomial model are its terms, the scores, the greatest score, the powers of e,
  * and their total. Those of an ordinal one are its score, the probabilities, and the greatest. So
- * the last step of either has a share pK for each class, their `total`, and the greatest, `best`.
+ * the last step of either has a share for each class, then the greatest of them, then their total.
  */
 #include "export/sql_classes.h"
 
 #include <math.h>
 
+#include "export/sql_class_scores.h"
 #include "export/sql_score.h"
-#include "export/sql_steps.h"
 
 enum { MULTINOMIAL_STEPS = 5, ORDINAL_STEPS = 3 };
 
@@ -15,17 +15,8 @@ static int32_t class_count(const Query *query) {
     return (int32_t)query->formula->model->classes.count;
 }
 
-static const char *numbered(const Steps *steps, char letter, int64_t index) {
-    return piece(steps->query->job, "%c%lld", letter, (long long)index + 1);
-}
-
-static const char *earlier(const Steps *steps, char letter, int64_t index) {
-    return steps_value(steps, numbered(steps, letter, index));
-}
-
 /* An operator or a function over each class's value of the step before. */
 typedef struct {
-    char letter;
     const char *before, *after; /* each value */
     const char *function, *between;
 } Fold;
@@ -34,7 +25,7 @@ typedef struct {
 static void put_fold(Steps *steps, Fold fold, int64_t first, int64_t count) {
     Script *script = &steps->query->script;
     if (count == 1) {
-        put(script, "%s%s%s", fold.before, earlier(steps, fold.letter, first), fold.after);
+        put(script, "%s%s%s", fold.before, steps_value(steps, first), fold.after);
         return;
     }
     int64_t span = 1;
@@ -47,116 +38,17 @@ static void put_fold(Steps *steps, Fold fold, int64_t first, int64_t count) {
     put(script, ")");
 }
 
-static void put_greatest(Steps *steps, char letter) {
-    put_fold(steps, (Fold){letter, "", "", steps->query->dialect->greatest, ","}, 0,
+static void put_greatest(Steps *steps) {
+    put_fold(steps, (Fold){"", "", steps->query->dialect->greatest, ","}, 0,
              class_count(steps->query));
 }
 
-static void carry(Steps *steps, char letter) {
+static void carry(Steps *steps) {
     for (int32_t k = 0; k < class_count(steps->query); k++)
-        steps_put_value(steps, numbered(steps, letter, k), earlier(steps, letter, k));
+        steps_put_value(steps, steps_value(steps, k));
 }
 
 /* ---- Multinomial ----------------------------------------------------------------------------- */
-
-static int64_t effect_number(const Query *query, const Effect *effect) {
-    return effect - query->formula->model->encoding.effects;
-}
-
-/* What the classes share: xS, the product of summand S's factors; kE, the row's place among effect
- * E's levels or bins; and `zero`, the sum of the voiders. */
-static odds_status put_terms(Steps *steps) {
-    Query *query = steps->query;
-    Job *job = query->job;
-    const Formula *formula = query->formula;
-    int64_t count = 0;
-    const int32_t *swallowed = sql_swallowed_inputs(query, &count);
-    bool *placed = NEW(&job->scratch, bool, formula->model->encoding.effect_count);
-    CHECK_MEMORY(job, &job->scratch);
-    steps_open_value(steps, "zero");
-    put(&query->script, "%s", sql_number(query, 0));
-    for (int64_t k = 0; k < count; k++) {
-        put(&query->script, "\n      + ");
-        sql_open_link(query, k, count);
-        put(&query->script, "%s", sql_voider(query, swallowed[k]));
-        sql_close_link(query, k, count);
-    }
-    steps_close_value(steps, "zero");
-    for (int64_t s = 0; s < formula->count; s++) {
-        Arena mark = job->scratch;
-        const Summand *summand = &formula->summands[s];
-        if (summand->factor_count)
-            steps_put_value(steps, numbered(steps, 'x', s), sql_product(query, summand));
-        for (int k = 0; k < summand->key_count; k++) {
-            int64_t effect = effect_number(query, summand->keys[k]);
-            if (placed[effect]) continue;
-            placed[effect] = true;
-            steps_open_value(steps, numbered(steps, 'k', effect));
-            sql_put_place(query, summand->keys[k]);
-            steps_close_value(steps, numbered(steps, 'k', effect));
-        }
-        TRY(script_rest(&query->script, mark));
-    }
-    steps_next(steps);
-    return ODDS_OK;
-}
-
-/* The weight that the row's places pick: from an array, or in SQLite, which has none, by a CASE. */
-static void put_picked_weight(Steps *steps, const Summand *summand) {
-    Query *query = steps->query;
-    Script *script = &query->script;
-    bool grid = summand->key_count == 2, sqlite = query->choice == DIALECT_SQLITE;
-    bool spark = query->choice == DIALECT_SPARK;
-    int64_t rows = summand->keys[0]->width + 1, columns = grid ? summand->keys[1]->width + 1 : 1;
-    const char *index = earlier(steps, 'k', effect_number(query, summand->keys[0]));
-    if (grid)
-        index = piece(query->job, "%s * %lld + %s", index, (long long)columns,
-                      earlier(steps, 'k', effect_number(query, summand->keys[1])));
-    if (sqlite) put(script, "CASE %s", index);
-    else put(script, spark ? "try_element_at(array(" : "(ARRAY[");
-    for (int64_t k = 0, written = 0; k < rows * columns; k++) {
-        int32_t first = (int32_t)(k / columns) - 1, second = (int32_t)(k % columns) - grid;
-        double weight = first < 0 || second < 0 ? 0 : summand_weight(summand, first, second);
-        if (sqlite && weight == 0) continue;
-        const char *space = ++written % 4 ? " " : "\n        ";
-        if (sqlite) put(script, "%sWHEN %lld THEN ", space, (long long)k);
-        else if (k) put(script, ",%s", space);
-        put(script, "%s", sql_number(query, weight));
-    }
-    if (sqlite) put(script, " ELSE 0 END");
-    else put(script, spark ? "), %s + 1)" : "])[%s + 1]", index);
-}
-
-/* A number that voids a score voids the row, so the first score alone keeps the multiples of 0. */
-static bool is_left_out(const Summand *own, int32_t score) {
-    return (score || own->key_count) && summand_is_zero(own);
-}
-
-static odds_status put_class_score(Steps *steps, int32_t score) {
-    Query *query = steps->query;
-    Script *script = &query->script;
-    const Formula *formula = query->formula;
-    int64_t count = 0;
-    for (int64_t s = 0; s < formula->count; s++) {
-        Summand own = summand_in_score(formula, &formula->summands[s], score);
-        count += !is_left_out(&own, score);
-    }
-    put(script, "%s + %s", steps_value(steps, "zero"),
-        sql_number(query, formula_intercept(formula, score)));
-    for (int64_t s = 0, link = 0; s < formula->count; s++) {
-        Summand own = summand_in_score(formula, &formula->summands[s], score);
-        if (is_left_out(&own, score)) continue;
-        Arena mark = query->job->scratch;
-        put(script, "\n      + ");
-        sql_open_link(query, link, count);
-        if (own.key_count) put_picked_weight(steps, &own);
-        else put(script, "%s", sql_number(query, *own.weights));
-        if (own.factor_count) put(script, " * %s", earlier(steps, 'x', s));
-        sql_close_link(query, link++, count);
-        TRY(script_rest(script, mark));
-    }
-    return ODDS_OK;
-}
 
 /* Less the greatest, no score can overflow exp, and the clamp keeps it from an underflow. In
  * PostgreSQL the difference must not overflow either. */
@@ -164,38 +56,31 @@ static odds_status put_multinomial(Steps *steps) {
     Query *query = steps->query;
     Script *script = &query->script;
     int32_t classes = class_count(query);
-    TRY(put_terms(steps));
-    for (int32_t k = 0; k < classes; k++) {
-        steps_open_value(steps, numbered(steps, 'z', k));
-        TRY(put_class_score(steps, k));
-        steps_close_value(steps, numbered(steps, 'z', k));
-    }
-    steps_next(steps);
+    TRY(sql_put_class_scores(steps));
 
-    carry(steps, 'z');
-    steps_open_value(steps, "best");
+    carry(steps);
+    steps_open_value(steps);
     put(script, "CASE WHEN ");
     const char *bound = query->choice == DIALECT_POSTGRES ? ") < 8e307" : ") < 1e308";
-    put_fold(steps, (Fold){'z', "abs(", bound, "", " AND"}, 0, classes);
+    put_fold(steps, (Fold){"abs(", bound, "", " AND"}, 0, classes);
     put(script, "\n      THEN ");
-    put_greatest(steps, 'z');
+    put_greatest(steps);
     put(script, " END");
-    steps_close_value(steps, "best");
+    steps_close_value(steps);
     steps_next(steps);
 
-    const char *best = steps_value(steps, "best");
+    const char *best = steps_value(steps, classes);
     for (int32_t k = 0; k < classes; k++)
-        steps_put_value(steps, numbered(steps, 'p', k),
-                        piece(query->job,
-                              "CASE WHEN %s IS NOT NULL THEN exp(%s(%s - %s, -700)) END", best,
-                              query->dialect->greatest, earlier(steps, 'z', k), best));
+        steps_put_value(steps, piece(query->job,
+                                     "CASE WHEN %s IS NOT NULL THEN exp(%s(%s - %s, -700)) END",
+                                     best, query->dialect->greatest, steps_value(steps, k), best));
     steps_next(steps);
 
-    carry(steps, 'p');
-    steps_put_value(steps, "best", sql_number(query, 1));
-    steps_open_value(steps, "total");
-    put_fold(steps, (Fold){'p', "", "", "", " +"}, 0, classes);
-    steps_close_value(steps, "total");
+    carry(steps);
+    steps_put_value(steps, sql_number(query, 1));
+    steps_open_value(steps);
+    put_fold(steps, (Fold){"", "", "", " +"}, 0, classes);
+    steps_close_value(steps);
     steps_next(steps);
     return ODDS_OK;
 }
@@ -221,22 +106,21 @@ static const char *band_probability(Query *query, Band band, const char *z) {
 
 static odds_status put_ordinal(Steps *steps) {
     Query *query = steps->query;
-    steps_open_value(steps, "z");
+    steps_open_value(steps);
     TRY(sql_put_score(query));
-    steps_close_value(steps, "z");
+    steps_close_value(steps);
     steps_next(steps);
 
     for (int32_t k = 0; k < class_count(query); k++)
         steps_put_value(
-            steps, numbered(steps, 'p', k),
-            band_probability(query, formula_band(query->formula, k), steps_value(steps, "z")));
+            steps, band_probability(query, formula_band(query->formula, k), steps_value(steps, 0)));
     steps_next(steps);
 
-    carry(steps, 'p');
-    steps_put_value(steps, "total", sql_number(query, 1));
-    steps_open_value(steps, "best");
-    put_greatest(steps, 'p');
-    steps_close_value(steps, "best");
+    carry(steps);
+    steps_open_value(steps);
+    put_greatest(steps);
+    steps_close_value(steps);
+    steps_put_value(steps, sql_number(query, 1));
     steps_next(steps);
     return ODDS_OK;
 }
@@ -247,19 +131,21 @@ static odds_status put_ordinal(Steps *steps) {
  * digits, and then the number of the likeliest class. It is NULL for a row without a score. */
 static void put_packed_results(Steps *steps) {
     Script *script = &steps->query->script;
+    int32_t classes = class_count(steps->query);
+    const char *after = piece(steps->query->job, " / %s) || ',')", steps_value(steps, classes + 1));
     put(script, "\n  SELECT '[' || ");
-    put_fold(steps, (Fold){'p', "(quote(", " / total) || ',')", "", " ||"}, 0,
-             class_count(steps->query));
-    put(script, "\n    || CASE best");
-    for (int32_t k = 0; k < class_count(steps->query); k++)
-        put(script, "\n      WHEN %s THEN %d", earlier(steps, 'p', k), k);
+    put_fold(steps, (Fold){"(quote(", after, "", " ||"}, 0, classes);
+    put(script, "\n    || CASE %s", steps_value(steps, classes));
+    for (int32_t k = 0; k < classes; k++)
+        put(script, "\n      WHEN %s THEN %d", steps_value(steps, k), k);
     put(script, " END || ']'");
 }
 
 /* A value of the last step, as the outer SELECT sees it. */
-static const char *outcome(const Steps *after, const char *name) {
-    if (after->query->choice == DIALECT_POSTGRES) return piece(after->query->job, "s.%s", name);
-    return steps_value(after, name);
+static const char *outcome(const Steps *after, int64_t position) {
+    const char *value = steps_value(after, position);
+    return after->query->choice == DIALECT_POSTGRES ? piece(after->query->job, "s.%s", value)
+                                                    : value;
 }
 
 static void put_results(const Steps *after, ResultNames names) {
@@ -271,16 +157,14 @@ static void put_results(const Steps *after, ResultNames names) {
         query->choice == DIALECT_DUCKDB ? "SELECT * EXCLUDE (" SQL_SCORE_COLUMN ")" : "SELECT t.*");
     for (int32_t k = 0; k < classes; k++) {
         if (sqlite) put(script, ",\n  json_extract(s.value, '$[%d]')", k);
-        else
-            put(script, ",\n  %s / %s", outcome(after, numbered(after, 'p', k)),
-                outcome(after, "total"));
+        else put(script, ",\n  %s / %s", outcome(after, k), outcome(after, classes + 1));
         put(script, " AS %s", sql_name(query, names.items[k]));
     }
     if (sqlite) put(script, ",\n  CASE json_extract(s.value, '$[%d]')", classes);
-    else put(script, ",\n  CASE %s", outcome(after, "best"));
+    else put(script, ",\n  CASE %s", outcome(after, classes));
     for (int32_t k = 0; k < classes; k++)
         put(script, "\n    WHEN %s THEN %s",
-            sqlite ? piece(query->job, "%d", k) : outcome(after, numbered(after, 'p', k)),
+            sqlite ? piece(query->job, "%d", k) : outcome(after, k),
             sql_text(query, query->formula->model->classes.items[k]));
     put(script, " END AS %s\n", sql_name(query, names.items[classes]));
 }
@@ -300,7 +184,7 @@ static odds_status put_query(Query *query, const char *table, ResultNames result
 odds_status sql_export_classes(Query *query, const char *table, ResultNames results,
                                const odds_output *output) {
     const Formula *formula = query->formula;
-    int64_t values = 1 + formula->count + formula->model->encoding.effect_count;
+    int64_t values = 2 + formula->count + formula->model->encoding.effect_count;
     if (formula->model->by_class && query->choice == DIALECT_SQLITE && values > MOST_SQLITE_VALUES)
         return FAIL(query->job, ODDS_BAD_DATA,
                     "the classes share %lld terms and effects, and a join in SQLite has room for "

@@ -219,10 +219,8 @@ void sql_put_place(Query *query, const Effect *key) {
     double *places = NEW(&query->job->scratch, double, key->width);
     if (!places) return;
     for (int32_t k = 0; k < key->width; k++) places[k] = k + 1;
-    put(&query->script, "CAST(");
     put_summand(query,
                 &(Summand){.keys = {key}, .key_count = 1, .weights = places, .strides = {1}});
-    put(&query->script, " AS INTEGER)");
 }
 
 int32_t *sql_swallowed_inputs(Query *query, int64_t *count) {

@@ -16,7 +16,7 @@ odds_status sql_put_score(Query *query);
 /* Of a summand's one or two factors. */
 const char *sql_product(Query *query, const Summand *summand);
 
-/* The row's level or bin as an integer from 1, or 0 for a level never seen. */
+/* The row's level or bin as a number from 1, or 0 for a level never seen. */
 void sql_put_place(Query *query, const Effect *key);
 
 /* A cell that is no finite number must void the score. Cuts, knots and the test for a missing value

@@ -1,4 +1,4 @@
-/* In DuckDB a step is a struct that replaces the one before it, and in Spark a lateral view. In
+/* In DuckDB a step is a list that replaces the one before it, and in Spark a lateral view. In
  * SQLite and PostgreSQL it is a table of one row, or several if it is wide, in a WITH clause that
  * sees the row; there, an OFFSET keeps its values from being worked out again at each use. */
 #include "export/sql_steps.h"
@@ -35,7 +35,7 @@ static void close_table(Steps *steps) {
         steps->query->choice == DIALECT_SQLITE ? " LIMIT 1 OFFSET 0)" : " OFFSET 0)");
 }
 
-void steps_open_value(Steps *steps, const char *name) {
+void steps_open_value(Steps *steps) {
     Query *query = steps->query;
     Script *script = &query->script;
     int64_t most = query->dialect->most_selected;
@@ -44,28 +44,28 @@ void steps_open_value(Steps *steps, const char *name) {
         put(script, "%s\n  s%d_%lld AS (SELECT", steps->values || steps->step > 1 ? "," : "",
             steps->step, (long long)(steps->values / most));
     } else if (steps->values) put(script, ",");
-    else if (query->choice == DIALECT_DUCKDB) put(script, "\n  SELECT * REPLACE (struct_pack(");
+    else if (query->choice == DIALECT_DUCKDB) put(script, "\n  SELECT * REPLACE ([");
     else put(script, "\n  LATERAL VIEW explode(array(struct(");
     put(script, "\n    ");
-    if (query->choice == DIALECT_DUCKDB) put(script, "%s := ", name);
+}
+
+void steps_close_value(Steps *steps) {
     steps->values++;
+    if (steps->query->choice != DIALECT_DUCKDB)
+        put(&steps->query->script, " AS v%lld", (long long)steps->values);
 }
 
-void steps_close_value(Steps *steps, const char *name) {
-    if (steps->query->choice != DIALECT_DUCKDB) put(&steps->query->script, " AS %s", name);
-}
-
-void steps_put_value(Steps *steps, const char *name, const char *expression) {
-    steps_open_value(steps, name);
+void steps_put_value(Steps *steps, const char *expression) {
+    steps_open_value(steps);
     put(&steps->query->script, "%s", expression);
-    steps_close_value(steps, name);
+    steps_close_value(steps);
 }
 
 void steps_next(Steps *steps) {
     Script *script = &steps->query->script;
     if (uses_tables(steps)) close_table(steps);
     else if (steps->query->choice == DIALECT_DUCKDB)
-        put(script, ") AS " SQL_SCORE_COLUMN ")) AS t");
+        put(script, "] AS " SQL_SCORE_COLUMN ")) AS t");
     else put(script, "))) s%d AS v", steps->step);
     *steps = (Steps){steps->query, steps->step + 1, 0, steps->values};
 }
@@ -80,9 +80,11 @@ void steps_end(Steps *steps) {
     put(&query->script, "\n");
 }
 
-const char *steps_value(const Steps *steps, const char *name) {
-    if (uses_tables(steps)) return name;
+const char *steps_value(const Steps *steps, int64_t position) {
+    Job *job = steps->query->job;
+    long long number = position + 1;
+    if (uses_tables(steps)) return piece(job, "v%lld", number);
     if (steps->query->choice == DIALECT_DUCKDB)
-        return piece(steps->query->job, "t." SQL_SCORE_COLUMN ".%s", name);
-    return piece(steps->query->job, "s%d.v.%s", steps->step - 1, name);
+        return piece(job, "t." SQL_SCORE_COLUMN "[%lld]", number);
+    return piece(job, "s%d.v.v%lld", steps->step - 1, number);
 }

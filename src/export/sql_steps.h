@@ -1,4 +1,4 @@
-/* Values that a query works out once for each row, in steps. A step sees the cells, if it is the
+/* Doubles that a query works out once for each row, in steps. A step sees the cells, if it is the
  * first, and else the values of the step before it. None becomes a column of the result. */
 #ifndef ODDS_EXPORT_SQL_STEPS_H
 #define ODDS_EXPORT_SQL_STEPS_H
@@ -22,13 +22,13 @@ void steps_end(Steps *steps);
 
 /* The caller writes an expression between these two. Only the first step may have more values than
  * the dialect can select. */
-void steps_open_value(Steps *steps, const char *name);
-void steps_close_value(Steps *steps, const char *name);
-void steps_put_value(Steps *steps, const char *name, const char *expression);
+void steps_open_value(Steps *steps);
+void steps_close_value(Steps *steps);
+void steps_put_value(Steps *steps, const char *expression);
 
 void steps_next(Steps *steps);
 
-/* A value of the step before, as an expression. */
-const char *steps_value(const Steps *steps, const char *name);
+/* A value of the step before, counted from 0, as an expression. */
+const char *steps_value(const Steps *steps, int64_t position);
 
 #endif
