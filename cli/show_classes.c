@@ -16,6 +16,10 @@ static double figure(const odds_result *result, const char *key) {
     return odds_result_number(result, format("evaluation.%s", key));
 }
 
+static const char *as_loss(double loss) {
+    return loss < 0.1 ? as_number(loss, 3) : as_fixed(loss, 3);
+}
+
 static const char *class_in(Entry entry, const char *key) {
     return shortened(text_in(entry, key), CLASS_WIDTH);
 }
@@ -120,8 +124,8 @@ void show_class_evaluation(const odds_result *result, const char *heading) {
     say_labelled("AUC", format("%s (the mean of each class against the rest); guessing gets 0.5",
                                as_share(figure(result, "auc"))));
     say_labelled("Log loss", format("%s against %s for always answering the classes' shares",
-                                    as_number(figure(result, "log_loss"), 3),
-                                    as_number(figure(result, "baseline_log_loss"), 3)));
+                                    as_loss(figure(result, "log_loss")),
+                                    as_loss(figure(result, "baseline_log_loss"))));
     if (has_matrix) return;
     show_confusions(result);
     show_weakest(result);
