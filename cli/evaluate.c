@@ -51,7 +51,6 @@ static void show_verdict(const Run *run) {
 
     if (run->data) show_outcome(result, rows, odds_result_number(result, "evaluation.positives"));
     show_file(result);
-    show_other_labels(result);
     show_notices(result);
     if (run->data) end_line(stdout);
     bool has_matrix = !given(run, "score") || given(run, "threshold") ||

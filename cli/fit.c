@@ -120,7 +120,6 @@ static void show_summary(const Run *run) {
                  odds_result_number(result, "positives"));
     show_file(result);
     show_columns(result);
-    show_other_labels(result);
     show_notices(result);
     end_line(stdout);
     show_measurement(result);

@@ -68,7 +68,6 @@ static inline const char *level_of(const odds_result *result) {
 void show_outcome(const odds_result *result, double rows, double positives);
 void show_file(const odds_result *result);
 void show_columns(const odds_result *result);
-void show_other_labels(const odds_result *result);
 
 /* All `total` items if a few lines hold them; else one line of the `count` given, and how many
  * more.

@@ -104,12 +104,6 @@ static void show_group(const odds_result *result, Group group) {
     say_some(group.label, items, count, total);
 }
 
-void show_other_labels(const odds_result *result) {
-    double rows = odds_result_number(result, "rows_of_other_labels");
-    if (rows > 0)
-        say_labelled("Set aside", format("%s of labels on neither side", counted(rows, "row")));
-}
-
 void show_columns(const odds_result *result) {
     for (size_t i = 0; i < sizeof GROUPS / sizeof *GROUPS; i++) show_group(result, GROUPS[i]);
 

@@ -319,8 +319,10 @@ static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
     if (assessment->rows_of_other_labels > 0)
         tree_number(root, "rows_of_other_labels", assessment->rows_of_other_labels);
     if (assessment->input.file) tree_fields(tree_object(root, "input"), &INPUT, &assessment->input);
-    tree_number(add_notices(root, job), "threshold",
-                shown_threshold(scores, assessment->evaluation.threshold));
+    Tree *shown = add_notices(root, job);
+    if (assessment->evaluation.classes)
+        shown_mistakes(&job->scratch, &assessment->evaluation, shown);
+    else tree_number(shown, "threshold", shown_threshold(scores, assessment->evaluation.threshold));
     spool_shed(job);
     add_evaluation(root, &assessment->evaluation);
 }

@@ -24,7 +24,8 @@ static const char ADVISORY[] =
     " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-class empty-bin"
     " class-weight"
     " no-intervals aliased ";
-static const char ROUTINE[] = " no-outcome missing percent ties identifier date constant ";
+static const char ROUTINE[] =
+    " no-outcome other-labels missing percent ties identifier date constant ";
 
 /* Where a code stands in one of those lists, or NULL. */
 static const char *find_code(const char *list, const char *code) {

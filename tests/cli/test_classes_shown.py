@@ -60,7 +60,9 @@ def test_ratios_are_by_class_against_the_reference(oddsmith):
     rows = table_under(text, "How the strongest")
     assert [row[0] for row in rows[::3]] == ["a", "c"]
     for name, own in [("a", rows[:3]), ("c", rows[3:])]:
-        ratios = [t["odds_ratio_per_deviation"] for t in terms if t["class"] == name and t["column"]]
+        ratios = [
+            t["odds_ratio_per_deviation"] for t in terms if t["class"] == name and t["column"]
+        ]
         ratios.sort(key=lambda ratio: -abs(np.log(ratio)))
         assert [float(row[-3]) for row in own] == pytest.approx(ratios, rel=0.05)
 
@@ -99,6 +101,6 @@ def test_calibrate_gives_the_temperature(oddsmith):
 
 def test_versus_names_both_sides_and_counts_the_rest(oddsmith):
     write_clusters(oddsmith, ["a", "b", "c"])
-    text = oddsmith.run("fit data.csv -t y -p a --versus b").stdout
-    assert "y = a (the positive class, against b): 200 of 400 rows" in text
-    assert "200 rows of labels on neither side" in text
+    done = oddsmith.run("fit data.csv -t y -p a --versus b")
+    assert "y = a (the positive class, against b): 200 of 400 rows" in done.stdout
+    assert "[other-labels]: 200 rows" in done.stderr
