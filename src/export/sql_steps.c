@@ -9,12 +9,25 @@ static bool uses_tables(const Steps *steps) {
     return steps->query->choice == DIALECT_SQLITE || steps->query->choice == DIALECT_POSTGRES;
 }
 
+/* PostgreSQL may cache a lateral subquery, under a key with a column for each mention of a cell,
+ * and fails if those are over 1,664. So the steps read a copy of the row, which mentions each once.
+ */
+static void put_row_copy(Query *query, const char *table) {
+    put(&query->script, "FROM %s AS t CROSS JOIN LATERAL (WITH copied AS (SELECT", table);
+    for (int32_t i = 0, copied = 0; i < query->formula->model->encoding.input_count; i++)
+        if (query->formula->used[i])
+            put(&query->script, "%s\n    t.%s", copied++ ? "," : "",
+                sql_name(query, formula_input(query->formula, i)->name));
+    put(&query->script, " OFFSET 0)\nSELECT s.* ");
+}
+
 odds_status steps_begin(Steps *steps, const char *table, int count) {
     Query *query = steps->query;
     steps->step = 1;
     for (int k = 0; k < count && query->choice == DIALECT_DUCKDB; k++)
         put(&query->script, "FROM (");
-    TRY(sql_put_source(query, table));
+    if (query->choice == DIALECT_POSTGRES) put_row_copy(query, table);
+    TRY(sql_put_source(query, query->choice == DIALECT_POSTGRES ? "copied" : table));
     /* SQLite has no LATERAL, but the argument of a table-valued function sees the row. */
     if (query->choice == DIALECT_SQLITE)
         put(&query->script, "\n  CROSS JOIN json_each(json_array((WITH");
@@ -75,7 +88,7 @@ void steps_end(Steps *steps) {
     if (query->choice == DIALECT_POSTGRES) put(&query->script, "\n  SELECT *");
     if (uses_tables(steps)) {
         put_from(steps);
-        put(&query->script, query->choice == DIALECT_SQLITE ? "))) AS s" : ") AS s");
+        put(&query->script, query->choice == DIALECT_SQLITE ? "))) AS s" : ") AS s OFFSET 0) AS s");
     }
     put(&query->script, "\n");
 }

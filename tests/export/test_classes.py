@@ -70,6 +70,21 @@ def test_77_classes_on_384_columns(oddsmith, target):
 
 @plain_build
 @each_family
+def test_postgres_may_cache_the_rows_of_a_wide_table(oddsmith, postgres, family):
+    case = with_classes(wide_case(200, count=50), family, "abc", 0.02)
+    case.save(oddsmith)
+    with postgres() as connection:
+        rows = create_table(connection, case)
+        with connection.cursor().copy("COPY data FROM STDIN") as copy:
+            for row in rows * 20:
+                copy.write_row(row)
+        connection.execute("ANALYZE data")
+        scored = connection.execute(query(oddsmith, "postgres", "data")).fetchall()
+    assert_agreement([row[200:] for row in scored], predictions(oddsmith) * 20)
+
+
+@plain_build
+@each_family
 def test_more_classes_than_a_function_has_arguments(oddsmith, target, family):
     check(oddsmith, target, line_case(family, numbered(1025)))
 
