@@ -151,8 +151,8 @@ static odds_status infer_terms(const Inference *inference, odds_model *model, in
         Interval interval = {NAN, NAN, NAN, NAN};
         if (j || family->kind != FAMILY_ORDINAL)
             TRY(interval_in_score(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept, score,
-                                  centred && estimate->exempt[j] ? MEAN_SCORE : ZERO,
-                                  1 / estimate->terms->unit[j], &interval));
+                                  centred ? MEAN_SCORE : ZERO, 1 / estimate->terms->unit[j],
+                                  &interval));
         set_interval(terms, j, interval);
         if (!terms->log_ratio) continue;
         if (j) TRY(infer_ratio(inference, &ratio, j, score, reference, &interval));

@@ -8,11 +8,12 @@ static const double ROUNDING = 1e-12;
 odds_status verdict_notices(Job *job, const Evaluation *evaluation, ClassWeight class_weight) {
     if (evaluation->baseline_log_loss > 0 &&
         evaluation->log_loss >= evaluation->baseline_log_loss * (1 - ROUNDING)) {
-        const char *remedy = evaluation->auc_ci_low > 0.5
-                                 ? "the ranking has merit but the probabilities are off, so try a "
-                                   "stronger penalty (fit {C auto}) or the command calibrate"
-                                 : "try a stronger penalty (fit {C auto}), a bend ({spline}, "
-                                   "{interact}) or other columns";
+        const char *remedy =
+            evaluation->auc_ci_low > 0.5
+                ? "the ranking has merit but the probabilities are off, so try a "
+                  "tuned penalty (fit {penalty l2} {C auto}) or the command calibrate"
+                : "try a tuned penalty (fit {penalty l2} {C auto}), a bend ({spline}, "
+                  "{interact}) or other columns";
         if (class_weight == CLASS_WEIGHT_BALANCED && evaluation->auc_ci_low > 0.5)
             remedy = "the ranking has merit, so try it without {class-weight}";
         TRY(job_notice(job, "no-skill", NULL,

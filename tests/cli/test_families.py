@@ -213,3 +213,11 @@ def test_the_test_of_proportional_odds_keeps_its_level_and_finds_a_breach(oddsmi
 def test_what_has_no_meaning_is_refused_by_name(oddsmith, flags):
     oddsmith.write("data.csv", drawn(9, 60, 2, 3))
     assert flags.split()[2] in oddsmith.refusal(f"fit data.csv -t y {flags}", 2)
+
+
+def test_errors_under_a_weak_ridge_are_those_of_the_data_and_not_of_the_prior(oddsmith):
+    table = drawn(4, 2000, 2, 3)
+    weak, weaker = (oddsmith.fit(table, f"--family multinomial --cv 0 --C {c}") for c in (1, 100))
+    for one, other in zip(weak["coefficients"], weaker["coefficients"], strict=True):
+        if one["term"].startswith("x"):
+            assert one["std_error"] == pytest.approx(other["std_error"], rel=0.02)
