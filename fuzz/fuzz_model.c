@@ -5,7 +5,7 @@
 #include "fuzz.h"
 #include "oddsmith.h"
 
-enum { MOST_COLUMNS = 64 };
+enum { MOST_COLUMNS = 64, MOST_CLASSES = 2000 };
 
 typedef struct {
     char *bytes;
@@ -31,7 +31,11 @@ static double score(const odds_model *model, double number, const char *text) {
     for (int j = 0; j < MOST_COLUMNS; j++) numbers[j] = number, texts[j] = text;
     double probability = odds_model_score(model, numbers, texts, &logit);
     REQUIRE(isnan(logit) ? isnan(probability) : probability >= 0 && probability <= 1);
-    return logit;
+    double shares[MOST_CLASSES];
+    if (odds_model_score_classes(model, numbers, texts, shares) != ODDS_OK) return logit;
+    for (int64_t k = 0; k < odds_model_class_count(model); k++)
+        REQUIRE(shares[k] >= 0 && shares[k] <= 1);
+    return isnan(logit) ? shares[0] : logit;
 }
 
 static int discard(void *context, const char *bytes, size_t count) {

@@ -20,7 +20,7 @@ const char *odds_model_class_name(const odds_model *model, int64_t k) {
 
 const double *odds_model_class_estimates(const odds_model *model, int64_t k) {
     if (!model || k < 0 || k >= shown_scores(model)) return NULL;
-    return model->by_class ? model->by_class[k].estimate : model->terms.estimate;
+    return score_estimates(model, (int)k);
 }
 
 const double *odds_model_cutpoints(const odds_model *model) {

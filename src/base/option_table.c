@@ -34,7 +34,7 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate define calibrate", COLUMNS,
          "the positive class, which is predicted; known without it for 1, true, t, yes and y"),
          INTO(TAKES_TEXT, outcome.positive)},
-    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate", COLUMNS,
+    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate calibrate", COLUMNS,
          "the labels of the negative class, or '*' for all others; the positive class may then be "
          "a list too, and rows of any other label are left out"), INTO(TAKES_TEXT, outcome.versus)},
     {OPTION("family", 0, "binomial|multinomial|ordinal", "binomial", "fit", COLUMNS,

@@ -217,6 +217,11 @@ static odds_status group_labels(Job *job, const LabelColumn *column, double *out
         else if (isnan(outcomes[row])) outcome->rows_of_other_labels++;
         else outcome->rows++, outcome->positives += outcomes[row];
     }
+    if (!outcome->grouping.negatives.count && outcome->rows > 0 && outcome->positives == 0)
+        return job_notice(job, "other-labels", outcome->target,
+                          "no row of %s is '%s', so every row counts as negative; if the labels "
+                          "are spelt otherwise, give {positive} and {versus}",
+                          table->layout.file, EXCERPT(outcome->positive));
     if (!example) return ODDS_OK;
     if (outcome->rows == 0)
         return FAIL(job, ODDS_BAD_DATA,

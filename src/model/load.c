@@ -225,8 +225,6 @@ static void read_terms(Node node, int32_t terms, bool has_estimates, Terms *out)
 }
 
 static void read_by_class(Node root, odds_model *model) {
-    node_require(node_member(root, "offset"), model->encoding.offset == NONE,
-                 "null in a multinomial model");
     Node list = node_member(root, "by_class");
     int32_t count = node_length(list, model->family->classes);
     model->by_class = NEW(&model->arena, Terms, count);
@@ -244,7 +242,9 @@ static void read_cutpoints(Node root, odds_model *model) {
     read_figures(node, count, 0, &model->cutpoints);
     const double *cutpoints = model->cutpoints.estimate;
     for (int32_t k = 1; k < count && document_is_sound(root.document); k++)
-        node_require(estimates, cutpoints[k] >= cutpoints[k - 1], "rising");
+        node_require(estimates,
+                     cutpoints[k] >= cutpoints[k - 1] && isfinite(cutpoints[k] - cutpoints[0]),
+                     "rising, by a finite amount");
     if (!document_is_sound(root.document)) return;
     node_require(node_item(node_member(node_member(root, "terms"), "estimate"), 0),
                  model->terms.estimate[0] == 0, "0 in an ordinal model");
@@ -255,6 +255,9 @@ static void read_estimates(Node root, odds_model *model) {
     FamilyChoice kind = model->family->kind;
     read_terms(node_member(root, "terms"), model->encoding.terms, kind != FAMILY_MULTINOMIAL,
                &model->terms);
+    node_require(node_member(root, "offset"),
+                 kind == FAMILY_BINOMIAL || model->encoding.offset == NONE,
+                 "null unless the model is binomial");
     if (kind == FAMILY_MULTINOMIAL) read_by_class(root, model);
     if (kind == FAMILY_ORDINAL) read_cutpoints(root, model);
 }

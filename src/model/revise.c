@@ -43,7 +43,7 @@ static odds_status revise_ordinal(Job *job, const odds_model *model, const doubl
     int count = model->family->classes - 1;
     if (!cutpoints) return FAIL(job, ODDS_BAD_USAGE, "an ordinal model needs its cutpoints");
     for (int k = 0; k < count; k++)
-        if (!isfinite(cutpoints[k]) || (k && cutpoints[k] < cutpoints[k - 1]))
+        if (!isfinite(cutpoints[k] - cutpoints[0]) || (k && cutpoints[k] < cutpoints[k - 1]))
             return FAIL(job, ODDS_BAD_USAGE, "the cutpoints must be finite, and must not fall");
     if (estimates[0] != 0)
         return FAIL(job, ODDS_BAD_USAGE,

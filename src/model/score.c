@@ -1,5 +1,6 @@
 #include "model/score.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -91,7 +92,7 @@ void class_probabilities(const odds_model *model, const double *z, double *proba
     const double *cutpoints = model->cutpoints.estimate;
     double scores[MOST_CLASSES];
     if (cutpoints) {
-        scores[0] = *z - cutpoints[0];
+        scores[0] = fmax(fmin(*z - cutpoints[0], DBL_MAX), -DBL_MAX);
         for (int k = 1; k < model->family->scores; k++) scores[k] = cutpoints[k] - cutpoints[0];
     }
     model->family->probabilities(model->family, cutpoints ? scores : z, probabilities);

@@ -32,6 +32,10 @@ static inline int shown_scores(const odds_model *model) {
     return model->by_class ? model->family->classes : 1;
 }
 
+static inline const double *score_estimates(const odds_model *model, int score) {
+    return model->by_class ? model->by_class[score].estimate : model->terms.estimate;
+}
+
 /* Each class's probability, from a row's shown scores. */
 void class_probabilities(const odds_model *model, const double *z, double *probabilities);
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "model/score.h"
 #include "predict/range_test.h"
 
 enum {
@@ -38,8 +39,9 @@ odds_status drift_open(Job *job, Arena *arena, const odds_model *model, Drift *d
         const Input *input = &encoding->inputs[effect->input];
         Watch *watch = &drift->watches[effect->input];
         bool acts = false;
-        for (int32_t j = effect->first; j < effect->first + effect->width && !acts; j++)
-            acts = model->terms.estimate[j] != 0;
+        for (int k = 0; k < shown_scores(model) && !acts; k++)
+            for (int32_t j = effect->first; j < effect->first + effect->width && !acts; j++)
+                acts = score_estimates(model, k)[j] != 0;
         watch->matters |= acts;
         drift->watches[effect_second_input(encoding, effect)].matters |= acts;
         if (watch->ranged || !input->range.known || input->range.low == input->range.high) continue;

@@ -116,3 +116,13 @@ def test_version(oddsmith):
 
 def test_an_outcome_without_its_flag(oddsmith):
     assert "put --target before it" in oddsmith.refusal("fit examples/wdbc.csv diagnosis", 2)
+
+
+def test_two_references_for_one_column_are_refused(oddsmith):
+    line = "fit examples/patients.csv -t event --reference sex=male --reference sex=female"
+    assert "--reference gives sex both 'male' and 'female'" in oddsmith.refusal(line, 2)
+
+
+def test_categorical_says_when_its_column_is_left_out(oddsmith):
+    fit = oddsmith.json("fit examples/patients.csv -t event --ignore age --categorical age --cv 0")
+    assert [n["column"] for n in fit["notices"] if n["code"] == "not-categorical"] == ["age"]

@@ -156,6 +156,50 @@ TEST(scoring_a_file) {
     odds_model_free(model);
 }
 
+static odds_status run_classes(const void *model, Product *product) {
+    odds_options *options;
+    odds_data *data = NULL;
+    odds_model *calibrated = NULL;
+    odds_result *result = NULL, *explanation = NULL;
+    odds_error *error = &product->error;
+    odds_status status = set_options(WORDS("logit", "1", "threads", THREADS), &options, error);
+    if (!status) status = odds_data_from_file(FIXTURES "model-2-ordinal-scores.csv", &data, error);
+    if (!status) status = odds_predict_csv(model, data, options, INTO(product), NULL, error);
+    if (!status)
+        status = odds_model_cutpoints(model)
+                     ? odds_evaluate(model, data, options, &result, error)
+                     : odds_calibrate(model, data, options, &calibrated, &result, error);
+    if (!status && calibrated) status = odds_model_write(calibrated, INTO(product), error);
+    if (!status) status = odds_result_write_json(result, INTO(product), error);
+    if (!status)
+        status = odds_explain(model, WORDS("x0"), WORDS("1"), 1, NULL, &explanation, error);
+    if (!status) status = odds_result_write_json(explanation, INTO(product), error);
+    odds_result_free(explanation);
+    odds_result_free(result);
+    odds_model_free(calibrated);
+    odds_data_free(data);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(saved_models_of_several_classes) {
+    const char *paths[] = {FIXTURES "model-2-multinomial.json", FIXTURES "model-2-ordinal.json"};
+    for (int k = 0; k < 2; k++) {
+        fail_each_allocation(run_saving, paths[k]);
+        odds_model *model = NULL;
+        MUST(odds_model_load(paths[k], &model, &error));
+        fail_each_allocation(run_classes, model);
+        odds_model_free(model);
+    }
+}
+
+TEST(three_labels_with_a_test_file) {
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "g", "positive", "p", "versus", "q", "test",
+                       "short.csv");
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "g", "family", "multinomial", "test", "short.csv",
+                       "save-predictions", "seen.csv");
+}
+
 static odds_status run_arrays(const void *options, Product *product) {
     static const double X[] = {1, 2, 3, 4, NAN, 6, 7, 8}, Y[] = {0, 0, 1, 0, 1, 0, 1, 1};
     static const int32_t CODES[] = {0, 1, -1, 1, 0, 1, 0, 1};
@@ -237,6 +281,8 @@ int main(void) {
         cmocka_unit_test(reading_compressed_files_and_libsvm),
         cmocka_unit_test(loading_and_saving),
         cmocka_unit_test(scoring_a_file),
+        cmocka_unit_test(saved_models_of_several_classes),
+        cmocka_unit_test(three_labels_with_a_test_file),
         cmocka_unit_test(arrays_in_memory),
         cmocka_unit_test(a_fit_to_shards),
     };
