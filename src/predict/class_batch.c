@@ -18,7 +18,7 @@ typedef struct {
 } DenseColumns;
 
 typedef struct {
-    double *z, *cells;
+    double *z, *slopes, *cells;
     int64_t first_failure;
     bool met_missing;
     double spreads[2]; /* the least and the greatest range of a row's scores */
@@ -81,9 +81,10 @@ static void plan_effects(Arena *arena, int threads, ClassBatch *plan) {
     int64_t width = class_width(binding->model), rows = binding->table->rows;
     if (rows > TILE_ROWS) rows = TILE_ROWS;
     for (int k = 0; k < threads && !arena->failed; k++)
-        plan->workers[k] = (Worker){NEW(arena, double, rows *width),
-                                    NEW(arena, double, plan->run_count ? rows *MOST_DEPTH : 0),
-                                    INT64_MAX, .spreads = {INFINITY, -INFINITY}};
+        plan->workers[k] =
+            (Worker){NEW(arena, double, rows *width), NEW(arena, double, rows *width),
+                     NEW(arena, double, plan->run_count ? rows *MOST_DEPTH : 0), INT64_MAX,
+                     .spreads = {INFINITY, -INFINITY}};
 }
 
 static void add_dense(const ClassBatch *plan, const DenseColumns *run, int64_t first, int rows,
@@ -179,20 +180,42 @@ static void score_tile(const ClassBatch *plan, int64_t first, int rows, Worker *
     }
 }
 
-static void answer_tile(void *context, int64_t tile, int worker) {
+static void copy_rows(const double *from, int64_t width, int rows, int64_t count, double *to) {
+    for (int i = 0; i < rows; i++)
+        memcpy(to + i * count, from + i * width, (size_t)count * sizeof *to);
+}
+
+/* In place. The kernel also works out a loss and its slopes, which are not wanted here. */
+static void softmax_tile(const odds_model *model, int rows, Worker *worker) {
+    static const int32_t ANY_CLASS[TILE_ROWS] = {0};
+    int width = class_width(model);
+    for (int64_t i = 0; i < rows; i++)
+        for (int k = model->family->classes; k < width; k++) worker->z[i * width + k] = -INFINITY;
+    kernels()->softmax(rows, width, ANY_CLASS, NULL, worker->z, worker->slopes);
+}
+
+static void answer_tile(void *context, int64_t tile, int thread) {
     const Request *request = context;
     const ClassBatch *plan = request->plan;
     const odds_model *model = plan->binding->model;
-    int64_t start = tile * TILE_ROWS, left = request->count - start, shown = shown_scores(model);
-    int64_t first = request->first + start, width = plan->z ? 1 : class_width(model);
+    int64_t start = tile * TILE_ROWS, left = request->count - start, first = request->first + start;
+    int64_t classes = model->family->classes, width = class_width(model);
     int rows = left < TILE_ROWS ? (int)left : TILE_ROWS;
-    if (!plan->z) score_tile(plan, first, rows, &plan->workers[worker]);
-    const double *z = plan->z ? plan->z + first : plan->workers[worker].z;
-    for (int64_t i = start; i < start + rows; i++, z += width) {
-        if (request->scores) memcpy(request->scores + i * shown, z, (size_t)shown * sizeof *z);
-        if (request->probabilities)
-            class_probabilities(model, z, request->probabilities + i * model->family->classes);
+    double *probabilities =
+        request->probabilities ? request->probabilities + start * classes : NULL;
+    if (plan->z) {
+        if (request->scores) copy_rows(plan->z + first, 1, rows, 1, request->scores + start);
+        for (int i = 0; probabilities && i < rows; i++)
+            class_probabilities(model, plan->z + first + i, probabilities + i * classes);
+        return;
     }
+    Worker *worker = &plan->workers[thread];
+    score_tile(plan, first, rows, worker);
+    if (request->scores)
+        copy_rows(worker->z, width, rows, classes, request->scores + start * classes);
+    if (!probabilities) return;
+    softmax_tile(model, rows, worker);
+    copy_rows(worker->z, width, rows, classes, probabilities);
 }
 
 odds_status class_batch_run(Job *job, const ClassBatch *classes, int64_t first, int64_t count,

@@ -188,10 +188,10 @@ def test_damaged_and_newer_models_are_refused(oddsmith):
     oddsmith.run(ENGINE)
     model = json.loads(oddsmith.read("m.json"))
     assert (model["format"], model["version"]) == ("oddsmith", 1)
-    oddsmith.write("newer.json", json.dumps(model | {"version": 2}))
+    oddsmith.write("newer.json", json.dumps(model | {"version": 3}))
     oddsmith.write("cut.json", oddsmith.read("m.json")[:80])
     oddsmith.write("other.json", "[1, 2]")
-    assert "version 2" in oddsmith.refusal("explain -m newer.json", 1)
+    assert "version 3" in oddsmith.refusal("explain -m newer.json", 1)
     for name in ("cut.json", "other.json", "absent.json"):
         assert name in oddsmith.refusal(f"explain -m {name}", 1)
 

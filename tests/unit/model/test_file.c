@@ -87,7 +87,7 @@ TEST(awkward_numbers_and_text_survive) {
 TEST(each_fault_is_named) {
     const char *const faults[][3] = {
         {"\"oddsmith\"", "\"other\"", "no oddsmith model"},
-        {"\"version\": 1", "\"version\": 2", "version 2"},
+        {"\"version\": 1", "\"version\": 3", "version 3"},
         {"\"version\": 1", "\"version\": \"1\"", "version must be 1"},
         {"\"well\"", "\"ILL\"", "negative must be other than positive"},
         {"\"threshold\": 0.3", "\"limit\": 0.3", "threshold is absent"},
