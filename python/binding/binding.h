@@ -37,6 +37,9 @@ typedef enum { DOUBLES, DOUBLES_TO_FILL, INT32S, INT64S, BYTES } Items;
 /* The items of a flat, contiguous array that has at least `count`. NULL, with an error, if not. */
 void *array_items(PyObject *array, Items items, int64_t count);
 
+/* A score for each class of a multinomial model; any other has one. */
+int64_t score_count(const odds_model *model);
+
 /* Text that may hold stray bytes, as a path can; None for NULL. */
 PyObject *text_or_none(const char *text);
 

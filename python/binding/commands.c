@@ -29,10 +29,10 @@ static PyObject *model_and_result(const Work *work, const odds_error *error) {
     return Py_BuildValue("NN", wrap_model(work->made), wrap_result(work->result));
 }
 
-/* An array with a place for every row; NULL for None, or after an error. */
-static double *place_by_row(const Work *work, PyObject *array) {
+/* An array with `width` places for every row; NULL for None, or after an error. */
+static double *places_by_row(const Work *work, PyObject *array, int64_t width) {
     if (array == Py_None || PyErr_Occurred()) return NULL;
-    return array_items(array, DOUBLES_TO_FILL, odds_data_row_count(work->data));
+    return array_items(array, DOUBLES_TO_FILL, odds_data_row_count(work->data) * width);
 }
 
 FUNCTION(fit) {
@@ -78,12 +78,25 @@ FUNCTION(predict) {
     Work work = {0};
     PyObject *arrays[2];
     if (!PyArg_ParseTuple(arguments, COMMON "OO", INTO(work), &arrays[0], &arrays[1])) return NULL;
-    double *probabilities = place_by_row(&work, arrays[0]),
-           *logits = place_by_row(&work, arrays[1]);
+    double *probabilities = places_by_row(&work, arrays[0], 1),
+           *logits = places_by_row(&work, arrays[1], 1);
     odds_error error = {0};
     if (!PyErr_Occurred())
         WITHOUT_GIL(odds_predict(work.model, work.data, work.options, probabilities, logits,
                                  &work.result, &error));
+    return failed(&work, &error) ? NULL : wrap_result(work.result);
+}
+
+FUNCTION(predict_classes) {
+    Work work = {0};
+    PyObject *arrays[2];
+    if (!PyArg_ParseTuple(arguments, COMMON "OO", INTO(work), &arrays[0], &arrays[1])) return NULL;
+    double *probabilities = places_by_row(&work, arrays[0], odds_model_class_count(work.model)),
+           *scores = places_by_row(&work, arrays[1], score_count(work.model));
+    odds_error error = {0};
+    if (!PyErr_Occurred())
+        WITHOUT_GIL(odds_predict_classes(work.model, work.data, work.options, probabilities, scores,
+                                         &work.result, &error));
     return failed(&work, &error) ? NULL : wrap_result(work.result);
 }
 
@@ -125,7 +138,7 @@ FUNCTION(evaluate_curve) {
     if (!PyArg_ParseTuple(arguments, COMMON "OOO", INTO(work), &arrays[0], &arrays[1], &arrays[2]))
         return NULL;
     double *places[3];
-    for (int k = 0; k < 3; k++) places[k] = place_by_row(&work, arrays[k]);
+    for (int k = 0; k < 3; k++) places[k] = places_by_row(&work, arrays[k], 1);
     int64_t count = 0;
     odds_error error = {0};
     if (!PyErr_Occurred())
@@ -150,7 +163,7 @@ FUNCTION(explain) {
 }
 
 PyMethodDef COMMAND_METHODS[] = {METHOD(fit),          METHOD(calibrate),
-                                 METHOD(fit_path),     METHOD(predict),
+                                 METHOD(fit_path),     METHOD(predict), METHOD(predict_classes),
                                  METHOD(predict_csv),  METHOD(evaluate),
                                  METHOD(evaluate_auc), METHOD(evaluate_curve),
                                  METHOD(explain),      {0}};

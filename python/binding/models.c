@@ -4,6 +4,11 @@ static PyObject *made_model(odds_model *model, const odds_error *error) {
     return error->status ? raise_error(error) : wrap_model(model);
 }
 
+int64_t score_count(const odds_model *model) {
+    const char *family = odds_model_family(model);
+    return family && !strcmp(family, "multinomial") ? odds_model_class_count(model) : 1;
+}
+
 FUNCTION(model_load) {
     const char *path;
     if (!PyArg_ParseTuple(arguments, "y", &path)) return NULL;
@@ -41,6 +46,22 @@ FUNCTION(model_with_estimates) {
     if (!estimates) return NULL;
     odds_error error;
     WITHOUT_GIL(odds_model_with_estimates(model, estimates, &copy, &error));
+    return made_model(copy, &error);
+}
+
+/* Class by class; an ordinal model's are shared, and its cutpoints come apart. */
+FUNCTION(model_with_class_estimates) {
+    odds_model *model, *copy;
+    PyObject *array, *cuts;
+    if (!PyArg_ParseTuple(arguments, "O&OO", as_model, &model, &array, &cuts)) return NULL;
+    const double *estimates =
+        array_items(array, DOUBLES, score_count(model) * odds_model_term_count(model));
+    const double *cutpoints = NULL;
+    if (estimates && odds_model_cutpoints(model))
+        cutpoints = array_items(cuts, DOUBLES, odds_model_class_count(model) - 1);
+    if (PyErr_Occurred()) return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_model_with_class_estimates(model, estimates, cutpoints, &copy, &error));
     return made_model(copy, &error);
 }
 
@@ -106,8 +127,37 @@ FUNCTION(model_term_names) {
 FUNCTION(model_estimates) {
     odds_model *model;
     if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
-    return PyBytes_FromStringAndSize((const char *)odds_model_estimates(model),
-                                     odds_model_term_count(model) * (Py_ssize_t)sizeof(double));
+    Py_ssize_t size = odds_model_term_count(model) * (Py_ssize_t)sizeof(double);
+    bool binomial = !strcmp(odds_model_family(model), "binomial");
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, score_count(model) * size);
+    for (int64_t k = 0; bytes && k < score_count(model); k++)
+        memcpy(PyBytes_AsString(bytes) + k * size,
+               binomial ? odds_model_estimates(model) : odds_model_class_estimates(model, k),
+               (size_t)size);
+    return bytes;
+}
+
+FUNCTION(model_cutpoints) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    const double *cutpoints = odds_model_cutpoints(model);
+    Py_ssize_t count = cutpoints ? odds_model_class_count(model) - 1 : 0;
+    return PyBytes_FromStringAndSize((const char *)cutpoints, count * (Py_ssize_t)sizeof(double));
+}
+
+FUNCTION(model_family) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    return text_or_none(odds_model_family(model));
+}
+
+FUNCTION(model_class_names) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    PyObject *names = PyList_New(0);
+    for (int64_t k = 0; names && k < odds_model_class_count(model); k++)
+        list_add(&names, text_or_none(odds_model_class_name(model, k)));
+    return names;
 }
 
 PyMethodDef MODEL_METHODS[] = {METHOD(model_load),
@@ -118,5 +168,5 @@ PyMethodDef MODEL_METHODS[] = {METHOD(model_load),
                                METHOD(model_column_names),
                                METHOD(model_term_names),
                                METHOD(model_estimates),
-                               METHOD(model_export),
+                               METHOD(model_with_class_estimates), METHOD(model_cutpoints), METHOD(model_family), METHOD(model_class_names), METHOD(model_export),
                                {0}};

@@ -1,12 +1,13 @@
 """Logistic regression, from a table to a probability and an honest verdict."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from . import _core, metrics
 from ._commands import define, evaluate, fit, load
 from ._errors import DataError, Error, FileError, NoFitError, Notice, UsageError
-from ._matrices import path
 from ._model import FitResult, Model
+from ._path import path
 from ._result import Result
 from ._summary import Summary
 
@@ -16,9 +17,11 @@ __all__ = [
     "FileError",
     "FitResult",
     "LogisticRegression",
+    "LogisticRegressionCV",
     "Model",
     "NoFitError",
     "Notice",
+    "OrdinalRegression",
     "Result",
     "Summary",
     "UsageError",
@@ -33,16 +36,21 @@ __version__ = _core.VERSION
 
 if TYPE_CHECKING:
     from ._estimator import LogisticRegression
+    from ._estimator_cv import LogisticRegressionCV
+    from ._estimator_ordinal import OrdinalRegression
 else:
+    _ESTIMATORS = {
+        "LogisticRegression": "._estimator",
+        "LogisticRegressionCV": "._estimator_cv",
+        "OrdinalRegression": "._estimator_ordinal",
+    }
 
     def __getattr__(name):
-        """Imports the estimator, and scikit-learn with it, when it is first asked for."""
-        if name != "LogisticRegression":
+        """Imports an estimator, and scikit-learn with it, when it is first asked for."""
+        if name not in _ESTIMATORS:
             raise AttributeError(f"module 'oddsmith' has no attribute '{name}'")
-        from ._estimator import LogisticRegression
-
-        globals()[name] = LogisticRegression
-        return LogisticRegression
+        globals()[name] = getattr(importlib.import_module(_ESTIMATORS[name], __name__), name)
+        return globals()[name]
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -74,9 +74,11 @@ def _may_hold_integers(values: Any) -> bool:
     return hasattr(values, "to_list") and getattr(values.dtype, "kind", "") != "f"
 
 
-def _declared_order(values: Any) -> list[Any] | None:
-    """The levels of a lone polars Enum or ordered Arrow dictionary, chunk after chunk."""
-    dtype = getattr(values, "dtype", None)
+def declared_order(values: Any) -> list[Any] | None:
+    """The levels of an ordered categorical, Enum or Arrow dictionary, chunk after chunk."""
+    dtype: Any = getattr(values, "dtype", None)
+    if _is_a(dtype, "pandas", "CategoricalDtype"):
+        return list(dtype.categories) if dtype.ordered else None
     if _is_a(dtype, "polars", "Enum"):
         return list(values.dtype.categories)
     if _is_a(dtype, "pandas", "ArrowDtype"):
@@ -196,7 +198,7 @@ class Data:
             values = sys.modules["pandas"].Series(values)
         if is_series(values):
             return self._add_series(name, values)
-        if (order := _declared_order(values)) is not None:
+        if (order := declared_order(values)) is not None:
             cells = values.to_pylist() if hasattr(values, "to_pylist") else values.to_list()
             return self._add_cells_as_levels(name, cells, order)
         column = as_column(name, values)
@@ -225,7 +227,7 @@ class Data:
             return self._add_levels(name, series.array.codes, levels, bool(dtype.ordered))
         if isinstance(dtype, np.dtype) and dtype.kind in "biufc":
             return self.add_column(name, series.to_numpy())
-        if (order := _declared_order(series)) is not None:
+        if (order := declared_order(series)) is not None:
             return self._add_cells_as_levels(name, series.tolist(), order)
         held = pandas.api.types.infer_dtype(series)
         if dtype.kind == "m":

@@ -23,14 +23,14 @@ def both_classes(probabilities: Floats) -> Floats:
     return np.stack([1 - probabilities, probabilities], axis=1)
 
 
-def _as_values(negative: str, positive: str) -> tuple[Any, Any]:
+def _as_values(labels: list[str]) -> tuple[Any, ...]:
     """A model holds its labels as text, and "1" would equal no cell of a column of numbers."""
-    if {negative.lower(), positive.lower()} == {"false", "true"}:
-        return negative.lower() == "true", positive.lower() == "true"
+    if {label.lower() for label in labels} == {"false", "true"}:
+        return tuple(label.lower() == "true" for label in labels)
     for kind, form in (int, r"[+-]?[0-9]+"), (float, r"[+-]?[0-9]+(\.[0-9]+)?"):
-        if re.fullmatch(form, negative) and re.fullmatch(form, positive):
-            return kind(negative), kind(positive)
-    return negative, positive
+        if all(re.fullmatch(form, label) for label in labels):
+            return tuple(map(kind, labels))
+    return tuple(labels)
 
 
 class Model:
@@ -77,9 +77,27 @@ class Model:
         return _core.model_term_names(self._handle)
 
     @cached_property
+    def family(self) -> str:
+        """One of "binomial", "multinomial" and "ordinal"."""
+        return _core.model_family(self._handle)
+
+    @cached_property
     def estimates(self) -> Floats:
-        """One for each of `terms`, in the columns' own units."""
-        return np.frombuffer(_core.model_estimates(self._handle))
+        """One for each of `terms`, in the columns' own units; if multinomial, a row by class."""
+        flat = np.frombuffer(_core.model_estimates(self._handle))
+        return flat.reshape(len(self.classes), -1) if self.family == "multinomial" else flat
+
+    @cached_property
+    def cutpoints(self) -> Floats:
+        """Those between the classes of an ordinal model; any other has none."""
+        return np.frombuffer(_core.model_cutpoints(self._handle))
+
+    def _with_estimates(self, estimates: Floats, cutpoints: Floats | None = None) -> "Model":
+        flat = np.ascontiguousarray(estimates).ravel()
+        if self.family == "binomial":
+            return Model(_core.model_with_estimates(self._handle, flat))
+        cutpoints = self.cutpoints if cutpoints is None else cutpoints
+        return Model(_core.model_with_class_estimates(self._handle, flat, cutpoints))
 
     @cached_property
     def _description(self) -> Result:
@@ -92,10 +110,10 @@ class Model:
     def target(self) -> str:
         return self._text("target")
 
-    @property
-    def classes(self) -> tuple[Any, Any]:
-        """The negative label and the positive one: numbers or booleans if both spell such."""
-        return _as_values(self._text("negative"), self._text("positive"))
+    @cached_property
+    def classes(self) -> tuple[Any, ...]:
+        """The labels, the negative or the lowest first: numbers or booleans if all spell such."""
+        return _as_values(_core.model_class_names(self._handle))
 
     @property
     def threshold(self) -> float:
@@ -103,8 +121,7 @@ class Model:
 
     def summary(self) -> Summary:
         """The coefficients, with whatever intervals the fit gave."""
-        positive = self._text("positive")
-        return summarise_terms(self._description.to_dict(), f"{self.target} = {positive}")
+        return summarise_terms(self._description.to_dict())
 
     def __repr__(self) -> str:
         return repr(self.summary())
@@ -115,34 +132,60 @@ class Model:
     def _read(self, data: Any, settings: Settings) -> Data:
         return read(data, settings, self.columns)
 
-    def _score(self, data: Any, options: Mapping[str, Any]) -> tuple[Floats, Floats, float]:
-        """The logits, the probabilities and the threshold in use."""
-        settings = settings_for("predict", options)
+    def _score_rows(
+        self, rows: Data, settings: Settings, linear: bool
+    ) -> tuple[Floats, "_core.Result"]:
+        """The linear scores, or else the probabilities: of the positive class, or of each."""
+        binomial = self.family == "binomial"
+        by_class = self.family == "multinomial" or not (binomial or linear)
+        values = np.empty((rows.rows, len(self.classes)) if by_class else rows.rows)
+        places = (None, values.ravel()) if linear else (values.ravel(), None)
+        predict = _core.predict if binomial else _core.predict_classes
+        return values, predict(self._handle, rows.handle, settings, *places)
+
+    def _logits_and_probabilities(self, data: Any, settings: Settings) -> tuple[Floats, Floats]:
+        """Both in one pass, for a binomial model and rows in memory."""
         rows = self._read(data, settings)
-        if is_path(data):
-            settings += [("logit", "true"), ("raw", "true")]
-            text, result = _core.predict_csv(self._handle, rows.handle, settings)
-            logits, probabilities = _read_scores(text, _core.result_number(result, "rows"))
-        else:
-            logits, probabilities = np.empty(rows.rows), np.empty(rows.rows)
-            result = _core.predict(self._handle, rows.handle, settings, probabilities, logits)
+        logits, probabilities = np.empty(rows.rows), np.empty(rows.rows)
+        warn_of_notices(_core.predict(self._handle, rows.handle, settings, probabilities, logits))
+        return logits, probabilities
+
+    def _score_file(
+        self, rows: Data, settings: Settings, linear: bool
+    ) -> tuple[Floats, "_core.Result"]:
+        settings = [*settings, ("logit", "true"), ("raw", "true")]
+        text, result = _core.predict_csv(self._handle, rows.handle, settings)
+        scores = len(self.classes) if self.family == "multinomial" else 1
+        probabilities = 1 if self.family == "binomial" else len(self.classes)
+        columns = range(scores) if linear else range(scores, scores + probabilities)
+        values = _read_columns(text, _core.result_number(result, "rows"), columns)
+        return values[:, 0] if len(columns) == 1 else values, result
+
+    def _score(self, data: Any, options: Mapping[str, Any], linear: bool) -> tuple[Floats, float]:
+        """Also gives the threshold in use."""
+        settings = settings_for("predict", options)
+        score = self._score_file if is_path(data) else self._score_rows
+        values, result = score(self._read(data, settings), settings, linear)
         warn_of_notices(result)
-        return logits, probabilities, _core.result_number(result, "threshold")
+        return values, _core.result_number(result, "threshold")
 
     def decision_function(self, data: Any, **options: Any) -> Floats:
-        """Each row's score z, the log odds of the positive class."""
-        return self._score(data, options)[0]
+        """Each row's score z, the log odds of the positive class; if multinomial, one by class."""
+        return self._score(data, options, linear=True)[0]
 
     def predict_proba(self, data: Any, **options: Any) -> Floats:
-        """Each row's probabilities of the two `classes`."""
-        return both_classes(self._score(data, options)[1])
+        """Each row's probabilities of the `classes`."""
+        probabilities = self._score(data, options, linear=False)[0]
+        return both_classes(probabilities) if self.family == "binomial" else probabilities
 
     def predict(self, data: Any, **options: Any) -> Array:
-        """Each row's label: the positive one where its probability reaches the threshold."""
-        _, probabilities, threshold = self._score(data, options)
+        """Each row's likeliest label; if binomial, the positive one from the threshold up."""
+        probabilities, threshold = self._score(data, options, linear=False)
         classes = self.classes
         labels = np.array(classes, dtype=object if isinstance(classes[0], str) else None)
-        return labels.take(probabilities >= threshold)
+        if self.family == "binomial":
+            return labels.take(probabilities >= threshold)
+        return np.asarray(labels.take(probabilities.argmax(axis=1)))
 
     def predict_csv(self, data: Any, path: FilePath, **options: Any) -> None:
         """Writes what the command predict prints. A file is scored in constant memory."""
@@ -180,11 +223,11 @@ def _parse(json: bytes) -> Model:
     return Model(_core.model_parse(json))
 
 
-def _read_scores(csv: bytes, rows: float) -> Floats:
+def _read_columns(csv: bytes, rows: float, columns: range) -> Floats:
     if not rows:
-        return np.empty((2, 0))
+        return np.empty((0, len(columns)))
     layout: dict[str, Any] = {"delimiter": ",", "quotechar": '"', "comments": None, "skiprows": 1}
-    return np.loadtxt(io.BytesIO(csv), usecols=(0, 1), unpack=True, ndmin=2, **layout)
+    return np.loadtxt(io.BytesIO(csv), usecols=columns, ndmin=2, **layout)
 
 
 class FitResult(Result):

@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import os
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,14 @@ from typing import Any
 from . import _core
 from ._errors import Notice, notices_of
 from ._options import FilePath
-from ._summary import Summary, as_text, summarise_columns, summarise_evaluation, summarise_terms
+from ._summary import (
+    Summary,
+    as_text,
+    summarise_columns,
+    summarise_evaluation,
+    summarise_records,
+    summarise_terms,
+)
 
 
 class Result:
@@ -53,16 +61,34 @@ class Result:
     def __reduce__(self) -> Any:
         raise TypeError("a result cannot be pickled; pickle its to_dict() or its model")
 
+    def _hidden_figures(self) -> list[str]:
+        """Those that say nothing here, as the library judges for the command's text too."""
+        hidden = []
+        if math.isnan(_core.result_number(self._handle, "shown.auc_within_folds")):
+            hidden.append("auc_within_folds")
+        if _core.result_number(self._handle, "shown.hides_intercept") == 1:
+            hidden.append("calibration_intercept")
+        return hidden
+
     def _summaries(self) -> list[Summary]:
         found, summaries = self._found, []
         if found.get("evaluation"):
-            summaries.append(summarise_evaluation(found["evaluation"]))
+            summaries.append(summarise_evaluation(found["evaluation"], self._hidden_figures()))
+        if found.get("per_class"):
+            title = "Each class against the rest" if "evaluation" in found else "Each class"
+            summaries.append(summarise_records(title, found["per_class"]))
         if "passes" in found and (strongest := summarise_columns(found.get("columns") or [])):
             summaries.append(strongest)
+        if found.get("proportional_odds"):
+            tests = found["proportional_odds"]
+            summaries.append(summarise_records("Tests of proportional odds", tests))
         if "coefficients" in found:
-            summaries.append(summarise_terms(found, f"{found['target']} = {found['positive']}"))
+            summaries.append(summarise_terms(found))
         if "contributions" in found:
-            title = f"Probability of {found['positive']}: {as_text(found['probability'])}"
+            label = found["positive"] or found["prediction"]
+            title = f"Probability of {label}: {as_text(found['probability'])}"
+            if found.get("against"):
+                title += f"; the log odds are against {found['against']}"
             summaries.append(Summary(title, found["contributions"], ["column", "value", "logit"]))
         return summaries
 

@@ -1,7 +1,6 @@
 """A table of figures that reads well in a terminal and in a notebook."""
 
 import html
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,8 +11,6 @@ from ._data import Array
 
 _MOST_SHOWN = 60
 _MOST_RANKED = 10
-_AUC_GAP_SHOWN = 0.01
-_DRAWN_ROWS = re.compile(r"\d+-fold cross-validation|a hold-out of [0-9.e-]+%($|, in whole )")
 _FIGURES = ("estimate", "std_error", "p_value", "ci_low", "ci_high", "odds_ratio")
 _OTHER_NAMES = {
     "tp": "true positives",
@@ -54,7 +51,8 @@ class Summary:
         import pandas
 
         frame = pandas.DataFrame({key: self[key] for key in self.rows[0]})
-        return frame.set_index(self.shown[0])
+        by_class = list(self.shown[:2]) == ["class", "term"]
+        return frame.set_index(["class", "term"] if by_class else self.shown[0])
 
     def _cells(self) -> list[list[str]]:
         cells = [[as_text(row[key]) for key in self.shown] for row in self.rows[:_MOST_SHOWN]]
@@ -83,9 +81,17 @@ class Summary:
         )
 
 
-def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
-    """From the JSON of a fit, or of a model's explanation."""
-    title = f"Log odds of {positive}"
+def _subject(found: dict[str, Any]) -> str:
+    if found.get("family") == "multinomial":
+        return f"Scores of the classes of {found['target']}"
+    if found.get("family") == "ordinal":
+        return f"Log odds of a higher {found['target']}"
+    return f"Log odds of {found['target']} = {found['positive']}"
+
+
+def summarise_terms(found: dict[str, Any], subject: str | None = None) -> Summary:
+    """From the JSON of a fit, or of a model's explanation. Cutpoints follow the coefficients."""
+    title = subject or _subject(found)
     if found["penalty"]:
         title += f" from {found['rows']:.10g} rows, penalty {found['penalty']}"
     if found["penalty"] in _OTHER_NAMES:
@@ -97,8 +103,15 @@ def summarise_terms(found: dict[str, Any], positive: object) -> Summary:
     elif found["intervals"]:
         title += f"; {100 * found['level']:g}% {found['intervals']} intervals"
     rows = found["coefficients"]
+    blank = dict.fromkeys(rows[0] if rows else _FIGURES)
+    rows = rows + [blank | cutpoint for cutpoint in found.get("cutpoints") or ()]
     defined = [key for key in _FIGURES if any(row[key] is not None for row in rows)]
-    return Summary(title, rows, ["term", *defined])
+    names = ["class", "term"] if found.get("family") == "multinomial" else ["term"]
+    return Summary(title, rows, [*names, *defined])
+
+
+def summarise_records(title: str, rows: list[dict[str, Any]]) -> Summary:
+    return Summary(title, rows, [k for k, v in rows[0].items() if not isinstance(v, list | dict)])
 
 
 def summarise_columns(columns: list[dict[str, Any]]) -> Summary | None:
@@ -112,20 +125,13 @@ def summarise_columns(columns: list[dict[str, Any]]) -> Summary | None:
     return Summary(title, rows[:_MOST_RANKED], ["column", "strength"])
 
 
-def _says_nothing(key: str, evaluation: dict[str, Any]) -> bool:
-    """Rows drawn from the fitted table put the calibration intercept near 0 for any model."""
-    if key == "auc_within_folds":
-        within, pooled = evaluation[key], evaluation["auc"]
-        return None in (within, pooled) or abs(within - pooled) < _AUC_GAP_SHOWN
-    return key == "calibration_intercept" and _DRAWN_ROWS.match(evaluation["method"]) is not None
-
-
-def summarise_evaluation(evaluation: dict[str, Any]) -> Summary:
+def summarise_evaluation(evaluation: dict[str, Any], hidden: Sequence[str]) -> Summary:
     title = f"Measured on {evaluation['rows']:.10g} rows: {evaluation['method']}"
     rows = [
         {"figure": key, "value": value, "also called": _OTHER_NAMES.get(key, "")}
         for key, value in evaluation.items()
-        if key not in ("method", "rows") and not isinstance(value, list) and "_ci_" not in key
-        if not _says_nothing(key, evaluation)
+        if key not in ("method", "rows", *hidden)
+        and not isinstance(value, list)
+        and "_ci_" not in key
     ]
     return Summary(title, rows, ["figure", "value", "also called"])

@@ -1,7 +1,7 @@
-"""The functions of sklearn.metrics for two classes, with the same arguments and values."""
+"""The functions of sklearn.metrics, with the same arguments and values."""
 
+import itertools
 import math
-from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -9,9 +9,25 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._data import Array, Data, Floats, as_array, as_column
-from ._errors import DataError, Notice, UsageError, warn
-from ._labels import as_outcome, split_classes
+from ._errors import DataError, UsageError
+from ._labels import as_outcome, listed, number_classes, split_classes
+from ._matrices import require
 from ._options import Settings
+from ._verdicts import (
+    Weights,
+    accuracy_score,
+    averaged,
+    balanced_accuracy_score,
+    checked_weights,
+    confusion_matrix,
+    f1_score,
+    matthews_corrcoef,
+    or_else,
+    positive_label,
+    precision_score,
+    recall_score,
+    warn_undefined,
+)
 
 __all__ = [
     "accuracy_score",
@@ -29,12 +45,10 @@ __all__ = [
     "roc_curve",
 ]
 
-_Weights = ArrayLike | None
-_ZeroDivision = Literal["warn"] | float
 _Rows = tuple[Data, Settings]
 
 
-def _rows(positive: Array, scores: ArrayLike, weights: _Weights) -> _Rows:
+def _rows(positive: Array, scores: ArrayLike, weights: Weights) -> _Rows:
     data = Data(_core.data_new(len(positive)))
     data.add_numbers("y_true", positive)
     data.add_numbers("y_score", as_column("y_score", scores))
@@ -50,29 +64,68 @@ def _figures(rows: _Rows, *keys: str) -> list[float]:
     return [_core.result_number(result, f"evaluation.{key}") for key in keys]
 
 
-def _undefined(message: str) -> None:
-    warn(Notice(f"[undefined] {message}", "undefined"))
-
-
-def _which(classes: list[Any], pos_label: object) -> object:
-    """The positive label, which is guessed only for 1 against 0 or -1."""
-    if pos_label is None and not ({*classes} <= {0, 1} or {*classes} <= {-1, 1}):
-        raise UsageError(f"the labels are {classes}; say which is positive with pos_label")
-    label = 1 if pos_label is None else pos_label
-    if len(classes) == 2 and label not in classes:
-        raise UsageError(f"pos_label={label!r} is not one of the labels {classes}")
-    return label
-
-
 def _positives(y_true: ArrayLike, pos_label: object, or_last: bool = False) -> Array:
     classes, in_last = split_classes(y_true, "y_true")
     known = classes.tolist()
     if or_last and pos_label is None and len(known) == 2 and not isinstance(known[1], str):
         return in_last
-    return in_last if _which(known, pos_label) == known[-1] else ~in_last
+    return in_last if positive_label(known, pos_label) == known[-1] else ~in_last
 
 
-# ---- From scores ----
+def _is_by_class(scores: Any, least: int) -> bool:
+    shape = np.shape(scores)
+    return len(shape) == 2 and shape[1] >= least
+
+
+def _by_class(
+    y_true: ArrayLike, given: ArrayLike, labels: ArrayLike | None, name: str
+) -> tuple[Array, Array]:
+    """A column for each class in sort order, and the place of each row's own."""
+    classes, places = number_classes(y_true, "y_true")
+    known, columns = classes if labels is None else np.unique(labels), as_array(given)
+    if len(known) != columns.shape[1] or not {*classes.tolist()} <= {*known.tolist()}:
+        raise DataError(
+            f"{name} has {columns.shape[1]} columns, and y_true the labels {listed(classes)}; give "
+            "every class as `labels`"
+        )
+    if len(columns) != len(places):
+        raise DataError(f"{name} has {len(columns)} rows, but y_true has {len(places)}")
+    return columns, known.searchsorted(classes).take(places)
+
+
+def _against_rest(
+    figure: Any, scores: Array, places: Array, weights: Weights, average: str | None
+) -> Any:
+    """A figure of two classes, for each against the rest; "micro" pools every cell."""
+    count = scores.shape[1]
+    weights = checked_weights(weights, len(places))
+    if average == "micro":
+        own = places[:, None] == np.arange(count)
+        return figure(
+            own.ravel(), scores.ravel(), None if weights is None else weights.repeat(count)
+        )
+    values = np.array([figure(places == k, scores[:, k], weights) for k in range(count)])
+    return averaged(values, np.bincount(places, weights, count), average)
+
+
+def _auc(positive: Array, scores: ArrayLike, weights: Weights, max_fpr: float = 1) -> float:
+    data, settings = _rows(positive, scores, weights)
+    auc = _core.evaluate_auc(None, data.handle, settings, max_fpr)
+    if math.isnan(auc):
+        warn_undefined("y_true has only one class, so there is no AUC")
+    return auc
+
+
+def _auc_of_pairs(scores: Array, places: Array, average: str | None) -> Any:
+    """Hand and Till (2001)."""
+    require(average in ("macro", "weighted"), "average", average, 'macro or weighted for "ovo"')
+    rows_of = {k: np.flatnonzero(places == k) for k in np.unique(places).tolist()}
+    aucs, sizes = [], []
+    for pair in itertools.combinations(rows_of, 2):
+        rows = np.concatenate([rows_of[k] for k in pair])
+        aucs.append(np.mean([_auc(places[rows] == k, scores[rows, k], None) for k in pair]))
+        sizes.append(len(rows))
+    return averaged(np.array(aucs), np.array(sizes), average)
 
 
 def roc_auc_score(
@@ -80,21 +133,31 @@ def roc_auc_score(
     y_score: ArrayLike,
     *,
     average: str | None = "macro",
-    sample_weight: _Weights = None,
+    sample_weight: Weights = None,
     max_fpr: float | None = None,
     multi_class: str = "raise",
     labels: ArrayLike | None = None,
-) -> float:
+) -> Any:
     """The area under the ROC curve, for scores that rise with the greater label.
 
-    `average`, `multi_class` and `labels` have no effect on two classes.
+    Three or more classes take a column each, and `multi_class` "ovr" or "ovo".
     """
-    outcome = as_outcome(y_true, *split_classes(y_true, "y_true"))
-    data, settings = _rows(outcome, y_score, sample_weight)
-    auc = _core.evaluate_auc(None, data.handle, settings, 1 if max_fpr is None else max_fpr)
-    if math.isnan(auc):
-        _undefined("y_true has only one class, so there is no AUC")
-    return auc
+    if not _is_by_class(y_score, 3):
+        outcome = as_outcome(y_true, *split_classes(y_true, "y_true"))
+        return _auc(outcome, y_score, sample_weight, 1 if max_fpr is None else max_fpr)
+    require(multi_class in ("ovr", "ovo"), "multi_class", multi_class, '"ovr" or "ovo" here')
+    require(max_fpr in (None, 1), "max_fpr", max_fpr, "None for three or more classes")
+    scores, places = _by_class(y_true, y_score, labels, "y_score")
+    if multi_class == "ovr":
+        return _against_rest(_auc, scores, places, sample_weight, average)
+    if sample_weight is not None:
+        raise UsageError('multi_class="ovo" takes no sample_weight')
+    return _auc_of_pairs(scores, places, average)
+
+
+def _average_precision(positive: Array, scores: ArrayLike, weights: Weights) -> float:
+    figures = np.array(_figures(_rows(positive, scores, weights), "average_precision"))
+    return float(or_else("average_precision", figures, "warn")[0])
 
 
 def average_precision_score(
@@ -103,15 +166,18 @@ def average_precision_score(
     *,
     average: str | None = "macro",
     pos_label: object = 1,
-    sample_weight: _Weights = None,
-) -> float:
-    """The step sum of precision over recall."""
-    rows = _rows(_positives(y_true, pos_label), y_score, sample_weight)
-    return _or_else("average_precision", _figures(rows, "average_precision")[0], "warn")
+    sample_weight: Weights = None,
+) -> Any:
+    """The step sum of precision over recall. Three or more classes take a column each."""
+    if not _is_by_class(y_score, 3):
+        return _average_precision(_positives(y_true, pos_label), y_score, sample_weight)
+    require(pos_label == 1, "pos_label", pos_label, "left alone for three or more classes")
+    scores, places = _by_class(y_true, y_score, None, "y_score")
+    return _against_rest(_average_precision, scores, places, sample_weight, average)
 
 
 def _curve(
-    y_true: ArrayLike, y_score: ArrayLike, pos_label: object, weights: _Weights
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: object, weights: Weights
 ) -> tuple[Floats, Floats, Floats]:
     data, settings = _rows(_positives(y_true, pos_label), y_score, weights)
     thresholds, tp, fp = (np.empty(data.rows) for _ in range(3))
@@ -122,7 +188,7 @@ def _curve(
 def _shares(counts: Floats, kind: str, undefined: float) -> Floats:
     if counts[-1] > 0:
         return np.divide(counts, counts[-1])  # type: ignore[no-any-return]
-    _undefined(f"y_true has no {kind} rows, so their rate is {undefined}")
+    warn_undefined(f"y_true has no {kind} rows, so their rate is {undefined}")
     return np.full(len(counts), undefined)
 
 
@@ -131,7 +197,7 @@ def roc_curve(
     y_score: ArrayLike,
     *,
     pos_label: object = None,
-    sample_weight: _Weights = None,
+    sample_weight: Weights = None,
     drop_intermediate: bool = True,
 ) -> tuple[Floats, Floats, Floats]:
     """The false positive rates, the true positive rates and their thresholds, falling."""
@@ -151,7 +217,7 @@ def precision_recall_curve(
     y_score: ArrayLike,
     *,
     pos_label: object = None,
-    sample_weight: _Weights = None,
+    sample_weight: Weights = None,
     drop_intermediate: bool = False,
 ) -> tuple[Floats, Floats, Floats]:
     """The precisions, the recalls and their thresholds, rising; the last point has none."""
@@ -168,12 +234,16 @@ def precision_recall_curve(
 
 
 def _probabilities(y_proba: ArrayLike) -> Array:
-    """Those of the greater label, from one column or two."""
     given = as_array(y_proba)
-    column = given[:, 1] if given.ndim == 2 and given.shape[1] == 2 else as_column("y_proba", given)
-    if len(column) and (column.min() < 0 or column.max() > 1):
-        raise DataError("y_proba must hold probabilities, from 0 to 1")
-    return column if column.dtype.kind == "f" else column.astype(np.float64)
+    if given.size and not 0 <= given.min() <= given.max() <= 1:
+        raise DataError("y_proba must hold probabilities, from 0 to 1, with none missing")
+    return given if given.dtype.kind == "f" else given.astype(np.float64)
+
+
+def _of_greater(y_proba: ArrayLike) -> Array:
+    """The probabilities of the greater label, from one column or two."""
+    given = _probabilities(y_proba)
+    return given[:, 1] if given.shape[1:] == (2,) else as_column("y_proba", given)
 
 
 def _in_greater(y_true: ArrayLike, labels: ArrayLike | None) -> Array:
@@ -189,13 +259,17 @@ def log_loss(
     y_proba: ArrayLike,
     *,
     normalize: bool = True,
-    sample_weight: _Weights = None,
+    sample_weight: Weights = None,
     labels: ArrayLike | None = None,
 ) -> float:
     """The mean cross-entropy. A probability is kept one rounding step away from 0 and from 1."""
-    given = _probabilities(y_proba)
+    if _is_by_class(y_proba, 3):  # a row's loss is that of a positive with its own class's share
+        columns, places = _by_class(y_true, _probabilities(y_proba), labels, "y_proba")
+        given, positive = columns[np.arange(len(places)), places], np.ones(len(places))
+    else:
+        given, positive = _of_greater(y_proba), _in_greater(y_true, labels)
     step = np.finfo(given.dtype).eps
-    rows = _rows(_in_greater(y_true, labels), given.clip(step, 1 - step), sample_weight)
+    rows = _rows(positive, given.clip(step, 1 - step), sample_weight)
     loss, count = _figures(rows, "log_loss", "rows")
     return loss if normalize else loss * count
 
@@ -204,116 +278,18 @@ def brier_score_loss(
     y_true: ArrayLike,
     y_proba: ArrayLike,
     *,
-    sample_weight: _Weights = None,
+    sample_weight: Weights = None,
     pos_label: object = None,
     labels: ArrayLike | None = None,
     scale_by_half: bool | Literal["auto"] = "auto",
 ) -> float:
-    """The mean squared error of the probabilities."""
+    """The mean squared error of the probabilities, which "auto" halves for two classes only."""
+    if _is_by_class(y_proba, 3):
+        columns, places = _by_class(y_true, _probabilities(y_proba), labels, "y_proba")
+        errors = np.square(columns - (places[:, None] == np.arange(columns.shape[1]))).sum(axis=1)
+        loss = float(np.average(errors, weights=checked_weights(sample_weight, len(places))))
+        return loss / 2 if scale_by_half and scale_by_half != "auto" else loss
     by_class = np.shape(y_proba)[1:] == (2,)
     positive = _in_greater(y_true, labels) if by_class else _positives(y_true, pos_label, True)
-    (loss,) = _figures(_rows(positive, _probabilities(y_proba), sample_weight), "brier")
+    (loss,) = _figures(_rows(positive, _of_greater(y_proba), sample_weight), "brier")
     return loss if scale_by_half else 2 * loss
-
-
-# ---- From verdicts ----
-
-
-def _classes(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[list[Any], Array, Array]:
-    """The classes of both, and which rows of each have the last."""
-    true, called = as_column("y_true", y_true), as_column("y_pred", y_pred)
-    if len(true) != len(called):
-        raise DataError(f"y_pred has {len(called)} values, but y_true has {len(true)}")
-    if (true.dtype.kind in "biuf") != (called.dtype.kind in "biuf"):
-        true, called = true.astype(object), called.astype(object)
-    classes, in_last = split_classes(np.concatenate([true, called]), "y_true with y_pred")
-    return classes.tolist(), in_last[: len(true)], in_last[len(true) :]
-
-
-def _verdicts(y_true: ArrayLike, y_pred: ArrayLike, weights: _Weights, *keys: str) -> list[float]:
-    return _figures(_rows(*_classes(y_true, y_pred)[1:], weights), *keys)
-
-
-def _or_else(name: str, value: float, zero_division: _ZeroDivision) -> float:
-    if math.isnan(value) and zero_division == "warn":
-        _undefined(f"{name} is 0 / 0 on these rows, and is given as 0")
-    return value if not math.isnan(value) else 0.0 if zero_division == "warn" else zero_division
-
-
-def accuracy_score(
-    y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: _Weights = None
-) -> float:
-    """The share, or the number, of right verdicts."""
-    accuracy, tp, tn = _verdicts(y_true, y_pred, sample_weight, "accuracy", "tp", "tn")
-    return accuracy if normalize else tp + tn
-
-
-def balanced_accuracy_score(
-    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: _Weights = None, adjusted: bool = False
-) -> float:
-    """The mean recall of the classes in y_true; adjusted, chance is 0."""
-    recalls = _verdicts(y_true, y_pred, sample_weight, "recall", "specificity")
-    return sum(recalls) - 1 if adjusted else float(np.nanmean(recalls))
-
-
-def matthews_corrcoef(
-    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: _Weights = None
-) -> float:
-    """The correlation of verdict and outcome; 0 where either never varies."""
-    return _or_else("mcc", _verdicts(y_true, y_pred, sample_weight, "mcc")[0], 0.0)
-
-
-def confusion_matrix(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    *,
-    labels: ArrayLike | None = None,
-    sample_weight: _Weights = None,
-    normalize: Literal["true", "pred", "all"] | None = None,
-) -> Array:
-    """[[tn, fp], [fn, tp]], or in the order of `labels`."""
-    axes = {None: None, "true": 1, "pred": 0, "all": None}
-    if normalize not in axes:
-        raise UsageError(f'normalize must be "true", "pred", "all" or None, not {normalize!r}')
-    classes, true, called = _classes(y_true, y_pred)
-    matrix = np.zeros((3, 3))  # the last row and column are for a label that no row has
-    matrix[:2, :2] = np.reshape(
-        _figures(_rows(true, called, sample_weight), "tn", "fp", "fn", "tp"), (2, 2)
-    )
-    places = dict(zip(reversed(classes), (1, 0), strict=False))
-    order = [places.get(label, 2) for label in (classes if labels is None else np.asarray(labels))]
-    matrix = matrix[np.ix_(order, order)]
-    if normalize:
-        totals = matrix.sum(axis=axes[normalize], keepdims=True)
-        return np.divide(matrix, totals, out=matrix, where=totals > 0)  # type: ignore[no-any-return]
-    whole = sample_weight is None or np.asarray(sample_weight).dtype.kind in "biu"
-    return matrix.astype(np.int64) if whole else matrix
-
-
-def _of_class(key: str, meaning: str) -> Callable[..., float]:
-    def score(
-        y_true: ArrayLike,
-        y_pred: ArrayLike,
-        *,
-        labels: ArrayLike | None = None,
-        pos_label: object = 1,
-        average: Literal["binary"] = "binary",
-        sample_weight: _Weights = None,
-        zero_division: _ZeroDivision = "warn",
-    ) -> float:
-        if average != "binary":
-            raise UsageError(f"for average={average!r}, use sklearn.metrics.{key}_score")
-        classes, true, called = _classes(y_true, y_pred)
-        if _which(classes, pos_label) != classes[-1]:
-            true, called = ~true, ~called
-        (value,) = _figures(_rows(true, called, sample_weight), key)
-        return _or_else(key, value, zero_division)
-
-    score.__name__ = score.__qualname__ = f"{key}_score"
-    score.__doc__ = meaning
-    return score
-
-
-precision_score = _of_class("precision", "The share of the flagged rows that are positive.")
-recall_score = _of_class("recall", "The share of the positive rows that are flagged.")
-f1_score = _of_class("f1", "The harmonic mean of precision and recall.")

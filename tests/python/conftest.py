@@ -12,6 +12,10 @@ PACKAGES = Path(os.environ.get("ODDSMITH", ROOT / "build/oddsmith")).resolve().w
 sys.path.insert(0, str(PACKAGES))
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "thread_unsafe: a mark on some of scikit-learn's tests")
+
+
 def pytest_ignore_collect(config):
     """Every test here is marked plain_build, and a sanitized build has no package to import."""
     return "not plain_build" in config.option.markexpr or None

@@ -48,8 +48,19 @@ def run_python(child_environment):
     return run
 
 
+def expected_failures(estimator):
+    ordinal = isinstance(estimator, oddsmith.OrdinalRegression)
+    return {"check_classifiers_classes": "labels of text need an order"} if ordinal else {}
+
+
 @parametrize_with_checks(
-    [LogisticRegression(), LogisticRegression(l1_ratio=0.5, scale=True, inference=True)]
+    [
+        LogisticRegression(),
+        LogisticRegression(l1_ratio=0.5, scale=True, inference=True),
+        oddsmith.LogisticRegressionCV(Cs=2, cv=2, scoring="neg_log_loss"),
+        oddsmith.OrdinalRegression(),
+    ],
+    expected_failed_checks=expected_failures,
 )
 def test_check_estimator(estimator, check):
     with warnings.catch_warnings():

@@ -233,7 +233,9 @@ def test_an_impossible_parameter_is_named(wrong):
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ([0, 1, 2, 1], r"Only binary.*3 classes \(0, 1, 2\).*OneVsRestClassifier"),
+        ([0, 1, 2, np.nan], "missing label"),
+        ([0, 1, 2, 0.5], "continuous"),
+        (np.array(["a", "b", "c", None]), "missing label"),
         ([1, 1, 1, 1], "only one class"),
         ([0.5, 1.5, 0.5, 1.5], "continuous"),
         ([0, 1, np.nan, 1], "missing label"),
@@ -244,7 +246,7 @@ def test_an_impossible_parameter_is_named(wrong):
         ([0, 1, 1], "3 values, but X has 4 rows"),
     ],
 )
-def test_labels_that_are_not_two_classes_are_refused(labels, message):
+def test_labels_that_are_not_classes_are_refused(labels, message):
     with pytest.raises(oddsmith.DataError, match=message):
         LogisticRegression().fit(np.eye(4), labels)
 

@@ -104,6 +104,48 @@ def test_labels_of_text_and_scores_of_any_kind():
     check("confusion_matrix", labels, verdicts, labels=["spam", "eggs", "ham"])
 
 
+AVERAGES = ("micro", "macro", "weighted", None)
+OF_CLASS_SCORES = [
+    *(("roc_auc_score", {"multi_class": "ovr", "average": average}) for average in AVERAGES),
+    *(("roc_auc_score", {"multi_class": "ovo", "average": average}) for average in AVERAGES[1:3]),
+    *(("average_precision_score", {"average": average}) for average in AVERAGES),
+    ("log_loss", {}),
+    ("log_loss", {"normalize": False}),
+    ("brier_score_loss", {}),
+    ("brier_score_loss", {"scale_by_half": True}),
+]
+OF_CLASS_VERDICTS = [
+    *(
+        (f"{name}_score", {"average": average} | more)
+        for name in ("precision", "recall", "f1")
+        for average in AVERAGES
+        for more in ({}, {"labels": ["d", "z", "a"], "zero_division": np.nan})
+    ),
+    ("accuracy_score", {}),
+    ("balanced_accuracy_score", {"adjusted": True}),
+    ("matthews_corrcoef", {}),
+    ("confusion_matrix", {}),
+    ("confusion_matrix", {"labels": ["d", "z", "a"], "normalize": "all"}),
+]
+
+
+@pytest.mark.parametrize(("name", "keywords"), OF_CLASS_SCORES + OF_CLASS_VERDICTS, ids=str)
+def test_a_figure_of_many_classes_is_scikit_learns(name, keywords):
+    random, classes = np.random.default_rng(0), np.array([*"abcd"])
+    p = random.dirichlet([1, 2, 1, 3], 200)
+    y = classes[random.multinomial(1, p).argmax(axis=1)]
+    given = p if (name, keywords) in OF_CLASS_SCORES else classes[p.argmax(axis=1)]
+    check(name, y, given, **keywords)
+    if keywords.get("multi_class") != "ovo":
+        check(name, y, given, sample_weight=random.integers(0, 5, 200) / 4, **keywords)
+
+
+def test_labels_name_the_classes_that_no_row_has():
+    p = np.random.default_rng(1).dirichlet([1, 1, 1], 4)
+    for name in "log_loss", "brier_score_loss":
+        check(name, [7, 3, 7, 7], p, labels=[3, 5, 7])
+
+
 def test_an_undefined_figure_warns():
     with pytest.warns(oddsmith.Notice, match="only one class"):
         assert np.isnan(metrics.roc_auc_score([1, 1], [0.2, 0.3]))
@@ -119,6 +161,9 @@ def test_an_undefined_figure_warns():
         ("roc_auc_score", [0, 1], [1, np.nan], "row 2.*missing"),
         ("roc_auc_score", [0, 1], np.eye(2), "one value for each row"),
         ("roc_auc_score", [], [], "empty"),
+        ("roc_auc_score", [0, 1, 2], np.eye(3), "multi_class"),
+        ("log_loss", [0, 1, 1], np.eye(3), "labels"),
+        ("f1_score", [0, 1, 2], [0, 1, 2], "average"),
         ("roc_curve", ["a", "b"], [1, 2], "pos_label"),
         ("log_loss", [0, 1], [0.5, 1.5], "from 0 to 1"),
         ("log_loss", [1, 1], [0.5, 0.5], "labels"),

@@ -3,6 +3,7 @@ checked too, since a wrong one could come cheaply."""
 
 import numpy as np
 import pytest
+from problems import QUIET
 from scipy import sparse
 
 import oddsmith
@@ -53,6 +54,7 @@ def clicks():
     ],
     ids=["levels", "clicks", "nested"],
 )
+@QUIET
 def test_levels_take_few_passes_as_codes_and_as_one_hot_columns(generate, most):
     problem = generate()
     assert passes_to_optimum(problem, problem.table) <= most

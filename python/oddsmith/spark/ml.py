@@ -70,9 +70,12 @@ def _with_slots(
 
 
 def _scorer(model: Model) -> Any:
+    if model.family != "binomial":
+        raise DataError(f"Spark scores binomial models only, and this one is {model.family}")
+
     def score(*columns: pa.Array) -> pa.Array:
         table = pa.table(list(columns), model.columns)
-        logits, probabilities, _ = model._score(table, {"threads": 1})
+        logits, probabilities = model._logits_and_probabilities(table, [("threads", "1")])
         return pa.StructArray.from_arrays([logits, probabilities], ["logit", "probability"])
 
     return functions.arrow_udf(score, "logit double, probability double")
