@@ -21,26 +21,25 @@ typedef struct {
     const char *function, *between;
 } Fold;
 
-/* In groups, since engines limit both a function's arguments and an expression's depth. */
-static void put_fold(Steps *steps, Fold fold, int64_t first, int64_t count) {
+/* In groups, since engines limit both a function's arguments and an expression's depth. A group of
+ * one is bare, since SQLite's max of one argument is an aggregate. */
+static void put_fold(Steps *steps, Fold fold) {
     Script *script = &steps->query->script;
-    if (count == 1) {
-        put(script, "%s%s%s", fold.before, steps_value(steps, first), fold.after);
-        return;
-    }
-    int64_t span = 1;
-    while (span * LONGEST_CHAIN < count) span *= LONGEST_CHAIN;
+    int32_t count = class_count(steps->query);
     put(script, "%s(", fold.function);
-    for (int64_t k = 0; k < count; k += span) {
+    for (int32_t k = 0; k < count; k++) {
+        bool first = k % LONGEST_CHAIN == 0, last = (k + 1) % LONGEST_CHAIN == 0 || k + 1 == count;
+        bool grouped = count > LONGEST_CHAIN && !(first && last);
         if (k) put(script, "%s%s", fold.between, k % 4 ? " " : "\n      ");
-        put_fold(steps, fold, first + k, count - k < span ? count - k : span);
+        if (grouped && first) put(script, "%s(", fold.function);
+        put(script, "%s%s%s", fold.before, steps_value(steps, k), fold.after);
+        if (grouped && last) put(script, ")");
     }
     put(script, ")");
 }
 
 static void put_greatest(Steps *steps) {
-    put_fold(steps, (Fold){"", "", steps->query->dialect->greatest, ","}, 0,
-             class_count(steps->query));
+    put_fold(steps, (Fold){"", "", steps->query->dialect->greatest, ","});
 }
 
 static void carry(Steps *steps) {
@@ -62,7 +61,7 @@ static odds_status put_multinomial(Steps *steps) {
     steps_open_value(steps);
     put(script, "CASE WHEN ");
     const char *bound = query->choice == DIALECT_POSTGRES ? ") < 8e307" : ") < 1e308";
-    put_fold(steps, (Fold){"abs(", bound, "", " AND"}, 0, classes);
+    put_fold(steps, (Fold){"abs(", bound, "", " AND"});
     put(script, "\n      THEN ");
     put_greatest(steps);
     put(script, " END");
@@ -79,7 +78,7 @@ static odds_status put_multinomial(Steps *steps) {
     carry(steps);
     steps_put_value(steps, sql_number(query, 1));
     steps_open_value(steps);
-    put_fold(steps, (Fold){"", "", "", " +"}, 0, classes);
+    put_fold(steps, (Fold){"", "", "", " +"});
     steps_close_value(steps);
     steps_next(steps);
     return ODDS_OK;
@@ -134,7 +133,7 @@ static void put_packed_results(Steps *steps) {
     int32_t classes = class_count(steps->query);
     const char *after = piece(steps->query->job, " / %s) || ',')", steps_value(steps, classes + 1));
     put(script, "\n  SELECT '[' || ");
-    put_fold(steps, (Fold){"(quote(", after, "", " ||"}, 0, classes);
+    put_fold(steps, (Fold){"(quote(", after, "", " ||"});
     put(script, "\n    || CASE %s", steps_value(steps, classes));
     for (int32_t k = 0; k < classes; k++)
         put(script, "\n      WHEN %s THEN %d", steps_value(steps, k), k);
