@@ -115,7 +115,10 @@ bool classes_from_user(const Rows *rows, const TermStatistics *terms, const bool
         theta[p] = value * terms->unit[term];
         if (term && terms->has_intercept) theta[p % scores] += value * terms->mean[term];
     }
-    for (int k = 0; k < scores; k++) theta[k] = held[k] ? 0 : theta[k];
+    double shift = own->family.kind == FAMILY_MULTINOMIAL && held[own->family.reference]
+                       ? theta[own->family.reference]
+                       : 0;
+    for (int k = 0; k < scores; k++) theta[k] = held[k] ? 0 : theta[k] - shift;
     return true;
 }
 

@@ -41,7 +41,6 @@ EXCLUDED = {
     "test_logistic_regression_array_api_compliance": "wants results on the device of X",
     "test_logistic_regression_array_api_warm_start": "fits arrays on other devices",
     # Relevant, and not met
-    "test_warm_start": "a multinomial start with an intercept is read wrongly",
     "test_dtype_match": "wants float32 coefficients from float32 rows",
     "test_logistic_regression_callback_support": "needs set_callbacks",
     "test_logistic_regression_callback_fitted_estimator": "needs set_callbacks",
