@@ -2,6 +2,10 @@
  * names and literals, never in a comment. */
 #include "export/sql_classes.h"
 #include "export/sql_score.h"
+#include "export/sql_steps.h"
+
+/* A cell is mentioned about a dozen times for each effect that reads it. */
+enum { MOST_EFFECTS_UNCOPIED = 40 };
 
 typedef struct {
     const char *name, *value;
@@ -57,11 +61,14 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
         return ODDS_OK;
     }
     put(script, "\n");
-    TRY(sql_put_source(query, table));
+    bool copies = postgres && query->formula->model->encoding.effect_count > MOST_EFFECTS_UNCOPIED;
+    if (copies) sql_put_row_copy(query, table);
+    TRY(sql_put_source(query, copies ? "copied" : table));
     put(script, postgres ? "\n  CROSS JOIN LATERAL (SELECT" : "\n  LATERAL VIEW explode(array(");
     TRY(sql_put_score(query));
     put(script,
         postgres ? "AS z OFFSET 0) AS s\n" : ")) s AS z\n"); /* or it is inlined six times */
+    if (copies) put(script, "  OFFSET 0) AS s\n");
     return ODDS_OK;
 }
 

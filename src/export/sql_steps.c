@@ -9,10 +9,7 @@ static bool uses_tables(const Steps *steps) {
     return steps->query->choice == DIALECT_SQLITE || steps->query->choice == DIALECT_POSTGRES;
 }
 
-/* PostgreSQL may cache a lateral subquery, under a key with a column for each mention of a cell,
- * and fails if those are over 1,664. So the steps read a copy of the row, which mentions each once.
- */
-static void put_row_copy(Query *query, const char *table) {
+void sql_put_row_copy(Query *query, const char *table) {
     put(&query->script, "FROM %s AS t CROSS JOIN LATERAL (WITH copied AS (SELECT", table);
     for (int32_t i = 0, copied = 0; i < query->formula->model->encoding.input_count; i++)
         if (query->formula->used[i])
@@ -26,7 +23,7 @@ odds_status steps_begin(Steps *steps, const char *table, int count) {
     steps->step = 1;
     for (int k = 0; k < count && query->choice == DIALECT_DUCKDB; k++)
         put(&query->script, "FROM (");
-    if (query->choice == DIALECT_POSTGRES) put_row_copy(query, table);
+    if (query->choice == DIALECT_POSTGRES) sql_put_row_copy(query, table);
     TRY(sql_put_source(query, query->choice == DIALECT_POSTGRES ? "copied" : table));
     /* SQLite has no LATERAL, but the argument of a table-valued function sees the row. */
     if (query->choice == DIALECT_SQLITE)

@@ -15,6 +15,11 @@ typedef struct {
 /* The most values in a step of SQLite, which joins 64 tables. */
 enum { MOST_SQLITE_VALUES = 64 * 2000 };
 
+/* PostgreSQL may cache a lateral subquery, under a key with a column for each mention of a cell,
+ * and fails if those are over 1,664. This opens a subquery that reads from `copied`, a copy of the
+ * row, which mentions each cell once. " OFFSET 0) AS s" ends it. */
+void sql_put_row_copy(Query *query, const char *table);
+
 /* Starts the FROM clause, which will have `count` steps. In SQLite the caller follows the last with
  * a SELECT of one text from it, which steps_end makes s.value. */
 odds_status steps_begin(Steps *steps, const char *table, int count);

@@ -69,9 +69,11 @@ def test_77_classes_on_384_columns(oddsmith, target):
 
 
 @plain_build
-@each_family
+@pytest.mark.parametrize("family", ["binomial", "multinomial", "ordinal"])
 def test_postgres_may_cache_the_rows_of_a_wide_table(oddsmith, postgres, family):
-    case = with_classes(wide_case(200, count=50), family, "abc", 0.02)
+    case = wide_case(200, count=50)
+    if family != "binomial":
+        case = with_classes(case, family, "abc", 0.02)
     case.save(oddsmith)
     with postgres() as connection:
         rows = create_table(connection, case)

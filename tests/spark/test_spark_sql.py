@@ -5,7 +5,7 @@ import shlex
 import pyarrow as pa
 import pytest
 from awkward_cells import check, level_cases, void_cases
-from random_models import Case, many_levels_case, random_case, wide_case
+from random_models import Case, many_levels_case, random_case, wide_case, with_classes
 from targets import assert_agreement, predictions, query, saved_model
 
 
@@ -15,8 +15,8 @@ def run_spark(spark, oddsmith, case):
     view = "`" + case.table.replace("`", "``") + "`"
     spark.createDataFrame(pa.table(rows)).createOrReplaceTempView(view)
     scored = spark.sql(query(oddsmith, "spark", case.table)).collect()
-    assert [row[:-2] for row in scored] == list(zip(*case.rows.values(), strict=True))
-    return [row[-2:] for row in scored]
+    assert [row[: len(rows)] for row in scored] == list(zip(*case.rows.values(), strict=True))
+    return [row[len(rows) :] for row in scored]
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,13 @@ def run_spark(spark, oddsmith, case):
 )
 def test_a_model_agrees_with_predict(spark, oddsmith, make, argument):
     case = make(argument)
+    case.save(oddsmith)
+    assert_agreement(run_spark(spark, oddsmith, case), predictions(oddsmith))
+
+
+@pytest.mark.parametrize("family", ["multinomial", "ordinal"])
+def test_a_model_of_several_classes_agrees_with_predict(spark, oddsmith, family):
+    case = with_classes(random_case(2), family, ["low", "it's", "high", "top"])
     case.save(oddsmith)
     assert_agreement(run_spark(spark, oddsmith, case), predictions(oddsmith))
 
