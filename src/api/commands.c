@@ -48,21 +48,29 @@ static PredictSpec predict_spec(const Options *options) {
     return (PredictSpec){&options->scoring, &options->card, &options->measure.threshold};
 }
 
+static odds_status predict_in_memory(const odds_model *model, const odds_data *data,
+                                     const odds_options *options, bool by_class,
+                                     double *probabilities, double *scores, odds_result **result,
+                                     odds_error *error) {
+    Call call;
+    call_begin(&call, options);
+    Prediction prediction;
+    odds_status status = by_class ? ODDS_OK : require_binomial(&call.job, model, "odds_predict");
+    if (!status)
+        status = (by_class ? predict_classes
+                           : predict_arrays)(&call.job, predict_spec(call.options), model, data,
+                                             probabilities, scores, result ? &prediction : NULL);
+    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
+    return call_end(&call, status, NULL, result, error);
+}
+
 odds_status odds_predict(const odds_model *model, const odds_data *data,
                          const odds_options *options, double *probabilities, double *logits,
                          odds_result **result, odds_error *error) {
     if (result) *result = NULL;
     REQUIRE(model);
     REQUIRE(data);
-    Call call;
-    call_begin(&call, options);
-    Prediction prediction;
-    odds_status status = require_binomial(&call.job, model, __func__);
-    if (!status)
-        status = predict_arrays(&call.job, predict_spec(call.options), model, data, probabilities,
-                                logits, result ? &prediction : NULL);
-    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
-    return call_end(&call, status, NULL, result, error);
+    return predict_in_memory(model, data, options, false, probabilities, logits, result, error);
 }
 
 odds_status odds_predict_classes(const odds_model *model, const odds_data *data,
@@ -71,13 +79,7 @@ odds_status odds_predict_classes(const odds_model *model, const odds_data *data,
     if (result) *result = NULL;
     REQUIRE(model);
     REQUIRE(data);
-    Call call;
-    call_begin(&call, options);
-    Prediction prediction;
-    odds_status status = predict_classes(&call.job, predict_spec(call.options), model, data,
-                                         probabilities, scores, result ? &prediction : NULL);
-    if (!status && result) status = result_of_prediction(&call.job, &prediction, &call.result);
-    return call_end(&call, status, NULL, result, error);
+    return predict_in_memory(model, data, options, true, probabilities, scores, result, error);
 }
 
 odds_status odds_predict_csv(const odds_model *model, const odds_data *data,
