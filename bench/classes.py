@@ -90,9 +90,9 @@ def standardised(x: Any, labels: Any) -> Softmax:
     return Softmax((x - x.mean(axis=0)) / np.maximum(x.std(axis=0), 1e-12), numbered(labels))
 
 
-def public_table(file: str, outcome: int) -> Softmax:
-    table = pd.read_csv(FOLDER / file, sep=None, engine="python")
-    labels = table.pop(table.columns[outcome])
+def public_table(file: str, outcome: str, **dialect: Any) -> Softmax:
+    table = pd.read_csv(FOLDER / file, **dialect)
+    labels = table.pop(outcome)
     return standardised(table, labels)
 
 
@@ -164,8 +164,14 @@ ORDINAL_PEERS = (ordinal_in_r("rms::orm"), ordinal_in_r("MASS::polr"))
 # Each with its bar, and the file that it needs.
 _REAL: dict[str, tuple[Callable[[int], Ridge], float, Path]] = {
     "digits": (lambda _: standardised(*load_digits(return_X_y=True)), 2, Path(__file__)),
-    "letter": (lambda _: public_table("letter/letter.csv.xz", 0), 2, FOLDER / "letter"),
-    "wine": (lambda _: public_table("wine/winequality-red.csv", -1), 2, FOLDER / "wine"),
+    "letter": (lambda _: public_table("letter/letter.csv.xz", "y"), 2, FOLDER / "letter"),
+    "wine": (
+        lambda _: public_table(
+            "wine/winequality-red.csv", "quality", sep=";", decimal=",", index_col=0
+        ),
+        2,
+        FOLDER / "wine",
+    ),
     "intents": (lambda _: intents(1), 5, SENTENCES),
     "intents-c100": (lambda _: intents(100), 5, SENTENCES),
     "intents-words": (lambda _: intents_by_words(), 4, SENTENCES),

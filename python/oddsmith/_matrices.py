@@ -92,5 +92,3 @@ def reword_missing(error: DataError) -> NoReturn:
     if missing:
         refuse_missing(place)
     raise error
-
-
