@@ -162,8 +162,14 @@ FUNCTION(explain) {
     return failed(&work, &error) ? NULL : wrap_result(work.result);
 }
 
-PyMethodDef COMMAND_METHODS[] = {METHOD(fit),          METHOD(calibrate),
-                                 METHOD(fit_path),     METHOD(predict), METHOD(predict_classes),
-                                 METHOD(predict_csv),  METHOD(evaluate),
-                                 METHOD(evaluate_auc), METHOD(evaluate_curve),
-                                 METHOD(explain),      {0}};
+PyMethodDef COMMAND_METHODS[] = {METHOD(fit),
+                                 METHOD(calibrate),
+                                 METHOD(fit_path),
+                                 METHOD(predict),
+                                 METHOD(predict_classes),
+                                 METHOD(predict_csv),
+                                 METHOD(evaluate),
+                                 METHOD(evaluate_auc),
+                                 METHOD(evaluate_curve),
+                                 METHOD(explain),
+                                 {0}};

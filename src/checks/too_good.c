@@ -52,6 +52,7 @@ static void hold_input(Estimate *estimate, int32_t input) {
         estimate->held[j] |=
             effect->input == input || effect_second_input(encoding, effect) == input;
     }
+    estimate->problem.held = estimate->held; /* with two classes, a parameter is a term */
 }
 
 /* A plain ridge fit, which is quick and exists. *auc is left alone if unpenalised terms separate.

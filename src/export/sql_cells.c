@@ -1,8 +1,7 @@
 #include "export/sql_cells.h"
 
 /* The engines' own casts also take 7d, 0x7 and 7_0. PostgreSQL's numeric holds all that fit. */
-static const char NUMERAL[] =
-    "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9][0-9]?[0-9]?)?$";
+static const char NUMERAL[] = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9][0-9]?[0-9]?)?$";
 enum { LONGEST_NUMERAL = 1000 };
 
 static const char *column(Query *query, int32_t input) {
@@ -20,16 +19,19 @@ static const char *numeral_of(Query *query, int32_t input) {
     const char *raw = column(query, input), *text = sql_cell(query, input, READ_TEXT);
     switch (query->choice) {
     case DIALECT_SQLITE: /* its cast makes 0 of any other text */
-        return piece(job, "CASE WHEN %s = CAST(%s AS NUMERIC) THEN CAST(%s AS REAL) END", raw, raw, raw);
+        return piece(job, "CASE WHEN %s = CAST(%s AS NUMERIC) THEN CAST(%s AS REAL) END", raw, raw,
+                     raw);
     case DIALECT_POSTGRES: /* a cast to float8 fails on either side of its range */
         return piece(job,
                      "CASE WHEN %s ~ '%s' AND length(%s) < %d THEN\n"
                      "        CASE WHEN abs(%s::numeric) < 4e-324 THEN 0 "
                      "WHEN abs(%s::numeric) < 1.797e308 THEN %s::float8 ELSE %s END END",
-                     text, NUMERAL, text, LONGEST_NUMERAL, text, text, text, query->dialect->infinity);
+                     text, NUMERAL, text, LONGEST_NUMERAL, text, text, text,
+                     query->dialect->infinity);
     default:
         return piece(job, "CASE WHEN %s(%s, '%s') THEN try_cast(%s AS DOUBLE) END",
-                     query->choice == DIALECT_SPARK ? "rlike" : "regexp_matches", text, NUMERAL, text);
+                     query->choice == DIALECT_SPARK ? "rlike" : "regexp_matches", text, NUMERAL,
+                     text);
     }
 }
 
@@ -65,16 +67,19 @@ static const char *number_of(Query *query, int32_t input) {
     const char *words = "WHEN '' THEN NULL";
     for (int64_t k = 0; k < missing->count; k++)
         words = piece(job, "%s WHEN %s THEN NULL", words,
-                      sql_lowered(query, piece(job, "%.*s", (int)missing->texts[k].length, missing->texts[k].text)));
-    const char *x = piece(job,
-                          "coalesce(%s,\n        CASE %s %s\n"
-                          "        WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE %s END)",
-                          cast_of(query, input), lowered_of(query, input), words, query->dialect->infinity);
+                      sql_lowered(query, piece(job, "%.*s", (int)missing->texts[k].length,
+                                               missing->texts[k].text)));
+    const char *x =
+        piece(job,
+              "coalesce(%s,\n        CASE %s %s\n"
+              "        WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE %s END)",
+              cast_of(query, input), lowered_of(query, input), words, query->dialect->infinity);
     const char *codes = query->dialect->not_a_number;
     if (!missing->number_count) return codes ? piece(job, "nullif(%s, %s)", x, codes) : x;
     const char *branches = codes ? piece(job, " WHEN %s THEN NULL", codes) : "";
     for (int64_t k = 0; k < missing->number_count; k++)
-        branches = piece(job, "%s WHEN %s THEN NULL", branches, sql_number(query, missing->numbers[k]));
+        branches =
+            piece(job, "%s WHEN %s THEN NULL", branches, sql_number(query, missing->numbers[k]));
     return piece(job, "CASE %s%s ELSE %s END", cast_of(query, input), branches, x);
 }
 

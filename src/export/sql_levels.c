@@ -20,10 +20,12 @@ static bool is_respelt_number(const Input *input, const Matches *matches, Match 
         return false;
     double value = 0;
     return number_parse(match.text, &value) && matches->number_count &&
-           bsearch(&value, matches->numbers, (size_t)matches->number_count, sizeof(NumberMatch), compare_numbers);
+           bsearch(&value, matches->numbers, (size_t)matches->number_count, sizeof(NumberMatch),
+                   compare_numbers);
 }
 
-static bool sort_texts(Query *query, int32_t input, Dictionary *seen, Lookup *exact, Lookup *lowered) {
+static bool sort_texts(Query *query, int32_t input, Dictionary *seen, Lookup *exact,
+                       Lookup *lowered) {
     const Matches *matches = &query->formula->matches[input];
     Arena *arena = &query->job->scratch;
     Spellings *groups = NEW(arena, Spellings, matches->count);
@@ -43,7 +45,8 @@ static bool sort_texts(Query *query, int32_t input, Dictionary *seen, Lookup *ex
         Spellings group = groups[group_of[k]];
         if (group.mixed)
             exact->items[exact->count++] = (Match){sql_text(query, match.text), match.level};
-        else if (group.first == k && !is_respelt_number(formula_input(query->formula, input), matches, match))
+        else if (group.first == k &&
+                 !is_respelt_number(formula_input(query->formula, input), matches, match))
             lowered->items[lowered->count++] = (Match){sql_lowered(query, match.text), match.level};
     }
     return true;

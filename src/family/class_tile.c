@@ -25,12 +25,16 @@ double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double
 
 ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers) {
     const Design *design = &own->design;
-    int64_t rows = design->tile_rows, entries = design->coded_count + design->sparse.column_count + 16;
+    int64_t rows = design->tile_rows,
+            entries = design->coded_count + design->sparse.column_count + 16;
     ClassTile *tiles = NEW(arena, ClassTile, workers);
     for (int k = 0; tiles && k < workers; k++)
-        tiles[k] = (ClassTile){own, .z = NEW(arena, double, rows * own->width), .slopes = NEW(arena, double, rows * own->width),
+        tiles[k] = (ClassTile){own,
+                               .z = NEW(arena, double, rows * own->width),
+                               .slopes = NEW(arena, double, rows * own->width),
                                .packed = NEW(arena, double, rows * design->dense_count),
-                               .stored = NEW(arena, int32_t, entries), .values = NEW(arena, double, entries)};
+                               .stored = NEW(arena, int32_t, entries),
+                               .values = NEW(arena, double, entries)};
     return tiles;
 }
 
@@ -40,7 +44,8 @@ void class_tile_load(ClassTile *at, const Tile *tile) {
     at->x = cells->by_row ? cells->by_row : at->packed;
     at->stride = cells->by_row ? cells->stride : cells->width;
     for (int j = 0; !cells->by_row && j < cells->width; j++)
-        for (int i = 0; i < tile->rows; i++) at->packed[i * at->stride + j] = cells->by_column[j][i];
+        for (int i = 0; i < tile->rows; i++)
+            at->packed[i * at->stride + j] = cells->by_column[j][i];
     for (int i = 0; i < tile->rows; i++) {
         int32_t rank = at->own->rank[(int)tile->outcomes[i]];
         at->ranks[i] = rank == NONE ? 0 : rank;
@@ -70,23 +75,29 @@ void class_tile_scores(const ClassTile *at, const double *w, double *z) {
     for (int i = 0; i < tile->rows; i++) {
         memcpy(z + i * width, w + (int64_t)dense * width, (size_t)width * sizeof *z);
         for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
-            tile->kernel->add_scaled(width, at->values[k], w + (int64_t)at->stored[k] * width, z + i * width);
+            tile->kernel->add_scaled(width, at->values[k], w + (int64_t)at->stored[k] * width,
+                                     z + i * width);
     }
-    if (dense) tile->kernel->multiply(&(Product){tile->rows, dense, width, at->x, at->stride, 1, w, width, z, width});
+    if (dense)
+        tile->kernel->multiply(
+            &(Product){tile->rows, dense, width, at->x, at->stride, 1, w, width, z, width});
 }
 
 void class_tile_gather(const ClassTile *at, const double *factors, bool squared, double *sums) {
     const Tile *tile = at->tile;
     int width = at->own->width, dense = tile->cells.width;
     for (int i = 0; squared && i < tile->rows; i++)
-        for (int j = 0; j < dense; j++) at->packed[i * dense + j] = at->x[i * at->stride + j] * at->x[i * at->stride + j];
+        for (int j = 0; j < dense; j++)
+            at->packed[i * dense + j] = at->x[i * at->stride + j] * at->x[i * at->stride + j];
     const double *x = squared ? at->packed : at->x, one = 1;
-    tile->kernel->multiply(&(Product){dense, tile->rows, width, x, 1, squared ? dense : at->stride, factors, width, sums, width});
-    tile->kernel->multiply(&(Product){1, tile->rows, width, &one, 0, 0, factors, width, sums + (int64_t)dense * width, width});
+    tile->kernel->multiply(&(Product){dense, tile->rows, width, x, 1, squared ? dense : at->stride,
+                                      factors, width, sums, width});
+    tile->kernel->multiply(&(Product){1, tile->rows, width, &one, 0, 0, factors, width,
+                                      sums + (int64_t)dense * width, width});
     for (int i = 0; i < tile->rows; i++) {
         if (!(weight_at(tile->weights, i) > 0)) continue;
         for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
-            tile->kernel->add_scaled(width, at->values[k] * (squared ? at->values[k] : 1), factors + i * width,
-                                     sums + (int64_t)at->stored[k] * width);
+            tile->kernel->add_scaled(width, at->values[k] * (squared ? at->values[k] : 1),
+                                     factors + i * width, sums + (int64_t)at->stored[k] * width);
     }
 }

@@ -1,9 +1,9 @@
 /* A stand-in for the multinomial Hessian, which L-BFGS corrects.
  *
- * Each class is taken alone. Its block is aₖ·[1, mₖᵀ; mₖ, S + mₖ·mₖᵀ] plus the ridge, where aₖ is its
- * total curvature, mₖ the mean of the terms under that, and S one covariance about those means that
- * all classes share. Classes of alike aₖ share a factor of aₖ·S + ridge. With many terms, each class
- * has its own diagonal in place of S. */
+ * Each class is taken alone. Its block is aₖ·[1, mₖᵀ; mₖ, S + mₖ·mₖᵀ] plus the ridge, where aₖ is
+ * its total curvature, mₖ the mean of the terms under that, and S one covariance about those means
+ * that all classes share. Classes of alike aₖ share a factor of aₖ·S + ridge. With many terms, each
+ * class has its own diagonal in place of S. */
 #include <math.h>
 #include <string.h>
 
@@ -46,8 +46,10 @@ static odds_status open_preconditioner(Job *job, const ClassRows *own, Precondit
         if (statistics->scaled.dense[j]) centre[j] = own->centre[j];
     }
     p->block = (Block){terms, count, centre};
-    double pass = own->width * (4 + statistics->scaled.dense_count / 6 + statistics->scaled.entries);
-    double gram = row_hessian_cost(&statistics->scaled, count, true) + MOST_FACTORS * pow(count, 3) / 30 / (double)own->rows.count;
+    double pass =
+        own->width * (4 + statistics->scaled.dense_count / 6 + statistics->scaled.entries);
+    double gram = row_hessian_cost(&statistics->scaled, count, true) +
+                  MOST_FACTORS * pow(count, 3) / 30 / (double)own->rows.count;
     if (count > MOST_FULL_TERMS || gram > DEAREST_COVARIANCE * pass) {
         p->diagonal = NEW(arena, double, own->rows.parameters);
     } else {
@@ -67,8 +69,11 @@ static void pool_covariance(const Preconditioner *p) {
     double total = fmax(gram->cells[0], 1e-300), *mean = p->work;
     for (int a = 1; a < size; a++) matrix_row(gram, a)[a] *= 1 + NOISE;
     for (int k = 0; k < p->own->present.scores && is_free(p, 0); k++) {
-        for (int a = 1; a < size; a++) mean[a] = p->mean[terms[a] * scores + k] + p->own->centre[terms[a]] - p->block.centre[terms[a]];
-        for (int a = 1; a < size; a++) kernels()->add_scaled(a, -p->mean[k] * mean[a], mean + 1, matrix_row(gram, a) + 1);
+        for (int a = 1; a < size; a++)
+            mean[a] = p->mean[terms[a] * scores + k] + p->own->centre[terms[a]] -
+                      p->block.centre[terms[a]];
+        for (int a = 1; a < size; a++)
+            kernels()->add_scaled(a, -p->mean[k] * mean[a], mean + 1, matrix_row(gram, a) + 1);
     }
     for (int a = 1; a < size; a++)
         for (int b = 1; b <= a; b++) matrix_row(gram, a)[b] /= total;
@@ -78,7 +83,8 @@ static void pool_covariance(const Preconditioner *p) {
 static odds_status factor_classes(Job *job, Preconditioner *p) {
     int classes = p->own->present.scores, scores = p->own->family.scores;
     double low = INFINITY, high = -INFINITY;
-    for (int k = 0; k < classes; k++) low = fmin(low, log(p->mean[k])), high = fmax(high, log(p->mean[k]));
+    for (int k = 0; k < classes; k++)
+        low = fmin(low, log(p->mean[k])), high = fmax(high, log(p->mean[k]));
     int count = (int)fmin(floor((high - low) / M_LN2) + 1, MOST_FACTORS);
     double width = (high - low) / count + 1e-9;
     for (int k = 0; k < classes; k++) p->factor_of[k] = (int32_t)((log(p->mean[k]) - low) / width);
@@ -86,7 +92,9 @@ static odds_status factor_classes(Job *job, Preconditioner *p) {
         Matrix *factor = &p->factors[f];
         p->curvatures[f] = exp(low + (f + 0.5) * width);
         for (int a = 0; a < factor->size; a++) {
-            for (int b = 0; b <= a; b++) matrix_row(factor, a)[b] = p->curvatures[f] * matrix_row(&p->covariance, a + 1)[b + 1];
+            for (int b = 0; b <= a; b++)
+                matrix_row(factor, a)[b] =
+                    p->curvatures[f] * matrix_row(&p->covariance, a + 1)[b + 1];
             matrix_row(factor, a)[a] += p->ridge[p->block.terms[a + 1] * scores];
         }
         TRY(cholesky_factor(job, factor, 1e-10, p->work));
@@ -94,23 +102,30 @@ static odds_status factor_classes(Job *job, Preconditioner *p) {
     return ODDS_OK;
 }
 
-odds_status multinomial_precondition(Job *job, Rows *rows, Sums *sums, const bool *held, const double *ridge, Preconditioner **preconditioner) {
+odds_status multinomial_precondition(Job *job, Rows *rows, Sums *sums, const bool *held,
+                                     const double *ridge, Preconditioner **preconditioner) {
     ClassRows *own = (ClassRows *)rows;
     if (!*preconditioner) {
-        *preconditioner = COPY(&job->scratch, Preconditioner, (&(Preconditioner){own, held, .ridge = ridge}), 1);
+        *preconditioner =
+            COPY(&job->scratch, Preconditioner, (&(Preconditioner){own, held, .ridge = ridge}), 1);
         CHECK_MEMORY(job, &job->scratch);
         TRY(open_preconditioner(job, own, *preconditioner));
     }
     Preconditioner *p = *preconditioner;
-    TRY(classes_sum_moments(job, own, sums, &(ClassMoments){p->mean, p->diagonal, p->diagonal ? NULL : &p->covariance, p->block}));
+    TRY(classes_sum_moments(
+        job, own, sums,
+        &(ClassMoments){p->mean, p->diagonal, p->diagonal ? NULL : &p->covariance, p->block}));
     int scores = own->family.scores;
-    for (int k = 0; k < scores; k++) p->mean[k] = fmax(p->mean[k], 1e-12 * sums->curvature + 1e-200);
+    for (int k = 0; k < scores; k++)
+        p->mean[k] = fmax(p->mean[k], 1e-12 * sums->curvature + 1e-200);
     bool centred = is_free(p, 0);
     for (int32_t first = scores; first < rows->parameters; first += scores) {
         for (int32_t k = 0, j = first; k < scores; k++, j++) {
             p->mean[j] = centred ? p->mean[j] / p->mean[k] : 0;
             if (p->diagonal)
-                p->diagonal[j] = 1 / (fmax(p->diagonal[j] - p->mean[k] * p->mean[j] * p->mean[j], 1e-10 * p->diagonal[j]) + ridge[j] + 1e-200);
+                p->diagonal[j] = 1 / (fmax(p->diagonal[j] - p->mean[k] * p->mean[j] * p->mean[j],
+                                           1e-10 * p->diagonal[j]) +
+                                      ridge[j] + 1e-200);
         }
     }
     if (p->diagonal) return ODDS_OK;
@@ -125,9 +140,11 @@ static void steer_class(void *context, int64_t k, int worker) {
     int64_t scores = p->own->family.scores;
     double *work = p->work + worker * matrix_stride(p->block.count), *v = p->vector + k, moved = 0;
     double scale = sqrt(p->curvatures[p->factor_of[k]] / p->mean[k]);
-    for (int a = 0; a < factor->size; a++) work[a] = v[terms[a] * scores] - p->mean[terms[a] * scores + k] * v[0];
+    for (int a = 0; a < factor->size; a++)
+        work[a] = v[terms[a] * scores] - p->mean[terms[a] * scores + k] * v[0];
     cholesky_solve(factor, work);
-    for (int a = 0; a < factor->size; a++) moved += p->mean[terms[a] * scores + k] * (v[terms[a] * scores] = work[a] * scale);
+    for (int a = 0; a < factor->size; a++)
+        moved += p->mean[terms[a] * scores + k] * (v[terms[a] * scores] = work[a] * scale);
     v[0] = v[0] / p->mean[k] - moved;
 }
 
@@ -150,7 +167,8 @@ odds_status multinomial_steer(Job *job, const Preconditioner *shared, double *ve
     Preconditioner p = *shared;
     int64_t scores = p.own->family.scores;
     int classes = p.own->present.scores, reference = p.own->present.reference;
-    double *common = NEW(&job->scratch, double, p.block.count), *moved = NEW(&job->scratch, double, scores);
+    double *common = NEW(&job->scratch, double, p.block.count),
+           *moved = NEW(&job->scratch, double, scores);
     CHECK_MEMORY(job, &job->scratch);
     for (int a = 0; a < p.block.count; a++) {
         int64_t first = p.block.terms[a] * scores;
@@ -161,12 +179,16 @@ odds_status multinomial_steer(Job *job, const Preconditioner *shared, double *ve
     }
     p.vector = vector;
     if (p.diagonal) steer_diagonally(&p, vector, moved);
-    else if ((int64_t)classes * p.block.count * p.block.count > 400000) TRY(parallel_for(job, classes, steer_class, &p));
-    else for (int k = 0; k < classes; k++) steer_class(&p, k, 0);
+    else if ((int64_t)classes * p.block.count * p.block.count > 400000)
+        TRY(parallel_for(job, classes, steer_class, &p));
+    else
+        for (int k = 0; k < classes; k++) steer_class(&p, k, 0);
     for (int a = 0; a < p.block.count; a++) {
         int64_t first = p.block.terms[a] * scores;
         double *v = vector + first;
-        double shift = p.held[first + reference] ? -v[reference] : common[a] / fmax(p.ridge[first], 1e-6) - kernels()->sum(classes, v) / classes;
+        double shift = p.held[first + reference] ? -v[reference]
+                                                 : common[a] / fmax(p.ridge[first], 1e-6) -
+                                                       kernels()->sum(classes, v) / classes;
         for (int k = 0; k < scores; k++) v[k] = p.held[first + k] ? 0 : v[k] + shift;
     }
     arena_release(&job->scratch, mark);

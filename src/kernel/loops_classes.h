@@ -38,7 +38,8 @@ UNROLLED void multiply_columns(const Product *p, int column, int vectors) {
 
 static void multiply(const Product *p) {
     int column = 0, left = p->width / LANES;
-    for (; left >= MOST_PRODUCT_VECTORS; left -= MOST_PRODUCT_VECTORS, column += MOST_PRODUCT_VECTORS * LANES)
+    for (; left >= MOST_PRODUCT_VECTORS;
+         left -= MOST_PRODUCT_VECTORS, column += MOST_PRODUCT_VECTORS * LANES)
         multiply_columns(p, column, MOST_PRODUCT_VECTORS);
 #if VECTOR_REGISTERS > 16
     if (left == 3) multiply_columns(p, column, 3);
@@ -48,7 +49,8 @@ static void multiply(const Product *p) {
 }
 
 /* The other classes are summed apart from the row's own, so 1 - p keeps its digits. */
-static double softmax(int rows, int width, const int32_t *classes, const double *s, double *z, double *slopes) {
+static double softmax(int rows, int width, const int32_t *classes, const double *s, double *z,
+                      double *slopes) {
     double loss = 0;
     for (int i = 0; i < rows; i++, z += width, slopes += width) {
         double weight = s ? s[i] : 1, own = z[classes[i]];

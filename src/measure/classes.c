@@ -9,7 +9,8 @@
 /* A row, in its own class's list. */
 typedef struct {
     double probability, weight;
-    double above, tied; /* other classes' rows: above it and under the one before; and level with it */
+    double above,
+        tied; /* other classes' rows: above it and under the one before; and level with it */
 } Member;
 
 typedef struct {
@@ -32,7 +33,8 @@ static void tally_row(void *context, int64_t row, const double *p) {
     evaluation->log_loss -= weight * log(fmax(p[own], DBL_MIN));
     for (int k = 0; k < classes; k++) {
         int64_t index = (int64_t)(p[k] * (double)tally->bins);
-        CalibrationBin *bin = &evaluation->per_class[k].calibration[index < tally->bins ? index : tally->bins - 1];
+        CalibrationBin *bin =
+            &evaluation->per_class[k].calibration[index < tally->bins ? index : tally->bins - 1];
         bin->rows += weight;
         bin->mean_probability += weight * p[k];
         bin->observed_rate += weight * (k == own);
@@ -42,8 +44,9 @@ static void tally_row(void *context, int64_t row, const double *p) {
 
 static int falling(const void *left, const void *right) {
     const Member *a = left, *b = right;
-    return a->probability != b->probability ? (a->probability < b->probability) - (a->probability > b->probability)
-                                            : (a->weight < b->weight) - (a->weight > b->weight);
+    return a->probability != b->probability
+               ? (a->probability < b->probability) - (a->probability > b->probability)
+               : (a->weight < b->weight) - (a->weight > b->weight);
 }
 
 static void place_row(void *context, int64_t row, const double *p) {
@@ -64,7 +67,8 @@ static void place_row(void *context, int64_t row, const double *p) {
 }
 
 /* The area, and the curve at even steps of recall. */
-static void trace_roc(const Member *members, int64_t count, double negatives, ClassFigures *figures) {
+static void trace_roc(const Member *members, int64_t count, double negatives,
+                      ClassFigures *figures) {
     double above = 0, level = 0, caught = 0, wrong = 0;
     for (int64_t i = 0, step = 1; i < count; i++) {
         if (!i || members[i].probability != members[i - 1].probability) {
@@ -73,7 +77,9 @@ static void trace_roc(const Member *members, int64_t count, double negatives, Cl
         }
         wrong += members[i].weight / figures->rows * (above + level / 2) / negatives;
         caught += members[i].weight;
-        for (; step <= ROC_STEPS && (caught * ROC_STEPS >= (double)step * figures->rows || i == count - 1); step++)
+        for (; step <= ROC_STEPS &&
+               (caught * ROC_STEPS >= (double)step * figures->rows || i == count - 1);
+             step++)
             figures->false_positive_rates[step] = (above + level / 2) / negatives;
     }
     figures->auc = count && negatives > 0 ? 1 - wrong : (double)NAN;
@@ -83,10 +89,16 @@ static void finish_bins(const MeasureSpec *spec, ClassFigures *figures) {
     for (int64_t k = 0; k < spec->bins; k++) {
         CalibrationBin bin = figures->calibration[k];
         if (bin.rows == 0) continue;
-        ShareInterval interval = wilson_interval(bin.observed_rate, bin.rows, normal_critical(spec->level));
+        ShareInterval interval =
+            wilson_interval(bin.observed_rate, bin.rows, normal_critical(spec->level));
         figures->calibration[figures->calibration_count++] =
-            (CalibrationBin){(double)k / (double)spec->bins, (double)(k + 1) / (double)spec->bins, bin.rows,
-                             bin.mean_probability / bin.rows, bin.observed_rate / bin.rows, interval.low, interval.high};
+            (CalibrationBin){(double)k / (double)spec->bins,
+                             (double)(k + 1) / (double)spec->bins,
+                             bin.rows,
+                             bin.mean_probability / bin.rows,
+                             bin.observed_rate / bin.rows,
+                             interval.low,
+                             interval.high};
     }
 }
 
@@ -96,12 +108,15 @@ static void summarise(const MeasureSpec *spec, const Tally *tally, Evaluation *a
     all->baseline_accuracy = all->baseline_log_loss = 0;
     for (int k = 0; k < all->classes; k++) {
         ClassFigures *own = &all->per_class[k];
-        double hits = all->confusion[(int64_t)k * all->classes + k], called = 0, share = own->rows / all->rows;
-        for (int real = 0; real < all->classes; real++) called += all->confusion[(int64_t)real * all->classes + k];
+        double hits = all->confusion[(int64_t)k * all->classes + k], called = 0,
+               share = own->rows / all->rows;
+        for (int real = 0; real < all->classes; real++)
+            called += all->confusion[(int64_t)real * all->classes + k];
         own->recall = hits / own->rows;
         own->precision = hits / called;
         own->f1 = 2 * hits / (own->rows + called);
-        trace_roc(tally->members + tally->starts[k], tally->filled[k] - tally->starts[k], all->rows - own->rows, own);
+        trace_roc(tally->members + tally->starts[k], tally->filled[k] - tally->starts[k],
+                  all->rows - own->rows, own);
         finish_bins(spec, own);
         if (own->rows + called > 0) f1s += own->f1, in_play++;
         if (own->rows == 0) continue;
@@ -117,7 +132,8 @@ static void summarise(const MeasureSpec *spec, const Tally *tally, Evaluation *a
     all->brier /= all->rows;
 }
 
-odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores, Evaluation *evaluation) {
+odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores,
+                            Evaluation *evaluation) {
     Arena *arena = &job->scratch, mark = *arena;
     int classes = scores->classes;
     *evaluation = measure_counts((odds_counts){NAN, NAN, NAN, NAN}, spec->level);
@@ -125,7 +141,13 @@ odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores
     evaluation->classes = classes;
     evaluation->confusion = NEW(&job->kept, double, (int64_t)classes *classes);
     evaluation->per_class = NEW(&job->kept, ClassFigures, classes);
-    Tally tally = {scores, evaluation, spec->bins, NEW(arena, int64_t, classes + 1), NEW(arena, int64_t, classes), NULL, false};
+    Tally tally = {scores,
+                   evaluation,
+                   spec->bins,
+                   NEW(arena, int64_t, classes + 1),
+                   NEW(arena, int64_t, classes),
+                   NULL,
+                   false};
     CalibrationBin *bins = NEW(&job->kept, CalibrationBin, classes * spec->bins);
     CHECK_MEMORY(job, &job->kept);
     CHECK_MEMORY(job, arena);
@@ -144,9 +166,11 @@ odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores
     CHECK_MEMORY(job, arena);
     TRY(scores->sweep(job, scores->source, (RowVisitor){tally_row, &tally}));
     if (tally.overflowed)
-        return FAIL(job, ODDS_BAD_DATA, "a number is so far from the other rows' that its score overflows");
+        return FAIL(job, ODDS_BAD_DATA,
+                    "a number is so far from the other rows' that its score overflows");
     for (int k = 0; k < classes; k++)
-        qsort(tally.members + tally.starts[k], (size_t)(tally.filled[k] - tally.starts[k]), sizeof(Member), falling);
+        qsort(tally.members + tally.starts[k], (size_t)(tally.filled[k] - tally.starts[k]),
+              sizeof(Member), falling);
     TRY(scores->sweep(job, scores->source, (RowVisitor){place_row, &tally}));
     summarise(spec, &tally, evaluation);
     arena_release(arena, mark);
