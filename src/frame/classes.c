@@ -133,6 +133,7 @@ odds_status classes_read(Job *job, const Table *table, int32_t column, const Cla
                        : name_classes(job, &distinct, given->needs_order, classes));
     for (int64_t k = 0; k < classes->count; k++)
         classes->items[k] = arena_text(&job->kept, classes->items[k]);
+    CHECK_MEMORY(job, &job->kept);
     for (int64_t row = 0; row < table->rows; row++) {
         double number =
             distinct.column->kind == COLUMN_TEXT ? 0 : column_number(distinct.column, row);

@@ -165,7 +165,8 @@ def test_without_an_intercept_a_ratio_keeps_its_own_p_value(oddsmith, method):
     assert bare["odds_ratio_p_value"] == pytest.approx(usual["p_value"], rel=1e-6)
     assert bare["p_value"] < 1e-4 < 0.5 < usual["odds_ratio_p_value"]
     text = oddsmith.run(f"fit data.csv -t y {flags} --no-fit-intercept").stdout
-    assert any("b vs a" in line and line.endswith("0.603") for line in text.splitlines())
+    shown = {"wald": "0.603", "profile": "0.602"}[method]  # the latter by the likelihood ratio
+    assert any("b vs a" in line and line.endswith(shown) for line in text.splitlines())
 
 
 def test_separation_names_the_columns_that_suffice(oddsmith):

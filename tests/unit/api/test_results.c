@@ -99,7 +99,8 @@ TEST(a_path_reaches_any_depth) {
     odds_data *data = new_data(4);
     MUST(odds_data_add_numbers(data, "y", LABELS, &error));
     MUST(odds_data_add_numbers(data, "a", SCORES, &error));
-    MUST(odds_data_add_numbers(data, "b", (const double[]){0.5, 3, 2, 7}, &error));
+    static const double OTHERS[] = {0.5, 3, 2, 7};
+    MUST(odds_data_add_numbers(data, "b", OTHERS, &error));
     odds_result *result = NULL;
     MUST(odds_fit(data, options, NULL, &result, &error));
     const char *message = odds_result_text(result, "notices.0.message");
