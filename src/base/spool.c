@@ -26,7 +26,7 @@ odds_status spool_refuse(Job *job, Errno problem) {
                 spool_folder(job), strerror(problem));
 }
 
-static void enlist(Spool *spool, char *bytes, size_t size, int64_t arrays, Mapping *mapping) {
+static void enlist(Spool *spool, void *bytes, size_t size, int64_t arrays, Mapping *mapping) {
     *mapping = (Mapping){spool, spool->mappings, bytes, size, arrays};
     spool->mappings = mapping;
     spool->arrays += arrays;

@@ -56,11 +56,18 @@ SIZES = {
     "a shared covariance": (3000, 25, 9, 4),
     "many levels": (4000, 2, 3, 1300),
 }
+SLOW = {("many levels", "l1"), ("many levels", "elasticnet")}  # minutes, under a sanitizer
 
 
 @pytest.mark.parametrize("family", ["multinomial", "ordinal"])
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("penalty", PENALTIES)
+@pytest.mark.parametrize(
+    ("size", "penalty"),
+    [
+        pytest.param(size, penalty, marks=[pytest.mark.plain_build] * ((size, penalty) in SLOW))
+        for size in SIZES
+        for penalty in PENALTIES
+    ],
+)
 def test_a_fit_is_the_optimum(oddsmith, family, size, penalty):
     rows, columns, classes, levels = SIZES[size]
     if levels > 100 and penalty == "none":
