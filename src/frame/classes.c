@@ -152,8 +152,8 @@ odds_status class_list_split(Job *job, const char *option, TextList arguments, T
             const char *comma = arguments.count == 1 ? strchr(at, ',') : NULL;
             const char *label =
                 text_clean(&job->scratch, (Span){at, comma ? (size_t)(comma - at) : strlen(at)});
-            if (!label && !job->scratch.failed)
-                return FAIL(job, ODDS_BAD_USAGE, "{%s} is not UTF-8", option);
+            CHECK_MEMORY(job, &job->scratch);
+            if (!label) return FAIL(job, ODDS_BAD_USAGE, "{%s} is not UTF-8", option);
             labels->items =
                 arena_grow(&job->scratch, (void *)labels->items, labels->count, sizeof label);
             CHECK_MEMORY(job, &job->scratch);

@@ -9,7 +9,7 @@ static odds_status refuse_label(Job *job, const LabelColumn *column, const char 
     for (int64_t k = 0; k < column->labels.count && k < MOST_LABELS && list; k++)
         list = arena_format(&job->scratch, "%s%s'%.40s'", list, k ? ", " : "",
                             EXCERPT(column->labels.items[k]));
-    CHECK_MEMORY(job, &job->scratch);
+    if (!list) return OUT_OF_MEMORY(job);
     return FAIL(job, ODDS_BAD_USAGE, "{%s}: column %s has no label '%s'; it has %s%s", option,
                 EXCERPT(column->table->columns[column->column].name), EXCERPT(label),
                 *list ? list : "none", column->labels.count > MOST_LABELS ? " and more" : "");
