@@ -13,7 +13,8 @@ const double *odds_model_estimates(const odds_model *model) {
 
 int64_t odds_model_term_name(const odds_model *model, int64_t term, char *name, size_t capacity) {
     if (term < 0 || term >= odds_model_term_count(model)) return -1;
-    Arena arena = {0};
+    _Alignas(64) char room[256] = {0}; /* callers ask for millions, so most must cost no block */
+    Arena arena = {.spare = room, .spare_size = sizeof room};
     const char *text = INTERCEPT_TERM;
     if (term) {
         const Effect *effect = effect_of_term(&model->encoding, (int32_t)term);

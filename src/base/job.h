@@ -45,7 +45,6 @@ typedef struct {
 typedef struct {
     const RunSpec *run;
     const ReadSpec *reading; /* holds for every table that the call opens */
-    bool has_test_file;      /* which it may open beside its data */
     odds_error error;
 
     /* Freed when the job ends. A function may take a mark and release it when it is done; a
@@ -57,7 +56,6 @@ typedef struct {
     int64_t notice_count;
     Dictionary noticed;
 
-    int threads;
     Pool *pool;
     Budget budget;
     Spool spool;
@@ -66,6 +64,9 @@ typedef struct {
     double done;
     double next_report; /* seconds on the monotonic clock */
     atomic_bool cancelled;
+
+    bool has_test_file; /* which the call may open beside its data */
+    int threads;
 } Job;
 
 /* NULL `options` are the defaults. */

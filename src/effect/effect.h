@@ -30,8 +30,8 @@ typedef struct {
     int32_t level_count;
 
     /* For notices only. Training records them; a defined model has neither. */
-    SeenRange range;
     bool has_missing_share;
+    SeenRange range;
     double missing_share; /* of the training rows */
 } Input;
 
