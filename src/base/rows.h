@@ -25,6 +25,7 @@ typedef struct {
     double loss;
     double curvature; /* Σ hᵢ */
     double *gradient;
+    bool rough; /* six digits of those three will do */
 
     /* For terms that are not dense: Σ hᵢ·xᵢⱼ and Σ hᵢ·xᵢⱼ². Both or neither. */
     double *first_moment, *second_moment;
@@ -80,6 +81,7 @@ struct Rows {
     bool exact_hessians;        /* none is sampled, or in single precision */
     bool has_intercept;
     int classes; /* that have rows */
+    int scores;  /* parameter j belongs to score j % scores; 0 for one */
 
     /* The loss of the null model, offsets aside. Its intercepts go into θ, unless that is NULL. */
     double (*fit_null)(const Rows *rows, double *theta);

@@ -80,10 +80,11 @@ odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool
 static void expand_row(const ClassHessian *h, const ClassTile *at, int i, double *terms,
                        double *x) {
     const Design *design = &h->own->design;
+    const double *cells = (const double *)at->x + i * at->row_step;
     memset(terms, 0, (size_t)h->term_count * sizeof *terms);
     for (int j = 0; j <= design->dense_count; j++)
         if (h->index_of[j] != NONE)
-            terms[h->index_of[j]] = j < design->dense_count ? at->x[i * at->stride + j] : 1;
+            terms[h->index_of[j]] = j < design->dense_count ? cells[j * at->column_step] : 1;
     for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
         if (h->index_of[at->stored[k]] != NONE) terms[h->index_of[at->stored[k]]] += at->values[k];
     for (int u = 0; u < h->term_count; u++)
@@ -121,7 +122,7 @@ void class_hessian_add(const ClassHessian *h, const ClassTile *at) {
         tile->kernel->multiply(
             &(Product){end - first, count, (int)round_up(end, PANEL_DOUBLES), own_tile->x + first,
                        1, h->stride, own_tile->weighted, h->stride,
-                       lane_at(&h->lanes, tile->lane) + first * h->stride, h->stride});
+                       lane_at(&h->lanes, tile->lane) + first * h->stride, .c_row = h->stride});
     }
 }
 
@@ -163,8 +164,8 @@ odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, 
                                      Matrix *meat, double *clusters) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta),
-                        class_tiles_new(arena, own, 1)};
+    ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta, false),
+                        class_tiles_new(arena, own, 1, NULL)};
     ClassHessian *h = &pass.layout;
     TRY(lay_out(job, own, block, 1, h));
     int64_t total = own->design.observations.cluster_count,
@@ -179,7 +180,7 @@ odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, 
         TRY(design_visit(job, &own->design, (TileVisitor){cluster_tile, &pass, 1, 0}));
         kernels()->multiply(&(Product){
             h->size, (int)pass.count, (int)round_up(h->size, PANEL_DOUBLES), pass.gradients, 1,
-            h->stride, pass.gradients, h->stride, h->lanes.cells, h->stride});
+            h->stride, pass.gradients, h->stride, h->lanes.cells, .c_row = h->stride});
     }
     rows->passes++;
     *clusters = 0;

@@ -51,20 +51,23 @@ static void sum_tile(void *context, Tile *tile) {
 }
 
 /* Sums of the stored values as sums of the centred terms; `squares` are those of their squares. */
-static void sums_by_parameter(const ClassRows *own, const double *plain, const double *squares,
+static void sums_by_parameter(const Pass *pass, const double *plain, const double *squares,
                               double *out) {
+    const ClassRows *own = pass->own;
+    const Rounding *rounding = pass->tiles->rounding;
     const Design *design = &own->design;
     int64_t width = own->width, scores = own->family.scores;
     const double *totals = plain + design->dense_count * width;
     for (int32_t stored = 0; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
         if (term == NONE) continue;
-        double scale = 1 / design->terms.unit[term], centre = own->centre[term],
-               *to = out + term * scores;
+        TermUnits units = class_term_units(own, stored, rounding);
+        double weight = rounding && stored < design->dense_count ? rounding->weight : 1;
+        double scale = units.scale * weight, centre = units.centre, *to = out + term * scores;
         for (int k = 0; k < scores; k++)
             to[k] = plain[stored * width + k] * scale - centre * totals[k];
         for (int k = 0; squares && k < scores; k++)
-            to[k] = fmax(squares[stored * width + k] * scale * scale -
+            to[k] = fmax(squares[stored * width + k] * scale * units.scale -
                              centre * (2 * to[k] + centre * totals[k]),
                          0);
     }
@@ -73,7 +76,8 @@ static void sums_by_parameter(const ClassRows *own, const double *plain, const d
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
-    Pass pass = {own, class_weights_by_stored(arena, own, sums->theta), .moments = moments};
+    bool rough = sums->rough && !sums->hessian && design->dense_count;
+    Pass pass = {own, class_weights_by_stored(arena, own, sums->theta, rough), .moments = moments};
     int64_t size = TOTALS + (!moments          ? 1
                              : moments->second ? 3
                                                : 2) *
@@ -89,7 +93,7 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
         lanes = pass.gram.lanes.count;
     }
     pass.lanes = lanes_new(arena, lanes, size);
-    pass.tiles = class_tiles_new(arena, own, workers_for(job, lanes));
+    pass.tiles = class_tiles_new(arena, own, workers_for(job, lanes), rough ? pass.w : NULL);
     CHECK_MEMORY(job, arena);
     TRY(design_visit(job, design, (TileVisitor){sum_tile, &pass, lanes, 0}));
     own->rows.passes++;
@@ -98,14 +102,19 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     sums->loss = isnan(totals[TOTAL_LOSS]) ? (double)INFINITY : totals[TOTAL_LOSS];
     sums->curvature = totals[TOTAL_CURVATURE];
     if (sums->gradient)
-        sums_by_parameter(own, array_in(&pass, totals, GRADIENT), NULL, sums->gradient);
+        sums_by_parameter(&pass, array_in(&pass, totals, GRADIENT), NULL, sums->gradient);
     if (sums->hessian) class_hessian_close(pass.hessian, sums->hessian);
-    if (moments && moments->first) sums_by_parameter(own, first, NULL, moments->first);
+    if (moments && moments->first) sums_by_parameter(&pass, first, NULL, moments->first);
     if (moments && moments->second)
-        sums_by_parameter(own, first, array_in(&pass, totals, SECOND_MOMENT), moments->second);
+        sums_by_parameter(&pass, first, array_in(&pass, totals, SECOND_MOMENT), moments->second);
     if (moments && moments->gram) gram_sum_close(&pass.gram, moments->gram);
+
+    /* A row of weight 0 may hold numbers past any float. */
+    bool overflowed = rough && !isfinite(kernels()->sum(size - TOTALS, totals + TOTALS));
     arena_release(arena, mark);
-    return ODDS_OK;
+    if (!overflowed) return ODDS_OK;
+    sums->rough = false;
+    return classes_sum_moments(job, own, sums, moments);
 }
 
 /* The terms are centred already, so a solver's diagonal gets no means to take out. */
@@ -144,8 +153,8 @@ odds_status classes_margins(Job *job, Rows *rows, const double *theta, const dou
     Arena *arena = &job->scratch, mark = *arena;
     int lanes = lanes_for(&own->design, (double)rows->count * own->width * 4, 1);
     MarginPass pass = {
-        class_weights_by_stored(arena, own, theta), class_weights_by_stored(arena, own, step),
-        class_tiles_new(arena, own, workers_for(job, lanes)), NEW(arena, Margins, lanes)};
+        class_weights_by_stored(arena, own, theta, false), class_weights_by_stored(arena, own, step, false),
+        class_tiles_new(arena, own, workers_for(job, lanes), NULL), NEW(arena, Margins, lanes)};
     CHECK_MEMORY(job, arena);
     for (int lane = 0; lane < lanes; lane++) pass.lanes[lane] = NO_MARGINS;
     TRY(design_visit(job, &own->design, (TileVisitor){margin_tile, &pass, lanes, 0}));
@@ -186,8 +195,8 @@ odds_status classes_visit(Job *job, Rows *rows, const double *theta, const int32
                           int32_t fold, RowVisitor visitor) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
-    ProbabilityPass pass = {class_weights_by_stored(arena, own, theta),
-                            class_tiles_new(arena, own, 1),
+    ProbabilityPass pass = {class_weights_by_stored(arena, own, theta, false),
+                            class_tiles_new(arena, own, 1, NULL),
                             folds,
                             fold,
                             visitor,

@@ -8,16 +8,26 @@
 
 typedef struct ClassRows ClassRows;
 
+/* A rough pass multiplies floats. It standardises the dense cells first, and divides what it
+ * gathers by the mean weight, so that no unit costs digits or overflows. */
+typedef struct {
+    double *centre, *scale; /* by dense column */
+    double weight;
+    float *w; /* the dense columns' weights */
+} Rounding;
+
 /* A tile's rows as a link sees them. `z` and `slopes` have `width` numbers for each. */
 typedef struct {
     const ClassRows *own;
     const Tile *tile;
-    const double *x; /* the dense cells, by row */
-    int64_t stride;
+    const void *x; /* dense cell (i, j) is at i·row_step + j·column_step */
+    int64_t row_step, column_step;
     int32_t ranks[MAX_TILE_ROWS]; /* each row's class, among those present */
     double *z, *slopes;
 
     double *packed;
+    const Rounding *rounding; /* if not NULL, `x` is floats */
+    float *factors;
     int32_t *stored; /* of one row's entries */
     double *values;
 } ClassTile;
@@ -65,11 +75,17 @@ static inline void margins_widen(Margins *margins, double margin, double rise) {
 
 /* ---- class_tile.c ---- */
 
-/* θ as `width` weights for each stored column. */
-double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta);
+/* A stored column, as a tile holds it, times `scale` and less `centre` is its term. */
+typedef struct {
+    double scale, centre;
+} TermUnits;
+TermUnits class_term_units(const ClassRows *own, int32_t stored, bool rough);
 
-/* One for each worker. */
-ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers);
+/* θ as `width` weights for each stored column. */
+double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta, bool rough);
+
+/* One for each worker. They are rough if given the weights of a rough pass. */
+ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers, const double *rough);
 void class_tile_load(ClassTile *at, const Tile *tile);
 
 /* z = x·w. */

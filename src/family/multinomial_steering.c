@@ -24,8 +24,8 @@ struct Preconditioner {
     Block block;      /* the terms that are not held, and first the intercept */
     Matrix covariance, factors[MOST_FACTORS];
     double curvatures[MOST_FACTORS];
-    int32_t *factor_of; /* by class */
-    double *work;       /* by worker */
+    int32_t *members, first_member[MOST_FACTORS + 1]; /* the classes, by their factor */
+    double *work, *columns;
     double *vector;
 };
 
@@ -39,7 +39,7 @@ static odds_status open_preconditioner(Job *job, const ClassRows *own, Precondit
     int32_t *terms = NEW(arena, int32_t, statistics->count), count = 0;
     double *centre = NEW(arena, double, statistics->count);
     p->mean = NEW(arena, double, own->rows.parameters);
-    p->factor_of = NEW(arena, int32_t, own->family.scores);
+    p->members = NEW(arena, int32_t, own->family.scores);
     CHECK_MEMORY(job, arena);
     for (int32_t j = 0; j < statistics->count; j++) {
         if (j == 0 || is_free(p, j)) terms[count++] = j;
@@ -55,7 +55,8 @@ static odds_status open_preconditioner(Job *job, const ClassRows *own, Precondit
     } else {
         p->covariance = matrix_new(arena, count);
         for (int f = 0; f < MOST_FACTORS; f++) p->factors[f] = matrix_new(arena, count - 1);
-        p->work = NEW(arena, double, job->threads *(int64_t)matrix_stride(count));
+        p->work = NEW(arena, double, count);
+        p->columns = NEW(arena, double, (int64_t)count * (own->width + MOST_FACTORS * PANEL_DOUBLES));
     }
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
@@ -87,8 +88,11 @@ static odds_status factor_classes(Job *job, Preconditioner *p) {
         low = fmin(low, log(p->mean[k])), high = fmax(high, log(p->mean[k]));
     int count = (int)fmin(floor((high - low) / M_LN2) + 1, MOST_FACTORS);
     double width = (high - low) / count + 1e-9;
-    for (int k = 0; k < classes; k++) p->factor_of[k] = (int32_t)((log(p->mean[k]) - low) / width);
-    for (int f = 0; f < count; f++) {
+    for (int f = 0, taken = 0; f < MOST_FACTORS; f++) {
+        for (int k = 0; k < classes; k++)
+            if ((int)((log(p->mean[k]) - low) / width) == f) p->members[taken++] = k;
+        p->first_member[f + 1] = taken;
+        if (taken == p->first_member[f]) continue;
         Matrix *factor = &p->factors[f];
         p->curvatures[f] = exp(low + (f + 0.5) * width);
         for (int a = 0; a < factor->size; a++) {
@@ -133,19 +137,32 @@ odds_status multinomial_precondition(Job *job, Rows *rows, Sums *sums, const boo
     return factor_classes(job, p);
 }
 
-static void steer_class(void *context, int64_t k, int worker) {
+/* The classes that share factor f, as the columns of one solve. */
+static void steer_classes(void *context, int64_t f, int worker) {
+    (void)worker;
     const Preconditioner *p = context;
-    const Matrix *factor = &p->factors[p->factor_of[k]];
-    const int32_t *terms = p->block.terms + 1;
+    const Matrix *factor = &p->factors[f];
+    const int32_t *members = p->members + p->first_member[f];
+    int count = p->first_member[f + 1] - p->first_member[f], width = (int)round_up(count, PANEL_DOUBLES);
     int64_t scores = p->own->family.scores;
-    double *work = p->work + worker * matrix_stride(p->block.count), *v = p->vector + k, moved = 0;
-    double scale = sqrt(p->curvatures[p->factor_of[k]] / p->mean[k]);
-    for (int a = 0; a < factor->size; a++)
-        work[a] = v[terms[a] * scores] - p->mean[terms[a] * scores + k] * v[0];
-    cholesky_solve(factor, work);
-    for (int a = 0; a < factor->size; a++)
-        moved += p->mean[terms[a] * scores + k] * (v[terms[a] * scores] = work[a] * scale);
-    v[0] = v[0] / p->mean[k] - moved;
+    double *v = p->vector, *work = p->columns + (p->first_member[f] + f * PANEL_DOUBLES) * p->block.count;
+    if (!count) return;
+    memset(work, 0, (size_t)width * (size_t)factor->size * sizeof *work);
+    for (int64_t a = 0; a < factor->size; a++) {
+        int64_t first = p->block.terms[a + 1] * scores;
+        for (int m = 0; m < count; m++)
+            work[a * width + m] = v[first + members[m]] - p->mean[first + members[m]] * v[members[m]];
+    }
+    cholesky_solve_many(factor, work, width, width);
+    for (int m = 0; m < count; m++) {
+        int32_t k = members[m];
+        double scale = sqrt(p->curvatures[f] / p->mean[k]), moved = 0;
+        for (int64_t a = 0; a < factor->size; a++) {
+            int64_t j = p->block.terms[a + 1] * scores + k;
+            moved += p->mean[j] * (v[j] = work[a * width + m] * scale);
+        }
+        v[k] = v[k] / p->mean[k] - moved;
+    }
 }
 
 static void steer_diagonally(const Preconditioner *p, double *restrict v, double *restrict moved) {
@@ -180,9 +197,9 @@ odds_status multinomial_steer(Job *job, const Preconditioner *shared, double *ve
     p.vector = vector;
     if (p.diagonal) steer_diagonally(&p, vector, moved);
     else if ((int64_t)classes * p.block.count * p.block.count > 400000)
-        TRY(parallel_for(job, classes, steer_class, &p));
+        TRY(parallel_for(job, MOST_FACTORS, steer_classes, &p));
     else
-        for (int k = 0; k < classes; k++) steer_class(&p, k, 0);
+        for (int f = 0; f < MOST_FACTORS; f++) steer_classes(&p, f, 0);
     for (int a = 0; a < p.block.count; a++) {
         int64_t first = p.block.terms[a] * scores;
         double *v = vector + first;

@@ -29,6 +29,11 @@ static inline double lane_sum(Vec a) {
     return halves[0] + halves[1];
 }
 
+static inline double lane_max(Vec a) {
+    __m128d halves = _mm_max_pd(_mm256_castpd256_pd128(a), _mm256_extractf128_pd(a, 1));
+    return _mm_max_sd(halves, _mm_unpackhi_pd(halves, halves))[0];
+}
+
 static inline Vec widened(const float *singles) {
     return _mm256_cvtps_pd(_mm_loadu_ps(singles));
 }

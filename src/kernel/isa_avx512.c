@@ -29,6 +29,10 @@ static inline double lane_sum(Vec a) {
     return _mm512_reduce_add_pd(a);
 }
 
+static inline double lane_max(Vec a) {
+    return _mm512_reduce_max_pd(a);
+}
+
 static inline Vec widened(const float *singles) {
     return _mm512_cvtps_pd(_mm256_loadu_ps(singles));
 }

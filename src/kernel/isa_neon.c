@@ -28,6 +28,10 @@ static inline double lane_sum(Vec a) {
     return vaddvq_f64(a);
 }
 
+static inline double lane_max(Vec a) {
+    return vmaxvq_f64(a);
+}
+
 static inline Vec widened(const float *singles) {
     return vcvt_f64_f32(vld1_f32(singles));
 }

@@ -23,6 +23,10 @@ static inline double lane_sum(Vec a) {
     return a[0] + a[1];
 }
 
+static inline double lane_max(Vec a) {
+    return a[0] > a[1] ? a[0] : a[1];
+}
+
 static inline Vec widened(const float *singles) {
     return (Vec){singles[0], singles[1]};
 }

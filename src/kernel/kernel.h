@@ -29,12 +29,14 @@ enum { PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
 /* c[i·c_row + j] += Σₖ a[i·a_row + k·a_depth]·b[k·b_row + j]. `width` is whole panels. */
 typedef struct {
     int rows, depth, width;
-    const double *a;
+    const void *a;
     int64_t a_row, a_depth;
-    const double *b;
+    const void *b;
     int64_t b_row;
     double *c;
     int64_t c_row;
+    const double *start; /* if not NULL, each row of c is first set to this */
+    bool single; /* a and b are floats, and b may be read half a panel of them past `width` */
 } Product;
 
 typedef struct {
@@ -83,6 +85,9 @@ typedef struct {
 
     /* Copies `rows` runs of `width` floats, `stride` apart, into one run of doubles. */
     void (*widen)(const float *from, int64_t stride, int rows, int width, double *to);
+
+    /* to[i] = (x[i] - centre)·scale */
+    void (*narrow)(const double *x, int64_t count, double centre, double scale, float *to);
 
     double (*sum)(int64_t count, const double *a);
     double (*dot)(int64_t count, const double *a, const double *b);

@@ -17,6 +17,7 @@ const Kernels KERNELS = {
     .multiply = multiply,
     .softmax = softmax,
     .widen = widen,
+    .narrow = narrow,
     .sum = sum_of,
     .dot = dot,
     .add_scaled = add_scaled,

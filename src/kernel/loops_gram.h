@@ -22,11 +22,6 @@ static void pack(const double *x, const double *centre, const double *scale, dou
     if (j < width) store(row, packed(x, centre, scale, factor, j, width - j));
 }
 
-static inline void store_narrowed(float *to, Vec wide) {
-    HalfSingles narrow = __builtin_convertvector(wide, HalfSingles);
-    memcpy(to, &narrow, sizeof narrow);
-}
-
 static void pack_single(const double *x, const double *centre, const double *scale, double factor,
                         int width, float *row, int64_t panel_step) {
     int j = 0;

@@ -24,6 +24,7 @@ static inline Singles multiply_add_singles(Singles a, Singles b, Singles c);
 static inline Vec smaller(Vec a, Vec b);
 static inline Vec larger(Vec a, Vec b);
 static inline double lane_sum(Vec a);
+static inline double lane_max(Vec a);
 static inline Vec widened(const float *singles);
 
 static inline Vec splat(double value) {
@@ -44,6 +45,11 @@ static inline Singles load_singles(const float *from) {
 
 static inline void store(double *to, Vec vector) {
     memcpy(to, &vector, sizeof vector);
+}
+
+static inline void store_narrowed(float *to, Vec wide) {
+    HalfSingles narrow = __builtin_convertvector(wide, HalfSingles);
+    memcpy(to, &narrow, sizeof narrow);
 }
 
 /* The first `count` lanes; the others are 0. */

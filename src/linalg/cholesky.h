@@ -13,6 +13,9 @@ odds_status cholesky_factor(Job *job, Matrix *matrix, double floor, double *pivo
 /* Replaces b by (L·Lᵀ)⁻¹·b. */
 void cholesky_solve(const Matrix *factor, double *b);
 
+/* The same for each column of b, whose rows are `stride` apart and `width`, whole panels, long. */
+void cholesky_solve_many(const Matrix *factor, double *b, int width, int64_t stride);
+
 double cholesky_log_determinant(const Matrix *factor);
 
 /* Fills both triangles of `inverse`. */

@@ -28,18 +28,32 @@ static odds_status find_step(Solver *solver) {
     return ODDS_OK;
 }
 
+/* Rough passes have done what they can. The stopping test, and any steps left, are exact. */
+static odds_status sharpen(Solver *solver) {
+    solver->rough = false;
+    return point_evaluate(solver, &solver->here, false);
+}
+
 odds_status preconditioned_run(Solver *solver) {
     Ending ending = UNFINISHED;
     const Problem *problem = &solver->problem;
     /* Ten steps count as one. Where there may be no optimum, they only give Newton a start. */
     int64_t most = problem->may_separate ? problem->max_iter / 10 : 10 * problem->max_iter;
+    bool hands_over = problem->may_separate || problem->wants_hessian; /* to Newton's method */
     solver->secants.count = 0;
     solver->last_decrement = INFINITY;
     solver->precise = false;
     solver->preconditions = true;
+    solver->rough = !problem->rows->remote;
+    solver->misled = 0;
     TRY(point_evaluate(solver, &solver->here, true));
     for (int64_t due = 1; solver->solution.iterations < most;) {
         TRY(find_step(solver));
+        if (solver->rough && is_near(solver)) {
+            if (hands_over) break;
+            TRY(sharpen(solver));
+            continue;
+        }
         Margins margins = {.most_raised = INFINITY};
         if (is_near(solver)) TRY(step_margins(solver, &margins));
         if (margins.most_raised < 0.5) ending = SOLVED;
@@ -50,12 +64,14 @@ odds_status preconditioned_run(Solver *solver) {
         if (renews) due = 2 * due + 2;
         TRY(line_search(solver, renews, &moved));
         if (moved) TRY(remember_step(solver));
+        else if (solver->rough) TRY(sharpen(solver));
         else if (afresh) break;
         else solver->secants.count = 0;
     }
-    solver->preconditions = false;
+    if (solver->rough && !hands_over) TRY(sharpen(solver));
+    solver->preconditions = solver->rough = false;
     solver->solution.method = "lbfgs";
-    if (!problem->may_separate && (ending != SOLVED || !problem->wants_hessian))
+    if (!problem->may_separate && (!hands_over || solver->solution.iterations >= most))
         return conclude(solver, ending);
     effort_make_exact(solver);
     solver->has_curvature = false;

@@ -4,8 +4,9 @@
 #include "kernel/kernel.h"
 #include "solve/solver.h"
 
-enum { MOST_BACKTRACKS = 50 };
+enum { MOST_BACKTRACKS = 50, MOST_MISLED = 4 };
 static const double USUAL_OBJECTIVE = 1000;
+static const double ROUGH_ERROR = 1e-6;
 static const double SPREADING = 0.25; /* a step's mean squared change of the scores */
 
 static double penalty_at(const Solver *solver, const double *theta) {
@@ -29,7 +30,7 @@ void point_penalise(const Solver *solver, Point *point) {
 
 odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
     Rows *rows = solver->problem.rows;
-    Sums sums = {.theta = point->theta, .gradient = point->loss_gradient};
+    Sums sums = {.theta = point->theta, .gradient = point->loss_gradient, .rough = solver->rough};
     if (with_hessian && solver->preconditions) {
         TRY(rows->precondition(solver->job, rows, &sums, solver->problem.held,
                                solver->problem.ridge, &solver->preconditioner));
@@ -77,8 +78,15 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         take_step(solver, length, trial->theta);
         TRY(point_evaluate(solver, trial, with_hessian));
         double hoped = length * solver->decrement, rise = trial->objective - here->objective;
+        bool blurred = solver->rough && fabs(rise) < ROUGH_ERROR * here->objective;
+        if (blurred) { /* the slopes still have their digits: the trapezoid rule */
+            rise = (length * kernels()->dot(solver->size, trial->gradient, solver->step) - hoped) / 2;
+            trial->objective = here->objective + rise;
+            rounding = 0;
+        }
         *moved = rise <= rounding - 1e-4 * hoped;
         if (*moved) break;
+        if (blurred && ++solver->misled >= MOST_MISLED) break;
         /* To the lowest point of the parabola through what is known, within reason. */
         length *= rise < 1e6 * here->objective ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
     }
@@ -121,8 +129,14 @@ bool is_near(const Solver *solver) {
 
 odds_status step_margins(Solver *solver, Margins *margins) {
     Rows *rows = solver->problem.rows;
-    double bound = fabs(kernels()->dot(solver->size, rows->x.mean, solver->step));
-    for (int32_t j = 1; j < solver->size; j++) bound += fabs(solver->step[j]) * rows->x.extent[j];
+    int scores = rows->scores ? rows->scores : 1;
+    double centre = fabs(kernels()->dot(solver->size, rows->x.mean, solver->step)), bound = 0;
+    for (int k = 0; k < scores; k++) {
+        double of_score = k ? 0 : centre;
+        for (int32_t j = k ? k : scores; j < solver->size; j += scores)
+            of_score += fabs(solver->step[j]) * rows->x.extent[j];
+        if (!(of_score <= bound)) bound = of_score;
+    }
     *margins = (Margins){-INFINITY, bound, -bound};
     if (bound < 0.5) return ODDS_OK;
     return rows->margins(solver->job, rows, solver->here.theta, solver->step, margins);

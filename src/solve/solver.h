@@ -39,6 +39,8 @@ struct Solver {
 
     Preconditioner *preconditioner;
     bool preconditions; /* a pass "with its Hessian" renews the rows' preconditioner instead */
+    bool rough;         /* passes need only steer */
+    int misled;         /* steps that failed where rough objectives could not be told apart */
 
     bool by_orthants;      /* the lasso has too many terms for a Hessian */
     Curvature information; /* Firth's */
