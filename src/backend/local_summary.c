@@ -23,8 +23,8 @@ static odds_status read_outcome(Job *job, ModelFrame *frame) {
     if (spec->family == FAMILY_BINOMIAL)
         return outcome_read_as_asked(job, frame->table, frame->outcome_columns, spec,
                                      &frame->outcome);
-    ClassList given = {.needs_order = spec->family == FAMILY_ORDINAL};
-    TRY(class_list_split(job, "order", spec->order, &given.names));
+    ClassList given;
+    TRY(class_list_of(job, spec, &given));
     return outcome_read_classes(job, frame->table, frame->outcome_columns, &given, &frame->outcome);
 }
 
@@ -121,34 +121,17 @@ static odds_status check_domain(Job *job, const ModelFrame *frame, int32_t index
     return ODDS_OK;
 }
 
-/* Forgets the classes that no row which counts is of, and gives the frame its family. */
 static odds_status settle_classes(Job *job, ModelFrame *frame) {
     Outcome *outcome = &frame->outcome;
-    TextList *classes = &outcome->classes;
-    int32_t *renumbered = NEW(&job->scratch, int32_t, classes->count), used = 0;
-    Family *family = NEW(&job->scratch, Family, 1);
+    int64_t listed = outcome->classes.count;
+    int32_t *renumbered = NEW(&job->scratch, int32_t, listed);
     double *outcomes = (double *)outcome->outcomes; /* outcome_read_classes made them */
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < frame->length; row++)
         renumbered[(int)outcomes[row]] |= weight_at(outcome->weights, row) > 0;
-    for (int32_t k = 0; k < classes->count; k++) {
-        if (!renumbered[k])
-            TRY(job_notice(job, "empty-class", classes->items[k],
-                           "no row that counts is '%s', so the model has no such class",
-                           EXCERPT(classes->items[k])));
-        else classes->items[renumbered[k] = used++] = classes->items[k];
-    }
-    for (int64_t row = 0; used < classes->count && row < frame->length; row++)
+    TRY(frame_settle_classes(job, frame, renumbered));
+    for (int64_t row = 0; outcome->classes.count < listed && row < frame->length; row++)
         outcomes[row] = renumbered[(int)outcomes[row]];
-    classes->count = used;
-    outcome->positives = NAN;
-    int32_t reference = frame->reference_class ? class_named(*classes, frame->reference_class) : 0;
-    if (reference == NONE)
-        return FAIL(
-            job, ODDS_BAD_USAGE, "{reference}: no row of %s is '%s'; its first class is '%s'",
-            EXCERPT(outcome->target), EXCERPT(frame->reference_class), EXCERPT(classes->items[0]));
-    *family = family_of(frame->outcome_spec->family, used, reference);
-    frame->family = family;
     return ODDS_OK;
 }
 

@@ -22,11 +22,11 @@ typedef struct {
     int32_t count;
 } Distinct;
 
-static odds_status refuse_many(Job *job, const Distinct *distinct) {
+odds_status classes_refuse_many(Job *job, const Table *table, const Column *column) {
     return FAIL(
         job, ODDS_BAD_DATA,
         "%s, column %s: it has over %d distinct values, the limit of classes; is it the outcome?",
-        distinct->table->layout.file, EXCERPT(distinct->column->name), MOST_CLASSES);
+        table->layout.file, EXCERPT(column->name), MOST_CLASSES);
 }
 
 /* Where a number is, or belongs, among the rising values. */
@@ -40,24 +40,32 @@ static int32_t position_of(const Distinct *distinct, double number) {
     return low;
 }
 
-static odds_status find_distinct(Job *job, Distinct *distinct) {
+static odds_status list_levels(Job *job, int32_t count, Distinct *distinct) {
     const Column *column = distinct->column;
-    bool text = column->kind == COLUMN_TEXT;
-    if (text && column->level_count > MOST_CLASSES) return refuse_many(job, distinct);
+    if (count > MOST_CLASSES) return classes_refuse_many(job, distinct->table, column);
     LabelCount *values = distinct->values = NEW(&job->scratch, LabelCount, MOST_CLASSES + 1);
     CHECK_MEMORY(job, &job->scratch);
-    for (; text && distinct->count < column->level_count; distinct->count++) {
+    for (; distinct->count < count; distinct->count++) {
         values[distinct->count].text = column->levels[distinct->count];
         if (!number_parse(column->levels[distinct->count], &values[distinct->count].number))
             values[distinct->count].number = NAN;
     }
+    return ODDS_OK;
+}
+
+static odds_status find_distinct(Job *job, Distinct *distinct) {
+    const Column *column = distinct->column;
+    bool text = column->kind == COLUMN_TEXT;
+    TRY(list_levels(job, text ? column->level_count : 0, distinct));
+    LabelCount *values = distinct->values;
     for (int64_t row = 0; row < distinct->table->rows; row++) {
         if (text && column->codes[row] >= 0) values[column->codes[row]].rows++;
         double number = text ? (double)NAN : column_number(column, row) + 0.0;
         if (isnan(number)) continue;
         int32_t at = position_of(distinct, number);
         if (at == distinct->count || values[at].number != number) {
-            if (distinct->count == MOST_CLASSES) return refuse_many(job, distinct);
+            if (distinct->count == MOST_CLASSES)
+                return classes_refuse_many(job, distinct->table, column);
             for (int32_t k = distinct->count++; k > at; k--) values[k] = values[k - 1];
             values[at] = (LabelCount){arena_text(&job->scratch, number_exact(number).text),
                                       .number = number};
@@ -121,19 +129,33 @@ static odds_status match_classes(Job *job, const Distinct *distinct, const Class
     return ODDS_OK;
 }
 
+static odds_status list_classes(Job *job, const Distinct *distinct, const ClassList *given,
+                                TextList *classes) {
+    *classes = (TextList){NEW(&job->kept, const char *, distinct->count + given->names.count),
+                          given->names.count};
+    CHECK_MEMORY(job, &job->kept);
+    for (int64_t k = 0; k < given->names.count; k++) classes->items[k] = given->names.items[k];
+    TRY(classes->count ? match_classes(job, distinct, given)
+                       : name_classes(job, distinct, given->needs_order, classes));
+    for (int64_t k = 0; k < classes->count; k++)
+        classes->items[k] = arena_text(&job->kept, classes->items[k]);
+    CHECK_MEMORY(job, &job->kept);
+    return ODDS_OK;
+}
+
+odds_status classes_of_levels(Job *job, const Table *table, int32_t column, const double *rows,
+                              const ClassList *given, TextList *classes) {
+    Distinct distinct = {table, .column = &table->columns[column]};
+    TRY(list_levels(job, distinct.column->level_count, &distinct));
+    for (int32_t k = 0; k < distinct.count; k++) distinct.values[k].rows = (int64_t)rows[k];
+    return list_classes(job, &distinct, given, classes);
+}
+
 odds_status classes_read(Job *job, const Table *table, int32_t column, const ClassList *given,
                          TextList *classes, double *outcomes) {
     Distinct distinct = {table, .column = &table->columns[column]};
     TRY(find_distinct(job, &distinct));
-    *classes = (TextList){NEW(&job->kept, const char *, distinct.count + given->names.count),
-                          given->names.count};
-    CHECK_MEMORY(job, &job->kept);
-    for (int64_t k = 0; k < given->names.count; k++) classes->items[k] = given->names.items[k];
-    TRY(classes->count ? match_classes(job, &distinct, given)
-                       : name_classes(job, &distinct, given->needs_order, classes));
-    for (int64_t k = 0; k < classes->count; k++)
-        classes->items[k] = arena_text(&job->kept, classes->items[k]);
-    CHECK_MEMORY(job, &job->kept);
+    TRY(list_classes(job, &distinct, given, classes));
     for (int64_t row = 0; row < table->rows; row++) {
         double number =
             distinct.column->kind == COLUMN_TEXT ? 0 : column_number(distinct.column, row);
@@ -143,6 +165,11 @@ odds_status classes_read(Job *job, const Table *table, int32_t column, const Cla
         outcomes[row] = at < 0 ? (double)NAN : distinct.values[at].of_class;
     }
     return ODDS_OK;
+}
+
+odds_status class_list_of(Job *job, const OutcomeSpec *spec, ClassList *given) {
+    *given = (ClassList){.needs_order = spec->family == FAMILY_ORDINAL};
+    return class_list_split(job, "order", spec->order, &given->names);
 }
 
 odds_status class_list_split(Job *job, const char *option, TextList arguments, TextList *labels) {

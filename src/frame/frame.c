@@ -115,6 +115,31 @@ odds_status frame_refuse_missing(Job *job, const ModelFrame *frame) {
     return refuse_missing(job, frame, frame->fold_column, "every row needs its fold");
 }
 
+odds_status frame_settle_classes(Job *job, ModelFrame *frame, int32_t *has_rows) {
+    Outcome *outcome = &frame->outcome;
+    TextList *classes = &outcome->classes;
+    Family *family = NEW(&job->scratch, Family, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    int32_t used = 0;
+    for (int32_t k = 0; k < classes->count; k++) {
+        if (!has_rows[k])
+            TRY(job_notice(job, "empty-class", classes->items[k],
+                           "no row that counts is '%s', so the model has no such class",
+                           EXCERPT(classes->items[k])));
+        else classes->items[has_rows[k] = used++] = classes->items[k];
+    }
+    classes->count = used;
+    outcome->positives = NAN;
+    int32_t reference = frame->reference_class ? class_named(*classes, frame->reference_class) : 0;
+    if (reference == NONE)
+        return FAIL(
+            job, ODDS_BAD_USAGE, "{reference}: no row of %s is '%s'; its first class is '%s'",
+            EXCERPT(outcome->target), EXCERPT(frame->reference_class), EXCERPT(classes->items[0]));
+    *family = family_of(frame->outcome_spec->family, used, reference);
+    frame->family = family;
+    return ODDS_OK;
+}
+
 odds_status frame_require_classes(Job *job, const ModelFrame *frame) {
     const Outcome *outcome = &frame->outcome;
     if (outcome->classes.items ? outcome->classes.count > 1

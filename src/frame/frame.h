@@ -57,6 +57,10 @@ odds_status frame_screen(Job *job, ModelFrame *frame);
 odds_status frame_notice_missing(Job *job, const ModelFrame *frame, bool *drops);
 odds_status frame_refuse_missing(Job *job, const ModelFrame *frame);
 
+/* Forgets each of several classes that no row which counts is of, and gives the frame its family.
+ * The flags of the others become their new numbers. */
+odds_status frame_settle_classes(Job *job, ModelFrame *frame, int32_t *has_rows);
+
 /* Makes the plan from the columns that have no other role. */
 odds_status frame_plan(Job *job, ModelFrame *frame);
 

@@ -199,23 +199,21 @@ odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, c
     return finish(job, table, columns, outcomes, outcome);
 }
 
-/* `outcomes` start as numbers of the column's labels. */
-static odds_status group_labels(Job *job, const LabelColumn *column, double *outcomes,
-                                Outcome *outcome) {
+/* Names the two classes, and counts their rows from those of each label. */
+static odds_status group_labels(Job *job, const LabelColumn *column, const char *positive,
+                                const char *versus, const double *rows, Outcome *outcome) {
     const Table *table = column->table;
-    double *of_label = NEW(&job->scratch, double, column->labels.count);
-    CHECK_MEMORY(job, &job->scratch);
+    TRY(versus_parse(job, column, positive, versus, &outcome->grouping));
+    LabelPair names = versus_names(&job->kept, outcome->grouping);
+    CHECK_MEMORY(job, &job->kept);
+    outcome->positive = names.positive;
+    outcome->negative = names.negative;
     const char *example = NULL;
     for (int64_t k = 0; k < column->labels.count; k++) {
-        of_label[k] = versus_outcome(outcome->grouping, column->labels.items[k]);
-        if (isnan(of_label[k]) && !example) example = column->labels.items[k];
-    }
-    for (int64_t row = 0; row < table->rows; row++) {
-        bool labelled = !isnan(outcomes[row]);
-        if (labelled) outcomes[row] = of_label[(int)outcomes[row]];
-        if (!labelled) outcome->rows_without_outcome++;
-        else if (isnan(outcomes[row])) outcome->rows_of_other_labels++;
-        else outcome->rows++, outcome->positives += outcomes[row];
+        double side = versus_outcome(outcome->grouping, column->labels.items[k]);
+        if (isnan(side) && !example) example = column->labels.items[k];
+        if (isnan(side)) outcome->rows_of_other_labels += rows[k];
+        else outcome->rows += rows[k], outcome->positives += rows[k] * side;
     }
     if (!outcome->grouping.negatives.count && outcome->rows > 0 && outcome->positives == 0)
         return job_notice(job, "other-labels", outcome->target,
@@ -237,7 +235,7 @@ static odds_status group_labels(Job *job, const LabelColumn *column, double *out
 }
 
 odds_status outcome_read_versus(Job *job, const Table *table, OutcomeColumns columns,
-                                const char *positive, const char *versus, const odds_model *model,
+                                const char *positive, const char *versus, Grouping known,
                                 Outcome *outcome) {
     if (columns.target < 0) return outcome_ask_for_target(job, table);
     if (columns.trials >= 0)
@@ -247,29 +245,27 @@ odds_status outcome_read_versus(Job *job, const Table *table, OutcomeColumns col
     double *outcomes = NEW(&job->scratch, double, table->rows);
     CHECK_MEMORY(job, &job->scratch);
     *outcome = (Outcome){arena_text(&job->kept, table->columns[columns.target].name),
-                         .outcomes = outcomes};
+                         .outcomes = outcomes, .grouping = grouping_copy(&job->kept, known)};
     LabelColumn column = {table, .column = columns.target};
     TRY(classes_read(job, table, columns.target, &(ClassList){0}, &column.labels, outcomes));
-    if (model) {
-        const char *own = model->positive;
-        Grouping known = model->grouping;
-        if (!known.positives.count) known.positives = (TextList){&own, 1};
-        outcome->grouping = grouping_copy(&job->kept, known);
-        CHECK_MEMORY(job, &job->kept);
-    }
-    TRY(versus_parse(job, &column, positive, versus, &outcome->grouping));
-    LabelPair names = versus_names(&job->kept, outcome->grouping);
-    CHECK_MEMORY(job, &job->kept);
-    outcome->positive = names.positive;
-    outcome->negative = names.negative;
-    TRY(group_labels(job, &column, outcomes, outcome));
+    double *rows = NEW(&job->scratch, double, column.labels.count);
+    double *sides = NEW(&job->scratch, double, column.labels.count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < table->rows; row++)
+        *(isnan(outcomes[row]) ? &outcome->rows_without_outcome : &rows[(int)outcomes[row]]) += 1;
+    TRY(group_labels(job, &column, positive, versus, rows, outcome));
+    for (int64_t k = 0; k < column.labels.count; k++)
+        sides[k] = versus_outcome(outcome->grouping, column.labels.items[k]);
+    for (int64_t row = 0; row < table->rows; row++)
+        if (!isnan(outcomes[row])) outcomes[row] = sides[(int)outcomes[row]];
     return finish(job, table, columns, outcomes, outcome);
 }
 
 odds_status outcome_read_as_asked(Job *job, const Table *table, OutcomeColumns columns,
                                   const OutcomeSpec *spec, Outcome *outcome) {
     if (!spec->versus) return outcome_read(job, table, columns, spec->positive, NULL, outcome);
-    return outcome_read_versus(job, table, columns, spec->positive, spec->versus, NULL, outcome);
+    return outcome_read_versus(job, table, columns, spec->positive, spec->versus, (Grouping){0},
+                               outcome);
 }
 
 odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,
@@ -286,4 +282,21 @@ odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns co
     odds_status status = finish(job, table, columns, outcomes, outcome);
     outcome->positives = NAN;
     return status;
+}
+
+odds_status outcome_of_levels(Job *job, const Table *table, int32_t target, const double *rows,
+                              const OutcomeSpec *spec, Outcome *outcome) {
+    const Column *levels = &table->columns[target];
+    *outcome = (Outcome){.target = arena_text(&job->kept, levels->name)};
+    ClassList given;
+    LabelColumn column = {table, .column = target};
+    TRY(class_list_of(job, spec, &given));
+    TRY(classes_of_levels(job, table, target, rows, &given,
+                          spec->versus ? &column.labels : &outcome->classes));
+    if (!spec->versus) return ODDS_OK;
+    double *of_label = NEW(&job->scratch, double, column.labels.count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t k = 0; k < levels->level_count; k++)
+        of_label[class_named(column.labels, levels->levels[k])] += rows[k];
+    return group_labels(job, &column, spec->positive, spec->versus, of_label, outcome);
 }

@@ -34,10 +34,10 @@ typedef struct {
 odds_status outcome_read(Job *job, const Table *table, OutcomeColumns columns, const char *positive,
                          const KnownLabels *known, Outcome *outcome);
 
-/* The same with labels grouped as the options "positive" and "versus" say. Where one is NULL, the
- * model says, which may be NULL too. Rows of other labels are left out, with a notice. */
+/* The same with labels grouped as the options "positive" and "versus" say. Where one is NULL,
+ * `known` says. Rows of other labels are left out, with a notice. */
 odds_status outcome_read_versus(Job *job, const Table *table, OutcomeColumns columns,
-                                const char *positive, const char *versus, const odds_model *model,
+                                const char *positive, const char *versus, Grouping known,
                                 Outcome *outcome);
 
 /* One of those two, as the options say. */
@@ -47,5 +47,10 @@ odds_status outcome_read_as_asked(Job *job, const Table *table, OutcomeColumns c
 /* The same for several classes, as classes_read takes them. */
 odds_status outcome_read_classes(Job *job, const Table *table, OutcomeColumns columns,
                                  const ClassList *given, Outcome *outcome);
+
+/* The classes, or the two sides of the option "versus", from the `rows` that each level of the
+ * target has, wherever they lie. It has no arrays, and knows no weights. */
+odds_status outcome_of_levels(Job *job, const Table *table, int32_t target, const double *rows,
+                              const OutcomeSpec *spec, Outcome *outcome);
 
 #endif

@@ -92,9 +92,13 @@ static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
             "or define the model with {positive}",
             EXCERPT(model->positive), EXCERPT(positive));
     const char *versus = rows->options->validation.test ? NULL : rows->options->outcome.versus;
-    if (versus || model->grouping.positives.count)
-        return outcome_read_versus(job, rows->table, rows->columns, positive, versus, model,
+    if (versus || model->grouping.positives.count) {
+        const char *own = model->positive;
+        Grouping grouping = model->grouping;
+        if (!grouping.positives.count) grouping.positives = (TextList){&own, 1};
+        return outcome_read_versus(job, rows->table, rows->columns, positive, versus, grouping,
                                    &rows->outcome);
+    }
     KnownLabels known = {{model->positive, model->negative},
                          rows->options->validation.test
                              ? "spell them alike in both files"
