@@ -5,7 +5,8 @@
 SHAPE(OVERALL, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows),
       FIELD(Evaluation, accuracy), FIELD(Evaluation, baseline_accuracy),
       FIELD(Evaluation, balanced_accuracy), FIELD(Evaluation, macro_f1), FIELD(Evaluation, auc),
-      FIELD(Evaluation, log_loss), FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier));
+      FIELD(Evaluation, auc_error), FIELD(Evaluation, log_loss),
+      FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier));
 
 SHAPE(OF_CLASS, ClassFigures, FIELD_AS("class", ClassFigures, name), FIELD(ClassFigures, rows),
       FIELD(ClassFigures, recall), FIELD(ClassFigures, precision), FIELD(ClassFigures, f1),
