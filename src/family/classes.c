@@ -10,9 +10,20 @@ Family family_of(FamilyChoice kind, int classes, int reference) {
                                     : multinomial_family(classes, reference);
 }
 
+void classes_rank(ClassRows *own, const double *totals) {
+    int present = 0;
+    for (int k = 0; k < own->family.classes; k++) {
+        own->rank[k] = totals[k] > 0 ? present++ : NONE;
+        if (own->rank[k] != NONE) own->totals[own->rank[k]] = totals[k];
+    }
+    int reference = own->rank[own->family.reference];
+    own->present = family_of(own->family.kind, present, reference == NONE ? 0 : reference);
+    own->rows.classes = present;
+}
+
 static odds_status count_classes(Job *job, ClassRows *own, bool balanced) {
     Design *design = &own->design;
-    int classes = own->family.classes, present = 0;
+    int classes = own->family.classes;
     double *weights = balanced ? NEW(&job->scratch, double, design->length) : NULL;
     own->rank = NEW(&job->scratch, int32_t, classes);
     own->totals = NEW(&job->scratch, double, classes);
@@ -20,17 +31,17 @@ static odds_status count_classes(Job *job, ClassRows *own, bool balanced) {
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < design->length; row++)
         own->totals[(int)design->outcomes[row]] += weight_at(design->weights, row);
-    for (int k = 0; k < classes; k++) own->rank[k] = own->totals[k] > 0 ? present++ : NONE;
+    classes_rank(own, own->totals);
     for (int k = 0; k < classes; k++) {
-        own->factors[k] =
-            balanced && own->totals[k] > 0 ? design->terms.weight / present / own->totals[k] : 1;
-        if (own->rank[k] != NONE) own->totals[own->rank[k]] = own->totals[k] * own->factors[k];
+        int32_t rank = own->rank[k];
+        own->factors[k] = 1;
+        if (!balanced || rank == NONE) continue;
+        own->factors[k] = design->terms.weight / own->present.classes / own->totals[rank];
+        own->totals[rank] *= own->factors[k];
     }
     for (int64_t row = 0; balanced && row < design->length; row++)
         weights[row] = weight_at(design->weights, row) * own->factors[(int)design->outcomes[row]];
     if (balanced) design->weights = weights;
-    int reference = own->rank[own->family.reference];
-    own->present = family_of(own->family.kind, present, reference == NONE ? 0 : reference);
     return ODDS_OK;
 }
 
@@ -81,12 +92,14 @@ odds_status classes_open(Job *job, const Family *family, const Link *link, const
     own->design.tile_rows = TILE_ROWS;
     *rows = &own->rows;
     TRY(count_classes(job, own, balanced));
-    own->rows.classes = own->present.classes;
     return describe_predictors(job, own);
 }
 
 odds_status classes_term_rows(Job *job, const Rows *rows, Rows **term_rows) {
-    Design design = ((const ClassRows *)rows)->design;
+    const ClassRows *own = (const ClassRows *)rows;
+    *term_rows = own->term_rows;
+    if (*term_rows) return ODDS_OK;
+    Design design = own->design;
     design.tile_rows = 0;
     design.terms.outcome_sum = design.terms.weight / 2;
     return BINOMIAL.open(job, &BINOMIAL, &design, false, term_rows);

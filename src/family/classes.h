@@ -7,6 +7,7 @@
 #include "family/family.h"
 
 typedef struct ClassRows ClassRows;
+typedef struct ClassMoments ClassMoments;
 
 /* A tile's rows as a link sees them. `z` and `slopes` have `width` numbers for each. */
 typedef struct {
@@ -47,11 +48,19 @@ struct ClassRows {
     double *totals;       /* by rank, with the class weights */
     double *factors;      /* by class: the class weights */
     const double *centre; /* by term */
+
+    /* For rows on other machines, in place of classes_sum_moments and classes_term_rows. */
+    odds_status (*sum_elsewhere)(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments);
+    Rows *term_rows;
 };
 
 /* Family.open, but for `fit_null`. */
 odds_status classes_open(Job *job, const Family *family, const Link *link, const Design *design,
                          bool balanced, Rows **rows);
+
+/* Ranks the classes by each one's total weight, which may be that of more rows than these. */
+void classes_rank(ClassRows *own, const double *totals);
+
 double classes_weight(const Rows *rows, int of_class);
 double classes_null_loss(const ClassRows *own);
 void classes_to_user(const Rows *rows, const TermStatistics *terms, const bool *exempt,
@@ -86,11 +95,11 @@ int32_t class_tile_entries(const ClassTile *at, int i);
 
 /* Σ h, and by parameter Σ h·x and Σ h·x², where h is the curvature in that parameter's score. If
  * `gram` is not NULL, also Σ x·xᵀ over `block`, a row weighing all its curvatures. */
-typedef struct {
+struct ClassMoments {
     double *first, *second;
     Matrix *gram;
     Block block;
-} ClassMoments;
+};
 
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments);
 odds_status classes_sum(Job *job, Rows *rows, Sums *sums);
