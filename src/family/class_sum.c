@@ -71,6 +71,7 @@ static void sums_by_parameter(const ClassRows *own, const double *plain, const d
 }
 
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
+    if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
     Pass pass = {own, class_weights_by_stored(arena, own, sums->theta), .moments = moments};
