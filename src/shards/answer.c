@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "shards/class_histogram.h"
 #include "shards/histogram.h"
 
 static void wire_answer(Wire *wire, void *item) {
@@ -20,12 +21,13 @@ static void wire_answer(Wire *wire, void *item) {
 const MessageKind ANSWER = {"answer", wire_answer};
 
 SumPlaces sum_places(const ShardRequest *request) {
-    int64_t terms = request->encoding.terms;
+    int64_t parameters = request->parameters;
     SumPlaces at = {.loss = 0, .curvature = 1, .gradient = 2};
-    at.first_moment = at.gradient + terms;
-    at.second_moment = at.first_moment + request->moments * terms;
-    at.hessian = at.second_moment + request->moments * terms;
-    at.end = at.hessian + (request->task == TASK_SUM ? packed_size(request->block.count) : 0);
+    at.first_moment = at.gradient + parameters;
+    at.second_moment = at.first_moment + request->first_moment * parameters;
+    at.hessian = at.second_moment + request->second_moment * parameters;
+    at.gram = at.hessian + (request->task == TASK_SUM ? packed_size(request->block.count) : 0);
+    at.end = at.gram + packed_size(request->gram.count);
     return at;
 }
 
@@ -34,7 +36,11 @@ odds_status answer_open(Job *job, const ShardRequest *request, Answer *answer) {
     switch (request->task) {
     case TASK_CENSUS: answer->census.column_count = request->column_count; break;
     case TASK_MARGINS: answer->maximum_count = MARGIN_COUNT; break;
-    case TASK_SCORES: histogram_size(request, &answer->sum_count, &answer->maximum_count); break;
+    case TASK_SCORES:
+        if (request->classes.count)
+            class_histogram_size(request, &answer->sum_count, &answer->maximum_count);
+        else histogram_size(request, &answer->sum_count, &answer->maximum_count);
+        break;
     default: answer->sum_count = sum_places(request).end;
     }
     answer->sums = NEW(&job->scratch, double, answer->sum_count);

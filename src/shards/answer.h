@@ -28,7 +28,7 @@ odds_status answers_merge(Job *job, Span joined, Answer *total);
 
 /* Where the parts of TASK_SUM and TASK_LEVERAGES lie among the sums; one not asked for is empty. */
 typedef struct {
-    int64_t loss, curvature, gradient, first_moment, second_moment, hessian, end;
+    int64_t loss, curvature, gradient, first_moment, second_moment, hessian, gram, end;
 } SumPlaces;
 
 SumPlaces sum_places(const ShardRequest *request);

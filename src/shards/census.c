@@ -24,10 +24,7 @@ static void wire_column(Wire *wire, ColumnCensus *column) {
         column->levels[k].text = wire_text(wire, column->levels[k].text);
         WIRE(wire, column->levels[k].tally);
     }
-    WIRE(wire, column->order.count);
-    WIRE_ROOM(wire, column->order.items, column->order.count);
-    for (int64_t k = 0; column->order.items && k < column->order.count; k++)
-        column->order.items[k] = wire_text(wire, column->order.items[k]);
+    wire_list(wire, &column->order);
 }
 
 void wire_census(Wire *wire, Census *census) {

@@ -42,6 +42,9 @@ typedef struct {
     Labels labels;
     double rows_without_outcome;
     Tally all; /* its guess is of the mean score */
+
+    /* Where labels are listed, they are the target's levels, whose `rows` include those that do not
+     * count. */
     ColumnCensus *columns;
     int32_t column_count;
 } Census;

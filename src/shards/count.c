@@ -69,6 +69,24 @@ static void count_numbers(const Observations *observations, const Column *column
     census->high = high;
 }
 
+/* As they are spelt, since the driver must find the commonest spelling of each. */
+static odds_status count_labels(Job *job, const Shard *shard, const Column *column,
+                                ColumnCensus *census) {
+    const Observations *observations = &shard->observations;
+    bool text = column->kind == COLUMN_TEXT;
+    census->level_count = text ? column->level_count : (int32_t)shard->classes.count;
+    census->levels = NEW(&job->scratch, LevelTally, census->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t k = 0; k < census->level_count; k++)
+        census->levels[k].text = text ? column->levels[k] : shard->classes.items[k];
+    for (int64_t row = 0; row < shard->table->rows; row++) {
+        if (is_missing_at(column, row)) continue;
+        int32_t k = text ? column->codes[row] : (int32_t)observations->outcomes[row];
+        count_row(&census->levels[k].tally, weight_at(observations->weights, row), 0);
+    }
+    return ODDS_OK;
+}
+
 static odds_status count_column(Job *job, const Shard *shard, int32_t index, ColumnCensus *census) {
     const Column *column = &shard->table->columns[index];
     census->all_missing = (double)column->missing;
@@ -79,6 +97,7 @@ static odds_status count_column(Job *job, const Shard *shard, int32_t index, Col
             COPY(&job->scratch, const char *, column->order->items, column->order->count);
         CHECK_MEMORY(job, &job->scratch);
     }
+    if (index == shard->target) return count_labels(job, shard, column, census);
     if (!shard->has_rows) return ODDS_OK;
     if (column->kind == COLUMN_TEXT) TRY(count_levels(job, &shard->observations, column, census));
     else count_numbers(&shard->observations, column, census);
@@ -92,20 +111,20 @@ static odds_status count_column(Job *job, const Shard *shard, int32_t index, Col
 odds_status shard_count(Job *job, const Shard *shard, Census *census) {
     const ShardRequest *request = shard->request;
     census->labels = shard->labels;
-    census->rows_without_outcome = (double)shard->table->rows;
-    for (int k = 0; k < shard->labels.count; k++)
-        census->rows_without_outcome -= (double)shard->labels.items[k].rows;
+    for (int64_t row = 0; row < shard->table->rows; row++)
+        census->rows_without_outcome += is_missing_at(&shard->table->columns[shard->target], row);
     for (int64_t row = 0; shard->has_rows && row < shard->table->rows; row++) {
         double weight = weight_at(shard->observations.weights, row);
         if (weight > 0) count_row(&census->all, weight, shard->observations.outcomes[row]);
     }
     for (int32_t j = 0; j < request->column_count; j++) {
         Use use = request->columns[j].use;
-        if (use == USE_FEATURE || use == USE_FOLDS)
+        if (use == USE_FEATURE || use == USE_FOLDS || (use == USE_TARGET && request->lists_labels))
             TRY(count_column(job, shard, shard->columns[j], &census->columns[j]));
         TRY(job_poll(job, false));
     }
-    if (shard->has_rows && request->guess_ridge > 0) TRY(shard_guess(job, shard, census));
+    if (shard->has_rows && request->guess_ridge > 0 && !request->lists_labels)
+        TRY(shard_guess(job, shard, census));
     for (int32_t j = 0; j < request->column_count; j++) forget_unused_levels(&census->columns[j]);
     return ODDS_OK;
 }

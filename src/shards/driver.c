@@ -13,7 +13,8 @@ static const char *const SERVED[] = {
     "target", "positive", "features", "ignore", "categorical", "reference",   "missing",
     "checks", "weights",  "penalty",  "lambda", "l1-ratio",    "unpenalized", "scale",
     "trace",  "tol",      "max-iter", "level",  "robust",      "inference",   "fit-intercept",
-    "cv",     "seed",     "holdout",  "bins",   "fold-column", "na",          "threads"};
+    "cv",     "seed",     "holdout",  "bins",   "fold-column", "na",          "threads",
+    "family", "order",    "versus"};
 
 /* An option that is served at some values only. */
 typedef struct {
@@ -68,7 +69,10 @@ odds_status backend_shards(Job *job, const Options *options, const odds_data *co
                        run_round,
                        context,
                        &options->measure,
-                       .reading = {TASK_CENSUS, .positive = options->outcome.positive,
+                       .reading = {TASK_CENSUS, .family = options->outcome.family,
+                                   .positive = options->outcome.positive,
+                                   .lists_labels = options->outcome.family != FAMILY_BINOMIAL ||
+                                                   options->outcome.versus,
                                    .na = options->reading.na, .seed = options->validation.seed}};
     /* A shard's own fit has the user's ridge, and enough that it always has an optimum. */
     const EstimationSpec *spec = &options->estimation;

@@ -31,10 +31,17 @@ odds_status driver_score(Job *job, Backend *backend, const ModelMatrix *matrix, 
 odds_status driver_measure(Job *job, Backend *backend, Folds *folds, const MeasureSpec *spec,
                            double threshold, const bool *called, Evaluation *evaluation);
 
+/* outcome.c: gives the frame the outcome of the last census; settles several classes; and finds
+ * each one's weight in a census, in job->scratch. */
+odds_status driver_adopt_outcome(Job *job, Driver *driver);
+odds_status driver_settle_classes(Job *job, Driver *driver);
+odds_status driver_class_totals(Job *job, const Driver *driver, const Census *census,
+                                double **totals);
+
 HeldOut held_out_of(Subset rows);
 
-/* Gives a matrix, whose terms are described, reductions that are rounds. */
-odds_status remote_connect(Job *job, Driver *driver, ModelMatrix *matrix);
+/* Gives a matrix, whose terms are described from `census`, reductions that are rounds. */
+odds_status remote_connect(Job *job, Driver *driver, const Census *census, ModelMatrix *matrix);
 
 /* A request for some task at θ, on the rows of a connected matrix. */
 ShardRequest remote_request(const Rows *rows, Task task, const double *theta);

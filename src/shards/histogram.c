@@ -5,7 +5,7 @@
 #include "measure/rows.h"
 
 /* Either side of the centre has cells from NEAREST up, through so many doublings. */
-enum { OCTAVES = 20, FINENESS_BITS = 9, SIDE_CELLS = OCTAVES << FINENESS_BITS };
+enum { OCTAVES = 20, FINENESS_BITS = 9 };
 static const double NEAREST = 0x1p-12;
 
 /* The sums are two totals and then three for each cell, which has two maxima besides. */
@@ -13,8 +13,12 @@ enum { TOTAL_LOSS, TOTAL_SQUARED_ERROR, TOTALS };
 enum { WEIGHTED_SCORE = CLASSES, CELL_SUMS };
 enum { HIGHEST, NEGATED_LEAST, CELL_MAXIMA };
 
+int64_t histogram_width(int fineness) {
+    return (int64_t)2 * OCTAVES << fineness;
+}
+
 static int64_t cell_count(const ShardRequest *request) {
-    return 2 * SIDE_CELLS + request->bins;
+    return histogram_width(FINENESS_BITS) + request->bins;
 }
 
 void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *maximum_count) {
@@ -23,19 +27,24 @@ void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *ma
 }
 
 /* The exponent and the first bits of the fraction, which rise with a positive number. */
-static int64_t leading_bits(double value) {
+static int64_t leading_bits(double value, int fineness) {
     int64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return bits >> (DBL_MANT_DIG - 1 - FINENESS_BITS);
+    return bits >> (DBL_MANT_DIG - 1 - fineness);
+}
+
+int64_t histogram_place(double above, int fineness) {
+    int64_t side = histogram_width(fineness) / 2;
+    int64_t away = leading_bits(fabs(above) + NEAREST, fineness) - leading_bits(NEAREST, fineness);
+    if (away >= side) away = side - 1;
+    return above < 0 ? side - 1 - away : side + away;
 }
 
 /* A sum of three counts that each rise with z, so it changes wherever one of them does. */
 static int64_t cell_of(const ShardRequest *request, double z, double p) {
-    int64_t away = leading_bits(fabs(z - request->centre) + NEAREST) - leading_bits(NEAREST);
-    if (away >= SIDE_CELLS) away = SIDE_CELLS - 1;
     double bins = (double)request->bins, bin = fmin(floor(p * bins) + 1, bins - 1);
     while (bin / bins > p) bin--;
-    return (z < request->centre ? SIDE_CELLS - 1 - away : SIDE_CELLS + away) + (int64_t)bin +
+    return histogram_place(z - request->centre, FINENESS_BITS) + (int64_t)bin +
            (p >= request->threshold);
 }
 
@@ -95,12 +104,15 @@ odds_status histogram_cells(Job *job, const ShardRequest *request, const Answer 
     return ODDS_OK;
 }
 
+odds_status histogram_refuse_empty(Job *job) {
+    return FAIL(job, ODDS_BAD_USAGE,
+                "no row was set aside to measure on; give a larger {holdout}, or {cv 0}");
+}
+
 odds_status histogram_measure(Job *job, const MeasureSpec *spec, const ShardRequest *request,
                               const Answer *answer, Scores *cells, Evaluation *evaluation) {
     TRY(histogram_cells(job, request, answer, cells));
-    if (!cells->count)
-        return FAIL(job, ODDS_BAD_USAGE,
-                    "no row was set aside to measure on; give a larger {holdout}, or {cv 0}");
+    if (!cells->count) return histogram_refuse_empty(job);
     TRY(measure_scores(job, spec, cells, request->threshold, NULL, evaluation));
     evaluation->log_loss = answer->sums[TOTAL_LOSS] / evaluation->rows;
     evaluation->brier = answer->sums[TOTAL_SQUARED_ERROR] / evaluation->rows;

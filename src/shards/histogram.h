@@ -9,6 +9,15 @@
 #include "measure/measure.h"
 #include "shards/answer.h"
 
+/* The cells either side of a centre, when 2^`fineness` of them make each doubling of the distance.
+ */
+int64_t histogram_width(int fineness);
+
+/* The one of those that holds a score this far above the centre. It rises with the score. */
+int64_t histogram_place(double above, int fineness);
+
+odds_status histogram_refuse_empty(Job *job);
+
 void histogram_size(const ShardRequest *request, int64_t *sum_count, int64_t *maximum_count);
 
 /* Adds logits, which must be finite, to an answer. */

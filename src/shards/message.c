@@ -67,6 +67,13 @@ const char *wire_text(Wire *wire, const char *text) {
     return wire->broken ? NULL : text;
 }
 
+void wire_list(Wire *wire, TextList *list) {
+    WIRE(wire, list->count);
+    WIRE_ROOM(wire, list->items, list->count);
+    for (int64_t k = 0; list->items && k < list->count; k++)
+        list->items[k] = wire_text(wire, list->items[k]);
+}
+
 odds_status message_pack(Job *job, const MessageKind *kind, void *item, Span *message) {
     Wire wire = {.mode = MEASURING};
     kind->lay_out(&wire, item);

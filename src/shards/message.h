@@ -23,6 +23,8 @@ const char *wire_text(Wire *wire, const char *text);
 void *wire_room(Wire *wire, const void *items, int64_t count, size_t size);
 #define WIRE_ROOM(wire, items, count) ((items) = wire_room(wire, items, count, sizeof *(items)))
 
+void wire_list(Wire *wire, TextList *list);
+
 typedef struct {
     const char *name;
     void (*lay_out)(Wire *wire, void *item);

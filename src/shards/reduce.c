@@ -1,6 +1,8 @@
 /* The reductions of one shard, in the levels and units that were agreed. */
 #include <string.h>
 
+#include "family/classes.h"
+#include "shards/class_histogram.h"
 #include "shards/histogram.h"
 #include "shards/shard.h"
 
@@ -45,21 +47,39 @@ static odds_status open_design(Job *job, Shard *shard, Design *design) {
     return ODDS_OK;
 }
 
+/* Several classes are centred and ranked as in all the rows, of which these may lack some. */
+static odds_status open_rows(Job *job, const ShardRequest *request, Design *design, Rows **rows) {
+    Family family = family_of(request->family, (int)request->classes.count, 0);
+    if (is_binomial(&family)) return BINOMIAL.open(job, &BINOMIAL, design, false, rows);
+    memcpy(design->terms.scaled.mean, request->term_means,
+           (size_t)design->terms.count * sizeof(double));
+    if (request->task == TASK_SCORES) design->terms.rows = request->training_rows;
+    TRY(family.open(job, &family, design, false, rows));
+    classes_rank((ClassRows *)*rows, request->class_totals);
+    return request->of_terms ? classes_term_rows(job, *rows, rows) : ODDS_OK;
+}
+
 static odds_status take_sums(Job *job, const ShardRequest *request, Rows *rows, double *out) {
     SumPlaces at = sum_places(request);
     Matrix hessian = matrix_new(&job->scratch, request->block.count);
+    Matrix gram = matrix_new(&job->scratch, request->gram.count);
     CHECK_MEMORY(job, &job->scratch);
     Sums sums = {.theta = request->theta,
                  .gradient = out + at.gradient,
-                 .first_moment = request->moments ? out + at.first_moment : NULL,
-                 .second_moment = request->moments ? out + at.second_moment : NULL,
+                 .first_moment = request->first_moment ? out + at.first_moment : NULL,
+                 .second_moment = request->second_moment ? out + at.second_moment : NULL,
                  .hessian = request->block.count ? &hessian : NULL,
                  .block = request->block,
                  .sandwich = request->sandwich};
-    TRY(rows->sum(job, rows, &sums));
+    ClassMoments moments = {sums.first_moment, sums.second_moment, gram.size ? &gram : NULL,
+                            request->gram};
+    if (request->classes.count && !request->of_terms && (moments.first || moments.second))
+        TRY(classes_sum_moments(job, (ClassRows *)rows, &sums, &moments));
+    else TRY(rows->sum(job, rows, &sums));
     out[at.loss] = sums.loss;
     out[at.curvature] = sums.curvature;
     triangle_pack(&hessian, out + at.hessian);
+    triangle_pack(&gram, out + at.gram);
     return ODDS_OK;
 }
 
@@ -92,17 +112,47 @@ static odds_status take_scores(Job *job, const Shard *shard, Design *design, Ans
     return ODDS_OK;
 }
 
+typedef struct {
+    const Shard *shard;
+    Answer *answer;
+    int64_t overflowed; /* the first such row, or NONE */
+} ClassVisit;
+
+static void add_class_row(void *context, int64_t row, const double *probabilities) {
+    ClassVisit *visit = context;
+    const Observations *rows = &visit->shard->observations;
+    for (int64_t k = 0; k < visit->shard->request->classes.count; k++)
+        if (isnan(probabilities[k]) && visit->overflowed == NONE) visit->overflowed = row;
+    if (visit->overflowed != NONE) return;
+    class_histogram_add(visit->shard->request, (int)rows->outcomes[row],
+                        weight_at(rows->weights, row), probabilities, visit->answer);
+}
+
+static odds_status take_class_scores(Job *job, const Shard *shard, Rows *rows, Answer *answer) {
+    int32_t *taken = NEW(&job->scratch, int32_t, shard->table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < shard->table->rows; row++)
+        taken[row] = weight_at(shard->observations.weights, row) > 0;
+    ClassVisit visit = {shard, answer, NONE};
+    TRY(classes_visit(job, rows, shard->request->theta, taken, 1,
+                      (RowVisitor){add_class_row, &visit}));
+    return visit.overflowed == NONE ? ODDS_OK
+                                    : refuse_overflow(job, shard->table, visit.overflowed);
+}
+
 odds_status shard_reduce(Job *job, Shard *shard, Answer *answer) {
     const ShardRequest *request = shard->request;
     if (!shard->has_rows) return ODDS_OK;
     Design design;
     TRY(open_design(job, shard, &design));
     Rows *rows;
-    TRY(BINOMIAL.open(job, &BINOMIAL, &design, false, &rows));
+    TRY(open_rows(job, request, &design, &rows));
     switch (request->task) {
     case TASK_SUM: return take_sums(job, request, rows, answer->sums);
     case TASK_MARGINS: return take_margins(job, request, rows, answer->maxima);
     case TASK_LEVERAGES: return take_leverages(job, request, rows, answer->sums);
-    default: return take_scores(job, shard, &design, answer);
+    default:
+        return request->classes.count ? take_class_scores(job, shard, rows, answer)
+                                      : take_scores(job, shard, &design, answer);
     }
 }

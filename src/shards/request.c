@@ -6,6 +6,12 @@ static void wire_texts(Wire *wire, const char **texts, int64_t count) {
     for (int64_t k = 0; texts && k < count; k++) texts[k] = wire_text(wire, texts[k]);
 }
 
+static void wire_block(Wire *wire, Block *block, int32_t centres) {
+    WIRE(wire, block->count);
+    WIRE_ARRAY(wire, block->terms, block->count);
+    WIRE_ARRAY(wire, block->centre, centres);
+}
+
 static void wire_reading(Wire *wire, ShardRequest *request) {
     WIRE(wire, request->column_count);
     WIRE_ROOM(wire, request->columns, request->column_count);
@@ -16,7 +22,13 @@ static void wire_reading(Wire *wire, ShardRequest *request) {
         WIRE(wire, column->want);
         WIRE(wire, column->has_missing);
     }
+    WIRE(wire, request->family);
     request->positive = wire_text(wire, request->positive);
+    WIRE(wire, request->lists_labels);
+    wire_list(wire, &request->classes);
+    wire_list(wire, &request->grouping.positives);
+    wire_list(wire, &request->grouping.negatives);
+    wire_list(wire, &request->na);
     WIRE(wire, request->drops_incomplete);
     WIRE(wire, request->seed);
     request->held_out.level = wire_text(wire, request->held_out.level);
@@ -65,23 +77,26 @@ static void wire_request(Wire *wire, void *item) {
     int32_t terms = request->encoding.terms;
     WIRE_ARRAY(wire, request->unit, terms);
     WIRE_ARRAY(wire, request->shift, terms);
-    WIRE_ARRAY(wire, request->theta, terms);
-    WIRE_ARRAY(wire, request->step, terms);
+    WIRE(wire, request->parameters);
+    WIRE_ARRAY(wire, request->theta, request->parameters);
+    WIRE_ARRAY(wire, request->step, request->parameters);
 
-    WIRE(wire, request->block.count);
-    WIRE_ARRAY(wire, request->block.terms, request->block.count);
-    WIRE_ARRAY(wire, request->block.centre, terms);
-    WIRE(wire, request->moments);
+    WIRE_ARRAY(wire, request->term_means, terms);
+    WIRE_ARRAY(wire, request->class_totals, request->classes.count);
+    WIRE(wire, request->training_rows);
+    WIRE(wire, request->of_terms);
+
+    wire_block(wire, &request->block, request->parameters);
+    wire_block(wire, &request->gram, terms);
+    WIRE(wire, request->first_moment);
+    WIRE(wire, request->second_moment);
     WIRE(wire, request->sandwich);
     WIRE_ARRAY(wire, request->inverse, packed_size(request->block.count));
 
     WIRE(wire, request->centre);
+    WIRE_ARRAY(wire, request->class_centres, request->classes.count);
     WIRE(wire, request->threshold);
     WIRE(wire, request->bins);
-
-    WIRE(wire, request->na.count);
-    WIRE_ROOM(wire, request->na.items, request->na.count);
-    wire_texts(wire, request->na.items, request->na.count);
 }
 
 const MessageKind REQUEST = {"request", wire_request};

@@ -4,6 +4,7 @@
 #define ODDS_SHARDS_REQUEST_H
 
 #include "design/design.h"
+#include "model/model.h"
 #include "shards/message.h"
 
 typedef enum { TASK_CENSUS, TASK_SUM, TASK_MARGINS, TASK_LEVERAGES, TASK_SCORES } Task;
@@ -29,7 +30,11 @@ typedef struct {
 
     ShardColumn *columns;
     int32_t column_count;
+    FamilyChoice family;
     const char *positive;
+    bool lists_labels; /* there may be more than two, and the census counts each */
+    TextList classes;  /* of the other families, once they are settled */
+    Grouping grouping; /* of the option "versus", once the labels are known */
     TextList na;
     bool drops_incomplete;
     int64_t seed;
@@ -41,17 +46,24 @@ typedef struct {
 
     /* Any other task. Input i is the i-th column that is a feature. */
     Encoding encoding;
+    int32_t parameters;
     const double *unit, *shift, *theta;
+
+    /* What rows of several classes need to know of all those that are trained on. */
+    const double *term_means, *class_totals;
+    int64_t training_rows;
+    bool of_terms; /* the task is on their classes_term_rows */
 
     const double *step; /* TASK_MARGINS */
 
-    /* TASK_SUM takes the Hessian of a block that has terms. */
-    Block block;
-    bool moments, sandwich;
+    /* TASK_SUM takes the Hessian of a block that has terms, and the Gram matrix of ClassMoments. */
+    Block block, gram;
+    bool first_moment, second_moment, sandwich;
     const double *inverse; /* TASK_LEVERAGES: a packed triangle */
 
-    /* TASK_SCORES: see Histogram. */
+    /* TASK_SCORES: see histogram.h and class_histogram.h. */
     double centre, threshold;
+    const double *class_centres;
     int64_t bins;
 } ShardRequest;
 

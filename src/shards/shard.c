@@ -42,23 +42,48 @@ static odds_status list_features(Job *job, Shard *shard) {
     return request->task == TASK_CENSUS ? table_inspect(job, shard->table) : ODDS_OK;
 }
 
+/* A row of a class that the request lacks does not count, so any number will do for it. */
+static odds_status read_classes(Job *job, Shard *shard, OutcomeColumns columns, Outcome *outcome) {
+    const ShardRequest *request = shard->request;
+    if (request->family == FAMILY_BINOMIAL) columns.weights = NONE; /* only labels are asked for */
+    odds_status status = outcome_read_classes(job, shard->table, columns, &(ClassList){0}, outcome);
+    shard->classes = outcome->classes;
+    if (status || request->task == TASK_CENSUS) return status;
+    double *agreed = NEW(&job->scratch, double, shard->classes.count);
+    double *outcomes = (double *)outcome->outcomes; /* outcome_read_classes made them */
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t k = 0; k < shard->classes.count; k++)
+        agreed[k] = fmax(class_named(request->classes, shard->classes.items[k]), 0);
+    for (int64_t row = 0; row < shard->table->rows; row++)
+        outcomes[row] = agreed[(int)outcomes[row]];
+    return ODDS_OK;
+}
+
 /* Labels that make classes in the whole table make the same ones in any part of it. So where these
  * make none, the shard gives no rows, and the driver refuses with the counts of the whole. */
 static odds_status read_outcome(Job *job, Shard *shard) {
-    OutcomeColumns columns = {column_for(shard, USE_TARGET), column_for(shard, USE_WEIGHTS), NONE};
-    const char *positive = shard->request->positive;
+    const ShardRequest *request = shard->request;
+    const Table *table = shard->table;
+    shard->target = column_for(shard, USE_TARGET);
+    OutcomeColumns columns = {shard->target, column_for(shard, USE_WEIGHTS), NONE};
+    TRY(labels_count(job, table, columns.target, &shard->labels));
+    if (!shard->labels.count) return ODDS_OK;
     LabelPair pair;
-    TRY(labels_count(job, shard->table, columns.target, &shard->labels));
-    if (!shard->labels.count ||
-        labels_classify(job, shard->table, columns.target, &shard->labels, positive, NULL, &pair))
+    Outcome outcome = {0};
+    odds_status status;
+    if (request->grouping.positives.count)
+        status = outcome_read_versus(job, table, columns, NULL, NULL, request->grouping, &outcome);
+    else if (request->lists_labels) status = read_classes(job, shard, columns, &outcome);
+    else if (labels_classify(job, table, columns.target, &shard->labels, request->positive, NULL,
+                             &pair))
         return ODDS_OK;
-    Outcome outcome;
-    odds_status status = outcome_read(job, shard->table, columns, positive, NULL, &outcome);
-    bool weightless = status == ODDS_BAD_DATA && outcome.weights && outcome.rows == 0;
+    else status = outcome_read(job, table, columns, request->positive, NULL, &outcome);
+    bool none_counts = status == ODDS_BAD_DATA && outcome.rows == 0 &&
+                       (outcome.weights || outcome.rows_of_other_labels > 0);
     shard->observations.outcomes = outcome.outcomes;
     shard->observations.weights = outcome.weights;
     shard->has_rows = status == ODDS_OK;
-    return weightless ? ODDS_OK : status;
+    return none_counts ? ODDS_OK : status;
 }
 
 static void drop_incomplete(const Shard *shard, double *weights) {

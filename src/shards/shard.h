@@ -10,8 +10,10 @@ typedef struct {
     int64_t first_row;
     Table *table;
     int32_t *columns; /* the table's column for each of the request's, or NONE */
+    int32_t target;   /* and for the outcome */
 
     Labels labels;
+    TextList classes;          /* its own, which `outcomes` number in a census */
     Observations observations; /* of the features, and of the rows that the task takes */
     bool has_rows;             /* of positive weight */
 } Shard;

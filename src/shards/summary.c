@@ -53,30 +53,6 @@ static odds_status adopt_columns(Job *job, const Census *census, ModelFrame *fra
     return ODDS_OK;
 }
 
-static odds_status adopt_outcome(Job *job, const Census *census, ModelFrame *frame) {
-    const Table *table = frame->table;
-    int32_t target = frame->outcome_columns.target;
-    if (!census->labels.count)
-        return FAIL(job, ODDS_BAD_DATA,
-                    "%s, column %s: no row has an outcome; check {target} and {na}",
-                    table->layout.file, EXCERPT(table->columns[target].name));
-    LabelPair pair;
-    TRY(labels_classify(job, table, target, &census->labels, frame->outcome_spec->positive, NULL,
-                        &pair));
-    frame->outcome = (Outcome){.target = arena_text(&job->kept, table->columns[target].name),
-                               .positive = arena_text(&job->kept, pair.positive),
-                               .negative = arena_text(&job->kept, pair.negative),
-                               .rows = census->all.weight,
-                               .positives = census->all.positives,
-                               .rows_without_outcome = census->rows_without_outcome};
-    CHECK_MEMORY(job, &job->kept);
-    if (isinf(census->all.weight))
-        return FAIL(job, ODDS_BAD_DATA,
-                    "the weights add up to more than a number can hold; scale them down");
-    if (census->all.weight > 0 || frame->rows_with_gaps > 0) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_DATA, "the weights add up to 0, so no row counts");
-}
-
 static odds_status take_census(Job *job, Driver *driver, bool screens) {
     ModelFrame *frame = &driver->backend.frame;
     describe_columns(driver);
@@ -89,7 +65,7 @@ static odds_status take_census(Job *job, Driver *driver, bool screens) {
         frame->rows_with_gaps = driver->census.all.rows - answer.census.all.rows;
     driver->census = answer.census;
     TRY(adopt_columns(job, &driver->census, frame));
-    return adopt_outcome(job, &driver->census, frame);
+    return driver_adopt_outcome(job, driver);
 }
 
 /* As to the shards that hold most of its rows, of those in which it varies. */
@@ -104,6 +80,7 @@ static Screening screening_of_most(const ColumnCensus *census) {
 static odds_status screen_columns(Job *job, Driver *driver) {
     const Table *table = driver->backend.frame.table;
     for (int32_t j = 0; j < table->column_count; j++) {
+        if (driver->reading.columns[j].use == USE_TARGET) continue;
         const ColumnCensus *census = &driver->census.columns[j];
         const Column *column = &table->columns[j];
         Screening *screening = &driver->backend.frame.specs[j].screening;
@@ -133,6 +110,7 @@ odds_status driver_summarise(Job *job, Backend *backend) {
     driver->reading.columns = NEW(&job->scratch, ShardColumn, frame->table->column_count);
     CHECK_MEMORY(job, &job->scratch);
     bool screens = switch_value(frame->spec->checks, true);
+    if (frame->outcome_spec->versus) TRY(take_census(job, driver, false)); /* to find the labels */
     TRY(take_census(job, driver, screens));
     return screens ? screen_columns(job, driver) : ODDS_OK;
 }
@@ -151,5 +129,5 @@ odds_status driver_settle(Job *job, Backend *backend, bool drops) {
     driver->reading.drops_incomplete = drops;
     if (drops) TRY(take_census(job, driver, false));
     describe_columns(driver);
-    return ODDS_OK;
+    return frame->outcome.classes.items ? driver_settle_classes(job, driver) : ODDS_OK;
 }

@@ -76,5 +76,5 @@ odds_status driver_open(Job *job, Backend *backend, Subset rows, bool balanced,
             guess[effect->first + k] = guess_of(tally_of(encoding, effect, k, column));
     }
     if (all.trust > 0) matrix->guess = guess;
-    return remote_connect(job, driver, matrix);
+    return remote_connect(job, driver, &answer.census, matrix);
 }

@@ -1,7 +1,6 @@
 """The fit that Spark runs, with a loop over slices for Spark, against the one-machine fit."""
 
 import json
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -9,51 +8,9 @@ import pytest
 
 import oddsmith
 from oddsmith import _core
-from oddsmith._data import read
-from oddsmith._options import settings_for
+from shards import ROWS, fit_shards, make_table, notices
 
 pytestmark = [pytest.mark.plain_build, pytest.mark.usefixtures("without_notices")]
-
-ROWS = 4000
-CUTS = [0, 0, 2500, 2500, 2501, 3300, 3900, ROWS]
-
-
-def fit_shards(table, cuts=CUTS, **options):
-    settings = settings_for("fit", {"target": "y", "charts": True} | options)
-
-    def run_round(request, columns):
-        answers = b""
-        for first, end in pairwise(cuts):
-            shard = read(table.select(columns).slice(first, end - first), settings)
-            answers += _core.shard_answer(request, shard.handle, first, [])
-        return answers
-
-    columns = read(table.slice(0, 0), settings)
-    return oddsmith.FitResult(*_core.fit_shards(columns.handle, run_round, settings))
-
-
-def make_table(**changes):
-    """Its shards differ: in their levels, means and missing values, and whether any row counts."""
-    random = np.random.default_rng(1)
-    x = random.normal(size=ROWS) + (np.arange(ROWS) > 3300)
-    city = random.choice(["Rome", "Oslo", "NA", None], ROWS, p=[0.6, 0.3, 0.05, 0.05])
-    city[3300:3900:3] = "Lima"
-    city[3950] = "Uncounted"
-    z = x - 1 + (city == "Oslo")
-    y = np.where(random.random(ROWS) < 1 / (1 + np.exp(-z)), "yes", "no").astype(object)
-    y[3950] = y[2500] = None
-    columns = {
-        "x": pa.array(x, mask=(np.arange(ROWS) < 2500) & (random.random(ROWS) < 0.1)),
-        "far": 1e9 + random.normal(size=ROWS),
-        "city": pa.array(city, pa.string()),
-        "grade": random.choice([2, 10, 11], ROWS),
-        "vip": random.random(ROWS) < 0.3,
-        "by_shard": np.searchsorted(CUTS, np.arange(ROWS), "right") * 7.5,
-        "w": np.where(np.arange(ROWS) < 3900, random.integers(0, 5, ROWS) / 2, 0),
-        "fold": random.choice(["a", "b", "c"], ROWS),
-        "y": pa.array(y, pa.string()),
-    }
-    return pa.table(columns | changes)
 
 
 def assert_same_fit(found, wanted):
@@ -72,10 +29,6 @@ def assert_same_fit(found, wanted):
             assert abs(ours["estimate"] - theirs["estimate"]) < 1e-3 * theirs["std_error"]
         elif ours["term"] != "(intercept)":
             assert ours["standardized"] == pytest.approx(theirs["standardized"], abs=1e-4)
-
-
-def notices(result):
-    return [(notice.code, notice.column) for notice in result.notices]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +69,24 @@ def test_thousands_of_levels_need_no_whole_hessian():
     found = fit_shards(table, [0, 9000, 20000], cv=0)
     assert found.solver == "lbfgs"
     assert_same_fit(found, oddsmith.fit(table, "y", cv=0))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"positive": "Oslo", "versus": "Lima"},
+        {"positive": "Lima,oslo", "versus": "*", "weights": "w", "missing": "drop"},
+    ],
+    ids=str,
+)
+def test_some_labels_against_others(options):
+    options = {"target": "city", "features": ["x", "grade", "y"], "fold_column": "fold"} | options
+    found, wanted = fit_shards(make_table(), **options), oddsmith.fit(make_table(), **options)
+    assert_same_fit(found, wanted)
+    assert notices(found) == notices(wanted)
+    others = [fit.to_dict().get("rows_of_other_labels") for fit in (found, wanted)]
+    assert others[0] == others[1]
+    assert (found.tp, found.fn, found.fp, found.tn) == (wanted.tp, wanted.fn, wanted.fp, wanted.tn)
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
@@ -239,6 +210,7 @@ def test_an_option_that_shards_cannot_serve_is_refused_by_name(name, value):
         ({"y": [0, 1] * 1999 + [2, 2]}, {}, r"'1' \(1999 rows\) and '2' \(2 rows\)"),
         ({"y": ["yes"] * 2500 + ["0"] * 1500}, {}, "name the positive class with positive=LABEL"),
         ({}, {"positive": "late"}, "has no label 'late'"),
+        ({}, {"positive": "yes", "versus": "late"}, "has no label 'late'"),
         ({"y": [1] * ROWS}, {}, "needs rows of both classes"),
         ({"y": [np.nan] * ROWS}, {}, "no row has an outcome"),
         ({"w": [0] * ROWS}, {"weights": "w"}, "weights add up to 0"),

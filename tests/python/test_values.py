@@ -14,11 +14,11 @@ import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import MARKS, QUIET
-from test_shards import fit_shards
 from values import GRADES, ROLES, awkward_table, write_csv
 
 import oddsmith
 from oddsmith import LogisticRegression
+from shards import fit_shards
 
 pytestmark = [*MARKS, QUIET]
 

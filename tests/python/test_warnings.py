@@ -9,10 +9,10 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from problems import MARKS, QUIET, customers
-from test_shards import fit_shards
 
 import oddsmith
 from oddsmith import LogisticRegression, Notice, metrics
+from shards import fit_shards
 
 pytestmark = MARKS
 
