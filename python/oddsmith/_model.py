@@ -144,10 +144,14 @@ class Model:
         return values, predict(self._handle, rows.handle, settings, *places)
 
     def _logits_and_probabilities(self, data: Any, settings: Settings) -> tuple[Floats, Floats]:
-        """Both in one pass, for a binomial model and rows in memory."""
-        rows = self._read(data, settings)
-        logits, probabilities = np.empty(rows.rows), np.empty(rows.rows)
-        warn_of_notices(_core.predict(self._handle, rows.handle, settings, probabilities, logits))
+        """Both in one pass, for rows in memory; each as _score_rows gives it."""
+        rows, binomial = self._read(data, settings), self.family == "binomial"
+        by_class = (rows.rows, len(self.classes))
+        logits = np.empty(by_class if self.family == "multinomial" else rows.rows)
+        probabilities = np.empty(rows.rows if binomial else by_class)
+        predict = _core.predict if binomial else _core.predict_classes
+        places = probabilities.ravel(), logits.ravel()
+        warn_of_notices(predict(self._handle, rows.handle, settings, *places))
         return logits, probabilities
 
     def _score_file(

@@ -50,6 +50,20 @@ def test_uneven_partitions_give_the_one_machine_fit_though_a_task_fails(
     assert cached(spark) == 0
 
 
+def test_several_classes_give_the_one_machine_fit(spark):
+    """Sorted by the outcome, so each partition lacks some classes."""
+    table = loans().drop_null().sort_by("city")
+    options = {"family": "multinomial", "features": ["age", "rooms"], "fold_column": "half"}
+    found = oddsmith.spark.fit(partitioned(spark, table, [0, 2000, len(table)]), "city", **options)
+    wanted = oddsmith.fit(table, "city", **options)
+
+    assert found.model.classes == wanted.model.classes
+    assert_same_coefficients(found, wanted)
+    assert found.evaluation["confusion"] == wanted.evaluation["confusion"]
+    assert found.log_loss == pytest.approx(wanted.log_loss, rel=1e-6)
+    assert abs(found.auc - wanted.auc) <= found.auc_error + 1e-12
+
+
 def test_unseen_rows_measure_as_on_one_machine(spark):
     table = loans().append_column("unread", pa.array([[1]] * len(loans())))
     options = {"ignore": "unread", "fold_column": "half"}

@@ -1,15 +1,21 @@
 """The Estimator and its Model among MLlib's own stages."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from loans import loans
 from pyspark.errors import PySparkException
 from pyspark.ml import Pipeline, PipelineModel
+from pyspark.ml.evaluation import MulticlassClassificationEvaluator
 from pyspark.ml.feature import VectorAssembler
 from pyspark.ml.functions import array_to_vector
 
 import oddsmith
 from oddsmith.spark.ml import LogisticRegression, LogisticRegressionModel
+
+
+def outputs_of(scored):
+    return map(np.array, zip(*scored[scored.columns[-3:]].collect(), strict=True))
 
 
 def test_a_pipeline_fits_scores_and_survives_saving(spark, tmp_path):
@@ -35,13 +41,43 @@ def test_a_pipeline_fits_scores_and_survives_saving(spark, tmp_path):
     assert fitted.stages[-1].result.C == 0.01
     assert fitted.stages[-1].model.columns[:3] == ["features[0]", "features[1]", "age"]
     assert scored.columns == [*df.columns, "features", "rawPrediction", "probability", "prediction"]
-    raw, probability, prediction = map(
-        np.array, zip(*scored[scored.columns[-3:]].collect(), strict=True)
-    )
+    raw, probability, prediction = outputs_of(scored)
     z = wanted.decision_function(table)
     np.testing.assert_allclose(raw, np.stack([-z, z], axis=1), atol=1e-6)
     np.testing.assert_allclose(probability, wanted.predict_proba(table), atol=1e-6)
     assert list(prediction) == list(wanted.predict(table, threshold=0.3) == "late")
+
+
+def test_three_labels_give_vectors_of_three(spark, tmp_path):
+    table = loans().select(["age", "city", "rooms"])
+    stars = np.digitize(table["rooms"].to_numpy() + np.arange(len(table)) % 30, [28, 42]) + 1
+    table = table.append_column("label", pa.array(stars))
+    df = spark.createDataFrame(table).coalesce(2)
+    estimator = LogisticRegression(featuresCols=["age", "city", "rooms"])
+    estimator.fit(df).save(str(tmp_path / "model"))
+    stage = LogisticRegressionModel.load(str(tmp_path / "model"))
+    scored = stage.transform(df)
+
+    wanted = oddsmith.fit(table, "label", family="multinomial", cv=0).model
+    raw, probability, prediction = outputs_of(scored)
+    assert stage.model.classes == (1, 2, 3)
+    np.testing.assert_allclose(raw, wanted.decision_function(table), atol=1e-6)
+    np.testing.assert_allclose(probability, wanted.predict_proba(table), atol=1e-6)
+    assert list(prediction) == list(wanted.predict(table))
+    accuracy = MulticlassClassificationEvaluator(metricName="accuracy").evaluate(scored)
+    assert accuracy == pytest.approx(wanted.evaluate(table).accuracy)
+    with pytest.raises(oddsmith.UsageError, match="`threshold` needs two classes"):
+        stage.setParams(threshold=0.3).transform(df)
+
+
+def test_ordered_words_are_predicted_by_their_places(spark):
+    rows = {"x": [1.0, 2, 3, 4, 5, 6], "y": ["low", "low", "mid", "mid", "high", "high"]}
+    model = oddsmith.fit(rows, "y", family="ordinal", order="low,mid,high", C=100, cv=0).model
+    df = spark.createDataFrame(pa.table(rows)).coalesce(1)
+    raw, probability, prediction = outputs_of(LogisticRegressionModel(model).transform(df))
+    np.testing.assert_allclose(probability, model.predict_proba(rows))
+    np.testing.assert_allclose(np.exp(raw), probability)
+    assert list(prediction) == [0, 0, 1, 1, 2, 2]
 
 
 def test_any_model_scores_a_dataframe(spark):

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 from pyspark import ml
 from pyspark.ml.functions import array_to_vector, vector_to_array
@@ -11,6 +12,7 @@ from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import Column, DataFrame, functions
 
 from .. import _core
+from .._data import Floats
 from .._errors import DataError, UsageError
 from .._model import FitResult, Model
 from ._driver import fit
@@ -70,15 +72,46 @@ def _with_slots(
 
 
 def _scorer(model: Model) -> Any:
-    if model.family != "binomial":
-        raise DataError(f"Spark scores binomial models only, and this one is {model.family}")
-
     def score(*columns: pa.Array) -> pa.Array:
         table = pa.table(list(columns), model.columns)
         logits, probabilities = model._logits_and_probabilities(table, [("threads", "1")])
         return pa.StructArray.from_arrays([logits, probabilities], ["logit", "probability"])
 
     return functions.arrow_udf(score, "logit double, probability double")
+
+
+def _as_lists(rows: Floats) -> pa.Array:
+    starts = np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1]
+    return pa.ListArray.from_arrays(starts, rows.ravel())
+
+
+def _class_scorer(model: Model) -> Any:
+    """Labels that are numbers are predicted as they are, since MLlib's evaluators compare them."""
+    numbers = not isinstance(model.classes[0], str)
+    labels = np.array(model.classes if numbers else range(len(model.classes)), float)
+
+    def score(*columns: pa.Array) -> pa.Array:
+        table = pa.table(list(columns), model.columns)
+        raw, probabilities = model._logits_and_probabilities(table, [("threads", "1")])
+        if model.family == "ordinal":
+            raw = np.log(np.maximum(probabilities, np.finfo(float).tiny))
+        parts = [_as_lists(raw), _as_lists(probabilities), labels[probabilities.argmax(axis=1)]]
+        return pa.StructArray.from_arrays(parts, ["raw", "probability", "prediction"])
+
+    kind = "raw array<double>, probability array<double>, prediction double"
+    return functions.arrow_udf(score, kind)
+
+
+def _fit_family(df: DataFrame, keywords: dict[str, Any]) -> FitResult:
+    """For "auto", the first pass of a binomial fit counts the labels, so two cost nothing more."""
+    if keywords.get("family") not in (None, "auto"):
+        return fit(df, **keywords)
+    try:
+        return fit(df, **keywords | {"family": None})
+    except DataError as error:
+        if 'family="multinomial"' not in str(error) or keywords.get("positive") is not None:
+            raise
+    return fit(df, **keywords | {"family": "multinomial"})
 
 
 class _Stage(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawPredictionCol):
@@ -99,7 +132,7 @@ class _Stage(shared.HasPredictionCol, shared.HasProbabilityCol, shared.HasRawPre
 
 
 class LogisticRegressionModel(ml.Model, _Stage, DefaultParamsReadable[Any], DefaultParamsWritable):
-    """Adds MLlib's three columns, in which class 1 is the positive one. An empty name skips one.
+    """Adds MLlib's three columns, by the model's `classes`. An empty name skips one.
 
     It wraps any oddsmith.Model. `result` is that of the fit which made it; it is not saved.
     """
@@ -118,14 +151,23 @@ class LogisticRegressionModel(ml.Model, _Stage, DefaultParamsReadable[Any], Defa
     def model(self) -> Model:
         return Model(_core.model_parse(self.getOrDefault(self.modelFile).encode()))
 
+    def _outputs(self, model: Model) -> tuple[Column, Column, Column]:
+        scores = functions.col(_SCORES)
+        if model.family != "binomial":
+            if self.isSet("threshold"):
+                raise UsageError(f"`threshold` needs two classes, and this model is {model.family}")
+            return scores["raw"], scores["probability"], scores["prediction"]
+        threshold = self._given("threshold") if self.isSet("threshold") else model.threshold
+        z, p = scores["logit"], scores["probability"]
+        return functions.array(-z, z), functions.array(1 - p, p), (p >= threshold).cast("double")
+
     def _transform(self, dataset: DataFrame) -> DataFrame:
         model = self.model
-        threshold = self._given("threshold") if self.isSet("threshold") else model.threshold
-        z, p = (functions.col(f"{_SCORES}.{name}") for name in ("logit", "probability"))
+        raw, probability, prediction = self._outputs(model)
         outputs = {
-            self.getRawPredictionCol(): array_to_vector(functions.array(-z, z)),
-            self.getProbabilityCol(): array_to_vector(functions.array(1 - p, p)),
-            self.getPredictionCol(): (p >= threshold).cast("double"),
+            self.getRawPredictionCol(): array_to_vector(raw),
+            self.getProbabilityCol(): array_to_vector(probability),
+            self.getPredictionCol(): prediction,
         }
         outputs.pop("", None)
         for name in outputs.keys() & dataset.columns:
@@ -134,7 +176,8 @@ class LogisticRegressionModel(ml.Model, _Stage, DefaultParamsReadable[Any], Defa
             )
 
         rows, inputs = _with_slots(dataset, model.columns, self._given("slotCounts") or {})
-        scored = rows.withColumn(_SCORES, _scorer(model)(*inputs)).withColumns(outputs)
+        scorer = _scorer(model) if model.family == "binomial" else _class_scorer(model)
+        scored = rows.withColumn(_SCORES, scorer(*inputs)).withColumns(outputs)
         return scored.drop(_SCORES, *rows.columns[len(dataset.columns) :])
 
 
@@ -155,6 +198,11 @@ class LogisticRegression(
         "columns of numbers, text or vectors, in place of featuresCol",
         TypeConverters.toListString,
     )
+    family = _param(
+        "family",
+        "binomial, multinomial, ordinal, or auto: multinomial for three labels or more",
+        TypeConverters.toString,
+    )
     positive = _param("positive", "the label of class 1; known for 1, true and yes")
     penalty = _param("penalty", "l2, l1, elasticnet, none or firth", TypeConverters.toString)
     C = _param("C", "a smaller C is a stronger penalty", TypeConverters.toFloat)
@@ -173,7 +221,7 @@ class LogisticRegression(
             "l1_ratio": self._given("l1Ratio"),
             "cv": None if options.keys() & {"holdout", "fold_column"} else 0,
         }
-        alike = filter(self.isDefined, ("positive", "penalty", "C", "threshold"))
+        alike = filter(self.isDefined, ("family", "positive", "penalty", "C", "threshold"))
         keywords |= {name: self.getOrDefault(name) for name in alike}
         return {**keywords, **options}
 
@@ -187,7 +235,7 @@ class LogisticRegression(
         roles = filter(None, map(keywords.get, ("target", "weights", "fold_column")))
         names = list(dict.fromkeys([*features, *roles]))
         rows, columns = _with_slots(dataset, names, counts)
-        result = fit(rows.select(*columns).toDF(*names), **{"features": features} | keywords)
+        result = _fit_family(rows.select(*columns).toDF(*names), {"features": features} | keywords)
         model = LogisticRegressionModel(result.model, slotCounts=counts)
         self._copyValues(model)
         model.result = result
