@@ -77,6 +77,8 @@ static odds_status find_distinct(Job *job, Distinct *distinct) {
 }
 
 int32_t class_named(TextList classes, const char *label) {
+    for (int32_t k = 0; k < classes.count; k++) /* far quicker than the search below */
+        if (strcmp(classes.items[k], label) == 0) return k;
     for (int32_t k = 0; k < classes.count; k++)
         if (same_level(classes.items[k], label)) return k;
     return NONE;
@@ -116,6 +118,7 @@ static odds_status match_classes(Job *job, const Distinct *distinct, const Class
     for (LabelCount *value = distinct->values; value < distinct->values + distinct->count;
          value++) {
         value->of_class = class_named(given->names, value->text);
+        if (value->of_class == NONE && given->lenient) value->of_class = 0;
         if (value->of_class != NONE || !value->rows) continue;
         return FAIL(
             job, given->of_model ? ODDS_BAD_DATA : ODDS_BAD_USAGE,

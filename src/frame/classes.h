@@ -10,6 +10,7 @@ typedef struct {
     TextList names;
     bool of_model;    /* and not of the option "order" */
     bool needs_order; /* words without one are refused */
+    bool lenient;     /* a label that is none of the names is taken for the first */
 } ClassList;
 
 /* The names are in job->kept. A row's outcome is the number of its class, or NaN. */

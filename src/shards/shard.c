@@ -45,18 +45,12 @@ static odds_status list_features(Job *job, Shard *shard) {
 /* A row of a class that the request lacks does not count, so any number will do for it. */
 static odds_status read_classes(Job *job, Shard *shard, OutcomeColumns columns, Outcome *outcome) {
     const ShardRequest *request = shard->request;
+    ClassList given = {.lenient = true};
+    if (request->task != TASK_CENSUS) given.names = request->classes;
     if (request->family == FAMILY_BINOMIAL) columns.weights = NONE; /* only labels are asked for */
-    odds_status status = outcome_read_classes(job, shard->table, columns, &(ClassList){0}, outcome);
+    odds_status status = outcome_read_classes(job, shard->table, columns, &given, outcome);
     shard->classes = outcome->classes;
-    if (status || request->task == TASK_CENSUS) return status;
-    double *agreed = NEW(&job->scratch, double, shard->classes.count);
-    double *outcomes = (double *)outcome->outcomes; /* outcome_read_classes made them */
-    CHECK_MEMORY(job, &job->scratch);
-    for (int64_t k = 0; k < shard->classes.count; k++)
-        agreed[k] = fmax(class_named(request->classes, shard->classes.items[k]), 0);
-    for (int64_t row = 0; row < shard->table->rows; row++)
-        outcomes[row] = agreed[(int)outcomes[row]];
-    return ODDS_OK;
+    return status;
 }
 
 /* Labels that make classes in the whole table make the same ones in any part of it. So where these

@@ -13,7 +13,7 @@ typedef struct {
     int32_t target;   /* and for the outcome */
 
     Labels labels;
-    TextList classes;          /* its own, which `outcomes` number in a census */
+    TextList classes;          /* which `outcomes` number: in a census, the shard's own */
     Observations observations; /* of the features, and of the rows that the task takes */
     bool has_rows;             /* of positive weight */
 } Shard;
