@@ -73,7 +73,8 @@ static odds_status take_sums(Job *job, const ShardRequest *request, Rows *rows, 
                  .sandwich = request->sandwich};
     ClassMoments moments = {sums.first_moment, sums.second_moment, gram.size ? &gram : NULL,
                             request->gram};
-    if (request->classes.count && !request->of_terms && (moments.first || moments.second))
+    if (request->classes.count && !request->of_terms &&
+        (request->first_moment || request->second_moment))
         TRY(classes_sum_moments(job, (ClassRows *)rows, &sums, &moments));
     else TRY(rows->sum(job, rows, &sums));
     out[at.loss] = sums.loss;

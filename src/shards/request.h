@@ -28,14 +28,14 @@ typedef struct {
 typedef struct {
     Task task;
 
-    ShardColumn *columns;
     int32_t column_count;
-    FamilyChoice family;
+    ShardColumn *columns;
     const char *positive;
-    bool lists_labels; /* there may be more than two, and the census counts each */
     TextList classes;  /* of the other families, once they are settled */
     Grouping grouping; /* of the option "versus", once the labels are known */
     TextList na;
+    FamilyChoice family;
+    bool lists_labels; /* there may be more than two, and the census counts each */
     bool drops_incomplete;
     int64_t seed;
     HeldOut held_out; /* TASK_SCORES takes these rows, and any other task the rest */
