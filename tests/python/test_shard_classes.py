@@ -104,6 +104,7 @@ def test_the_fit_is_that_of_scikit_learn():
         (["10", "9", "1.5", "100"], ["1.5", "9", "10", "100"]),
         ([3, 1, 2, 2**60 + 1], ["1", "2", "3", str(2**60 + 1)]),
         (["b", "a", "c", "B"], ["b", "a", "c"]),
+        ([False, False, True, True], ["false", "true"]),
         ([1, 1, 2, 2], ["1", "2"]),
     ],
 )
@@ -183,6 +184,16 @@ def assert_same_figures(found, wanted):
     most = len(ours["per_class"]) * ours["auc_error"] + 1e-12
     for a, b in zip(ours["per_class"], theirs["per_class"], strict=True):
         assert a == b | {"auc": pytest.approx(b["auc"], abs=most)}
+    curves = (fit.charts["class_curves"] for fit in (found, wanted))
+    for a, b in zip(*curves, strict=True):
+        assert a["calibration"] == [pytest.approx(one, rel=1e-5) for one in b["calibration"]]
+
+
+def test_true_ties_give_the_exact_roc_curves():
+    found, wanted = both(class_table(), fold_column="fold", features="city")
+    assert found.auc_error == 0
+    for a, b in zip(found.charts["class_curves"], wanted.charts["class_curves"], strict=True):
+        assert a["roc"] == b["roc"]
 
 
 def test_a_fifth_is_held_out_however_the_table_is_cut(tmp_path):

@@ -246,13 +246,19 @@ static odds_status run_round(void *shard, const odds_round *round, odds_error *e
     return status;
 }
 
-static odds_status run_shards(const void *shard, Product *product) {
+typedef struct {
+    odds_data *shard;
+    const char *const *words;
+} ShardFit;
+
+static odds_status run_shards(const void *context, Product *product) {
+    const ShardFit *fit = context;
     odds_options *options;
     odds_result *result = NULL;
     odds_error *error = &product->error;
-    odds_status status = set_options(WORDS("target", "y", "tol", "0.1"), &options, error);
+    odds_status status = set_options(fit->words, &options, error);
     if (!status)
-        status = odds_fit_shards(shard, run_round, (void *)shard, options, NULL, &result, error);
+        status = odds_fit_shards(fit->shard, run_round, fit->shard, options, NULL, &result, error);
     if (!status) status = odds_result_write_json(result, INTO(product), error);
     odds_result_free(result);
     odds_options_free(options);
@@ -267,7 +273,9 @@ TEST(a_fit_to_shards) {
     MUST(odds_data_add_numbers(shard, "x", x, &error));
     MUST(odds_data_add_numbers(shard, "y", y, &error));
     MUST(odds_data_add_levels(shard, "g", codes, WORDS("a", "b"), 2, &error));
-    fail_each_allocation(run_shards, shard);
+    fail_each_allocation(run_shards, &(ShardFit){shard, WORDS("target", "y", "tol", "0.1")});
+    fail_each_allocation(run_shards, &(ShardFit){shard, WORDS("target", "g", "tol", "0.1", "family",
+                                                              "multinomial")});
     odds_data_free(shard);
 }
 

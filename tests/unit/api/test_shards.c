@@ -82,7 +82,6 @@ static odds_status fit_shards(Engine *engine, const odds_options *options, odds_
 }
 
 static void assert_as_on_one_machine(odds_options *options) {
-    MUST(odds_options_set(options, "target", "y", &error));
     MUST(odds_options_set(options, "cv", "0", &error));
     odds_data *data = rows_between(0, ROWS);
     odds_result *found, *wanted;
@@ -114,10 +113,20 @@ static void assert_as_on_one_machine(odds_options *options) {
 }
 
 TEST(uneven_shards_give_the_one_machine_fit) {
-    assert_as_on_one_machine(OPTIONS("C", "0.1"));
-    assert_as_on_one_machine(OPTIONS("penalty", "none", "missing", "flag", "robust", "true"));
-    assert_as_on_one_machine(OPTIONS("penalty", "elasticnet", "missing", "drop"));
-    assert_as_on_one_machine(OPTIONS("penalty", "firth"));
+    assert_as_on_one_machine(OPTIONS("target", "y", "C", "0.1"));
+    assert_as_on_one_machine(
+        OPTIONS("target", "y", "penalty", "none", "missing", "flag", "robust", "true"));
+    assert_as_on_one_machine(OPTIONS("target", "y", "penalty", "elasticnet", "missing", "drop"));
+    assert_as_on_one_machine(OPTIONS("target", "y", "penalty", "firth"));
+}
+
+TEST(shards_that_lack_some_classes_give_it_too) {
+    assert_as_on_one_machine(OPTIONS("target", "city", "family", "multinomial"));
+    assert_as_on_one_machine(
+        OPTIONS("target", "city", "family", "multinomial", "penalty", "none", "robust", "true"));
+    assert_as_on_one_machine(
+        OPTIONS("target", "city", "family", "ordinal", "order", "Rome,Oslo,Lima"));
+    assert_as_on_one_machine(OPTIONS("target", "city", "positive", "Lima", "versus", "Oslo"));
 }
 
 /* Merging the first few answers early adds in the same order, too. */
@@ -227,6 +236,7 @@ TEST(misuse_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uneven_shards_give_the_one_machine_fit),
+        cmocka_unit_test(shards_that_lack_some_classes_give_it_too),
         cmocka_unit_test(the_order_in_which_answers_arrive_changes_no_bit),
         cmocka_unit_test(a_faulty_engine_is_found_out_and_leaves_no_handle),
         cmocka_unit_test(bytes_that_are_damaged_cut_short_or_mixed_up_are_refused),
