@@ -74,6 +74,7 @@ static void sums_by_parameter(const Pass *pass, const double *plain, const doubl
 }
 
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
+    if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
     bool rough = sums->rough && !sums->hessian && design->dense_count;
