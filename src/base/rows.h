@@ -79,6 +79,7 @@ struct Rows {
     int64_t passes;             /* made so far */
     bool remote;                /* a pass is a round trip, dearer than any Hessian that it takes */
     bool exact_hessians;        /* none is sampled, or in single precision */
+    bool gains_by_rough;        /* a rough pass is quicker */
     bool has_intercept;
     int classes; /* that have rows */
     int scores;  /* parameter j belongs to score j % scores; 0 for one */

@@ -77,14 +77,14 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
-    bool rough = sums->rough && !sums->hessian && design->dense_count;
+    bool rough = sums->rough && !sums->hessian;
     Pass pass = {own, class_weights_by_stored(arena, own, sums->theta, rough), .moments = moments};
     int64_t size = TOTALS + (!moments          ? 1
                              : moments->second ? 3
                                                : 2) *
                                 (int64_t)design->stored_count * own->width;
-    double cycles = (double)design->length * own->width *
-                    (4 + design->dense_count / 6.0 + design->terms.scaled.entries);
+    double cycles = (double)design->length *
+                    (100 + own->width * (5 + design->dense_count / 6.0 + design->terms.scaled.entries));
     int lanes = lanes_for(design, cycles, 4 * size);
     if (sums->hessian)
         TRY(class_hessian_open(job, own, sums->block, sums->sandwich, &lanes, &pass.hessian));

@@ -174,7 +174,6 @@ static bool is_out_of_steps(const Solver *solver) {
 odds_status newton_run(Solver *solver) {
     const Problem *problem = &solver->problem;
     solver->last_decrement = INFINITY;
-    solver->light_steps = 0;
     if (!solver->has_curvature) TRY(newton_measure(solver));
     Ending ending = UNFINISHED;
     bool stuck = false;

@@ -5,6 +5,9 @@
 #include "kernel/kernel.h"
 #include "solve/solver.h"
 
+/* A step that changes the scores by less, in mean square, hardly changes the Hessian. */
+static const double QUADRATIC = 1e-5;
+
 /* Liu and Nocedal's (1989) scaling: the last secant says how far off the preconditioner is. */
 static odds_status find_step(Solver *solver) {
     Job *job = solver->job;
@@ -39,16 +42,18 @@ odds_status preconditioned_run(Solver *solver) {
     const Problem *problem = &solver->problem;
     /* Ten steps count as one. Where there may be no optimum, they only give Newton a start. */
     int64_t most = problem->may_separate ? problem->max_iter / 10 : 10 * problem->max_iter;
-    bool hands_over = problem->may_separate || problem->wants_hessian; /* to Newton's method */
+    bool needs_hessian = problem->may_separate || problem->wants_hessian, precise = solver->precise;
+    bool hands_over = needs_hessian || solver->cheap; /* to Newton's method */
     solver->secants.count = 0;
     solver->last_decrement = INFINITY;
     solver->precise = false;
     solver->preconditions = true;
-    solver->rough = !problem->rows->remote;
+    solver->rough = problem->rows->gains_by_rough;
     solver->misled = 0;
     TRY(point_evaluate(solver, &solver->here, true));
     for (int64_t due = 1; solver->solution.iterations < most;) {
         TRY(find_step(solver));
+        if (solver->cheap && solver->decrement < QUADRATIC * solver->here.curvature) break;
         if (solver->rough && is_near(solver)) {
             if (hands_over) break;
             TRY(sharpen(solver));
@@ -73,7 +78,9 @@ odds_status preconditioned_run(Solver *solver) {
     solver->solution.method = "lbfgs";
     if (!problem->may_separate && (!hands_over || solver->solution.iterations >= most))
         return conclude(solver, ending);
-    effort_make_exact(solver);
+    if (needs_hessian) effort_make_exact(solver);
+    solver->precise = solver->cheap && precise;
+    solver->light_steps = solver->solution.iterations;
     solver->has_curvature = false;
     return newton_run(solver);
 }

@@ -8,7 +8,8 @@ enum {
     SAMPLE_FRACTION = 16,
     SAMPLE_ROWS_PER_TERM = 8,
     FEWEST_SAMPLE_ROWS = 1000,
-    SAMPLE_STEPS = 20
+    SAMPLE_STEPS = 20,
+    FEWEST_PRECONDITIONED = 32
 };
 
 /* A first Hessian that costs more passes than this waits until the diagonal has proved slow. */
@@ -146,15 +147,24 @@ static odds_status start_on_a_sample(Solver *solver) {
     return ODDS_OK;
 }
 
+/* Where Hessians are cheap, Newton's method still takes the last steps. */
+static bool preconditioner_pays(const Solver *solver) {
+    const Problem *problem = &solver->problem;
+    const Rows *rows = problem->rows;
+    if (!rows->precondition || rows->classes <= 2 || problem->lasso || problem->constraint) return false;
+    return !solver->cheap || (!solver->warm && !problem->may_separate && !rows->remote &&
+                              solver->curvature.free_count >= FEWEST_PRECONDITIONED);
+}
+
 odds_status solver_run(Solver *solver, Solution *solution) {
     TRY(check_a_guess(solver));
     TRY(start_on_a_sample(solver));
+    bool preconditioned = preconditioner_pays(solver);
     solver->warm = true;
     solver->solution = (Solution){0};
+    solver->light_steps = 0;
     solver->trace = NULL;
-    const Problem *problem = &solver->problem;
-    if (problem->rows->precondition && !solver->cheap && !problem->lasso && !problem->constraint &&
-        problem->rows->classes > 2)
+    if (preconditioned)
         TRY(preconditioned_run(solver));
     else
         TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
