@@ -63,8 +63,9 @@ bench:
 	scripts/packages build python bench
 	$(MAKE) bench/.venv/installed
 	$(CONFIGURE) -DODDSMITH_PYTHON=ON
-	$(BUILD) --target all plain_read
+	$(BUILD) --target all plain_read peak
 	PYTHONPATH=build/python bench/.venv/bin/python -m bench $(ARGS)
+	$(if $(ARGS),,build/bench/peak)
 	$(if $(ARGS),,bench/.venv/bin/python -m bench.memory)
 	$(if $(ARGS),,$(MAKE) bench-spark)
 

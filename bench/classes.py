@@ -47,7 +47,7 @@ class Polished(Ridge):
         answer = answer.ravel()
         objective = self.objective_and_gradient(answer)[0]
         if self.least_objective is None:
-            options = {"maxiter": 60, "ftol": 1e-14, "gtol": 0}
+            options = {"maxiter": 60 if self.x.size < 1e7 else 8, "ftol": 1e-14, "gtol": 0}
             self.least_objective = minimize(
                 self.objective_and_gradient, answer, jac=True, method="L-BFGS-B", options=options
             ).fun
@@ -128,6 +128,26 @@ def intents_by_words() -> Softmax:
     return Softmax(words, numbered(table.iloc[:, 1]))
 
 
+def many_classes(rows: int, width: int = 512, classes: int = 200) -> Softmax:
+    """Like embeddings: unit length, a spectrum that decays, and classes that overlap."""
+    random = np.random.default_rng(data.SEED)
+    y = random.integers(0, classes, rows)
+    x = random.standard_normal((rows, width), np.float32)
+    x += 0.4 * random.standard_normal((classes, width), np.float32)[y]
+    rotation = np.linalg.qr(random.standard_normal((width, width)))[0]
+    x = x @ (rotation / np.sqrt(np.arange(5, width + 5))[:, None]).astype(np.float32)
+    return Softmax(x / np.linalg.norm(x, axis=1, keepdims=True), y.astype(float))
+
+
+def in_double(peer: Entrant[Any], first_tolerance: float) -> Entrant[Ridge]:
+    """For float32 data, on which a peer may stop short."""
+
+    def prepare(problem: Ridge) -> Solver:
+        return peer.prepare(Softmax(problem.x.astype(float), problem.y))
+
+    return Entrant(f"{peer.name}, float64", prepare, first_tolerance)
+
+
 def ordinal(rows: int) -> Ordinal:
     random = np.random.default_rng(0)
     x = data.kind(rows, 30).x
@@ -147,7 +167,7 @@ def prepare_ordinal(problem: Ridge) -> Solver:
     return Solver(solve)
 
 
-def ordinal_in_r(function: str) -> Entrant[Ridge]:
+def ordinal_in_r(function: str, first_tolerance: float) -> Entrant[Ridge]:
     def prepare(problem: Ridge) -> Solver:
         with tempfile.NamedTemporaryFile() as file:
             for part in (problem.x.shape, problem.y, problem.x.ravel(order="F")):
@@ -155,11 +175,28 @@ def ordinal_in_r(function: str) -> Entrant[Ridge]:
             file.flush()
             return Solver(peers.start_r("ordinal.R", file.name, function))
 
-    return Entrant(function, prepare, 1e-4)
+    return Entrant(function, prepare, first_tolerance)
+
+
+def prepare_statsmodels(problem: Ridge) -> Solver:
+    from statsmodels.miscmodels.ordinal_model import OrderedModel
+
+    def solve(tolerance: float) -> Array:
+        model = OrderedModel(problem.y, problem.x, distr="logit")
+        found = model.fit(
+            method="lbfgs", pgtol=tolerance, maxiter=peers.NO_LIMIT, disp=False, skip_hessian=True
+        ).params
+        return np.append(model.transform_threshold_params(found)[1:-1], found[: problem.x.shape[1]])
+
+    return Solver(solve)
 
 
 OURS_ORDINAL = Entrant("oddsmith", prepare_ordinal)
-ORDINAL_PEERS = (ordinal_in_r("rms::orm"), ordinal_in_r("MASS::polr"))
+ORDINAL_PEERS = (
+    ordinal_in_r("rms::orm", 100),
+    ordinal_in_r("MASS::polr", 1e-6),
+    Entrant("statsmodels", prepare_statsmodels, 1e-3),
+)
 
 # Each with its bar, and the file that it needs.
 _REAL: dict[str, tuple[Callable[[int], Ridge], float, Path]] = {

@@ -20,7 +20,7 @@ from bench.race import Entrant
 
 PACKAGES = (
     *("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "glum", "snapml"),
-    *("liblinear-multicore", "skglm", "polars", "pandas"),
+    *("liblinear-multicore", "skglm", "statsmodels", "polars", "pandas"),
 )
 HERE = Path(__file__).parent
 NO_LIMIT = 100_000  # iterations

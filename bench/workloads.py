@@ -205,6 +205,12 @@ SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
 CLICK_LEADERS = (peers.NEWTON_CG, peers.ONEDAL_NEWTON_CG, peers.LIBLINEAR, peers.GLMNET)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
 SOFTMAX_PEERS = (peers.NEWTON_CG, peers.LBFGS, peers.ONEDAL, peers.NEWTON_CHOLESKY)
+FLOAT32_PEERS = (
+    peers.NEWTON_CG,
+    classes.in_double(peers.NEWTON_CG, 1e-4),
+    peers.LBFGS,
+    peers.ONEDAL,
+)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
 LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
@@ -232,6 +238,7 @@ WORKLOADS: dict[str, Workload] = {
     "demo": WholeJob(50),
     **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
     **{name: InMemory(load, 0, bar, SOFTMAX_PEERS) for name, (load, bar) in classes.REAL.items()},
+    "classes": InMemory(classes.many_classes, 200_000, 4, FLOAT32_PEERS),
     "ordinal": InMemory(classes.ordinal, 200_000, 20, classes.ORDINAL_PEERS, classes.OURS_ORDINAL),
 }
 ON_REAL_DATA = {"small", "demo", *public_data.SETS, *classes.REAL}

@@ -26,13 +26,13 @@ struct ClassHessian {
     bool sandwich, by_pairs;
     int size, term_count;
     int64_t stride;
-    int32_t *order;    /* by the block's own place */
-    int32_t *starts;   /* by score */
-    int32_t *term_of;  /* by parameter: an index into `terms` */
-    int32_t *terms;    /* the distinct ones */
-    int32_t *index_of; /* by stored column: likewise, or NONE */
+    int32_t *order;         /* by the block's own place */
+    int32_t *starts;        /* by score */
+    int32_t *term_of;       /* by parameter: an index into `terms` */
+    int32_t *terms;         /* the distinct ones */
+    int32_t *index_of;      /* by stored column: likewise, or NONE */
     double *scale, *centre; /* by distinct term */
-    int32_t *first_of; /* likewise: its first place in the block */
+    int32_t *first_of;      /* likewise: its first place in the block */
     Lanes lanes;
     Expanded *tiles;
 };
@@ -44,7 +44,9 @@ static odds_status lay_out(Job *job, const ClassRows *own, Block block, int work
     int scores = own->family.scores;
     int32_t *index = NEW(arena, int32_t, design->terms.count); /* from 1 */
     *h = (ClassHessian){own,
-block, h->sandwich, h->by_pairs,
+                        block,
+                        h->sandwich,
+                        h->by_pairs,
                         block.count,
                         0,
                         matrix_stride(block.count + h->by_pairs * scores),
@@ -53,8 +55,10 @@ block, h->sandwich, h->by_pairs,
                         NEW(arena, int32_t, block.count),
                         NEW(arena, int32_t, block.count),
                         NEW(arena, int32_t, design->stored_count),
-NEW(arena, double, block.count), NEW(arena, double, block.count), NEW(arena, int32_t, block.count + 1),
- .tiles = NEW(arena, Expanded, workers)};
+                        NEW(arena, double, block.count),
+                        NEW(arena, double, block.count),
+                        NEW(arena, int32_t, block.count + 1),
+                        .tiles = NEW(arena, Expanded, workers)};
     CHECK_MEMORY(job, arena);
     for (int a = 0; a < block.count; a++) h->starts[block.terms[a] % scores + 2]++;
     for (int k = 0; k < scores; k++) h->starts[k + 2] += h->starts[k + 1];
@@ -72,9 +76,10 @@ NEW(arena, double, block.count), NEW(arena, double, block.count), NEW(arena, int
             design->term_at[stored] == NONE ? NONE : index[design->term_at[stored]] - 1;
     int64_t cells = h->by_pairs ? 0 : design->tile_rows * h->stride;
     for (int k = 0; k < workers; k++)
-        h->tiles[k] =
-            (Expanded){NEW(arena, double, cells), NEW(arena, double, cells),
-                       NEW(arena, double, h->term_count + 16), NEW(arena, double, (h->by_pairs ? scores : 1) * own->width + 16), NEW(arena, Entry, h->by_pairs * h->stride)};
+        h->tiles[k] = (Expanded){NEW(arena, double, cells), NEW(arena, double, cells),
+                                 NEW(arena, double, h->term_count + 16),
+                                 NEW(arena, double, (h->by_pairs ? scores : 1) * own->width + 16),
+                                 NEW(arena, Entry, h->by_pairs * h->stride)};
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
 }
@@ -88,7 +93,8 @@ odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool
     h->by_pairs = PAIR_COST * pairs < pow(block.count, 2);
     int places = block.count + h->by_pairs * own->family.scores;
     int64_t size = places * matrix_stride(places);
-    double cycles = (double)own->rows.count * (8 * own->width + (h->by_pairs ? pairs : (double)size / 12));
+    double cycles =
+        (double)own->rows.count * (8 * own->width + (h->by_pairs ? pairs : (double)size / 12));
     *lanes =
         lanes_for(&own->design, cycles, size + 4 * (int64_t)own->design.stored_count * own->width);
     h->sandwich = sandwich;
@@ -108,8 +114,7 @@ static void expand_row(const ClassHessian *h, const ClassTile *at, int i, double
             terms[h->index_of[j]] = j < design->dense_count ? cells[j * at->column_step] : 1;
     for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
         if (h->index_of[at->stored[k]] != NONE) terms[h->index_of[at->stored[k]]] += at->values[k];
-    for (int u = 0; u < h->term_count; u++)
-        terms[u] = terms[u] * h->scale[u] - h->centre[u];
+    for (int u = 0; u < h->term_count; u++) terms[u] = terms[u] * h->scale[u] - h->centre[u];
     for (int a = 0; a < h->size; a++) x[a] = terms[h->term_of[a]];
 }
 
@@ -120,7 +125,8 @@ static void weigh_row(const ClassHessian *h, const double *restrict x, const dou
 }
 
 /* with[other] for each score up to this one: what weighs their pairs of terms in row i. */
-static void weigh_scores(const ClassHessian *h, const ClassTile *at, int i, int score, double *with) {
+static void weigh_scores(const ClassHessian *h, const ClassTile *at, int i, int score,
+                         double *with) {
     if (!h->sandwich) {
         h->own->link->curvature(at, i, score, with);
         return;
@@ -130,7 +136,8 @@ static void weigh_scores(const ClassHessian *h, const ClassTile *at, int i, int 
     for (int other = 0; other <= score; other++) with[other] = slopes[score] * slopes[other] / rows;
 }
 
-/* Lists a stored column's parameters. Only a dense one is centred here, so that zeros stay zeros. */
+/* Lists a stored column's parameters. Only a dense one is centred here, so that zeros stay zeros.
+ */
 static Entry *list_entries(const ClassHessian *h, int32_t stored, double value, Entry *next) {
     int32_t u = h->index_of[stored];
     if (u == NONE) return next;
@@ -140,7 +147,8 @@ static Entry *list_entries(const ClassHessian *h, int32_t stored, double value, 
     return next;
 }
 
-/* Past the block, each score has a place for the constant 1, which centres the others at the end. */
+/* Past the block, each score has a place for the constant 1, which centres the others at the end.
+ */
 static void add_pairs(const ClassHessian *h, const ClassTile *at, int i) {
     const Expanded *own_tile = &h->tiles[at->tile->worker];
     const double *cells = (const double *)at->x + i * at->row_step;
@@ -160,7 +168,8 @@ static void add_pairs(const ClassHessian *h, const ClassTile *at, int i) {
     for (const Entry *a = own_tile->entries; a < end; a++)
         for (const Entry *b = own_tile->entries; b < end; b++)
             if (b->place <= a->place)
-                sums[a->place * h->stride + b->place] += a->x * b->x * with[a->score * width + b->score];
+                sums[a->place * h->stride + b->place] +=
+                    a->x * b->x * with[a->score * width + b->score];
 }
 
 static void centre_pairs(const ClassHessian *h, const Matrix *sums, Matrix *matrix) {
@@ -175,7 +184,8 @@ static void centre_pairs(const ClassHessian *h, const Matrix *sums, Matrix *matr
     for (int a = 0; a < h->size; a++) {
         const double *row = matrix_row(sums, a), *constant = matrix_row(sums, shifts[a].place);
         for (int b = 0; b <= a; b++)
-            matrix_row(matrix, a)[b] = row[b] - shifts[a].x * constant[b] -
+            matrix_row(matrix, a)[b] =
+                row[b] - shifts[a].x * constant[b] -
                 shifts[b].x * (matrix_at(sums, shifts[b].place, a) -
                                shifts[a].x * matrix_at(sums, shifts[a].place, shifts[b].place));
     }

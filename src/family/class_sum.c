@@ -83,14 +83,15 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
                              : moments->second ? 3
                                                : 2) *
                                 (int64_t)design->stored_count * own->width;
-    double cycles = (double)design->length *
-                    (100 + own->width * (5 + design->dense_count / 6.0 + design->terms.scaled.entries));
+    double cycles =
+        (double)design->length *
+        (100 + own->width * (5 + design->dense_count / 6.0 + design->terms.scaled.entries));
     int lanes = lanes_for(design, cycles, 4 * size);
     if (sums->hessian)
         TRY(class_hessian_open(job, own, sums->block, sums->sandwich, &lanes, &pass.hessian));
     if (moments && moments->gram) {
         TRY(gram_sum_open(job, design, moments->block, (double)own->rows.count,
-                          design->terms.scaled.entries == 0, &pass.gram));
+                          classes_gram_is_single(own), &pass.gram));
         lanes = pass.gram.lanes.count;
     }
     pass.lanes = lanes_new(arena, lanes, size);
@@ -153,9 +154,10 @@ odds_status classes_margins(Job *job, Rows *rows, const double *theta, const dou
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
     int lanes = lanes_for(&own->design, (double)rows->count * own->width * 4, 1);
-    MarginPass pass = {
-        class_weights_by_stored(arena, own, theta, false), class_weights_by_stored(arena, own, step, false),
-        class_tiles_new(arena, own, workers_for(job, lanes), NULL), NEW(arena, Margins, lanes)};
+    MarginPass pass = {class_weights_by_stored(arena, own, theta, false),
+                       class_weights_by_stored(arena, own, step, false),
+                       class_tiles_new(arena, own, workers_for(job, lanes), NULL),
+                       NEW(arena, Margins, lanes)};
     CHECK_MEMORY(job, arena);
     for (int lane = 0; lane < lanes; lane++) pass.lanes[lane] = NO_MARGINS;
     TRY(design_visit(job, &own->design, (TileVisitor){margin_tile, &pass, lanes, 0}));

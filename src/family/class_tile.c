@@ -14,7 +14,8 @@ TermUnits class_term_units(const ClassRows *own, int32_t stored, bool rough) {
     return (TermUnits){1 / own->design.terms.unit[term], own->centre[term]};
 }
 
-double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta, bool rough) {
+double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta,
+                                bool rough) {
     const Design *design = &own->design;
     int64_t width = own->width, scores = own->family.scores;
     double *w = NEW(arena, double, design->stored_count *width);
@@ -61,15 +62,15 @@ ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers, cons
     const Rounding *rounding = rough ? rounding_new(arena, own, rough) : NULL;
     ClassTile *tiles = NEW(arena, ClassTile, workers);
     for (int k = 0; tiles && k < workers; k++)
-        tiles[k] = (ClassTile){
-            own,
-            .z = NEW(arena, double, rows * own->width),
-            .slopes = NEW(arena, double, rows * own->width),
-            .packed = NEW(arena, double, rows *(design->dense_count + PANEL_FLOATS)),
-            .rounding = rounding,
-            .factors = NEW(arena, float, rough ? rows * own->width + PANEL_FLOATS : 0),
-            .stored = NEW(arena, int32_t, entries),
-            .values = NEW(arena, double, entries)};
+        tiles[k] =
+            (ClassTile){own,
+                        .z = NEW(arena, double, rows * own->width),
+                        .slopes = NEW(arena, double, rows * own->width),
+                        .packed = NEW(arena, double, rows *(design->dense_count + PANEL_FLOATS)),
+                        .rounding = rounding,
+                        .factors = NEW(arena, float, rough ? rows * own->width + PANEL_FLOATS : 0),
+                        .stored = NEW(arena, int32_t, entries),
+                        .values = NEW(arena, double, entries)};
     return tiles;
 }
 
@@ -131,8 +132,9 @@ void class_tile_scores(const ClassTile *at, const double *w, double *z) {
     const Tile *tile = at->tile;
     int width = at->own->width, dense = tile->cells.width;
     tile->kernel->multiply(&(Product){tile->rows, dense, width, at->x, at->row_step,
-                                      at->column_step, at->rounding ? (const void *)at->rounding->w : w,
-                                      width, z, width, w + (int64_t)dense * width, at->rounding});
+                                      at->column_step,
+                                      at->rounding ? (const void *)at->rounding->w : w, width, z,
+                                      width, w + (int64_t)dense * width, at->rounding});
     for (int i = 0; has_entries(&at->own->design) && i < tile->rows; i++)
         for (int32_t k = 0, count = class_tile_entries(at, i); k < count; k++)
             tile->kernel->add_scaled(width, at->values[k], w + (int64_t)at->stored[k] * width,
@@ -148,7 +150,9 @@ static void square_cells(const ClassTile *at, Product *product) {
         for (int j = 0; j < product->rows; j++) {
             int64_t from = i * at->row_step + j * at->column_step;
             if (at->rounding) rounded[from] *= rounded[from];
-            else at->packed[i * product->a_depth + j * product->a_row] = pow(((const double *)at->x)[from], 2);
+            else
+                at->packed[i * product->a_depth + j * product->a_row] =
+                    pow(((const double *)at->x)[from], 2);
         }
     }
 }
@@ -157,8 +161,8 @@ void class_tile_gather(const ClassTile *at, const double *factors, bool squared,
     const Tile *tile = at->tile;
     const double one = 1;
     int width = at->own->width, dense = tile->cells.width;
-    Product product = {dense, tile->rows, width, at->x, at->column_step, at->row_step, factors,
-                       width, sums, width, .single = at->rounding};
+    Product product = {dense,   tile->rows, width, at->x, at->column_step,       at->row_step,
+                       factors, width,      sums,  width, .single = at->rounding};
     if (squared) square_cells(at, &product);
     if (at->rounding) {
         tile->kernel->narrow(factors, tile->rows * width, 0, 1 / at->rounding->weight, at->factors);

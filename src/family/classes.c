@@ -82,9 +82,10 @@ odds_status classes_open(Job *job, const Family *family, const Link *link, const
     ClassRows *own = NEW(&job->scratch, ClassRows, 1);
     CHECK_MEMORY(job, &job->scratch);
     *own = (ClassRows){{terms->count * family->scores, terms->rows, terms->weight,
-                        .scores = family->scores, .exact_hessians = true, .gains_by_rough = design->dense_count > 0, .has_intercept = terms->has_intercept,
-                        .sum = classes_sum, .margins = classes_margins,
-                        .cluster_sandwich = classes_cluster_sandwich},
+                        .scores = family->scores, .exact_hessians = true,
+                        .gains_by_rough = design->dense_count > 0,
+                        .has_intercept = terms->has_intercept, .sum = classes_sum,
+                        .margins = classes_margins, .cluster_sandwich = classes_cluster_sandwich},
                        *design,
                        *family,
                        .link = link,

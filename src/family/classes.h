@@ -91,7 +91,8 @@ typedef struct {
 TermUnits class_term_units(const ClassRows *own, int32_t stored, bool rough);
 
 /* θ as `width` weights for each stored column. */
-double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta, bool rough);
+double *class_weights_by_stored(Arena *arena, const ClassRows *own, const double *theta,
+                                bool rough);
 
 /* One for each worker. They are rough if given the weights of a rough pass. */
 ClassTile *class_tiles_new(Arena *arena, const ClassRows *own, int workers, const double *rough);
@@ -116,6 +117,11 @@ struct ClassMoments {
     Matrix *gram;
     Block block;
 };
+
+/* Without an intercept terms are not centred, and floats may not tell them apart. */
+static inline bool classes_gram_is_single(const ClassRows *own) {
+    return own->design.terms.scaled.entries == 0 && own->rows.has_intercept;
+}
 
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments);
 odds_status classes_sum(Job *job, Rows *rows, Sums *sums);

@@ -56,7 +56,8 @@ static odds_status open_preconditioner(Job *job, const ClassRows *own, Precondit
         p->covariance = matrix_new(arena, count);
         for (int f = 0; f < MOST_FACTORS; f++) p->factors[f] = matrix_new(arena, count - 1);
         p->work = NEW(arena, double, count);
-        p->columns = NEW(arena, double, (int64_t)count * (own->width + MOST_FACTORS * PANEL_DOUBLES));
+        p->columns =
+            NEW(arena, double, (int64_t)count *(own->width + MOST_FACTORS * PANEL_DOUBLES));
     }
     CHECK_MEMORY(job, arena);
     return ODDS_OK;
@@ -68,7 +69,8 @@ static void pool_covariance(const Preconditioner *p) {
     const int32_t *terms = p->block.terms;
     int scores = p->own->family.scores, size = gram->size;
     double total = fmax(gram->cells[0], 1e-300), *mean = p->work;
-    for (int a = 1; a < size; a++) matrix_row(gram, a)[a] *= 1 + NOISE;
+    for (int a = 1; a < size; a++)
+        matrix_row(gram, a)[a] *= 1 + (classes_gram_is_single(p->own) ? NOISE : 1e-12);
     for (int k = 0; k < p->own->present.scores && is_free(p, 0); k++) {
         for (int a = 1; a < size; a++)
             mean[a] = p->mean[terms[a] * scores + k] + p->own->centre[terms[a]] -
@@ -101,7 +103,7 @@ static odds_status factor_classes(Job *job, Preconditioner *p) {
                     p->curvatures[f] * matrix_row(&p->covariance, a + 1)[b + 1];
             matrix_row(factor, a)[a] += p->ridge[p->block.terms[a + 1] * scores];
         }
-        TRY(cholesky_factor(job, factor, 1e-10, p->work));
+        TRY(cholesky_factor(job, factor, 1e-13, p->work));
     }
     return ODDS_OK;
 }
@@ -143,15 +145,18 @@ static void steer_classes(void *context, int64_t f, int worker) {
     const Preconditioner *p = context;
     const Matrix *factor = &p->factors[f];
     const int32_t *members = p->members + p->first_member[f];
-    int count = p->first_member[f + 1] - p->first_member[f], width = (int)round_up(count, PANEL_DOUBLES);
+    int count = p->first_member[f + 1] - p->first_member[f],
+        width = (int)round_up(count, PANEL_DOUBLES);
     int64_t scores = p->own->family.scores;
-    double *v = p->vector, *work = p->columns + (p->first_member[f] + f * PANEL_DOUBLES) * p->block.count;
+    double *v = p->vector,
+           *work = p->columns + (p->first_member[f] + f * PANEL_DOUBLES) * p->block.count;
     if (!count) return;
     memset(work, 0, (size_t)width * (size_t)factor->size * sizeof *work);
     for (int64_t a = 0; a < factor->size; a++) {
         int64_t first = p->block.terms[a + 1] * scores;
         for (int m = 0; m < count; m++)
-            work[a * width + m] = v[first + members[m]] - p->mean[first + members[m]] * v[members[m]];
+            work[a * width + m] =
+                v[first + members[m]] - p->mean[first + members[m]] * v[members[m]];
     }
     cholesky_solve_many(factor, work, width, width);
     for (int m = 0; m < count; m++) {

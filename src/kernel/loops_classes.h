@@ -113,7 +113,8 @@ static double softmax_few(int rows, int width, const int32_t *classes, const dou
         for (int k = 0; k < width; k += LANES) store(row + k, load(row + k) - top);
     }
     exponentiate(z, rows * width);
-    for (int i = 0; i < rows; i++) mine[i] = z[i * width + classes[i]], z[i * width + classes[i]] = 0;
+    for (int i = 0; i < rows; i++)
+        mine[i] = z[i * width + classes[i]], z[i * width + classes[i]] = 0;
     for (int i = 0; i < rows; i++) {
         Vec others = load(z + i * width);
         for (int k = LANES; k < width; k += LANES) others += load(z + i * width + k);

@@ -124,21 +124,25 @@ void cholesky_solve_many(const Matrix *factor, double *b, int width, int64_t str
     int size = factor->size;
     for (int first = 0; first < size; first += SOLVED_ROWS) {
         int end = first + SOLVED_ROWS < size ? first + SOLVED_ROWS : size;
-        kernel->multiply(&(Product){end - first, first, width, matrix_row(factor, first), factor->stride, 1,
-                                    b, stride, b + first * stride, .c_row = stride});
+        kernel->multiply(&(Product){end - first, first, width, matrix_row(factor, first),
+                                    factor->stride, 1, b, stride, b + first * stride,
+                                    .c_row = stride});
         for (int j = first; j < end; j++) {
             kernel->multiply(&(Product){1, j - first, width, matrix_row(factor, j) + first, 0, 1,
-                                        b + first * stride, stride, b + j * stride, .c_row = stride});
+                                        b + first * stride, stride, b + j * stride,
+                                        .c_row = stride});
             scale_row(b + j * stride, width, -1 / matrix_row(factor, j)[j]);
         }
     }
     for (int end = size; end > 0; end -= SOLVED_ROWS) {
         int first = end > SOLVED_ROWS ? end - SOLVED_ROWS : 0;
-        kernel->multiply(&(Product){end - first, size - end, width, matrix_row(factor, end) + first, 1, factor->stride,
-                                    b + end * stride, stride, b + first * stride, .c_row = stride});
+        kernel->multiply(&(Product){end - first, size - end, width, matrix_row(factor, end) + first,
+                                    1, factor->stride, b + end * stride, stride, b + first * stride,
+                                    .c_row = stride});
         for (int j = end - 1; j >= first; j--) {
-            kernel->multiply(&(Product){1, end - j - 1, width, matrix_row(factor, j + 1) + j, 0, factor->stride,
-                                        b + (j + 1) * stride, stride, b + j * stride, .c_row = stride});
+            kernel->multiply(&(Product){1, end - j - 1, width, matrix_row(factor, j + 1) + j, 0,
+                                        factor->stride, b + (j + 1) * stride, stride,
+                                        b + j * stride, .c_row = stride});
             scale_row(b + j * stride, width, -1 / matrix_row(factor, j)[j]);
         }
     }

@@ -91,6 +91,13 @@ static odds_status widen(Solver *solver) {
     return ODDS_OK;
 }
 
+double effort_price_of_whole(const Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    int32_t size = solver->curvature.free_count;
+    if (size > MOST_DENSE_TERMS || rows->remote) return INFINITY;
+    return hessian_cycles(rows, size, 0, false) / pass_cycles(solver);
+}
+
 odds_status effort_raise(Solver *solver, bool *raised) {
     Curvature *curvature = &solver->curvature;
     double rows = (double)solver->problem.rows->count;

@@ -5,6 +5,8 @@
 #include "kernel/kernel.h"
 #include "solve/solver.h"
 
+enum { WINDOW = 3, FEWEST_STEPS = 40, HESSIANS_WORTH = 4 };
+
 /* A step that changes the scores by less, in mean square, hardly changes the Hessian. */
 static const double QUADRATIC = 1e-5;
 
@@ -31,56 +33,90 @@ static odds_status find_step(Solver *solver) {
     return ODDS_OK;
 }
 
+/* How far the last steps lowered the objective, the newest first. */
+typedef struct {
+    double falls[2 * WINDOW];
+} Progress;
+
+static void note_fall(Progress *progress, double fall) {
+    memmove(progress->falls + 1, progress->falls, sizeof progress->falls - sizeof fall);
+    progress->falls[0] = fall;
+}
+
+/* Slow progress leaves many times the decrement to gain, so the falls to come are also foreseen, as
+ * a geometric series. With no standard errors to serve, the tolerance grows with the objective. */
+static bool is_close(const Solver *solver, const Progress *progress) {
+    double recent = kernels()->sum(WINDOW, progress->falls);
+    double earlier = kernels()->sum(WINDOW, progress->falls + WINDOW);
+    if (progress->falls[2 * WINDOW - 1] == 0) return is_near(solver);
+    double to_come = recent * recent / fmax(earlier - recent, recent / 10 + 1e-300);
+    double tol = solver->tol * fmax(objective_size(solver), 1e-3);
+    return fmax(solver->decrement, to_come) <= tol || solver->decrement <= 1e-3 * tol;
+}
+
 /* Rough passes have done what they can. The stopping test, and any steps left, are exact. */
 static odds_status sharpen(Solver *solver) {
     solver->rough = false;
     return point_evaluate(solver, &solver->here, false);
 }
 
-odds_status preconditioned_run(Solver *solver) {
-    Ending ending = UNFINISHED;
-    const Problem *problem = &solver->problem;
-    /* Ten steps count as one. Where there may be no optimum, they only give Newton a start. */
-    int64_t most = problem->may_separate ? problem->max_iter / 10 : 10 * problem->max_iter;
-    bool needs_hessian = problem->may_separate || problem->wants_hessian, precise = solver->precise;
-    bool hands_over = needs_hessian || solver->cheap; /* to Newton's method */
-    solver->secants.count = 0;
-    solver->last_decrement = INFINITY;
-    solver->precise = false;
-    solver->preconditions = true;
-    solver->rough = problem->rows->gains_by_rough;
-    solver->misled = 0;
+/* Takes steps until it has SOLVED the problem or, if Newton's method is to end it, is close. */
+static odds_status take_steps(Solver *solver, double most_steps, bool hands_over, Ending *ending) {
+    Progress progress = {0};
     TRY(point_evaluate(solver, &solver->here, true));
-    for (int64_t due = 1; solver->solution.iterations < most;) {
+    for (int64_t due = 1; (double)solver->solution.iterations < most_steps;) {
         TRY(find_step(solver));
-        if (solver->cheap && solver->decrement < QUADRATIC * solver->here.curvature) break;
-        if (solver->rough && is_near(solver)) {
-            if (hands_over) break;
+        bool close = is_close(solver, &progress);
+        close |= solver->cheap && solver->decrement < QUADRATIC * solver->here.curvature;
+        if (close && hands_over) break;
+        if (close && solver->rough) {
             TRY(sharpen(solver));
             continue;
         }
         Margins margins = {.most_raised = INFINITY};
-        if (is_near(solver)) TRY(step_margins(solver, &margins));
-        if (margins.most_raised < 0.5) ending = SOLVED;
-        if (ending == SOLVED) break;
+        if (close) TRY(step_margins(solver, &margins));
+        if (margins.most_raised < 0.5) *ending = SOLVED;
+        if (*ending == SOLVED) break;
 
         /* The curvature moves fast at first, and then ever more slowly. */
         bool renews = solver->solution.iterations >= due, moved, afresh = !solver->secants.count;
         if (renews) due = 2 * due + 2;
         TRY(line_search(solver, renews, &moved));
+        if (moved) note_fall(&progress, fabs(solver->trial.objective - solver->here.objective));
         if (moved) TRY(remember_step(solver));
         else if (solver->rough) TRY(sharpen(solver));
         else if (afresh) break;
         else solver->secants.count = 0;
     }
-    if (solver->rough && !hands_over) TRY(sharpen(solver));
-    solver->preconditions = solver->rough = false;
+    return ODDS_OK;
+}
+
+odds_status preconditioned_run(Solver *solver) {
+    const Problem *problem = &solver->problem;
+    bool needs_hessian = problem->may_separate || problem->wants_hessian, precise = solver->precise;
+    /* Ten steps count as one. Where there may be no optimum, they only give Newton a start; and
+     * they give way to it once they have cost a few Hessians. */
+    double most = (double)problem->max_iter * (problem->may_separate ? 0.1 : 10);
+    double patience = FEWEST_STEPS + HESSIANS_WORTH * effort_price_of_whole(solver);
+    solver->secants.count = solver->misled = 0;
+    solver->last_decrement = INFINITY;
+    solver->precise = false;
+    solver->preconditions = true;
+    solver->rough = problem->rows->gains_by_rough;
+    Ending ending = UNFINISHED;
+    TRY(take_steps(solver, fmin(most, patience), needs_hessian || solver->cheap, &ending));
+    solver->preconditions = false;
     solver->solution.method = "lbfgs";
-    if (!problem->may_separate && (!hands_over || solver->solution.iterations >= most))
+    bool spent = !problem->may_separate && (double)solver->solution.iterations >= most;
+    if (ending == SOLVED || spent || (!needs_hessian && !solver->cheap && isinf(patience))) {
+        if (solver->rough) TRY(sharpen(solver));
         return conclude(solver, ending);
-    if (needs_hessian) effort_make_exact(solver);
+    }
+    bool raised;
+    if (!curvature_is_whole(&solver->curvature)) TRY(effort_raise(solver, &raised));
+    if (needs_hessian || !solver->cheap) effort_make_exact(solver);
     solver->precise = solver->cheap && precise;
     solver->light_steps = solver->solution.iterations;
-    solver->has_curvature = false;
+    solver->rough = solver->has_curvature = false;
     return newton_run(solver);
 }

@@ -80,7 +80,8 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         double hoped = length * solver->decrement, rise = trial->objective - here->objective;
         bool blurred = solver->rough && fabs(rise) < ROUGH_ERROR * here->objective;
         if (blurred) { /* the slopes still have their digits: the trapezoid rule */
-            rise = (length * kernels()->dot(solver->size, trial->gradient, solver->step) - hoped) / 2;
+            rise =
+                (length * kernels()->dot(solver->size, trial->gradient, solver->step) - hoped) / 2;
             trial->objective = here->objective + rise;
             rounding = 0;
         }
@@ -111,6 +112,11 @@ static double rounding_floor(const Solver *solver) {
     return fmax(1e-5 * solver->tol, fmin(noise, solver->tol));
 }
 
+double objective_size(const Solver *solver) {
+    const Rows *rows = solver->problem.rows;
+    return solver->here.objective / fmin(1, rows->weight / (double)rows->count) / USUAL_OBJECTIVE;
+}
+
 bool is_near(const Solver *solver) {
     double decrement = fmax(solver->decrement, solver->partial_decrement);
     double shrinkage = decrement / solver->last_decrement;
@@ -118,9 +124,7 @@ bool is_near(const Solver *solver) {
         return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
                (decrement <= rounding_floor(solver) && shrinkage > 0.5);
     /* The objective of a nearly separated fit is small, and the tolerance shrinks with it. */
-    const Rows *rows = solver->problem.rows;
-    double size = solver->here.objective / fmin(1, rows->weight / (double)rows->count);
-    double tol = solver->tol * fmin(fmax(size / USUAL_OBJECTIVE, 1e-3), 1);
+    double tol = solver->tol * fmin(fmax(objective_size(solver), 1e-3), 1);
     if (decrement <= tol) return true;
     return !solver->problem.wants_hessian && solver->partial_decrement == 0 &&
            isfinite(solver->last_decrement) && decrement <= 1e4 * tol &&

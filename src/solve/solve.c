@@ -151,7 +151,8 @@ static odds_status start_on_a_sample(Solver *solver) {
 static bool preconditioner_pays(const Solver *solver) {
     const Problem *problem = &solver->problem;
     const Rows *rows = problem->rows;
-    if (!rows->precondition || rows->classes <= 2 || problem->lasso || problem->constraint) return false;
+    if (!rows->precondition || rows->classes <= 2 || problem->lasso || problem->constraint)
+        return false;
     return !solver->cheap || (!solver->warm && !problem->may_separate && !rows->remote &&
                               solver->curvature.free_count >= FEWEST_PRECONDITIONED);
 }
@@ -164,8 +165,7 @@ odds_status solver_run(Solver *solver, Solution *solution) {
     solver->solution = (Solution){0};
     solver->light_steps = 0;
     solver->trace = NULL;
-    if (preconditioned)
-        TRY(preconditioned_run(solver));
+    if (preconditioned) TRY(preconditioned_run(solver));
     else
         TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
     *solution = solver->solution;

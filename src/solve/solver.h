@@ -62,6 +62,9 @@ void point_penalise(const Solver *solver, Point *point);
  * lowers the objective. */
 odds_status line_search(Solver *solver, bool with_hessian, bool *moved);
 
+/* The objective over a usual one, at which the tolerance is meant. */
+double objective_size(const Solver *solver);
+
 /* The decrement is small enough, or shrinks so fast that one more step makes it so. */
 bool is_near(const Solver *solver);
 
@@ -78,6 +81,9 @@ void effort_plan(Solver *solver);
 
 /* Whether the next pass should take a new Hessian. It may raise the effort, as effort_raise. */
 odds_status effort_wants_hessian(Solver *solver, bool *wanted);
+
+/* Of a Hessian of every free parameter, in passes; infinite if there is no room for one. */
+double effort_price_of_whole(const Solver *solver);
 
 /* Makes the next Hessian a better one. *raised is false if it is as good as it can be. */
 odds_status effort_raise(Solver *solver, bool *raised);

@@ -54,7 +54,7 @@ SIZES = {
     "by Newton": (400, 3, 4, 4),
     "two classes": (200, 2, 2, 3),
     "a shared covariance": (3000, 25, 9, 4),
-    "many levels": (4000, 2, 3, 1300),
+    "many levels": (3000, 2, 3, 1300),
 }
 SLOW = {("many levels", "l1"), ("many levels", "elasticnet")}  # minutes, under a sanitizer
 
@@ -228,3 +228,30 @@ def test_errors_under_a_weak_ridge_are_those_of_the_data_and_not_of_the_prior(od
     for one, other in zip(weak["coefficients"], weaker["coefficients"], strict=True):
         if one["term"].startswith("x"):
             assert one["std_error"] == pytest.approx(other["std_error"], rel=0.02)
+
+
+@pytest.mark.parametrize("robust", ["", "--robust"])
+def test_errors_with_many_levels_are_those_of_the_whole_hessian(oddsmith, robust):
+    table = drawn(8, 6000, 1, 3, levels=40)
+    del table["w"]
+    result = oddsmith.fit(table, f"--family multinomial --penalty none --cv 0 {robust}")
+    entries = result["coefficients"]
+    levels = [entry["term"].partition("=")[2] for entry in entries]
+    x = np.array(
+        [
+            table["city"] == level if level else table.get(entry["term"], np.ones(6000))
+            for entry, level in zip(entries, levels, strict=True)
+        ]
+    )
+    of_class = np.array([int(entry["class"]) for entry in entries])
+    parts = np.array([entry["estimate"] for entry in entries])[:, None] * x
+    p = np.exp(log_softmax([parts[of_class == k].sum(axis=0) for k in range(3)], axis=0))
+    weighted = x * p[of_class]
+    covariance = np.linalg.inv(
+        (of_class == of_class[:, None]) * (weighted @ x.T) - weighted @ weighted.T
+    )
+    if robust:
+        influence = covariance @ (weighted - x * (table["y"] == of_class[:, None]))
+        covariance = influence @ influence.T
+    errors = [entry["std_error"] for entry in entries]
+    assert errors == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-6)

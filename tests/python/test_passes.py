@@ -7,7 +7,7 @@ from problems import QUIET
 from scipy import sparse
 
 import oddsmith
-from bench import data
+from bench import classes, data
 from bench.problems import Ridge, logistic
 
 pytestmark = [pytest.mark.plain_build, pytest.mark.filterwarnings("error")]
@@ -95,3 +95,41 @@ def test_a_lasso_too_large_for_a_hessian_is_solved(clicks, kind, l1_ratio, C, in
     assert 2000 < np.count_nonzero(model.coef_) < problem.x.shape[1] / 2
     assert worst_violation(problem, model) < 2e-3
     assert model.n_passes_ <= most
+
+
+def softmax_fit(x, y, weights=None, **settings):
+    model = oddsmith.LogisticRegression(**settings).fit(x, y, sample_weight=weights)
+    return model, np.append(model.intercept_, model.coef_)
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, np.float64])
+@pytest.mark.parametrize(("C", "most"), [(1, 16), (100, 70)])
+def test_many_classes_take_few_passes(layout, C, most):
+    made = classes.many_classes(3000, 96, 30)
+    problem = classes.Softmax(made.x.astype(float), made.y, c=C)
+    model, answer = softmax_fit(layout(made.x), made.y, C=C)
+    assert problem.error(answer) < 1e-8
+    assert model.n_passes_ <= most
+
+
+def test_steps_in_single_precision_feel_no_shift_weight_or_unused_row():
+    made = classes.many_classes(2000, 40, 20)
+    x, y, ones = made.x.astype(float), made.y, np.ones(2000)
+    plain, _ = softmax_fit(x, y)
+    far_row = np.vstack([x, np.full(40, 1e100)]), np.append(y, 0), np.append(ones, 0)
+    for model, _ in (
+        softmax_fit(x + 1e6, y),
+        softmax_fit(x, y, 1e-50 * ones, C=1e50),
+        softmax_fit(*far_row),
+    ):
+        assert model.coef_ == pytest.approx(plain.coef_, abs=1e-3)
+        assert model.n_passes_ <= plain.n_passes_ + 2
+
+
+def test_slow_steps_on_many_classes_give_way_to_newtons_method():
+    random = np.random.default_rng(0)
+    y = random.integers(0, 20, 1500)
+    x = random.standard_t(2, (1500, 40)) + random.normal(size=(20, 40))[y]
+    model, answer = softmax_fit(x, y, C=300)
+    assert classes.Softmax(x, y, c=300).error(answer) < 1e-8
+    assert model.n_passes_ <= 400

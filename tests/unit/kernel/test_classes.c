@@ -9,26 +9,67 @@ static double *drawn(int64_t count) {
     return numbers;
 }
 
-static void check_product(int rows, int depth, int width, bool transposed) {
+static const float *narrowed(const double *numbers, int64_t count) {
+    float *floats = new_array(count + PANEL_DOUBLES, sizeof *floats);
+    kernel->narrow(numbers, count, 0, 1, floats);
+    return floats;
+}
+
+static void check_product(int rows, int depth, int width, bool transposed, bool single) {
     const double *a = drawn(rows * depth), *b = drawn(depth * (width + 8));
+    const double *start = rows % 3 ? NULL : drawn(width);
     double *c = drawn(rows * width), *before = drawn(rows * width);
     memcpy(before, c, (size_t)(rows * width) * sizeof *c);
-    Product p = {rows, depth,     width, a,    transposed ? 1 : depth, transposed ? rows : 1,
-                 b,    width + 8, c,     width};
+    Product p = {
+        rows, depth, width, a,     transposed ? 1 : depth, transposed ? rows : 1, b, width + 8,
+        c,    width, start, single};
+    if (single) p.a = narrowed(a, rows * depth), p.b = narrowed(b, depth * (width + 8));
     kernel->multiply(&p);
     for (int cell = 0; cell < rows * width; cell++) {
-        long double sum = before[cell];
+        long double sum = start ? start[cell % width] : before[cell];
         for (int k = 0; k < depth; k++)
             sum += (long double)a[cell / width * p.a_row + k * p.a_depth] *
                    b[k * p.b_row + cell % width];
-        assert_near(c[cell], (double)sum, 1e-13 * depth);
+        assert_near(c[cell], (double)sum, (single ? 1e-5 : 1e-13) * depth);
     }
     free_arrays();
 }
 
-TEST(a_product_of_any_shape_and_either_order) {
+TEST(a_product_of_any_shape_order_and_precision) {
     FOR_EACH (rows, LENGTHS) {
-        FOR_EACH (width, WIDTHS) check_product(*rows, (*rows + *width) % 11, *width, *width % 16);
+        FOR_EACH (width, WIDTHS) {
+            check_product(*rows, (*rows + *width) % 11, *width, *width % 16, false);
+            check_product(*rows, (*rows + *width) % 11, *width, *rows % 2, true);
+        }
+    }
+}
+
+TEST(numbers_are_centred_before_they_lose_digits) {
+    FOR_EACH (count, LENGTHS) {
+        double *x = drawn(*count);
+        float *found = new_array(*count, sizeof *found);
+        for (int i = 0; i < *count; i++) x[i] += 1e9;
+        kernel->narrow(x, *count, 1e9, 0.5, found);
+        for (int i = 0; i < *count; i++) assert_near(found[i], (x[i] - 1e9) / 2, 2e-7);
+        free_arrays();
+    }
+}
+
+TEST(the_softmax_of_many_rows_is_that_of_each) {
+    enum { WIDTH = 24 };
+    FOR_EACH (rows, LENGTHS) {
+        double *z = drawn(*rows * WIDTH), *p = drawn(*rows * WIDTH), *slopes = drawn(*rows * WIDTH);
+        double *weights = drawn(*rows), alone[WIDTH], wanted = 0;
+        int32_t *classes = new_array(*rows, sizeof *classes);
+        for (int i = 0; i < *rows; i++) weights[i] = fmax(weights[i], 0), classes[i] = i % WIDTH;
+        memcpy(p, z, (size_t)*rows * WIDTH * sizeof *z);
+        double loss = kernel->softmax(*rows, WIDTH, classes, weights, p, slopes);
+        for (int i = 0; i < *rows; i++) {
+            wanted += kernel->softmax(1, WIDTH, classes + i, weights + i, z + i * WIDTH, alone);
+            for (int k = 0; k < WIDTH; k++) assert_near(slopes[i * WIDTH + k], alone[k], 0);
+        }
+        assert_near(loss, wanted, 1e-11);
+        free_arrays();
     }
 }
 
@@ -64,7 +105,9 @@ TEST(a_row_of_no_weight_gives_zeros_whatever_its_scores) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_product_of_any_shape_and_either_order),
+        cmocka_unit_test(a_product_of_any_shape_order_and_precision),
+        cmocka_unit_test(numbers_are_centred_before_they_lose_digits),
+        cmocka_unit_test(the_softmax_of_many_rows_is_that_of_each),
         cmocka_unit_test(the_softmax_keeps_its_digits_at_any_scale),
         cmocka_unit_test(a_row_of_no_weight_gives_zeros_whatever_its_scores)};
     return run_on_every_set(tests, COUNT(tests));

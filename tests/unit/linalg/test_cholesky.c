@@ -179,10 +179,33 @@ TEST(any_threads_give_the_same_bits) {
     for (int k = 0; k < 2; k++) job_end(&jobs[k], ODDS_OK, NULL);
 }
 
+static void check_many_columns(Job *job, const Factored *made) {
+    enum { WIDTH = 16, STRIDE = 24 };
+    const Matrix *matrix = &made->matrix;
+    int size = matrix->size;
+    double *many = NEW(&job->kept, double, size *STRIDE),
+           *each = NEW(&job->kept, double, size *WIDTH);
+    for (int j = 0; j < size; j++)
+        for (int k = 0; k < WIDTH; k++)
+            many[j * STRIDE + k] = each[k * size + j] = sin(j + 100.0 * k) * length(matrix, j);
+    cholesky_solve_many(&made->factor, many, WIDTH, STRIDE);
+    for (int k = 0; k < WIDTH; k++) {
+        cholesky_solve(&made->factor, each + k * size);
+        for (int j = 0; j < size; j++)
+            assert_near(many[j * STRIDE + k] * length(matrix, j),
+                        each[k * size + j] * length(matrix, j), 1e-11);
+    }
+}
+
+TEST(many_columns_are_solved_as_each_alone) {
+    for_each_size(check_many_columns);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_factor_is_the_textbooks),
         cmocka_unit_test(a_known_solution_is_found),
+        cmocka_unit_test(many_columns_are_solved_as_each_alone),
         cmocka_unit_test(both_triangles_of_the_inverse_undo_the_matrix),
         cmocka_unit_test(dependent_columns_are_reported_and_leave_the_others_as_without_them),
         cmocka_unit_test(any_threads_give_the_same_bits),
