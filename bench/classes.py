@@ -139,15 +139,6 @@ def many_classes(rows: int, width: int = 512, classes: int = 200) -> Softmax:
     return Softmax(x / np.linalg.norm(x, axis=1, keepdims=True), y.astype(float))
 
 
-def in_double(peer: Entrant[Any], first_tolerance: float) -> Entrant[Ridge]:
-    """For float32 data, on which a peer may stop short."""
-
-    def prepare(problem: Ridge) -> Solver:
-        return peer.prepare(Softmax(problem.x.astype(float), problem.y))
-
-    return Entrant(f"{peer.name}, float64", prepare, first_tolerance)
-
-
 def ordinal(rows: int) -> Ordinal:
     random = np.random.default_rng(0)
     x = data.kind(rows, 30).x

@@ -79,15 +79,17 @@ class Trial:
             # The error falls with the square of most tolerances; a longer leap could overshoot.
             leap = math.log10(min(self.error, 1) / GOOD_ENOUGH) / 3
             exponent = min(exponent + max(math.floor(leap), 1), TIGHTEST)
-        seconds = self.seconds
-        while exponent > LOOSEST and self.passes(10 ** (0.5 - exponent)):
+        seconds, longest = self.seconds, max(LIMIT_SECONDS, 2 * self.seconds)
+        while exponent > LOOSEST and self.passes(10 ** (0.5 - exponent), longest):
             exponent, seconds = exponent - 0.5, self.seconds
         tolerance = 10**-exponent
         if seconds > TIMED_ONCE * fastest:
             return Timing(self.name, seconds, f"tolerance {tolerance:.0e}; timed once")
         times = [seconds]
         while len(times) < PEER_RUNS:
-            self.passes(tolerance)  # a peer that varies by run gets the benefit of the doubt
+            self.passes(
+                tolerance, longest
+            )  # a peer that varies by run gets the benefit of the doubt
             times.append(self.seconds)
         note = f"tolerance {tolerance:.0e}; median of {PEER_RUNS}"
         return Timing(self.name, statistics.median(times), note)
@@ -108,15 +110,17 @@ def time_at_defaults(
         return Timing(entrant.name, None, f"failed: no answer in {LIMIT_SECONDS:.0f} s")
 
 
-def time_peer(peer: Entrant[Problem], problem: Problem, judge: Judge, fastest: float) -> Timing:
-    limit = min(LIMIT_SECONDS, STOPPED * fastest + WARM_UP_SECONDS)
+def time_peer(
+    peer: Entrant[Problem], problem: Problem, judge: Judge, fastest: float, most: float
+) -> Timing:
+    limit = min(most, STOPPED * fastest + WARM_UP_SECONDS)
     try:
         with Child(partial(peer.prepare, problem)) as child:
             return Trial(peer.name, child, judge).search(peer.first_tolerance, limit, fastest)
     except EntrantError as error:
         return Timing(peer.name, None, f"would not run: {error}")
     except TimeoutError:
-        if limit < LIMIT_SECONDS:
+        if limit < most:
             return Timing(peer.name, None, f"dropped: still short after {limit:.1f} s")
         return Timing(peer.name, limit, f"still short after {limit:.0f} s; counts with that time")
 
@@ -127,11 +131,15 @@ def fastest_of(timings: Sequence[Timing]) -> Timing | None:
 
 
 def time_peers(
-    peers: Sequence[Entrant[Problem]], problem: Problem, judge: Judge, timed: Sequence[Timing] = ()
+    peers: Sequence[Entrant[Problem]],
+    problem: Problem,
+    judge: Judge,
+    timed: Sequence[Timing] = (),
+    most: float = LIMIT_SECONDS,
 ) -> list[Timing]:
     """The race is shortest with the likely winner first."""
     timings = list(timed)
     for peer in peers:
         fastest = min((timing.seconds or math.inf for timing in timings), default=math.inf)
-        timings.append(time_peer(peer, problem, judge, fastest))
+        timings.append(time_peer(peer, problem, judge, fastest, most))
     return timings

@@ -16,6 +16,8 @@ from bench import classes, data, ours, peers, public_data
 from bench.problems import Demo, Lasso, Ridge, TableFile, size_in_bytes
 from bench.race import (
     GOOD_ENOUGH,
+    LIMIT_SECONDS,
+    OUR_RUNS,
     PEER_RUNS,
     Entrant,
     Timing,
@@ -66,6 +68,7 @@ class InMemory:
     bar: float | None
     peers: Peers
     entrant: Entrant[Ridge] = ours.FIT
+    runs: int = OUR_RUNS
 
     def race(self, settings: Settings) -> Outcome:
         return race_in_memory(self, settings)
@@ -74,12 +77,15 @@ class InMemory:
 @cache
 def race_in_memory(workload: InMemory, settings: Settings) -> Outcome:
     problem = workload.generate(settings.rows(workload.rows))
-    outcome = Outcome(str(problem), time_at_defaults(workload.entrant, problem, problem.error))
+    timing = time_at_defaults(workload.entrant, problem, problem.error, workload.runs)
+    outcome = Outcome(str(problem), timing)
     if not sparse.issparse(problem.x):
-        outcome.plain_read = time_plain_read(problem)
+        if problem.x.dtype == np.float64:
+            outcome.plain_read = time_plain_read(problem)
         outcome.numbers_bytes = size_in_bytes(problem.x)
     if not settings.only_ours:
-        outcome.peers = time_peers(workload.peers, problem, problem.error)
+        most = max(LIMIT_SECONDS, 1.5 * (workload.bar or 0) * (timing.seconds or 0))
+        outcome.peers = time_peers(workload.peers, problem, problem.error, most=most)
     return outcome
 
 
@@ -205,12 +211,6 @@ SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
 CLICK_LEADERS = (peers.NEWTON_CG, peers.ONEDAL_NEWTON_CG, peers.LIBLINEAR, peers.GLMNET)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
 SOFTMAX_PEERS = (peers.NEWTON_CG, peers.LBFGS, peers.ONEDAL, peers.NEWTON_CHOLESKY)
-FLOAT32_PEERS = (
-    peers.NEWTON_CG,
-    classes.in_double(peers.NEWTON_CG, 1e-4),
-    peers.LBFGS,
-    peers.ONEDAL,
-)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
 LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
@@ -238,7 +238,7 @@ WORKLOADS: dict[str, Workload] = {
     "demo": WholeJob(50),
     **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
     **{name: InMemory(load, 0, bar, SOFTMAX_PEERS) for name, (load, bar) in classes.REAL.items()},
-    "classes": InMemory(classes.many_classes, 200_000, 4, FLOAT32_PEERS),
+    "classes": InMemory(classes.many_classes, 200_000, 4, (peers.NEWTON_CG, peers.ONEDAL), runs=3),
     "ordinal": InMemory(classes.ordinal, 200_000, 20, classes.ORDINAL_PEERS, classes.OURS_ORDINAL),
 }
 ON_REAL_DATA = {"small", "demo", *public_data.SETS, *classes.REAL}

@@ -62,12 +62,11 @@ static void sums_by_parameter(const Pass *pass, const double *plain, const doubl
         int32_t term = design->term_at[stored];
         if (term == NONE) continue;
         TermUnits units = class_term_units(own, stored, rounding);
-        double weight = rounding && stored < design->dense_count ? rounding->weight : 1;
-        double scale = units.scale * weight, centre = units.centre, *to = out + term * scores;
+        double scale = units.scale, centre = units.centre, *to = out + term * scores;
         for (int k = 0; k < scores; k++)
             to[k] = plain[stored * width + k] * scale - centre * totals[k];
         for (int k = 0; squares && k < scores; k++)
-            to[k] = fmax(squares[stored * width + k] * scale * units.scale -
+            to[k] = fmax(squares[stored * width + k] * scale * scale -
                              centre * (2 * to[k] + centre * totals[k]),
                          0);
     }

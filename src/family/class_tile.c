@@ -37,7 +37,6 @@ static const Rounding *rounding_new(Arena *arena, const ClassRows *own, const do
     const Design *design = &own->design;
     int64_t dense = design->dense_count;
     Rounding rounding = {NEW(arena, double, dense), NEW(arena, double, dense),
-                         own->rows.weight / (double)own->rows.count,
                          NEW(arena, float, dense * own->width + PANEL_FLOATS)};
     if (arena->failed) return NULL;
     for (int32_t j = 0; j < dense; j++) {
@@ -165,7 +164,7 @@ void class_tile_gather(const ClassTile *at, const double *factors, bool squared,
                        factors, width,      sums,  width, .single = at->rounding};
     if (squared) square_cells(at, &product);
     if (at->rounding) {
-        tile->kernel->narrow(factors, tile->rows * width, 0, 1 / at->rounding->weight, at->factors);
+        tile->kernel->narrow(factors, tile->rows * width, 0, 1, at->factors);
         product.b = at->factors;
     }
     tile->kernel->multiply(&product);

@@ -79,11 +79,12 @@ odds_status classes_open(Job *job, const Family *family, const Link *link, const
             job, ODDS_BAD_DATA,
             "%d terms for %d classes come to over %d coefficients, the limit; use fewer {features}",
             terms->count, family->classes, MAX_TERMS);
+    bool fits_floats = fabs(log10(terms->weight / (double)terms->rows)) < 15;
     ClassRows *own = NEW(&job->scratch, ClassRows, 1);
     CHECK_MEMORY(job, &job->scratch);
     *own = (ClassRows){{terms->count * family->scores, terms->rows, terms->weight,
                         .scores = family->scores, .exact_hessians = true,
-                        .gains_by_rough = design->dense_count > 0,
+                        .gains_by_rough = design->dense_count > 0 && fits_floats,
                         .has_intercept = terms->has_intercept, .sum = classes_sum,
                         .margins = classes_margins, .cluster_sandwich = classes_cluster_sandwich},
                        *design,

@@ -9,12 +9,11 @@
 typedef struct ClassRows ClassRows;
 typedef struct ClassMoments ClassMoments;
 
-/* A rough pass multiplies floats. It standardises the dense cells first, and divides what it
- * gathers by the mean weight, so that no unit costs digits or overflows. */
+/* A rough pass multiplies floats. It standardises the dense cells first, so that no unit or shift
+ * costs digits. */
 typedef struct {
     double *centre, *scale; /* by dense column */
-    double weight;
-    float *w; /* the dense columns' weights */
+    float *w;               /* the dense columns' weights */
 } Rounding;
 
 /* A tile's rows as a link sees them. `z` and `slopes` have `width` numbers for each. */
@@ -120,7 +119,7 @@ struct ClassMoments {
 
 /* Without an intercept terms are not centred, and floats may not tell them apart. */
 static inline bool classes_gram_is_single(const ClassRows *own) {
-    return own->design.terms.scaled.entries == 0 && own->rows.has_intercept;
+    return own->rows.gains_by_rough && own->rows.x.entries == 0 && own->rows.has_intercept;
 }
 
 odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments);

@@ -119,6 +119,7 @@ def test_steps_in_single_precision_feel_no_shift_weight_or_unused_row():
     far_row = np.vstack([x, np.full(40, 1e100)]), np.append(y, 0), np.append(ones, 0)
     for model, _ in (
         softmax_fit(x + 1e6, y),
+        softmax_fit(x, y, 1e-12 * ones, C=1e12),
         softmax_fit(x, y, 1e-50 * ones, C=1e50),
         softmax_fit(*far_row),
     ):
