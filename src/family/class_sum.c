@@ -76,7 +76,7 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
-    bool rough = sums->rough && !sums->hessian;
+    bool rough = sums->rough && own->rows.gains_by_rough && !sums->hessian;
     Pass pass = {own, class_weights_by_stored(arena, own, sums->theta, rough), .moments = moments};
     int64_t size = TOTALS + (!moments          ? 1
                              : moments->second ? 3
@@ -114,7 +114,7 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     bool overflowed = rough && !isfinite(kernels()->sum(size - TOTALS, totals + TOTALS));
     arena_release(arena, mark);
     if (!overflowed) return ODDS_OK;
-    sums->rough = false;
+    own->rows.gains_by_rough = false;
     return classes_sum_moments(job, own, sums, moments);
 }
 
