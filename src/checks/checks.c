@@ -48,13 +48,13 @@ odds_status check_estimate(Job *job, const Estimate *estimate) {
                        : "es")));
     TRY(run(job, estimate, notice_empty_bins));
     if (!checks_data(estimate->frame)) return ODDS_OK;
-    static const Check CHECKS[] = {
-        notice_leaks,     notice_duplicates,     notice_repeated_subjects,
-        notice_sentinels, notice_overdispersion, notice_few_events};
-    for (size_t k = 0; k < sizeof CHECKS / sizeof *CHECKS; k++) {
-        bool any_family = CHECKS[k] == notice_repeated_subjects || CHECKS[k] == notice_sentinels;
-        if (any_family || is_binomial(estimate->frame->family)) TRY(run(job, estimate, CHECKS[k]));
-    }
+    bool two_classes = is_binomial(estimate->frame->family);
+    TRY(run(job, estimate, two_classes ? notice_leaks : notice_class_leaks));
+    TRY(run(job, estimate, notice_duplicates));
+    TRY(run(job, estimate, notice_repeated_subjects));
+    TRY(run(job, estimate, notice_sentinels));
+    if (two_classes) TRY(run(job, estimate, notice_overdispersion));
+    if (two_classes) TRY(run(job, estimate, notice_few_events));
     return ODDS_OK;
 }
 

@@ -30,8 +30,7 @@ typedef struct {
     Tally tally;
 } Search;
 
-static odds_status raise_leak(const Search *search, const char *name, const char *evidence) {
-    Job *job = search->job;
+odds_status notice_leak(Job *job, const char *name, const char *evidence) {
     CHECK_MEMORY(job, &job->scratch);
     return job_notice(job, "leak", name,
                       "%s all but gives the outcome away: %s. If it is known only afterwards, "
@@ -42,8 +41,8 @@ static odds_status raise_leak(const Search *search, const char *name, const char
 static odds_status leaks_by_value(const Search *search, const char *name, const char *value,
                                   int64_t rows) {
     const Outcome *outcome = &search->estimate->frame->outcome;
-    return raise_leak(
-        search, name,
+    return notice_leak(
+        search->job, name,
         arena_format(&search->job->scratch, "all %lld rows where it is %s are '%s'",
                      (long long)rows, EXCERPT(value),
                      EXCERPT(search->rare_share > 0 ? outcome->positive : outcome->negative)));
@@ -54,9 +53,9 @@ static odds_status check_auc(const Search *search, const char *name, const Score
     TRY(measure_auc(search->job, scores, &auc));
     auc = fmax(auc, 1 - auc);
     if (!(auc > LEAKING_AUC)) return ODDS_OK;
-    return raise_leak(search, name,
-                      arena_format(&search->job->scratch, "alone it has an AUC of %s",
-                                   number_rounded(auc, 4).text));
+    return notice_leak(search->job, name,
+                       arena_format(&search->job->scratch, "alone it has an AUC of %s",
+                                    number_rounded(auc, 4).text));
 }
 
 static bool marks_enough(const Search *search, double weight, double share) {

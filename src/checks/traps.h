@@ -6,6 +6,7 @@
 #include "validate/validate.h"
 
 odds_status notice_leaks(Job *job, const Estimate *estimate);
+odds_status notice_class_leaks(Job *job, const Estimate *estimate);
 odds_status notice_duplicates(Job *job, const Estimate *estimate);
 odds_status notice_repeated_subjects(Job *job, const Estimate *estimate);
 odds_status notice_sentinels(Job *job, const Estimate *estimate);
@@ -13,5 +14,8 @@ odds_status notice_overdispersion(Job *job, const Estimate *estimate);
 odds_status notice_empty_bins(Job *job, const Estimate *estimate);
 odds_status notice_too_good(Job *job, const Learner *learner, const Estimate *estimate,
                             const Evaluation *unseen);
+
+/* What both searches for leaks say. */
+odds_status notice_leak(Job *job, const char *name, const char *evidence);
 
 #endif

@@ -49,6 +49,7 @@ typedef struct Design {
 
     TermStatistics terms;
     int tile_rows;       /* 0 leaves it to the layout */
+    double lane_cycles;  /* the least work that is worth a thread; 0 for the usual */
     float *outlyingness; /* by row: its mean squared standardised term; NULL for few rows */
 } Design;
 

@@ -148,7 +148,8 @@ odds_status design_visit(Job *job, const Design *design, TileVisitor visitor) {
 int lanes_for(const Design *design, double extra, int64_t size) {
     double cycles = (double)design->length * row_pass_cost(&design->terms.scaled) + extra;
     double affordable = fmin(cycles / 50, MAX_LANE_CELLS) / (double)size;
-    double most = fmin(cycles / CYCLES_WORTH_A_LANE, fmax(affordable, 2));
+    double least_work = fmax(design->lane_cycles, CYCLES_WORTH_A_LANE);
+    double most = fmin(cycles / least_work, fmax(affordable, 2));
     int lanes = 1;
     while (lanes < MAX_LANES && 2 * lanes <= most) lanes *= 2;
     return lanes;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { TILE_ROWS = 96 }; /* deep enough for the second product, and whole blocks of the first */
+static const double LANE_CYCLES = 1e6; /* a lane has many sums to clear and to merge */
 
 Family family_of(FamilyChoice kind, int classes, int reference) {
     return kind == FAMILY_BINOMIAL  ? BINOMIAL
@@ -82,16 +83,18 @@ odds_status classes_open(Job *job, const Family *family, const Link *link, const
     bool fits_floats = fabs(log10(terms->weight / (double)terms->rows)) < 15;
     ClassRows *own = NEW(&job->scratch, ClassRows, 1);
     CHECK_MEMORY(job, &job->scratch);
-    *own = (ClassRows){{terms->count * family->scores, terms->rows, terms->weight,
-                        .scores = family->scores, .exact_hessians = true,
-                        .gains_by_rough = design->dense_count > 0 && fits_floats,
-                        .has_intercept = terms->has_intercept, .sum = classes_sum,
-                        .margins = classes_margins, .cluster_sandwich = classes_cluster_sandwich},
-                       *design,
-                       *family,
-                       .link = link,
-                       .width = (int)round_up(family->scores, PANEL_DOUBLES)};
+    *own = (ClassRows){
+        {terms->count * family->scores, terms->rows, terms->weight, .scores = family->scores,
+         .exact_hessians = true,
+         .gains_by_rough = design->dense_count > 0 && family->scores > PANEL_DOUBLES && fits_floats,
+         .has_intercept = terms->has_intercept, .sum = classes_sum, .margins = classes_margins,
+         .cluster_sandwich = classes_cluster_sandwich},
+        *design,
+        *family,
+        .link = link,
+        .width = (int)round_up(family->scores, PANEL_DOUBLES)};
     own->design.tile_rows = TILE_ROWS;
+    own->design.lane_cycles = LANE_CYCLES;
     *rows = &own->rows;
     TRY(count_classes(job, own, balanced));
     return describe_predictors(job, own);
@@ -103,6 +106,7 @@ odds_status classes_term_rows(Job *job, const Rows *rows, Rows **term_rows) {
     if (*term_rows) return ODDS_OK;
     Design design = own->design;
     design.tile_rows = 0;
+    design.lane_cycles = 0;
     design.terms.outcome_sum = design.terms.weight / 2;
     return BINOMIAL.open(job, &BINOMIAL, &design, false, term_rows);
 }

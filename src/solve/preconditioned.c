@@ -8,7 +8,7 @@
 enum { WINDOW = 3, FEWEST_STEPS = 40, HESSIANS_WORTH = 4 };
 
 /* A step that changes the scores by less, in mean square, hardly changes the Hessian. */
-static const double QUADRATIC = 1e-5;
+static const double QUADRATIC = 1e-4;
 
 /* Liu and Nocedal's (1989) scaling: the last secant says how far off the preconditioner is. */
 static odds_status find_step(Solver *solver) {

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from samples import notices, take
 from scipy.special import expit, log_softmax
 from sklearn import metrics
 
@@ -255,3 +256,19 @@ def test_errors_with_many_levels_are_those_of_the_whole_hessian(oddsmith, robust
         covariance = influence @ influence.T
     errors = [entry["std_error"] for entry in entries]
     assert errors == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-6)
+
+
+@pytest.mark.parametrize("family", ["multinomial", "ordinal"])
+def test_leaks_and_copies_are_noticed_and_a_sorted_file_is_none(oddsmith, family):
+    table = drawn(9, 900, 3, 4, family, levels=300)
+    table = take(table, np.argsort(table["y"]))
+    flags = f"--family {family} --cv 0 --no-inference"
+    sound = oddsmith.fit(table, flags)
+    assert not notices(sound, "leak")
+    assert not notices(sound, "duplicates")
+    random = np.random.default_rng(0)
+    table["measured"] = table["y"] + random.random(900)
+    table["strong"] = table["y"] + 1.2 * random.random(900)
+    table["ward"] = np.array([f"w{3 * y % 4}{random.integers(3)}" for y in table["y"]])
+    assert set(notices(oddsmith.fit(table, flags), "leak")) == {"measured", "ward"}
+    assert notices(oddsmith.fit(take(table, np.r_[0:900, 0:900:3]), flags), "duplicates")
