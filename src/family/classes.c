@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { TILE_ROWS = 96 }; /* deep enough for the second product, and whole blocks of the first */
+static const double FARTHEST = 30;     /* deviations */
 static const double LANE_CYCLES = 1e6; /* a lane has many sums to clear and to merge */
 
 Family family_of(FamilyChoice kind, int classes, int reference) {
@@ -72,6 +73,17 @@ static odds_status describe_predictors(Job *job, ClassRows *own) {
     return ODDS_OK;
 }
 
+/* Without an intercept terms are not centred, and one that lies far from 0 would lose its digits.
+ */
+static bool fits_floats(const Design *design) {
+    const TermStatistics *terms = &design->terms;
+    for (int32_t j = 1; j < terms->count && !terms->has_intercept; j++)
+        if (pow(terms->scaled.mean[j], 2) > FARTHEST * FARTHEST * terms->scaled.variance[j] &&
+            terms->scaled.variance[j] > 0)
+            return false;
+    return design->dense_count > 0 && fabs(log10(terms->weight / (double)terms->rows)) < 15;
+}
+
 odds_status classes_open(Job *job, const Family *family, const Link *link, const Design *design,
                          bool balanced, Rows **rows) {
     const TermStatistics *terms = &design->terms;
@@ -80,19 +92,17 @@ odds_status classes_open(Job *job, const Family *family, const Link *link, const
             job, ODDS_BAD_DATA,
             "%d terms for %d classes come to over %d coefficients, the limit; use fewer {features}",
             terms->count, family->classes, MAX_TERMS);
-    bool fits_floats = fabs(log10(terms->weight / (double)terms->rows)) < 15;
     ClassRows *own = NEW(&job->scratch, ClassRows, 1);
     CHECK_MEMORY(job, &job->scratch);
-    *own = (ClassRows){
-        {terms->count * family->scores, terms->rows, terms->weight, .scores = family->scores,
-         .exact_hessians = true,
-         .gains_by_rough = design->dense_count > 0 && family->scores > PANEL_DOUBLES && fits_floats,
-         .has_intercept = terms->has_intercept, .sum = classes_sum, .margins = classes_margins,
-         .cluster_sandwich = classes_cluster_sandwich},
-        *design,
-        *family,
-        .link = link,
-        .width = (int)round_up(family->scores, PANEL_DOUBLES)};
+    *own = (ClassRows){{terms->count * family->scores, terms->rows, terms->weight,
+                        .scores = family->scores, .exact_hessians = true,
+                        .gains_by_rough = family->scores > PANEL_DOUBLES && fits_floats(design),
+                        .has_intercept = terms->has_intercept, .sum = classes_sum,
+                        .margins = classes_margins, .cluster_sandwich = classes_cluster_sandwich},
+                       *design,
+                       *family,
+                       .link = link,
+                       .width = (int)round_up(family->scores, PANEL_DOUBLES)};
     own->design.tile_rows = TILE_ROWS;
     own->design.lane_cycles = LANE_CYCLES;
     *rows = &own->rows;

@@ -134,3 +134,18 @@ def test_slow_steps_on_many_classes_give_way_to_newtons_method():
     model, answer = softmax_fit(x, y, C=300)
     assert classes.Softmax(x, y, c=300).error(answer) < 1e-8
     assert model.n_passes_ <= 400
+
+
+@pytest.mark.parametrize("shift", [1e4, 1e5])
+def test_columns_far_from_zero_reach_the_optimum_without_an_intercept(shift):
+    random = np.random.default_rng(0)
+    y = random.integers(0, 12, 1500)
+    x = random.normal(size=(1500, 60)) + 0.3 * random.normal(size=(12, 60))[y]
+    x[:, :3] += shift
+    problem = classes.Softmax(x, y)
+    (model, found), (_, tight) = (
+        softmax_fit(x, y, fit_intercept=False, tol=tol) for tol in (1e-6, 1e-12)
+    )
+    objectives = [problem.objective_and_gradient(answer)[0] for answer in (found, tight)]
+    assert objectives[0] == pytest.approx(objectives[1], rel=1e-8)
+    assert model.n_passes_ <= 60
