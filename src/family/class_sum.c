@@ -72,8 +72,7 @@ static void sums_by_parameter(const Pass *pass, const double *plain, const doubl
     }
 }
 
-odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
-    if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
+static odds_status sum_here(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
     Arena *arena = &job->scratch, mark = *arena;
     const Design *design = &own->design;
     bool rough = sums->rough && own->rows.gains_by_rough && !sums->hessian;
@@ -111,11 +110,17 @@ odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const Clas
     if (moments && moments->gram) gram_sum_close(&pass.gram, moments->gram);
 
     /* A row of weight 0 may hold numbers past any float. */
-    bool overflowed = rough && !isfinite(kernels()->sum(size - TOTALS, totals + TOTALS));
+    if (rough) own->rows.gains_by_rough = isfinite(kernels()->sum(size - TOTALS, totals + TOTALS));
     arena_release(arena, mark);
-    if (!overflowed) return ODDS_OK;
-    own->rows.gains_by_rough = false;
-    return classes_sum_moments(job, own, sums, moments);
+    return ODDS_OK;
+}
+
+odds_status classes_sum_moments(Job *job, ClassRows *own, Sums *sums, const ClassMoments *moments) {
+    if (own->sum_elsewhere) return own->sum_elsewhere(job, own, sums, moments);
+    bool trusted_floats = own->rows.gains_by_rough;
+    TRY(sum_here(job, own, sums, moments));
+    bool overflowed = trusted_floats && !own->rows.gains_by_rough;
+    return overflowed ? sum_here(job, own, sums, moments) : ODDS_OK;
 }
 
 /* The terms are centred already, so a solver's diagonal gets no means to take out. */

@@ -86,9 +86,9 @@ static void narrow(const double *x, int64_t count, double centre, double scale, 
 
 UNROLLED void exponentiate_some(double *x, int vectors) {
     Vec e[ABREAST];
-    FOR_ABREAST (v, vectors) e[v] = load(x + v * LANES);
+    FOR_ABREAST (vectors) e[v] = load(x + v * LANES);
     exps_of_negatives(e, vectors);
-    FOR_ABREAST (v, vectors) store(x + v * LANES, e[v]);
+    FOR_ABREAST (vectors) store(x + v * LANES, e[v]);
 }
 
 static void exponentiate(double *x, int count) {

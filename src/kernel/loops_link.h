@@ -4,24 +4,25 @@
 
 #include "kernel/vector.h"
 
-/* Long chains of steps are taken for a few vectors at once, so that none waits for its last. */
+/* Long chains of steps are taken for a few vectors at once, so that none waits for its last.
+ * The loop numbers them `v`. */
 enum { ABREAST = VECTOR_REGISTERS / 8 };
-#define FOR_ABREAST(v, vectors) _Pragma("GCC unroll 4") for (int v = 0; v < (vectors); v++)
+#define FOR_ABREAST(vectors) _Pragma("GCC unroll 4") for (int v = 0; v < (vectors); v++)
 
 /* Each x becomes Σ coefficients[k]·xᵏ for an even count, as two chains that run side by side. */
 UNROLLED void polynomials(Vec *x, int vectors, const double *coefficients, int count) {
     Vec square[ABREAST], even[ABREAST], odd[ABREAST];
-    FOR_ABREAST (v, vectors) {
+    FOR_ABREAST (vectors) {
         square[v] = x[v] * x[v];
         even[v] = splat(coefficients[count - 2]), odd[v] = splat(coefficients[count - 1]);
     }
     for (int k = count - 4; k >= 0; k -= 2) {
-        FOR_ABREAST (v, vectors) {
+        FOR_ABREAST (vectors) {
             even[v] = multiply_add(even[v], square[v], splat(coefficients[k]));
             odd[v] = multiply_add(odd[v], square[v], splat(coefficients[k + 1]));
         }
     }
-    FOR_ABREAST (v, vectors) x[v] = multiply_add(odd[v], x[v], even[v]);
+    FOR_ABREAST (vectors) x[v] = multiply_add(odd[v], x[v], even[v]);
 }
 
 /* Each x <= 0 becomes eˣ, as 2ᵏ·eʳ with |r| <= ln(2)/2 (Cody and Waite, 1980); 0 below -708. */
@@ -43,7 +44,7 @@ UNROLLED void exps_of_negatives(Vec *x, int vectors) {
     const double rounder = 0x1.8p52; /* adding it leaves k in the low bits */
     const double ln2_high = 0x1.62e42fee00000p-1, ln2_low = 0x1.a39ef35793c76p-33;
     Vec power[ABREAST];
-    FOR_ABREAST (v, vectors) {
+    FOR_ABREAST (vectors) {
         Bits in_range = (Bits)(x[v] >= -708);
         Vec kept = only_where(in_range, x[v]);
         Vec shifted = multiply_add(kept, splat(M_LOG2E), splat(rounder)), k = shifted - rounder;
@@ -51,7 +52,7 @@ UNROLLED void exps_of_negatives(Vec *x, int vectors) {
         power[v] = only_where(in_range, (Vec)((((Bits)shifted + 1023) & 0x7ff) << 52));
     }
     polynomials(x, vectors, taylor, 14);
-    FOR_ABREAST (v, vectors) x[v] *= power[v];
+    FOR_ABREAST (vectors) x[v] *= power[v];
 }
 
 /* ln(1 + e) for e in [0, 1], as 2·atanh(u) with |u| <= 0.172: past √2 - 1 a factor 2 comes out. */
