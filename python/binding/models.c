@@ -115,6 +115,15 @@ static PyObject *term_name(const odds_model *model, int64_t term) {
     return text;
 }
 
+/* Empty past the last term. */
+FUNCTION(model_term_name) {
+    odds_model *model;
+    long long term;
+    if (!PyArg_ParseTuple(arguments, "O&L", as_model, &model, &term)) return NULL;
+    bool exists = term >= 0 && term < odds_model_term_count(model);
+    return exists ? term_name(model, term) : PyUnicode_FromString("");
+}
+
 FUNCTION(model_term_names) {
     odds_model *model;
     if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
@@ -166,6 +175,7 @@ PyMethodDef MODEL_METHODS[] = {METHOD(model_load),
                                METHOD(model_write),
                                METHOD(model_with_estimates),
                                METHOD(model_column_names),
+                               METHOD(model_term_name),
                                METHOD(model_term_names),
                                METHOD(model_estimates),
                                METHOD(model_with_class_estimates),
