@@ -17,12 +17,11 @@ import oddsmith
 from bench import data, peers
 from bench.child import Solver
 from bench.problems import Array, Ridge
-from bench.public_data import FOLDER
+from bench.public_data import FOLDER, SENTENCES
 from bench.race import Entrant
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 EMBEDDINGS = Path(__file__).parents[1] / "build/banking77-embeddings.npy"
-SENTENCES = FOLDER / "banking77/train.csv.xz"
 
 
 @dataclass

@@ -132,6 +132,20 @@ def text(rows: int, words: int = 100_000, length: int = 80) -> Ridge:
     return Ridge(x, outcomes(random, x))
 
 
+def scattered(rows: int, width: int = 2500, share: float = 0.01) -> Ridge:
+    """Normal entries in random cells. With more columns than rows, the classes are separated."""
+    random = np.random.default_rng(SEED)
+    x = sparse.random(rows, width, share, "csr", None, random, random.standard_normal)
+    return Ridge(x, outcomes(random, x))
+
+
+def one_column(rows: int, count: int = 5000) -> Ridge:
+    """Five numbers, and a column of `count` levels that are equally common."""
+    random = np.random.default_rng(SEED)
+    numbers = list(random.standard_normal((5, rows)))
+    return from_columns(random, numbers, [random.integers(0, count, rows)])
+
+
 def text_lasso(rows: int) -> Lasso:
     problem = text(rows)
     return Lasso(problem.x, problem.y, np.ones(1))

@@ -20,7 +20,7 @@ from bench.race import Entrant
 
 PACKAGES = (
     *("numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "glum", "snapml"),
-    *("liblinear-multicore", "skglm", "statsmodels", "polars", "pandas"),
+    *("liblinear-multicore", "skglm", "adelie", "statsmodels", "polars", "pandas"),
 )
 HERE = Path(__file__).parent
 NO_LIMIT = 100_000  # iterations
@@ -126,6 +126,21 @@ def prepare_skglm(problem: Problem) -> Solver:
     return Solver(fit)
 
 
+def prepare_adelie(problem: Problem) -> Solver:
+    import adelie
+
+    x = by_column(problem.x)
+    x = adelie.matrix.sparse(x) if sparse.issparse(x) else adelie.matrix.dense(x)
+    fixed = {"lmda_path": mean_penalties(problem), "early_exit": False, "progress_bar": False}
+
+    def solve(tolerance: float) -> Array:
+        outcome = adelie.glm.binomial(problem.y)
+        found = adelie.grpnet(x, outcome, tol=tolerance, irls_tol=tolerance, **fixed)
+        return np.column_stack([found.intercepts, found.betas.toarray()])
+
+    return Solver(solve)
+
+
 def start_r(script: str, *arguments: str) -> Callable[[float], Array]:
     """One R process, which has loaded its data by now and answers as serve.R describes."""
     pipe = subprocess.PIPE
@@ -186,6 +201,7 @@ SNAPML: Entrant[Problem] = Entrant("Snap ML", prepare_snapml)
 LIBLINEAR: Entrant[Problem] = Entrant("multi-core LIBLINEAR", prepare_liblinear)
 SKGLM: Entrant[Problem] = Entrant("skglm", prepare_skglm)
 GLMNET: Entrant[Problem] = Entrant("glmnet", prepare_glmnet)
+ADELIE: Entrant[Problem] = Entrant("adelie", prepare_adelie, 1e-6)
 POLARS = Entrant("polars read_csv", prepare_polars)
 AUC = Entrant("scikit-learn", prepare_auc)
 SCRIPT = Entrant("a pandas and scikit-learn script", prepare_script)

@@ -1,26 +1,24 @@
-"""Public data, raced when they lie in ../shared/data. Numbers are standardised and imputed."""
+"""Public data, raced when they lie in ../shared/data. A table is given to every entrant as users
+prepare it: numbers standardised and imputed, and a 0/1 column for each level."""
 
+import lzma
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import load_svmlight_file
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from bench.data import indicators
 from bench.problems import Ridge
 
 FOLDER = Path(__file__).parents[2] / "shared/data"
+SENTENCES = FOLDER / "banking77/train.csv.xz"
 FAILURE_MODES = ["TWF", "HDF", "PWF", "OSF", "RNF"]
-
-# The file, its outcome, the columns to leave out, and how pandas must read it.
-SETS: dict[str, tuple[str, object, list[str], dict[str, Any]]] = {
-    "german": ("german/german.data", 20, [], {"sep": " ", "header": None}),
-    "telco": ("telco/churn.csv", "Churn", ["customerID"], {"na_values": " "}),
-    "ai4i": ("ai4i/ai4i2020.csv", "Machine failure", ["UDI", "Product ID", *FAILURE_MODES], {}),
-    "criteo": ("clicks/criteo_train.tiny.csv", "Label", ["Id"], {}),
-}
+MOST_DENSE_COLUMNS = 2000  # past this, users keep the 0/1 columns sparse
 
 
 def prepared(column: Any) -> Any:
@@ -29,12 +27,53 @@ def prepared(column: Any) -> Any:
     return ((column - column.mean()) / column.std()).fillna(0)
 
 
-def load(name: str, _rows: int) -> Ridge:
-    file, outcome, unused, reading = SETS[name]
-    raw = pd.read_csv(FOLDER / file, **reading).drop(columns=unused)
+def of_table(raw: Any, outcome: object) -> Ridge:
     y = np.asarray(pd.factorize(raw.pop(outcome), sort=True)[0], float)
-    table = pd.DataFrame({f"x{j}": prepared(raw[name]) for j, name in enumerate(raw)})
-    return Ridge(indicators(table), y, table)
+    x = indicators(pd.DataFrame({f"x{j}": prepared(raw[name]) for j, name in enumerate(raw)}))
+    x.eliminate_zeros()
+    return Ridge(x.toarray() if x.shape[1] <= MOST_DENSE_COLUMNS else x, y)
+
+
+def table(outcome: object, *unused: str, **dialect: Any) -> Callable[[Path], Ridge]:
+    return lambda path: of_table(pd.read_csv(path, **dialect).drop(columns=[*unused]), outcome)
+
+
+def libsvm(path: Path) -> Ridge:
+    with lzma.open(path) as file:
+        x, y = load_svmlight_file(file)
+    x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
+    return Ridge(x, (y > 0).astype(float))
+
+
+def tf_idf(path: Path, longest: int = 1, rows: int | None = None) -> Ridge:
+    """Phrases of up to `longest` words, and the commonest class against the rest."""
+    sentences = pd.read_csv(path)
+    if rows:
+        sentences = sentences.sample(rows, random_state=0)
+    x = TfidfVectorizer(ngram_range=(1, longest)).fit_transform(sentences["text"])
+    classes = sentences["category"]
+    return Ridge(x.sorted_indices(), (classes == classes.mode()[0]).to_numpy(float))
+
+
+SETS: dict[str, tuple[str, Callable[[Path], Ridge]]] = {
+    "german": ("german/german.data", table(20, sep=" ", header=None)),
+    "telco": ("telco/churn.csv", table("Churn", "customerID", na_values=" ")),
+    "ai4i": ("ai4i/ai4i2020.csv", table("Machine failure", "UDI", "Product ID", *FAILURE_MODES)),
+    "criteo": ("clicks/criteo_train.tiny.csv", table("Label", "Id")),
+    "adult": ("adult/adult.data.xz", table(14, header=None, skipinitialspace=True)),
+    "a9a": ("libsvm/a9a.xz", libsvm),
+    "spambase": ("spambase/spambase.data.xz", table(57, header=None)),
+    "bank": ("bank/bank.csv.xz", table("y", sep=";")),
+    "credit-card": ("credit-card/UCI_Credit_Card.csv.xz", table("default.payment.next.month", "ID")),
+    "words": ("banking77/train.csv.xz", tf_idf),
+    "phrases": ("banking77/train.csv.xz", partial(tf_idf, longest=3, rows=4000)),
+}
+
+
+@cache
+def load(name: str, _rows: int = 0) -> Ridge:
+    file, read = SETS[name]
+    return read(FOLDER / file)
 
 
 def found() -> dict[str, Callable[[int], Ridge]]:
