@@ -11,7 +11,10 @@ from ._errors import DataError, UsageError
 from ._options import Settings
 
 READING: Settings = [("numeric-booleans", "true"), ("na", "")]
-_BARE_FIT: Settings = [*READING, ("cv", "0"), ("checks", "false"), ("missing", "error")]
+_BARE_FIT: Settings = [
+    *READING,
+    *{"cv": "0", "checks": "false", "missing": "error", "bare": "true"}.items(),
+]
 
 # Our tolerance is a Newton decrement. scikit-learn's default, 1e-4, becomes the library's own.
 _DECREMENT_PER_TOL, _LOOSEST_DECREMENT = 1e-2, 1e-6

@@ -36,7 +36,8 @@ static inline void call_begin(Call *call, const odds_options *options) {
     call->options = options;
     call->contents = (ResultSpec){&options->report, &options->measure, options->outcome.score,
                                   options->estimation.trace == SWITCH_ON,
-                                  options->validation.in_order == SWITCH_ON};
+                                  options->validation.in_order == SWITCH_ON,
+                                  options->estimation.bare == SWITCH_ON};
 }
 
 #endif

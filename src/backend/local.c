@@ -38,6 +38,10 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
                          .clusters = cluster ? cluster->codes : NULL,
                          .cluster_count = cluster ? cluster->level_count : 0,
                          .has_intercept = frame->has_intercept};
+    LocalBackend *local = (LocalBackend *)backend;
+    if (!subset.folds && is_binomial(frame->family))
+        TRY(pack_columns(job, rows.table, rows.columns, &frame->plan, &local->packing));
+    rows.packing = local->packing;
     Design design;
     TRY(subset_weights(job, frame, subset, &rows.weights));
     TRY(encoding_learn(job, rows.table, rows.columns, rows.weights, &frame->plan,
@@ -116,7 +120,8 @@ odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Ba
     *local = (LocalBackend){
         {.summarise = local_summarise, local_settle, local_split, open_rows, score, measure},
         data,
-        row_bytes};
+        row_bytes,
+        NULL};
     *backend = &local->backend;
     return ODDS_OK;
 }

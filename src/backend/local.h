@@ -8,6 +8,7 @@ typedef struct {
     Backend backend;
     const odds_data *data;
     int64_t row_bytes;
+    const PackedColumns *packing; /* made when all the rows are opened, which they are first */
 } LocalBackend;
 
 typedef struct {

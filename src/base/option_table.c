@@ -114,6 +114,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("tol", 0, "X", "1e-6", "fit", SOLVER,
          "stop when the Newton decrement is this small"),
          INTO(TAKES_INNER, estimation.tol), RANGE(0, INFINITY)},
+    {OPTION("bare", 0, NULL, NULL, "", SOLVER,
+         "for the model alone: stop at the tolerance even where going on is cheap, and list no terms or columns in the result"),
+         INTO(TAKES_NOTHING, estimation.bare)},
     {OPTION("max-iter", 0, "N", "1000", "fit", SOLVER,
          "give up after this many steps; ten of L-BFGS count as one"), INTO(TAKES_WHOLE, estimation.max_iter), RANGE(1, 1e9)},
 

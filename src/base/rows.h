@@ -30,6 +30,8 @@ typedef struct {
     /* For terms that are not dense: Σ hᵢ·xᵢⱼ and Σ hᵢ·xᵢⱼ². Both or neither. */
     double *first_moment, *second_moment;
 
+    double *row_curvatures; /* each hᵢ; only of rows that have `columns` */
+
     Matrix *hessian; /* Σ hᵢ·xᵢxᵢᵀ in `block` */
     Block block;
     bool sandwich;      /* in place of hᵢ, the squared residual */
@@ -67,6 +69,34 @@ typedef struct {
     int32_t group_count;
     double dense_count, entries; /* of a row: its dense predictors, and others that are not 0 */
 } Predictors;
+
+/* Where cells go: that of row i in the k-th term at i / 8·eight_rows + k·term + i % 8. */
+typedef struct {
+    int64_t eight_rows, term;
+} CellSteps;
+
+/* The rows of one score term by term, for the methods that go through terms one at a time, or work
+ * in the space of the rows. A row that does not count is all zeros. */
+typedef struct Columns Columns;
+struct Columns {
+    int64_t length;
+
+    /* The entries of the terms that are not dense; the intercept has none. */
+    const int64_t *starts; /* by term */
+    const int32_t *rows;
+    const double *values;
+
+    /* Sets every cell of some terms: the predictor, less `centre` by term if that is not NULL. Any
+     * thread may call it. */
+    void (*read)(const Columns *columns, const int32_t *terms, int count, const double *centre,
+                 CellSteps steps, double *cells);
+
+    /* by_term[j] = Σᵢ xᵢⱼ·by_row[i] */
+    odds_status (*add_up)(Job *job, const Columns *columns, const double *by_row, double *by_term);
+
+    /* The loss at scores z, to which it adds any offsets; and each row's slope and curvature. */
+    double (*link)(const Columns *columns, const double *z, double *slopes, double *curvatures);
+};
 
 typedef struct Rows Rows;
 typedef struct Preconditioner Preconditioner;
@@ -109,6 +139,9 @@ struct Rows {
     /* About `count` reweighted rows whose sums estimate those of all; they live in job->scratch.
      * NULL for remote rows. */
     odds_status (*sample)(Job *job, Rows *rows, double count, Rows **sample);
+
+    /* In job->scratch. NULL unless the rows have one score, and are in memory. */
+    odds_status (*columns)(Job *job, Rows *rows, const Columns **columns);
 };
 
 /* Rough processor cycles for one row of a pass. */

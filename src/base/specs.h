@@ -97,7 +97,7 @@ typedef struct {
     SolverChoice solver;
     double learning_rate, tol;
     int64_t steps, max_iter;
-    Switch trace, inference, robust;
+    Switch trace, inference, robust, bare;
     IntervalMethod ci;
 } EstimationSpec;
 

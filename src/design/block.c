@@ -1,17 +1,16 @@
 #include "design/block.h"
 
-#include <string.h>
-
 odds_status block_layout_open(Job *job, const Design *design, Block block, BlockLayout *layout) {
     Arena *arena = &job->scratch;
     *layout = (BlockLayout){.design = design,
                             .picked = NEW(arena, int32_t, block.count),
                             .centre = NEW(arena, double, block.count + 1),
-                            .scale = NEW(arena, double, block.count + 1),
+                            .scale = NEW(arena, double, block.count + 2),
                             .position = NEW(arena, int32_t, design->stored_count),
                             .order = NEW(arena, int32_t, block.count)};
     int32_t *number = NEW(arena, int32_t, design->terms.count); /* in the block, from 1 */
     CHECK_MEMORY(job, arena);
+    layout->scale++; /* so that NONE has one too */
     for (int k = 0; k < block.count; k++) number[block.terms[k]] = k + 1;
     for (int32_t stored = 0; stored < design->stored_count; stored++) {
         int32_t term = design->term_at[stored];
@@ -35,17 +34,15 @@ BlockRow block_row_new(Arena *arena, const BlockLayout *layout) {
                       .values = NEW(arena, double, layout->size - layout->width + APART)};
 }
 
-static void load_run(const BlockLayout *layout, const Cells *cells, int i, double *restrict run) {
+void block_runs_load(const BlockLayout *layout, const Cells *cells, const int *rows, int count,
+                     double *restrict runs) {
     int dense = layout->width - 1;
-    if (!cells->by_row) {
-        for (int k = 0; k < dense; k++) run[k] = cells->by_column[layout->picked[k]][i];
-    } else if (dense < cells->width) {
-        for (int k = 0; k < dense; k++)
-            run[k] = cells->by_row[i * cells->stride + layout->picked[k]];
-    } else {
-        memcpy(run, cells->by_row + i * cells->stride, (size_t)dense * sizeof *run);
+    for (int j = 0; j < dense; j++) {
+        const double *column = cells->by_row ? cells->by_row + layout->picked[j]
+                                             : cells->by_column[layout->picked[j]];
+        int64_t stride = cells->by_row ? cells->stride : 1;
+        for (int k = 0; k < count; k++) runs[k * dense + j] = column[rows[k] * stride];
     }
-    run[dense] = 1;
 }
 
 /* Writes one place past the last entry, so that it need not branch. */
@@ -53,27 +50,31 @@ static inline int add_entry(const BlockLayout *layout, BlockRow *row, int count,
                             double value) {
     int32_t position = layout->position[stored];
     row->positions[count] = position;
-    row->values[count] = value;
+    row->values[count] = value * layout->scale[position];
     return count + (position != NONE);
 }
 
-void block_row_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row) {
+void block_entries_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row) {
     const Design *design = layout->design;
-    load_run(layout, &tile->cells, i, row->run);
-    if (layout->size == layout->width) return;
     int64_t at = tile->first + i;
     int count = 0;
     for (const CodedColumn *coded = design->coded; coded < design->coded + design->coded_count;
          coded++)
         count = add_entry(layout, row, count, coded->stored + coded->codes[at],
                           coded->values ? coded->values[at] : 1);
-    const SparseRows *sparse = &design->sparse;
-    if (sparse->column_count)
-        for (int64_t k = sparse->starts[at]; k < sparse->starts[at + 1]; k++)
-            count = add_entry(layout, row, count, design->first_sparse + sparse->indices[k],
-                              sparse->values ? sparse->values[k] : 1);
-    for (int k = 0; k < count; k++) row->values[k] *= layout->scale[row->positions[k]];
+    const SparseRows sparse = design->sparse;
+    const int32_t first = design->first_sparse;
+    if (sparse.column_count)
+        for (int64_t k = sparse.starts[at], end = sparse.starts[at + 1]; k < end; k++)
+            count = add_entry(layout, row, count, first + sparse.indices[k],
+                              sparse.values ? sparse.values[k] : 1);
     row->count = count;
+}
+
+void block_row_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row) {
+    block_runs_load(layout, &tile->cells, &i, 1, row->run);
+    row->run[layout->width - 1] = 1;
+    if (layout->size > layout->width) block_entries_load(layout, tile, i, row);
 }
 
 void block_row_standardise(const BlockLayout *layout, BlockRow *row) {

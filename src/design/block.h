@@ -27,6 +27,12 @@ odds_status block_layout_open(Job *job, const Design *design, Block block, Block
 
 BlockRow block_row_new(Arena *arena, const BlockLayout *layout);
 void block_row_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row);
+
+/* Its halves: the dense cells of some rows, one run after another; and the entries of one. */
+void block_runs_load(const BlockLayout *layout, const Cells *cells, const int *rows, int count,
+                     double *runs);
+void block_entries_load(const BlockLayout *layout, const Tile *tile, int i, BlockRow *row);
+
 void block_row_standardise(const BlockLayout *layout, BlockRow *row);
 
 /* From the lower triangle of a matrix in the layout's order to one in the block's. */

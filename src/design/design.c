@@ -20,6 +20,15 @@ static const Column *column_of(const Design *design, int32_t input) {
     return &design->observations.table->columns[design->observations.columns[input]];
 }
 
+/* The sparse column that holds an effect, or NONE. */
+static int32_t sparse_place(const Design *design, const Effect *effect) {
+    const Observations *rows = &design->observations;
+    int32_t column = rows->columns[effect->input];
+    if (rows->packing && effect_type(effect)->identity) return rows->packing->sparse_place[column];
+    bool sparse = rows->table->columns[column].kind == COLUMN_SPARSE;
+    return sparse ? column - rows->table->sparse.first_column : NONE;
+}
+
 static bool has_a_level_factor(const Encoding *encoding, const Effect *effect) {
     return effect_has_levels(effect_factor(encoding, effect, 0)) ||
            effect_has_levels(effect_factor(encoding, effect, 1));
@@ -87,7 +96,7 @@ static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *
     bool sparse = false;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (column_of(design, effect->input)->kind == COLUMN_SPARSE) {
+        if (sparse_place(design, effect) != NONE) {
             sparse = true;
         } else if (has_a_level_factor(encoding, effect)) {
             coded += entries_of(encoding, effect);
@@ -96,7 +105,8 @@ static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *
             design->dense_count += effect->width;
         }
     }
-    if (sparse) design->sparse = design->observations.table->sparse;
+    const PackedColumns *packing = design->observations.packing;
+    if (sparse) design->sparse = packing ? packing->sparse : design->observations.table->sparse;
     design->first_sparse = design->dense_count + 1 + (int32_t)coded_width;
     design->stored_count = design->first_sparse + design->sparse.column_count;
     design->dense = NEW(&job->scratch, DenseColumn, design->dense_count);
@@ -118,12 +128,14 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
                                 Design *design, Cursor *next) {
     const Input *input = &encoding->inputs[effect->input];
     const Column *column = column_of(design, effect->input);
-    if (column->kind == COLUMN_SPARSE) {
-        int32_t index = design->observations.columns[effect->input] - design->sparse.first_column;
-        design->term_at[design->first_sparse + index] = effect->first;
+    int32_t place = sparse_place(design, effect);
+    if (place != NONE) {
+        design->term_at[design->first_sparse + place] = effect->first;
         return ODDS_OK;
     }
     if (effect_type(effect)->identity) {
+        const PackedColumns *packing = design->observations.packing;
+        if (packing) column = &packing->columns[design->observations.columns[effect->input]];
         design->term_at[next->dense] = effect->first;
         design->dense[next->dense++] = (DenseColumn){
             column->values, column->stride, column->single, column->missing > 0, input->fill, 0};
@@ -190,11 +202,35 @@ static void look_for_other_values(void *context, int64_t task, int worker) {
 static odds_status forget_values_of_one(Job *job, Design *design) {
     SparseRows *sparse = &design->sparse;
     if (!sparse->column_count) return ODDS_OK;
-    OnesCheck check = {sparse->values + sparse->starts[0],
-                       sparse->starts[design->length] - sparse->starts[0], false};
-    design->terms.scaled.entries += (double)check.count / (double)design->length;
+    int64_t count = sparse->starts[design->length] - sparse->starts[0];
+    design->terms.scaled.entries += (double)count / (double)design->length;
+    if (design->observations.packing) return ODDS_OK;
+    OnesCheck check = {sparse->values + sparse->starts[0], count, false};
     TRY(parallel_for(job, check.count / VALUES_PER_TASK + 1, look_for_other_values, &check));
     if (!check.other) sparse->values = NULL;
+    return ODDS_OK;
+}
+
+static bool has_even_rows(const Design *design) {
+    enum { LOOKED_AT = 256 };
+    const int64_t *starts = design->sparse.starts;
+    int64_t rows = design->length < LOOKED_AT ? design->length : LOOKED_AT, changes = 0;
+    for (int64_t i = 1; design->sparse.column_count && i < rows; i++)
+        changes += starts[i + 1] - starts[i] != starts[i] - starts[i - 1];
+    return 6 * changes < rows;
+}
+
+static odds_status find_runs(Job *job, Design *design) {
+    for (int32_t stored = 0; stored < design->stored_count;) {
+        TermRun run = {stored, design->term_at[stored], 1};
+        while (++stored < design->stored_count && run.term != NONE &&
+               design->term_at[stored] == run.term + run.count)
+            run.count++;
+        if (run.term == NONE) continue;
+        design->runs = arena_grow(&job->scratch, design->runs, design->run_count, sizeof run);
+        CHECK_MEMORY(job, &job->scratch);
+        design->runs[design->run_count++] = run;
+    }
     return ODDS_OK;
 }
 
@@ -220,10 +256,12 @@ odds_status design_lay_out(Job *job, const Observations *observations, const Enc
     Cursor next = {0, design->dense_count + 1};
     for (int32_t e = 0; e < encoding->effect_count; e++)
         TRY(store_effect(job, encoding, &encoding->effects[e], design, &next));
+    TRY(find_runs(job, design));
     design->by_row = is_one_row_major_matrix(design);
     design->terms.scaled.dense_count = design->dense_count;
     design->terms.scaled.entries = design->coded_count;
     TRY(forget_values_of_one(job, design));
+    design->has_even_rows = has_even_rows(design);
     return read_offsets(job, encoding, design);
 }
 

@@ -4,6 +4,7 @@
 #ifndef ODDS_DESIGN_DESIGN_H
 #define ODDS_DESIGN_DESIGN_H
 
+#include "design/packing.h"
 #include "design/statistics.h"
 #include "effect/effect.h"
 #include "table/table.h"
@@ -17,6 +18,7 @@ typedef struct {
     const int32_t *clusters;
     int32_t cluster_count;
     bool has_intercept;
+    const PackedColumns *packing; /* NULL for none */
 } Observations;
 
 typedef struct {
@@ -33,6 +35,11 @@ typedef struct {
     int32_t stored;
 } CodedColumn;
 
+/* Stored columns that follow each other, and whose terms do too. */
+typedef struct {
+    int32_t stored, term, count;
+} TermRun;
+
 typedef struct Design {
     Observations observations;
     int64_t length;
@@ -44,8 +51,11 @@ typedef struct Design {
     CodedColumn *coded;
     int coded_count;
     SparseRows sparse; /* `values` is NULL where all are 1 */
+    bool has_even_rows; /* nearly all of those are as long as the one before */
     int32_t first_sparse, stored_count;
     int32_t *term_at; /* by stored column; NONE for one that no term uses */
+    TermRun *runs;    /* the same, for loops */
+    int32_t run_count;
 
     TermStatistics terms;
     int tile_rows;       /* 0 leaves it to the layout */

@@ -54,7 +54,8 @@ UNROLLED void gather_sparse(const Tile *tile, const double *values, bool squared
                             double *restrict z) {
     const int64_t *starts = tile->design->sparse.starts + tile->first;
     const int32_t *indices = tile->design->sparse.indices;
-    for (int i = 0; i < tile->rows; i++) {
+    for (int turn = 0; turn < tile->rows; turn++) {
+        int i = tile->order[turn];
         double even = 0, odd = 0;
         int64_t k = starts[i], end = starts[i + 1];
         for (; k + 1 < end; k += 2) {
@@ -66,14 +67,20 @@ UNROLLED void gather_sparse(const Tile *tile, const double *values, bool squared
     }
 }
 
-UNROLLED void scatter_sparse(const Tile *tile, const double *values, bool squared,
-                             const double *factor, double *restrict sums) {
+UNROLLED void scatter_sparse(const Tile *tile, const double *values, const double *factor,
+                             double *restrict sums, double *restrict squares) {
     const int64_t *starts = tile->design->sparse.starts + tile->first;
     const int32_t *indices = tile->design->sparse.indices;
-    for (int i = 0; i < tile->rows; i++) {
+    for (int turn = 0; turn < tile->rows; turn++) {
+        int i = tile->order[turn];
         double scale = factor[i];
-        for (int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1]; k < end; k++)
-            sums[indices[k]] += scale * value_at(values, k, squared);
+#pragma GCC unroll 2
+        for (int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1]; k < end; k++) {
+            double value = value_at(values, k, false), part = scale * value;
+            int32_t j = indices[k];
+            sums[j] += part;
+            if (squares) squares[j] += part * value;
+        }
     }
 }
 
@@ -96,7 +103,7 @@ void entries_gather(const Tile *tile, const double *w, bool squared, double *z) 
     else gather_sparse(tile, values, false, w + design->first_sparse, z);
 }
 
-void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums) {
+static void scatter_coded(const Tile *tile, const double *factor, bool squared, double *sums) {
     const Design *design = tile->design;
     for (int k = 0, count; k < design->coded_count; k += count) {
         const CodedColumn *coded = &design->coded[k];
@@ -109,9 +116,16 @@ void entries_scatter(const Tile *tile, const double *factor, bool squared, doubl
                     sums[coded->stored + coded->codes[row]] +=
                         factor[i] * value_at(coded->values, row, squared);
     }
+}
+
+void entries_moments(const Tile *tile, const double *factor, double *sums, double *squares) {
+    const Design *design = tile->design;
+    scatter_coded(tile, factor, false, sums);
+    if (squares) scatter_coded(tile, factor, true, squares);
     if (!design->sparse.column_count) return;
     const double *values = design->sparse.values;
-    if (!values) scatter_sparse(tile, NULL, false, factor, sums + design->first_sparse);
-    else if (squared) scatter_sparse(tile, values, true, factor, sums + design->first_sparse);
-    else scatter_sparse(tile, values, false, factor, sums + design->first_sparse);
+    sums += design->first_sparse;
+    if (squares) scatter_sparse(tile, values, factor, sums, squares + design->first_sparse);
+    else if (values) scatter_sparse(tile, values, factor, sums, NULL);
+    else scatter_sparse(tile, NULL, factor, sums, NULL);
 }

@@ -1,13 +1,14 @@
 #include "design/gram.h"
 
-#include <math.h>
+#include <string.h>
 
-enum { BATCH_ROWS = 128 };
+enum { BATCH_ROWS = 128, LINE = PANEL_DOUBLES * sizeof(double) };
 
 /* One thread's rows on their way to a Gram kernel. */
 struct GramBatch {
     BlockRow row;
-    void *panels;
+    double *runs; /* of the rows at hand, unless a tile has them so */
+    char *panels;
     int rows;
     char apart[128];
 };
@@ -20,10 +21,10 @@ static int64_t panel_step(bool single) {
 static void flush(const GramSum *gram, const Tile *tile, GramBatch *batch) {
     double *hessian = lane_at(&gram->lanes, tile->lane);
     if (gram->single)
-        tile->kernel->gram_single(batch->panels, batch->rows, panel_step(true), gram->layout.width,
+        tile->kernel->gram_single((float *)batch->panels, batch->rows, panel_step(true), gram->layout.width,
                                   hessian, gram->stride);
     else
-        tile->kernel->gram(batch->panels, batch->rows, panel_step(false), 0, gram->layout.width, 1,
+        tile->kernel->gram((double *)batch->panels, batch->rows, panel_step(false), 0, gram->layout.width, 1,
                            hessian, gram->stride);
     batch->rows = 0;
 }
@@ -35,38 +36,44 @@ static void add_entries(const GramSum *gram, const Tile *tile, BlockRow *row, do
                               h, hessian, gram->stride);
 }
 
-/* Packs the dense cells, and then the intercept's 1. */
-static void pack_row(const GramSum *gram, const Tile *tile, GramBatch *batch, const double *x,
-                     double factor) {
+/* Rows that the batch has room for. */
+static void add_rows(const GramSum *gram, const Tile *tile, const int *rows, int count,
+                     const double *by_row) {
     const BlockLayout *layout = &gram->layout;
-    int dense = layout->width - 1;
-    int64_t step = panel_step(gram->single);
-    if (gram->single) {
-        float *row = (float *)batch->panels + batch->rows * PANEL_FLOATS;
-        tile->kernel->pack_single(x, layout->centre, layout->scale, factor, dense, row, step);
-        row[dense / PANEL_FLOATS * step + dense % PANEL_FLOATS] = (float)factor;
-    } else {
-        double *row = (double *)batch->panels + batch->rows * PANEL_DOUBLES;
-        tile->kernel->pack(x, layout->centre, layout->scale, factor, dense, row, step);
-        row[dense / PANEL_DOUBLES * step + dense % PANEL_DOUBLES] = factor;
-    }
-}
-
-static void add_row(const GramSum *gram, const Tile *tile, int i, double h) {
-    const BlockLayout *layout = &gram->layout;
-    const Cells *cells = &tile->cells;
     GramBatch *batch = &gram->batches[tile->worker];
-    bool in_place = cells->by_row && layout->size == layout->width && layout->width > cells->width;
-    if (!in_place) block_row_load(layout, tile, i, &batch->row);
-    pack_row(gram, tile, batch, in_place ? cells->by_row + i * cells->stride : batch->row.run,
-             sqrt(h));
-    if (batch->row.count) add_entries(gram, tile, &batch->row, h);
-    if (++batch->rows == BATCH_ROWS) flush(gram, tile, batch);
+    double h[MOST_PACKED_ROWS];
+    for (int k = 0; k < count; k++) h[k] = by_row[rows[k]];
+    Packing packing = {tile->cells.by_row, tile->cells.stride, layout->width - 1,
+                       layout->centre,     layout->scale,      batch->panels + batch->rows * LINE,
+                       panel_step(gram->single), gram->single};
+    bool in_place = tile->cells.by_row && layout->width > tile->cells.width;
+    if (!in_place) {
+        block_runs_load(layout, &tile->cells, rows, count, batch->runs);
+        packing.cells = batch->runs;
+        packing.stride = packing.width;
+    }
+    tile->kernel->pack_rows(&packing, count, in_place ? rows : gram->in_order, h);
+    for (int k = 0; k < count && layout->size > layout->width; k++) {
+        block_entries_load(layout, tile, rows[k], &batch->row);
+        if (!batch->row.count) continue;
+        if (packing.width)
+            memcpy(batch->row.run, packing.cells + (in_place ? rows[k] : k) * packing.stride,
+                   (size_t)packing.width * sizeof(double));
+        batch->row.run[packing.width] = 1;
+        add_entries(gram, tile, &batch->row, h[k]);
+    }
+    batch->rows += count;
 }
 
 void gram_sum_add(const GramSum *gram, const Tile *tile, int count, const double *h) {
-    for (int k = 0; k < count; k++) add_row(gram, tile, tile->kept[k], h[tile->kept[k]]);
-    if (tile->ends_lane) flush(gram, tile, &gram->batches[tile->worker]);
+    GramBatch *batch = &gram->batches[tile->worker];
+    for (int done = 0, taken; done < count; done += taken) {
+        taken = count - done < MOST_PACKED_ROWS ? count - done : MOST_PACKED_ROWS;
+        if (taken > BATCH_ROWS - batch->rows) taken = BATCH_ROWS - batch->rows;
+        add_rows(gram, tile, tile->kept + done, taken, h);
+        if (batch->rows == BATCH_ROWS) flush(gram, tile, batch);
+    }
+    if (tile->ends_lane) flush(gram, tile, batch);
 }
 
 odds_status gram_sum_open(Job *job, const Design *design, Block block, double rows, bool single,
@@ -84,8 +91,11 @@ odds_status gram_sum_open(Job *job, const Design *design, Block block, double ro
     for (int k = 0; gram->batches && k < workers; k++) {
         gram->batches[k].row = block_row_new(&job->scratch, layout);
         gram->batches[k].panels =
-            NEW(&job->scratch, double, (layout->width / PANEL_DOUBLES + 1) * panel_step(false));
+            NEW(&job->scratch, char, (layout->width / PANEL_DOUBLES + 1) * (BATCH_ROWS + 1) * LINE);
+        gram->batches[k].runs = NEW(&job->scratch, double, MOST_PACKED_ROWS *layout->width);
     }
+    gram->in_order = NEW(&job->scratch, int, MOST_PACKED_ROWS);
+    for (int k = 0; gram->in_order && k < MOST_PACKED_ROWS; k++) gram->in_order[k] = k;
     return ODDS_OK;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     Lanes lanes; /* the pass must have as many */
     int64_t stride;
     GramBatch *batches; /* by worker */
+    int *in_order;      /* 0, 1, 2, … */
 } GramSum;
 
 /* For about `rows` rows, in job->scratch, which the caller checks. */

@@ -70,11 +70,10 @@ static void survey_tile(void *context, Tile *tile) {
                        lane_at(&survey->lows, tile->lane),
                        lane_at(&survey->highs, tile->lane)};
     tile->kernel->moments(&tile->cells, tile->weights, &moments, norms);
-    entries_scatter(tile, weights, false, moments.sum);
-    if (survey->has_values) entries_scatter(tile, weights, true, moments.squares);
+    entries_moments(tile, weights, moments.sum, survey->has_values ? moments.squares : NULL);
     if (survey->ranged_sparse) add_sparse_extremes(survey, tile);
     if (design->coded_count)
-        entries_scatter(tile, outcomes, false, array_in(survey, sums, OUTCOMES));
+        entries_moments(tile, outcomes, array_in(survey, sums, OUTCOMES), NULL);
 
     double share = 1.0 / design->terms.count;
     for (int i = 0; design->outlyingness && i < tile->rows; i++) {
@@ -184,6 +183,10 @@ static bool squares_add_up_alike(const Survey *survey, int32_t stored) {
                                       array_in(survey, survey->sums, SUM)[stored];
 }
 
+static bool has_sparse_ranges(const Design *design) {
+    return design->sparse.column_count <= MOST_RANGED_SPARSE || design->observations.packing;
+}
+
 static void record_range(const Survey *survey, int32_t stored) {
     Design *design = survey->design;
     int32_t term = design->term_at[stored], sparse = stored - design->first_sparse;
@@ -195,7 +198,7 @@ static void record_range(const Survey *survey, int32_t stored) {
         bool has_zeros = survey->filled.cells[sparse] < survey->sums[TOTAL_ROWS];
         *low = fmin(survey->low[design->dense_count + sparse], has_zeros ? 0 : INFINITY);
         *high = fmax(survey->high[design->dense_count + sparse], has_zeros ? 0 : -INFINITY);
-    } else if (sparse >= 0 && design->sparse.column_count <= MOST_RANGED_SPARSE) { /* all are 1 */
+    } else if (sparse >= 0 && has_sparse_ranges(design)) { /* all are 1 */
         double mean = design->terms.mean[term];
         *low = design->terms.deviation[term] > 0 ? 0 : round(mean);
         *high = mean > 0;
@@ -220,9 +223,14 @@ static void describe_term(const Survey *survey, int32_t stored) {
                         : 1;
     terms->scaled.dense[term] = dense;
     terms->outcome_sums[term] = array_in(survey, survey->sums, OUTCOMES)[stored];
+    /* A packed column is scaled like the dense one that it came from. */
+    bool packed = stored >= design->first_sparse && design->observations.packing;
     statistics_describe(terms, term, mean, deviation, extent,
-                        terms->indicator[term] || (!dense && squares_add_up_alike(survey, stored)));
+                        terms->indicator[term] ||
+                            (!dense && !packed && squares_add_up_alike(survey, stored)));
     record_range(survey, stored);
+    if (!dense && terms->high[term] >= terms->low[term])
+        terms->scaled.extent[term] = (terms->high[term] - terms->low[term]) / terms->unit[term];
     if (terms->shift[term] == 0) return;
     design->dense[stored].shift = mean;
     design->by_row = false;
@@ -262,7 +270,7 @@ odds_status design_survey(Job *job, Design *design, int32_t *overflow) {
                      .centre = NEW(arena, double, design->dense_count),
                      .inverse_unit = NEW(arena, double, design->dense_count),
                      .has_values = design_has_values(design)};
-    if (design->sparse.values && design->sparse.column_count <= MOST_RANGED_SPARSE)
+    if (design->sparse.values && has_sparse_ranges(design))
         survey.ranged_sparse = design->sparse.column_count;
     CHECK_MEMORY(job, arena);
     TRY(survey_dense(job, &survey, overflow));

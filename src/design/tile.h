@@ -22,6 +22,7 @@ typedef struct {
     const double *outcomes, *weights; /* from row `first` on */
     double z[MAX_TILE_ROWS], residual[MAX_TILE_ROWS], curvature[MAX_TILE_ROWS];
     int kept[MAX_TILE_ROWS]; /* the rows that go into a Hessian */
+    int16_t order[MAX_TILE_ROWS]; /* in which its sparse rows are best taken */
 
     const double **columns;
     double *copies;
@@ -39,10 +40,10 @@ void tile_score(Tile *tile, const double *w);
 /* sums[stored] += Σᵢ x·factor[i] at every stored column. */
 void tile_gradient(const Tile *tile, const double *factor, double *sums);
 
-/* For the coded columns and the sparse columns alone, with x² for x if `squared`: z[i] += Σ
- * x·w[stored], and sums[stored] += Σᵢ x·factor[i]. */
+/* For the coded columns and the sparse columns alone: z[i] += Σ x·w[stored], with x² for x if
+ * `squared`; and sums[stored] += Σᵢ x·factor[i], with the same of x² in `squares` unless NULL. */
 void entries_gather(const Tile *tile, const double *w, bool squared, double *z);
-void entries_scatter(const Tile *tile, const double *factor, bool squared, double *sums);
+void entries_moments(const Tile *tile, const double *factor, double *sums, double *squares);
 
 typedef struct {
     void (*visit)(void *context, Tile *tile);

@@ -157,6 +157,7 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                   .lasso = estimate->lasso,
                   .wants_hessian = is_final && switch_value(spec->inference, true) &&
                                    (ridge || is_classical(estimate->penalty)),
+                  .hurried = spec->bare == SWITCH_ON,
                   .tol = spec->tol,
                   .max_iter = spec->max_iter};
     return ODDS_OK;

@@ -1,6 +1,7 @@
 #include "family/binomial.h"
 
 #include "base/distribution.h"
+#include "design/columns.h"
 
 double binomial_loss(double z, double positives, double negatives) {
     return (positives + negatives) * log1p(exp(-fabs(z))) + (z > 0 ? negatives : -positives) * z;
@@ -72,6 +73,24 @@ static odds_status sample(Job *job, Rows *rows, double wanted, Rows **sample_row
     return design_sample(job, from, picked, chances, count, &own->design);
 }
 
+static double link_rows(const Columns *columns, const double *z, double *slopes,
+                        double *curvatures) {
+    const Design *design = ((const DesignColumns *)columns)->design;
+    for (int64_t row = 0; design->offsets && row < design->length; row++)
+        slopes[row] = z[row] + design->offsets[row];
+    return kernels()->link((int)design->length, design->offsets ? slopes : z, design->outcomes,
+                           design->weights, slopes, curvatures);
+}
+
+static odds_status open_columns(Job *job, Rows *rows, const Columns **columns) {
+    DesignColumns *own = NEW(&job->scratch, DesignColumns, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_columns(job, &((const BinomialRows *)rows)->design, own));
+    own->columns.link = link_rows;
+    *columns = &own->columns;
+    return ODDS_OK;
+}
+
 static odds_status balance(Job *job, BinomialRows *own) {
     Design *design = &own->design;
     double *outcomes = NEW(&job->scratch, double, design->length);
@@ -104,6 +123,7 @@ static odds_status open_rows(Job *job, const Family *family, const Design *desig
     rows->add_leverages = binomial_add_leverages;
     rows->cluster_sandwich = binomial_cluster_sandwich;
     rows->sample = sample;
+    if (!job->spool.mappings && design->length < INT32_MAX / 2) rows->columns = open_columns;
     return balanced ? balance(job, own) : ODDS_OK;
 }
 

@@ -1,5 +1,6 @@
 /* The fused pass: loss, gradient and Hessian from one read of the rows. */
 #include <math.h>
+#include <string.h>
 
 #include "base/distribution.h"
 #include "base/random.h"
@@ -45,17 +46,30 @@ static void add_to_hessian(const Pass *pass, Tile *tile, const double *importanc
     for (int i = 0; pass->sums->sandwich && i < tile->rows; i++)
         h[i] = squared_residual(pass->own, tile, i);
     int *kept = tile->kept, count = 0;
-    for (int i = 0; i < tile->rows; i++) {
-        kept[count] = i;
-        count += pass->sampling > 0
-                     ? random_at(SAMPLING_SEED, tile->first + i) < pass->sampling * importance[i]
-                     : h[i] > 0;
+    const double sampling = pass->sampling;
+    for (int64_t i = 0, rows = tile->rows, first = tile->first; i < rows; i++) {
+        kept[count] = (int)i;
+        count += sampling > 0 ? random_at(SAMPLING_SEED, first + i) < sampling * importance[i]
+                              : h[i] > 0;
     }
-    for (int k = 0; k < count; k++) {
-        double chance = pass->sampling * importance[kept[k]];
-        if (chance > 0 && chance < 1) h[kept[k]] /= chance;
+    for (int k = 0; k < count && sampling > 0; k++) {
+        double chance = sampling * importance[kept[k]];
+        h[kept[k]] /= chance < 1 ? chance : 1;
     }
     gram_sum_add(&pass->gram, tile, count, h);
+}
+
+/* Puts each row's importance in place of its residual, and returns their sum. A row that lies far
+ * out may be all that one term has, so it counts even where h is small. */
+static double weigh_importance(const Pass *pass, Tile *tile) {
+    const float *outlyingness = pass->design->outlyingness;
+    const double *restrict weights = tile->weights, usual = pass->usual_curvature;
+    for (int64_t i = 0, rows = tile->rows, first = tile->first; i < rows; i++) {
+        double far = outlyingness ? (double)outlyingness[first + i] : 1,
+               beyond = (far - 1 + fabs(far - 1)) / 2;
+        tile->residual[i] = tile->curvature[i] * (1 + far) + usual * weight_at(weights, i) * beyond;
+    }
+    return tile->kernel->sum(tile->rows, tile->residual);
 }
 
 static void sum_tile(void *context, Tile *tile) {
@@ -65,24 +79,15 @@ static void sum_tile(void *context, Tile *tile) {
     sums[TOTAL_LOSS] += binomial_tile(tile, pass->w);
     sums[TOTAL_CURVATURE] += tile->kernel->sum(tile->rows, tile->curvature);
     if (wanted->gradient) tile_gradient(tile, tile->residual, array_in(pass, sums, GRADIENT));
-    if (wanted->first_moment) {
-        entries_scatter(tile, tile->curvature, false, array_in(pass, sums, FIRST_MOMENT));
-        if (pass->has_values)
-            entries_scatter(tile, tile->curvature, true, array_in(pass, sums, SECOND_MOMENT));
-    }
+    if (wanted->first_moment)
+        entries_moments(tile, tile->curvature, array_in(pass, sums, FIRST_MOMENT),
+                        pass->has_values ? array_in(pass, sums, SECOND_MOMENT) : NULL);
+    if (wanted->row_curvatures)
+        memcpy(wanted->row_curvatures + tile->first, tile->curvature,
+               (size_t)tile->rows * sizeof(double));
     if (!wanted->hessian) return;
-
-    /* A row that lies far out may be all that one term has, so it counts even where h is small. */
-    const float *outlyingness = pass->design->outlyingness;
-    double *importance = tile->residual;
-    for (int i = 0; i < tile->rows; i++) {
-        double far = outlyingness ? (double)outlyingness[tile->first + i] : 1,
-               beyond = (far - 1 + fabs(far - 1)) / 2;
-        importance[i] = tile->curvature[i] * (1 + far) +
-                        pass->usual_curvature * weight_at(tile->weights, i) * beyond;
-    }
-    sums[TOTAL_IMPORTANCE] += tile->kernel->sum(tile->rows, importance);
-    add_to_hessian(pass, tile, importance);
+    if (pass->sampling > 0) sums[TOTAL_IMPORTANCE] += weigh_importance(pass, tile);
+    add_to_hessian(pass, tile, tile->residual);
 }
 
 static odds_status open_hessian(Job *job, Pass *pass, int *lanes) {

@@ -38,6 +38,18 @@ static inline Vec widened(const float *singles) {
     return _mm256_cvtps_pd(_mm_loadu_ps(singles));
 }
 
+static inline Vec square_roots(Vec a) {
+    return _mm256_sqrt_pd(a);
+}
+
+static inline Vec pair_sums(Vec a, Vec b) {
+    return _mm256_permute4x64_pd(_mm256_hadd_pd(a, b), 0xd8);
+}
+
+static inline unsigned nonzero_lanes(Vec a) {
+    return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(a, (Vec){0}, _CMP_NEQ_UQ));
+}
+
 #define KERNELS KERNELS_AVX2
 #define KERNELS_NAME "avx2"
 #include "kernel/loops.h"

@@ -37,6 +37,19 @@ static inline Vec widened(const float *singles) {
     return _mm512_cvtps_pd(_mm256_loadu_ps(singles));
 }
 
+static inline Vec square_roots(Vec a) {
+    return _mm512_sqrt_pd(a);
+}
+
+static inline Vec pair_sums(Vec a, Vec b) {
+    const __m512i evens = {0, 2, 4, 6, 8, 10, 12, 14};
+    return _mm512_permutex2var_pd(a, evens, b) + _mm512_permutex2var_pd(a, evens + 1, b);
+}
+
+static inline unsigned nonzero_lanes(Vec a) {
+    return _mm512_cmp_pd_mask(a, (Vec){0}, _CMP_NEQ_UQ);
+}
+
 UNROLLED Vec load_some(const double *from, int count) {
     return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
 }

@@ -36,6 +36,18 @@ static inline Vec widened(const float *singles) {
     return vcvt_f64_f32(vld1_f32(singles));
 }
 
+static inline Vec square_roots(Vec a) {
+    return vsqrtq_f64(a);
+}
+
+static inline Vec pair_sums(Vec a, Vec b) {
+    return vpaddq_f64(a, b);
+}
+
+static inline unsigned nonzero_lanes(Vec a) {
+    return (a[0] != 0) + 2U * (a[1] != 0);
+}
+
 #define KERNELS KERNELS_NEON
 #define KERNELS_NAME "neon"
 #include "kernel/loops.h"

@@ -31,6 +31,18 @@ static inline Vec widened(const float *singles) {
     return (Vec){singles[0], singles[1]};
 }
 
+static inline Vec square_roots(Vec a) {
+    return (Vec){__builtin_sqrt(a[0]), __builtin_sqrt(a[1])};
+}
+
+static inline Vec pair_sums(Vec a, Vec b) {
+    return (Vec){a[0] + a[1], b[0] + b[1]};
+}
+
+static inline unsigned nonzero_lanes(Vec a) {
+    return (a[0] != 0) + 2U * (a[1] != 0);
+}
+
 #define KERNELS KERNELS_PORTABLE
 #define KERNELS_NAME "portable"
 #include "kernel/loops.h"

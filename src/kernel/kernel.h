@@ -24,7 +24,26 @@ typedef struct {
 
 /* The rows given to a Gram kernel are packed in panels that are one cache line, P entries, wide:
  * entry (i, j) stands at (j / P)·panel_step + i·P + j % P. */
-enum { PANEL_DOUBLES = 8, PANEL_FLOATS = 16 };
+enum { PANEL_DOUBLES = 8, PANEL_FLOATS = 16, MOST_PACKED_ROWS = 32 };
+
+/* Rows of cells on their way into panels. */
+typedef struct {
+    const double *cells;
+    int64_t stride;
+    int width;
+    const double *centre, *scale;
+    void *panels; /* the first row's place */
+    int64_t panel_step;
+    bool single;
+} Packing;
+
+/* A lower triangle L. */
+typedef struct {
+    int size;
+    const double *cells;
+    int64_t stride;
+    const double *inverse_diagonal;
+} Triangle;
 
 /* c[i·c_row + j] += Σₖ a[i·a_row + k·a_depth]·b[k·b_row + j]. `width` is whole panels. */
 typedef struct {
@@ -58,10 +77,11 @@ typedef struct {
 
     /* Packs factor·(x[j] - centre[j])·scale[j] as one row of panels that lie `panel_step` entries
      * apart. The rest of the last panel's row may become 0. */
-    void (*pack)(const double *x, const double *centre, const double *scale, double factor,
-                 int width, double *row, int64_t panel_step);
     void (*pack_single)(const double *x, const double *centre, const double *scale, double factor,
                         int width, float *row, int64_t panel_step);
+
+    /* The same for up to MOST_PACKED_ROWS rows, each with a 1 after its cells, times √h[k]. */
+    void (*pack_rows)(const Packing *packing, int count, const int *rows, const double *h);
 
     /* gram[j * stride + k] += sign·Σᵢ aᵢⱼ·aᵢₖ over the first `rows` packed rows, for j from
      * `first`, a whole number of panels, up to `last`, and every k <= j. Rows and columns of
@@ -76,6 +96,9 @@ typedef struct {
     void (*add_entries)(const double *run, int width, const int32_t *positions,
                         const double *values, int count, double h, double *gram, int64_t stride);
 
+    /* Replaces each of `count` panels, of as many packed rows as L has, by L⁻¹ times it. */
+    void (*eliminate)(const Triangle *lower, double *panels, int count, int64_t panel_step);
+
     void (*multiply)(const Product *product);
 
     /* Replaces each row's `width` scores by their softmax, and returns Σ -sᵢ·log(pᵢ of its class).
@@ -88,6 +111,9 @@ typedef struct {
 
     /* to[i] = (x[i] - centre)·scale */
     void (*narrow)(const double *x, int64_t count, double centre, double scale, float *to);
+
+    /* Sets bit i % 64 of bits[i / 64] where x[i] is not 0, and clears the rest of those words. */
+    void (*mark_nonzeros)(const double *x, int64_t count, uint64_t *bits);
 
     double (*sum)(int64_t count, const double *a);
     double (*dot)(int64_t count, const double *a, const double *b);

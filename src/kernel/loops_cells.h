@@ -7,7 +7,7 @@
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
-enum { BUNDLE = 4 };
+enum { BUNDLE = 4, LONGEST_SHORT_ROW = 80 };
 
 /* Up to BUNDLE runs of doubles: some rows of a tile, or some of its columns. */
 typedef struct {
@@ -96,14 +96,78 @@ static void combine_runs(const Cells *x, int runs, int half, const double *v, do
     for (; k < runs; k++) bundle_combine(bundle_at(x, k, 1, half), 1, v + k, out);
 }
 
+/* The scores of LANES rows, which share the work of adding up their lanes. */
+UNROLLED Vec scores_abreast(const double *row, int64_t stride, int width, const double *w) {
+    int j = (width - 1) / LANES * LANES;
+    Vec sums[LANES], last = load_some(w + j, width - j);
+#pragma GCC unroll 8
+    for (int k = 0; k < LANES; k++) sums[k] = load_some(row + k * stride + j, width - j) * last;
+    for (int at = 0; at < j; at += LANES)
+#pragma GCC unroll 8
+        for (int k = 0; k < LANES; k++)
+            sums[k] = multiply_add(load(row + k * stride + at), load(w + at), sums[k]);
+    return lane_sums(sums);
+}
+
+/* The last few go the same way, so that equal rows get equal bits. */
+static void score_short_rows(const Cells *x, const double *w, double *restrict z) {
+    const int64_t stride = x->stride, rows = x->rows, width = x->width;
+    const double *row = x->by_row;
+    int i = 0;
+    for (int64_t ahead = rows * stride; i + LANES <= rows; i += LANES, row += LANES * stride) {
+        for (; ahead < (rows + (i + LANES) / 2) * stride; ahead += LINE_DOUBLES)
+            fetch(x->by_row, ahead);
+        store(z + i, load(z + i) + scores_abreast(row, stride, (int)width, w));
+    }
+    for (; i < rows; i++, row += stride) z[i] += scores_abreast(row, 0, (int)width, w)[0];
+}
+
+/* The sums of a strip of columns stay in registers. Its last vector has `lanes` of them. */
+UNROLLED void gradient_of_strip(const Cells *x, int j, int vectors, int lanes, const double *r,
+                                double *g) {
+    const int64_t stride = x->stride, ahead = (x->rows + x->rows / 2) * stride;
+    const double *row = x->by_row + j, *next = row;
+    Vec sums[2][BUNDLE] = {{{0}}};
+    int i = 0;
+    for (; i + 2 <= x->rows; i += 2, row += 2 * stride, next += stride) {
+        for (int at = 0; at < vectors * LANES; at += LINE_DOUBLES) fetch(next, ahead + at);
+#pragma GCC unroll 8
+        for (int k = 0; k < 2 * vectors; k++) {
+            int odd = k % 2, v = k / 2;
+            Vec cells = load_some(row + odd * stride + v * LANES, v + 1 < vectors ? LANES : lanes);
+            sums[odd][v] = multiply_add(cells, splat(r[i + odd]), sums[odd][v]);
+        }
+    }
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++) {
+        int taken = v + 1 < vectors ? LANES : lanes, at = v * LANES;
+        Vec sum = sums[0][v] + sums[1][v];
+        if (i < x->rows) sum = multiply_add(load_some(row + at, taken), splat(r[i]), sum);
+        store_some(g + j + at, load_some(g + j + at, taken) + sum, taken);
+    }
+}
+
+static void gradient_of_short_rows(const Cells *x, const double *r, double *g) {
+    int j = 0;
+    for (; j + BUNDLE * LANES <= x->width; j += BUNDLE * LANES)
+        gradient_of_strip(x, j, BUNDLE, LANES, r, g);
+    int left = x->width - j, lanes = (left + LANES - 1) % LANES + 1;
+    if (left > 3 * LANES) gradient_of_strip(x, j, 4, lanes, r, g);
+    else if (left > 2 * LANES) gradient_of_strip(x, j, 3, lanes, r, g);
+    else if (left > LANES) gradient_of_strip(x, j, 2, lanes, r, g);
+    else if (left > 0) gradient_of_strip(x, j, 1, lanes, r, g);
+}
+
 static void scores(const Cells *x, const double *w, double *z) {
-    if (x->by_row) dot_runs(x, x->rows, 0, w, z);
-    else combine_runs(x, x->width, 0, w, z);
+    if (!x->by_row || !x->width) combine_runs(x, x->width, 0, w, z);
+    else if (x->stride <= LONGEST_SHORT_ROW) score_short_rows(x, w, z);
+    else dot_runs(x, x->rows, 0, w, z);
 }
 
 static void gradient(const Cells *x, const double *r, double *g) {
-    if (x->by_row) combine_runs(x, x->rows, 1, r, g);
-    else dot_runs(x, x->width, 1, r, g);
+    if (!x->by_row) dot_runs(x, x->width, 1, r, g);
+    else if (x->stride <= LONGEST_SHORT_ROW) gradient_of_short_rows(x, r, g);
+    else combine_runs(x, x->rows, 1, r, g);
 }
 
 typedef struct {
@@ -224,4 +288,21 @@ static void add_scaled(int64_t count, double a, const double *x, double *y) {
     for (; i + LANES <= count; i += LANES)
         store(y + i, multiply_add(splat(a), load(x + i), load(y + i)));
     for (; i < count; i++) y[i] += a * x[i];
+}
+
+static void mark_nonzeros(const double *x, int64_t count, uint64_t *bits) {
+    enum { WORD = 64, AHEAD = 512 };
+    for (; count >= WORD; count -= WORD, x += WORD) {
+        uint64_t word = 0;
+#pragma GCC unroll 8
+        for (int k = 0; k < WORD; k += LANES) {
+            if (k % LINE_DOUBLES == 0) fetch(x + k, AHEAD);
+            word |= (uint64_t)nonzero_lanes(load(x + k)) << k;
+        }
+        *bits++ = word;
+    }
+    if (count) *bits = 0;
+    for (int k = 0; k < count; k += LANES)
+        *bits |= (uint64_t)nonzero_lanes(load_some(x + k, count - k < LANES ? (int)count - k : LANES))
+                 << k;
 }

@@ -75,9 +75,10 @@ static inline Vec log1p_of_positive(Vec e) {
 }
 
 /* With e = exp(-|z|) and v = [z >= 0], the loss is ln(1 + e) + z·(v - y), and p - y is
- * (v - y) ∓ e/(1 + e). Neither cancels, however large z is. */
+ * (v - y) ∓ e/(1 + e). Neither cancels, however large z is. Rows of weight 1 leave their logarithms
+ * to the end: *excess is the product of their 1 + e, less 1. */
 UNROLLED Vec link_lanes(int count, const double *scores_at, const double *y, const double *weights,
-                        double *residual, double *curvature) {
+                        double *residual, double *curvature, Vec *excess) {
     static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
     Vec s = load_some(weights ? weights : ones, count);
     Vec z = only_where((Bits)(s > 0), load_some(scores_at, count));
@@ -88,16 +89,32 @@ UNROLLED Vec link_lanes(int count, const double *scores_at, const double *y, con
     Vec miss = only_where(above, splat(1)) - load_some(y, count);
     store_some(residual, s * (miss + (Vec)((Bits)rarer ^ (above & INT64_MIN))), count);
     store_some(curvature, s * rarer * likelier, count);
-    return s * multiply_add(z, miss, log1p_of_fraction(e));
+    if (weights && nonzero_lanes(s * (s - 1))) return s * multiply_add(z, miss, log1p_of_fraction(e));
+    *excess = multiply_add(*excess, multiply_add(s, e, splat(1)), s * e);
+    return z * miss;
+}
+
+UNROLLED double link_weighted(int rows, const double *z, const double *y, const double *s,
+                              double *residual, double *curvature) {
+    enum { MOST_FACTORS = 64 };
+    Vec loss = {0};
+    for (int i = 0; i < rows;) {
+        int end = rows - i < MOST_FACTORS * LANES ? rows : i + MOST_FACTORS * LANES;
+        Vec excess = {0};
+        for (; i + LANES <= end; i += LANES)
+            loss += link_lanes(LANES, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i,
+                               &excess);
+        if (i < end)
+            loss += link_lanes(end - i, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i,
+                               &excess);
+        loss += log1p_of_positive(excess);
+        i = end;
+    }
+    return lane_sum(loss);
 }
 
 static double link_rows(int rows, const double *z, const double *y, const double *s,
                         double *residual, double *curvature) {
-    Vec loss = {0};
-    int i = 0;
-    for (; i + LANES <= rows; i += LANES)
-        loss += link_lanes(LANES, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i);
-    if (i < rows)
-        loss += link_lanes(rows - i, z + i, y + i, s ? s + i : NULL, residual + i, curvature + i);
-    return lane_sum(loss);
+    return s ? link_weighted(rows, z, y, s, residual, curvature)
+             : link_weighted(rows, z, y, NULL, residual, curvature);
 }

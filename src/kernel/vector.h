@@ -26,6 +26,9 @@ static inline Vec larger(Vec a, Vec b);
 static inline double lane_sum(Vec a);
 static inline double lane_max(Vec a);
 static inline Vec widened(const float *singles);
+static inline Vec square_roots(Vec a);
+static inline Vec pair_sums(Vec a, Vec b);   /* a₀ + a₁, a₂ + a₃, …, and then b's */
+static inline unsigned nonzero_lanes(Vec a); /* a bit for each; NaN is not 0 */
 
 static inline Vec splat(double value) {
     return value - (Vec){0};
@@ -74,6 +77,15 @@ UNROLLED void store_some(double *to, Vec vector, int count) {
         if (lane < count) to[lane] = vector[lane];
 }
 #endif
+
+/* Lane k is the sum of the lanes of vectors[k], which it spoils. */
+UNROLLED Vec lane_sums(Vec *vectors) {
+#pragma GCC unroll 3
+    for (int count = LANES / 2; count > 0; count /= 2)
+#pragma GCC unroll 4
+        for (int k = 0; k < count; k++) vectors[k] = pair_sums(vectors[2 * k], vectors[2 * k + 1]);
+    return vectors[0];
+}
 
 /* `a` where `mask` is set, else 0. */
 static inline Vec only_where(Bits mask, Vec a) {

@@ -1,6 +1,7 @@
 #include "linalg/cholesky.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "kernel/kernel.h"
@@ -29,41 +30,51 @@ static int band_end(int64_t band, int rows) {
 typedef struct {
     const Kernels *kernel;
     Matrix *matrix;
-    const double *pivots;
     int first, last;
-    double *panels; /* the strip's part of those rows, transposed and packed */
+    double inverse_diagonal[STRIP]; /* 0 for a dependent column */
+    double *panels;                 /* the strip's part of those rows, transposed and packed */
 } Strip;
 
-static void eliminate(const Strip *strip, double *row, int j) {
-    const double *upper = matrix_row(strip->matrix, j);
-    double known = strip->kernel->dot(j - strip->first, row + strip->first, upper + strip->first);
-    row[j] = strip->pivots[j] > 0 ? (row[j] - known) / upper[j] : 0;
-}
-
-/* On entry `pivots` holds the old diagonal. */
-static void factor_corner(const Strip *strip, double floor, double *pivots) {
-    for (int j = strip->first; j < strip->last; j++) {
-        double *row = matrix_row(strip->matrix, j), *part = row + strip->first;
-        double left = row[j] - strip->kernel->dot(j - strip->first, part, part);
-        double old = pivots[j];
+/* On entry `pivots` holds the old diagonal. Each column is taken from all the later ones. */
+static void factor_corner(Strip *strip, double floor, double *pivots) {
+    int size = strip->last - strip->first;
+    int64_t stride = strip->matrix->stride;
+    double *corner = matrix_row(strip->matrix, strip->first) + strip->first;
+    double upper[STRIP][STRIP];
+    for (int i = 0; i < size; i++)
+        for (int j = 0; j < STRIP; j++) upper[i][j] = j >= i && j < size ? corner[j * stride + i] : 0;
+    for (int j = 0; j < size; j++) {
+        int from = j / PANEL_DOUBLES * PANEL_DOUBLES;
+        double *column = upper[j], less[STRIP];
+        for (int k = 0; k < j; k++) less[k] = -upper[k][j];
+        strip->kernel->multiply(&(Product){1, j, (int)round_up(size, PANEL_DOUBLES) - from, less, 0,
+                                           1, upper[0] + from, STRIP, column + from, .c_row = 0});
+        double left = column[j], old = pivots[strip->first + j];
         bool independent = old > 0 && left > floor * old;
-        row[j] = sqrt(independent ? left : old > 0 ? old : 1);
-        pivots[j] = independent ? left / old : 0;
-        for (int i = j + 1; i < strip->last; i++) eliminate(strip, matrix_row(strip->matrix, i), j);
+        double root = corner[j * stride + j] = sqrt(independent ? left : old > 0 ? old : 1);
+        double inverse = strip->inverse_diagonal[j] = independent ? 1 / root : 0;
+        pivots[strip->first + j] = independent ? left / old : 0;
+        for (int i = j + 1; i < size; i++) corner[i * stride + j] = column[i] *= inverse;
     }
 }
 
 static void eliminate_band(void *context, int64_t band, int worker) {
     (void)worker;
     const Strip *strip = context;
-    int end = band_end(band, strip->matrix->size - strip->last);
-    for (int j = strip->first; j < strip->last; j++) {
-        for (int i = (int)band * ROWS_PER_TASK; i < end; i++) {
-            double *row = matrix_row(strip->matrix, strip->last + i);
-            eliminate(strip, row, j);
-            strip->panels[i / PANEL_DOUBLES * PANEL_STEP + (j - strip->first) * PANEL_DOUBLES +
-                          i % PANEL_DOUBLES] = row[j];
-        }
+    const Matrix *matrix = strip->matrix;
+    int first = (int)band * ROWS_PER_TASK, rows = band_end(band, matrix->size - strip->last) - first;
+    double *panels = strip->panels + first / PANEL_DOUBLES * PANEL_STEP;
+    double *cells = matrix_row(matrix, strip->last + first) + strip->first;
+    for (int i = 0; i < rows; i++) {
+        double *packed = panels + i / PANEL_DOUBLES * PANEL_STEP + i % PANEL_DOUBLES;
+        for (int j = 0; j < STRIP; j++) packed[j * PANEL_DOUBLES] = cells[i * matrix->stride + j];
+    }
+    Triangle corner = {STRIP, matrix_row(matrix, strip->first) + strip->first, matrix->stride,
+                       strip->inverse_diagonal};
+    strip->kernel->eliminate(&corner, panels, (rows - 1) / PANEL_DOUBLES + 1, PANEL_STEP);
+    for (int i = 0; i < rows; i++) {
+        const double *packed = panels + i / PANEL_DOUBLES * PANEL_STEP + i % PANEL_DOUBLES;
+        for (int j = 0; j < STRIP; j++) cells[i * matrix->stride + j] = packed[j * PANEL_DOUBLES];
     }
 }
 
@@ -79,7 +90,7 @@ static void update_band(void *context, int64_t band, int worker) {
 odds_status cholesky_factor(Job *job, Matrix *matrix, double floor, double *pivots) {
     Arena mark = job->scratch;
     int size = matrix->size;
-    Strip strip = {kernels(), matrix, pivots, 0, 0, NULL};
+    Strip strip = {.kernel = kernels(), .matrix = matrix};
     if (size > STRIP) strip.panels = NEW(&job->scratch, double, size / PANEL_DOUBLES * PANEL_STEP);
     CHECK_MEMORY(job, &job->scratch);
     for (int j = 0; j < size; j++) pivots[j] = matrix_row(matrix, j)[j];
@@ -93,18 +104,17 @@ odds_status cholesky_factor(Job *job, Matrix *matrix, double floor, double *pivo
     return ODDS_OK;
 }
 
-/* b becomes L⁻¹·b, given that its entries before `first` are 0. */
-static void solve_forward(const Matrix *factor, int first, double *b) {
+void cholesky_solve_forward(const Matrix *factor, double *b) {
     const Kernels *kernel = kernels();
-    for (int j = first; j < factor->size; j++) {
+    for (int j = 0; j < factor->size; j++) {
         const double *row = matrix_row(factor, j);
-        b[j] = (b[j] - kernel->dot(j - first, row + first, b + first)) / row[j];
+        b[j] = (b[j] - kernel->dot(j, row, b)) / row[j];
     }
 }
 
 void cholesky_solve(const Matrix *factor, double *b) {
     const Kernels *kernel = kernels();
-    solve_forward(factor, 0, b);
+    cholesky_solve_forward(factor, b);
     for (int j = factor->size - 1; j >= 0; j--) {
         const double *row = matrix_row(factor, j);
         b[j] /= row[j];
@@ -156,40 +166,33 @@ double cholesky_log_determinant(const Matrix *factor) {
 
 typedef struct {
     const Matrix *factor;
-    Matrix columns; /* row j is column j of L⁻¹ */
     Matrix *inverse;
+    double *room; /* by worker, for one band of columns */
 } Inversion;
 
+/* The inverse's trailing corner is the inverse that the factor's trailing corner gives. */
 static void invert_band(void *context, int64_t band, int worker) {
-    (void)worker;
     const Inversion *inversion = context;
-    for (int j = (int)band * ROWS_PER_TASK; j < band_end(band, inversion->factor->size); j++) {
-        matrix_row(&inversion->columns, j)[j] = 1;
-        solve_forward(inversion->factor, j, matrix_row(&inversion->columns, j));
-    }
-}
-
-static void multiply_band(void *context, int64_t band, int worker) {
-    (void)worker;
-    const Inversion *inversion = context;
-    const Kernels *kernel = kernels();
-    int size = inversion->factor->size, first = (int)band * ROWS_PER_TASK,
-        end = band_end(band, size);
-    for (int k = 0; k < end; k++) {
-        for (int j = k > first ? k : first; j < end; j++) {
-            double entry = kernel->dot(size - j, matrix_row(&inversion->columns, j) + j,
-                                       matrix_row(&inversion->columns, k) + j);
-            matrix_row(inversion->inverse, j)[k] = matrix_row(inversion->inverse, k)[j] = entry;
-        }
-    }
+    const Matrix *whole = inversion->factor;
+    int first = (int)band * ROWS_PER_TASK, width = band_end(band, whole->size) - first;
+    Matrix factor = {whole->size - first, whole->stride, matrix_row(whole, first) + first};
+    double *b = inversion->room + worker * whole->stride * ROWS_PER_TASK;
+    memset(b, 0, (size_t)factor.size * ROWS_PER_TASK * sizeof *b);
+    for (int k = 0; k < width; k++) b[k * ROWS_PER_TASK + k] = 1;
+    cholesky_solve_many(&factor, b, (int)round_up(width, PANEL_DOUBLES), ROWS_PER_TASK);
+    for (int j = 0; j < factor.size; j++)
+        for (int k = 0; k < width && k <= j; k++)
+            matrix_row(inversion->inverse, first + j)[first + k] =
+                matrix_row(inversion->inverse, first + k)[first + j] = b[j * ROWS_PER_TASK + k];
 }
 
 odds_status cholesky_invert(Job *job, const Matrix *factor, Matrix *inverse) {
     Arena mark = job->scratch;
-    Inversion inversion = {factor, matrix_new(&job->scratch, factor->size), inverse};
+    int workers = factor->size >= SMALLEST_SHARED ? job->threads : 1;
+    Inversion inversion = {factor, inverse,
+                           NEW(&job->scratch, double, workers * factor->stride * ROWS_PER_TASK)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(for_bands(job, factor->size, invert_band, &inversion));
-    TRY(for_bands(job, factor->size, multiply_band, &inversion));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

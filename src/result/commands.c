@@ -267,7 +267,7 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_fields(root, &INTERVALS, &model->training);
     tree_fields(tree_object(root, "input"), &INPUT, &fit->input);
     tree_records(root, "columns", &COLUMN, fit->columns, fit->column_count);
-    add_coefficients(root, model);
+    if (!spec->bare) add_coefficients(root, model);
     tree_records(root, "tests", &JOINT_TEST, fit->tests, fit->test_count);
     if (model->cutpoints.estimate)
         tree_records(root, "proportional_odds", &JOINT_TEST, fit->proportional_odds,
@@ -277,8 +277,8 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
         !spec->trace;
     const double *strengths = strengths_by_input(&job->scratch, fit);
     Tree *shown = add_notices(root, job);
-    if (is_binomial(model->family)) show_fit(job, spec, fit, strengths, shown);
-    else show_class_fit(job, fit, strengths, shown);
+    if (!spec->bare && is_binomial(model->family)) show_fit(job, spec, fit, strengths, shown);
+    else if (!spec->bare) show_class_fit(job, fit, strengths, shown);
     if (fit->measured) add_evaluation(root, &fit->evaluation);
     else tree_text(root, "evaluation", NULL);
     if (spec->report->charts != SWITCH_ON) return end(job, root);

@@ -14,7 +14,7 @@ typedef struct {
     const ReportSpec *report;
     const MeasureSpec *measure;
     const char *score;
-    bool trace, in_order;
+    bool trace, in_order, bare;
 } ResultSpec;
 
 odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result);

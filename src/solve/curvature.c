@@ -21,13 +21,12 @@ odds_status curvature_open(Job *job, const Rows *rows, const bool *held, int cap
                              .terms = NEW(arena, int32_t, capacity),
                              .centre = NEW(arena, double, terms),
                              .next_centre = NEW(arena, double, terms),
-                             .matrix = matrix_new(arena, capacity),
                              .pivots = NEW(arena, double, capacity),
                              .work = NEW(arena, double, capacity),
                              .mean = NEW(arena, double, terms),
                              .spread = NEW(arena, double, terms),
                              .lift = NEW(arena, double, rows->x.group_count ? terms : 0),
-                             .along = NEW(arena, double, rows->x.group_count)};
+                             .factors = NEW(arena, GroupFactor, rows->x.group_count)};
     CHECK_MEMORY(job, arena);
     int count = 0;
     for (int32_t j = 0; j < terms; j++) {
@@ -66,15 +65,41 @@ odds_status curvature_choose(Job *job, Curvature *curvature, int32_t terms, cons
     if (count > curvature->free_count) count = curvature->free_count;
     int32_t candidates = 0, wanted = count - !held[0], ties = wanted, taken = 0;
     for (int32_t j = 1; j < terms; j++)
-        if (!held[j]) values[candidates++] = priority[j];
+        if (!held[j] && priority[j] > 0) values[candidates++] = priority[j];
+    if (wanted > candidates) ties = wanted = candidates;
     double least = wanted > 0 ? select_largest(values, candidates, wanted - 1) : (double)INFINITY;
     for (int32_t k = 0; k < candidates; k++) ties -= values[k] > least;
     for (int32_t j = 0; j < terms; j++)
         if (!held[j] && (j == 0 || priority[j] > least || (priority[j] == least && ties-- > 0)))
             curvature->terms[taken++] = j;
-    curvature->block.count = curvature->matrix.size = taken;
+    curvature->block.count = taken;
     arena_release(&job->scratch, mark);
     return ODDS_OK;
+}
+
+/* A block that has grown will likely grow again. */
+odds_status curvature_reserve(Job *job, Curvature *curvature) {
+    int size = curvature->block.count;
+    if (size > curvature->room || !curvature->room) {
+        int ample = curvature->room > 1 ? size + size / 2 : size + 1;
+        curvature->room = ample < curvature->free_count ? ample : curvature->free_count;
+        curvature->matrix = matrix_new(&job->scratch, curvature->room);
+        if (curvature->keeps_unfactored && curvature_is_whole(curvature))
+            curvature->unfactored = matrix_new(&job->scratch, size);
+        CHECK_MEMORY(job, &job->scratch);
+    }
+    curvature->matrix.size = size;
+    curvature->matrix.stride = matrix_stride(size);
+    return ODDS_OK;
+}
+
+void curvature_borrow(Curvature *curvature, const Curvature *from, int32_t terms) {
+    memcpy(curvature->centre, from->centre, (size_t)terms * sizeof(double));
+    memcpy(curvature->next_centre, from->next_centre, (size_t)terms * sizeof(double));
+    curvature->matrix = from->matrix;
+    curvature->room = 0;
+    curvature->total = from->total;
+    curvature->smallest_pivot = from->smallest_pivot;
 }
 
 /* Aims each dense term's next centre at its mean under the Hessian's weights. True if one lay so
@@ -95,6 +120,7 @@ static bool recentre(Curvature *curvature, const Rows *rows) {
 
 odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *sums) {
     bool whole = curvature_is_whole(curvature);
+    TRY(curvature_reserve(job, curvature));
     sums->hessian = &curvature->matrix;
     sums->block = curvature->block;
     sums->sample_rows = curvature->sample_rows < (double)rows->count ? curvature->sample_rows : 0;
@@ -114,34 +140,60 @@ odds_status curvature_measure(Job *job, Curvature *curvature, Rows *rows, Sums *
     return ODDS_OK;
 }
 
+/* Within a group the centred Hessian is A - d·dᵀ/total, where dⱼ = Σ hᵢ over term j's rows and A is
+ * d plus the ridge on a diagonal. Its inverse is A⁻¹ + w·wᵀ/slack, with the lift w = A⁻¹·d and
+ * slack = total - d·w (Sherman and Morrison). The second part is large: raising all of a group and
+ * lowering the intercept changes few scores or none. The gain is 1/slack, less what the block's own
+ * factor adds. */
+static GroupFactor factor_group(const Curvature *curvature, TermGroup group) {
+    double total = fmax(curvature->total, 1e-300), taken = 0, taken_in_block = 0;
+    for (int32_t j = group.first; j < group.first + group.count; j++) {
+        double own = total * curvature->mean[j], inverse = 1 / (own + curvature->ridge[j]);
+        if (curvature->held[j] || !isfinite(inverse)) continue;
+        curvature->lift[j] = own * inverse;
+        taken += curvature->mean[j] * curvature->lift[j];
+        if (curvature->spread[j] == 0) taken_in_block += curvature->mean[j] * curvature->lift[j];
+        else curvature->spread[j] = inverse;
+    }
+    bool slack = taken < 1 - LEAST_SLACK;
+    return (GroupFactor){taken, slack ? (1 / (1 - taken) - 1 / (1 - taken_in_block)) / total : 0, 0};
+}
+
 /* Turns the moments of the terms outside the block into centres and inverse diagonals. */
 static void factor_diagonal(Curvature *curvature, const Rows *rows) {
-    double total = fmax(curvature->total, 1e-300);
-    for (int32_t j = 0; j < rows->parameters; j++) {
-        double mean = rows->x.dense[j] ? rows->x.mean[j] : curvature->mean[j] / total;
-        double square =
-            rows->x.dense[j] ? total * (rows->x.variance[j] + mean * mean) : curvature->spread[j];
-        if (curvature->held[0]) mean = 0;
-        double diagonal = fmax(square - total * mean * mean, 1e-12 * square) + curvature->ridge[j];
-        curvature->mean[j] = mean;
-        curvature->spread[j] = curvature->held[j] || !(diagonal > 0) ? 0 : 1 / diagonal;
+    const double total = fmax(curvature->total, 1e-300), share = curvature->held[0] ? 0 : 1 / total;
+    const Predictors x = rows->x;
+    double *restrict mean = curvature->mean, *restrict spread = curvature->spread;
+    const double *ridge = curvature->ridge;
+    const bool *held = curvature->held;
+    for (int32_t j = 0, count = rows->parameters; j < count; j++) {
+        double square = x.dense[j] ? total * (x.variance[j] + x.mean[j] * x.mean[j]) : spread[j];
+        mean[j] = !x.dense[j] ? mean[j] * share : held[0] ? 0 : x.mean[j];
+        double centred = square - total * mean[j] * mean[j], least = 1e-12 * square;
+        double diagonal = (centred > least ? centred : least) + ridge[j];
+        spread[j] = held[j] || !(diagonal > 0) ? 0 : 1 / diagonal;
     }
-    for (int32_t g = 0; g < curvature->group_count; g++) {
-        TermGroup group = curvature->groups[g];
-        for (int32_t j = group.first; j < group.first + group.count; j++) {
-            double own = total * curvature->mean[j], diagonal = own + curvature->ridge[j];
-            if (curvature->spread[j] == 0) continue;
-            curvature->spread[j] = 1 / diagonal;
-            curvature->lift[j] = own / diagonal;
-        }
-    }
-    for (int k = 0; k < curvature->block.count; k++) curvature->spread[curvature->terms[k]] = 0;
+    for (int k = 0; k < curvature->block.count; k++) spread[curvature->terms[k]] = 0;
+    for (int32_t g = 0; g < curvature->group_count; g++)
+        curvature->factors[g] = factor_group(curvature, curvature->groups[g]);
+}
+
+static void copy_triangle(const Matrix *from, const Matrix *to) {
+    for (int j = 0; j < from->size; j++)
+        memcpy(matrix_row(to, j), matrix_row(from, j), ((size_t)j + 1) * sizeof(double));
+}
+
+bool curvature_unfactor(Curvature *curvature) {
+    if (!curvature->unfactored.cells || !curvature_is_whole(curvature)) return false;
+    copy_triangle(&curvature->unfactored, &curvature->matrix);
+    return true;
 }
 
 odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, const double *ridge,
                              double floor) {
     Matrix *matrix = &curvature->matrix;
     curvature->ridge = ridge;
+    if (curvature->unfactored.cells) copy_triangle(matrix, &curvature->unfactored);
     for (int k = 0; ridge && k < matrix->size; k++)
         matrix_row(matrix, k)[k] += ridge[curvature->terms[k]];
     TRY(cholesky_factor(job, matrix, floor, curvature->pivots));
@@ -152,36 +204,25 @@ odds_status curvature_factor(Job *job, Curvature *curvature, const Rows *rows, c
     return ODDS_OK;
 }
 
-/* Within a group the centred Hessian is A - d·dᵀ/total, where dⱼ = Σ hᵢ over term j's rows and A is
- * d plus the ridge on a diagonal. Its inverse is A⁻¹ + w·wᵀ/slack, with w = A⁻¹·d and
- * slack = total - d·w (Sherman and Morrison). The second part is large: raising all of a group and
- * lowering the intercept changes few scores or none. This gives the multiple of w to add to a step,
- * less what the block's own factor adds. */
-static double along_group(const Curvature *curvature, TermGroup group, const double *gradient) {
-    double slope = 0, taken = 0, taken_in_block = 0;
-    for (int32_t j = group.first; j < group.first + group.count; j++) {
-        double share = curvature->mean[j] * curvature->lift[j];
-        slope += curvature->lift[j] * (gradient[j] - curvature->mean[j] * gradient[0]);
-        taken += share;
-        taken_in_block += curvature->spread[j] == 0 ? share : 0;
-    }
-    if (!(taken < 1 - LEAST_SLACK)) return 0;
-    return slope / fmax(curvature->total, 1e-300) * (1 / (1 - taken) - 1 / (1 - taken_in_block));
-}
-
 /* Returns Σ centreⱼ·stepⱼ over what it adds. */
-static double solve_outside_block(const Curvature *curvature, int32_t terms, double *vector) {
-    for (int32_t g = 0; g < curvature->group_count; g++)
-        curvature->along[g] = along_group(curvature, curvature->groups[g], vector);
-    double intercept_slope = vector[0];
-    for (int32_t j = 0; j < terms; j++)
-        vector[j] = (vector[j] - curvature->mean[j] * intercept_slope) * curvature->spread[j];
+static double solve_outside_block(const Curvature *curvature, int32_t terms,
+                                  double *restrict vector) {
+    const Kernels *kernel = kernels();
+    const double intercept_slope = vector[0], *mean = curvature->mean, *spread = curvature->spread;
     for (int32_t g = 0; g < curvature->group_count; g++) {
         TermGroup group = curvature->groups[g];
-        kernels()->add_scaled(group.count, curvature->along[g], curvature->lift + group.first,
-                              vector + group.first);
+        GroupFactor *factor = &curvature->factors[g];
+        double slope = kernel->dot(group.count, curvature->lift + group.first, vector + group.first);
+        factor->along = (slope - factor->taken * intercept_slope) * factor->gain;
     }
-    return kernels()->dot(terms, curvature->mean, vector);
+    for (int32_t j = 0; j < terms; j++)
+        vector[j] = (vector[j] - mean[j] * intercept_slope) * spread[j];
+    for (int32_t g = 0; g < curvature->group_count; g++) {
+        TermGroup group = curvature->groups[g];
+        kernel->add_scaled(group.count, curvature->factors[g].along, curvature->lift + group.first,
+                           vector + group.first);
+    }
+    return kernel->dot(terms, mean, vector);
 }
 
 /* In centred variables the intercept stands for θ₀ + Σ centreⱼ·θⱼ. */

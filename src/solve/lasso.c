@@ -1,37 +1,66 @@
-/* Proximal Newton on a working set: the terms that are not 0, and those nearest to leaving it. Its
- * Gram matrix is kept for as long as it steers well, from one penalty to the next too. Every pass
- * checks the optimality conditions of all the terms. */
+/* Proximal Newton on a working set: the terms that are not 0, and those nearest to leaving it. A Gram
+ * matrix is kept for as long as it steers well, from one penalty to the next too. Every pass checks
+ * the optimality conditions of all the terms. */
 #include <math.h>
 #include <string.h>
 
 #include "solve/gram.h"
-#include "solve/quadratic.h"
 #include "solve/solver.h"
 
-enum { FEWEST_CANDIDATES = 128 };
-static const double LONGEST_STEP = 1e9;
+enum { FEWEST_CANDIDATES = 128, ROWS_PER_SURE_TERM = 20 };
+static const double LIGHTENING = 4;
+static const double NEAR_FOR_GRAM = 0.5, NEAR_FOR_COLUMNS = 0.9; /* of the penalty, in a gradient */
 
-/* Gives up the Hessian when the terms that are not 0 leave no room in it. */
+/* Sweeps go through the smaller of the two, but only a Gram matrix can be factored. */
+static LassoModel model_for(const Solver *solver, int32_t needed, int32_t size, int32_t leaving) {
+    const Rows *rows = solver->problem.rows;
+    bool fits = solver->curvature.free_count <= MOST_DENSE_TERMS ||
+                needed + FEWEST_CANDIDATES <= MOST_DENSE_TERMS;
+    if (!rows->columns)
+        return fits && (rows->x.entries == 0 || leaving <= 2 * MOST_DENSE_TERMS) ? BY_GRAM
+                                                                                 : BY_ORTHANTS;
+    double entries = (double)rows->count * (rows->x.entries + fmin(rows->x.dense_count, size));
+    bool smaller = (double)size * size <= 2 * entries || size <= 2 * FEWEST_CANDIDATES;
+    return fits && (smaller || solver->needs_solves || rows->x.entries == 0) ? BY_GRAM : BY_COLUMNS;
+}
+
+static odds_status choose_model(Solver *solver, int32_t needed, int32_t size, int32_t leaving) {
+    solver->model = model_for(solver, needed, size, leaving);
+    if (solver->model != BY_COLUMNS) return ODDS_OK;
+    solver->damped = true;
+    TRY(solver_open_columns(solver));
+    if (solver->row_curvatures) return ODDS_OK;
+    solver->row_curvatures = NEW(&solver->job->scratch, double, solver->columns->length);
+    CHECK_MEMORY(solver->job, &solver->job->scratch);
+    return point_evaluate(solver, &solver->here, false);
+}
+
 static odds_status choose_working_set(Solver *solver) {
-    const Point *here = &solver->here;
+    const double *theta = solver->here.theta, *gradient = solver->here.gradient;
     const double *lasso = solver->problem.lasso;
     Curvature *curvature = &solver->curvature;
-    int32_t needed = 0, leaving = 0;
+    double *priority = solver->answer;
+    int32_t needed = 0, leaving = 0, near = 0;
     for (int32_t j = 0; j < solver->size; j++) {
-        bool in_use = here->theta[j] != 0 || solver->step[j] != 0 || lasso[j] == 0;
-        solver->work[j] = in_use ? (double)INFINITY : fabs(here->gradient[j]) / lasso[j];
+        bool in_use = theta[j] != 0 || solver->step[j] != 0 || lasso[j] == 0;
+        priority[j] = in_use ? (double)INFINITY : fabs(gradient[j]) / lasso[j] + 1e-300;
         needed += in_use && !solver->problem.held[j];
-        leaving += solver->work[j] > 1;
+        leaving += priority[j] > 1;
+        near += priority[j] > NEAR_FOR_GRAM;
     }
     int32_t size = needed + (needed > FEWEST_CANDIDATES ? needed : FEWEST_CANDIDATES);
-    if (size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
-    solver->by_orthants = curvature->free_count > size && needed + FEWEST_CANDIDATES > size;
-    solver->by_orthants |= solver->problem.rows->x.entries > 0 && leaving > 2 * MOST_DENSE_TERMS;
-    if (solver->by_orthants) size = !solver->problem.held[0];
+    if (size > near && curvature->free_count > FEWEST_CANDIDATES) size = near + 8;
+    TRY(choose_model(solver, needed, size, leaving));
     int before = curvature->block.count;
-    if (size < before && solver->has_curvature && !solver->by_orthants) size = before;
-    TRY(curvature_choose(solver->job, curvature, solver->size, solver->work, size));
+    if (solver->model == BY_ORTHANTS) size = !solver->problem.held[0];
+    if (solver->model == BY_GRAM && size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
+    if (solver->model == BY_COLUMNS) size += leaving / 4;
+    double least = solver->model == BY_COLUMNS ? NEAR_FOR_COLUMNS : NEAR_FOR_GRAM / 2;
+    for (int32_t j = 0; j < solver->size && curvature->free_count > FEWEST_CANDIDATES; j++)
+        priority[j] = priority[j] > least ? priority[j] : 0;
+    TRY(curvature_choose(solver->job, curvature, solver->size, priority, size));
     if (curvature->block.count != before) effort_plan(solver);
+    if (solver->model == BY_COLUMNS) solver->precise = solver->has_curvature = false;
     return ODDS_OK;
 }
 
@@ -40,53 +69,13 @@ static void prepare_gram(Solver *solver) {
     solver->has_curvature = true;
 }
 
-static odds_status measure_here(Solver *solver) {
+static odds_status model_here(Solver *solver) {
     memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     TRY(choose_working_set(solver));
-    if (solver->by_orthants) return ODDS_OK;
+    if (solver->model != BY_GRAM) return ODDS_OK;
     TRY(point_evaluate(solver, &solver->here, true));
     solver->last_decrement = INFINITY;
     prepare_gram(solver);
-    return ODDS_OK;
-}
-
-/* Sets `step` and `decrement`, which is the fall of the objective's linear part. */
-static odds_status find_step(Solver *solver, bool *finished) {
-    Arena *arena = &solver->job->scratch, mark = *arena;
-    const Problem *problem = &solver->problem;
-    const Point *here = &solver->here;
-    const Curvature *curvature = &solver->curvature;
-    const Matrix *gram = &curvature->matrix;
-    int first = !problem->held[0], size = gram->size;
-    double *ridge = NEW(arena, double, size), *lasso = NEW(arena, double, size);
-    double *means = NEW(arena, double, size);
-    Quadratic q = {gram, first, ridge, lasso, NEW(arena, double, size), NEW(arena, double, size)};
-    CHECK_MEMORY(solver->job, arena);
-    for (int k = first; k < size; k++) {
-        int32_t j = curvature->terms[k];
-        means[k] = gram_mean(curvature, k);
-        /* The rows of a separating term give it no curvature, and so no bound on its step. */
-        ridge[k] = problem->ridge[j] + fabs(here->gradient[j]) / LONGEST_STEP;
-        lasso[k] = problem->lasso[j];
-        q.value[k] = here->theta[j];
-        q.slope[k] = here->gradient[j] - means[k] * here->gradient[0];
-    }
-    TRY(quadratic_minimise(solver->job, &q, (solver->precise ? 1e-12 : 1e-4) * solver->tol,
-                           finished));
-
-    memset(solver->step, 0, (size_t)solver->size * sizeof(double));
-    if (first) solver->step[0] = -here->gradient[0] / fmax(gram->cells[0], 1e-300);
-    double fall = 0;
-    for (int k = first; k < size; k++) {
-        int32_t j = curvature->terms[k];
-        double old = here->theta[j], step = solver->step[j] = q.value[k] - old;
-        solver->step[0] -= means[k] * step;
-        fall -= old * q.value[k] > 0
-                    ? (here->gradient[j] + copysign(lasso[k], old)) * step
-                    : here->gradient[j] * step + lasso[k] * (fabs(q.value[k]) - fabs(old));
-    }
-    solver->decrement = fmax(fall - here->gradient[0] * solver->step[0], 0);
-    arena_release(arena, mark);
     return ODDS_OK;
 }
 
@@ -97,32 +86,96 @@ static double decrement_outside(const Solver *solver) {
     const Block *block = &solver->curvature.block;
     double sum = 0;
     for (int32_t j = 0, k = 0; j < solver->size; j++) {
-        if (k < block->count && block->terms[k] == j) {
-            k++;
-            continue;
-        }
         double excess = fabs(here->gradient[j]) - problem->lasso[j];
-        if (excess > 1e-9 * problem->lasso[j])
-            sum += excess * excess /
-                   (here->curvature * problem->rows->x.variance[j] + problem->ridge[j] + 1e-300);
+        if (!(excess > 1e-9 * problem->lasso[j])) continue;
+        while (k < block->count && block->terms[k] < j) k++;
+        if (k < block->count && block->terms[k] == j) continue;
+        sum += excess * excess /
+               (here->curvature * problem->rows->x.variance[j] + problem->ridge[j] + 1e-300);
     }
     return sum;
 }
 
-/* *stuck becomes true when neither this step nor a better Hessian can lower the objective. */
-static odds_status advance(Solver *solver, bool *stuck) {
-    bool with_hessian, moved, raised, stale = solver->drift > 0;
-    TRY(effort_wants_hessian(solver, &with_hessian));
-    if (with_hessian) TRY(choose_working_set(solver));
-    if (solver->by_orthants) return ODDS_OK;
+/* *stuck becomes true when neither this step nor a better Hessian can lower the objective. While the
+ * working set is `growing`, the next one is chosen after the step. */
+static odds_status advance(Solver *solver, bool growing, bool *stuck) {
+    bool with_hessian = false, moved, raised = false, by_gram = solver->model == BY_GRAM;
+    bool stale = by_gram && solver->drift > 0;
+    if (by_gram) TRY(effort_wants_hessian(solver, &with_hessian));
+    if (with_hessian && !growing) TRY(choose_working_set(solver));
+    if (solver->model == BY_ORTHANTS) return ODDS_OK;
+    if (with_hessian && (growing || solver->model != BY_GRAM))
+        with_hessian = solver->has_curvature = false;
     TRY(line_search(solver, with_hessian, &moved));
+    solver->damped |= !moved || solver->taken_length < 0.5;
     if (moved && with_hessian) prepare_gram(solver);
-    else if (moved && solver->last_decrement > solver->tol)
+    else if (moved && solver->has_curvature && solver->last_decrement > solver->tol)
         TRY(gram_learn_step(solver->job, &solver->curvature, &solver->trial, &solver->here));
+    solver->light_steps += moved && (stale || !by_gram);
     if (moved) return ODDS_OK;
-    TRY(effort_raise(solver, &raised));
+    if (by_gram) TRY(effort_raise(solver, &raised));
     *stuck = !raised && !stale;
-    return measure_here(solver);
+    solver->has_curvature = false;
+    return by_gram ? ODDS_OK : point_evaluate(solver, &solver->here, false);
+}
+
+/* Unless `to_the_end`, it takes one step. */
+static odds_status take_steps(Solver *solver, bool to_the_end, Ending *ending) {
+    for (bool stuck = false, widened = false; !stuck;) {
+        bool fresh = !solver->has_curvature, finished;
+        if (fresh) TRY(model_here(solver));
+        if (solver->model == BY_ORTHANTS) break;
+        TRY(lasso_direction(solver, &finished));
+        double outside = decrement_outside(solver);
+        bool complete = outside <= (solver->precise ? 1e-7 : 0.1) * solver->tol *
+                                       fmin(1e3 * objective_size(solver), 1);
+        bool growing = !complete && outside > solver->decrement / 16;
+        widened = !widened && !fresh && !complete && outside > solver->decrement / 4;
+        if (widened) {
+            solver->has_curvature = false;
+            continue;
+        }
+        Margins margins = {.most_raised = INFINITY};
+        complete |= outside <= pow(solver->problem.score_tol, 2) * solver->here.curvature / 4;
+        if (to_the_end && finished && complete && is_near(solver))
+            TRY(step_margins(solver, &margins));
+        if (margins.most_raised < 0.5) *ending = SOLVED;
+        if (*ending == SOLVED || is_out_of_steps(solver)) break;
+        TRY(advance(solver, growing || !to_the_end, &stuck));
+        if (!to_the_end) break;
+    }
+    return ODDS_OK;
+}
+
+/* Where terms are many for the rows, a step under a light penalty lets in far too many, which are
+ * slow to leave. So the penalty starts heavier, and is lightened at each step. */
+static odds_status come_from_heavier(Solver *solver) {
+    Problem *problem = &solver->problem;
+    const double *lasso = problem->lasso;
+    int32_t terms = solver->curvature.free_count;
+    if (terms <= FEWEST_CANDIDATES || problem->rows->remote || problem->rows->scores > 1 ||
+        problem->rows->count > (int64_t)ROWS_PER_SURE_TERM * terms)
+        return ODDS_OK;
+    double excess = 0;
+    for (int32_t j = 0; j < solver->size; j++)
+        if (fabs(solver->here.gradient[j]) > excess * lasso[j] && lasso[j] > problem->ridge[j] / 4)
+            excess = fabs(solver->here.gradient[j]) / lasso[j];
+    int stages = (int)fmin(log(excess + 1) / log(LIGHTENING) - 0.5, 40);
+    if (stages < 1) return ODDS_OK;
+    if (!solver->heavier) solver->heavier = NEW(&solver->job->scratch, double, solver->size);
+    CHECK_MEMORY(solver->job, &solver->job->scratch);
+    problem->lasso = solver->heavier;
+    for (Ending ending = UNFINISHED; stages > 0 && solver->model != BY_ORTHANTS; stages--) {
+        double factor = pow(LIGHTENING, stages);
+        for (int32_t j = 0; j < solver->size; j++) solver->heavier[j] = factor * lasso[j];
+        point_penalise(solver, &solver->here);
+        solver->has_curvature = false;
+        TRY(take_steps(solver, false, &ending));
+    }
+    problem->lasso = lasso;
+    point_penalise(solver, &solver->here);
+    solver->has_curvature = false;
+    return ODDS_OK;
 }
 
 odds_status lasso_run(Solver *solver) {
@@ -130,26 +183,10 @@ odds_status lasso_run(Solver *solver) {
     else TRY(point_evaluate(solver, &solver->here, false));
     solver->evaluated = true;
     solver->last_decrement = INFINITY;
-    if (!solver->has_curvature) TRY(measure_here(solver));
-
+    TRY(come_from_heavier(solver));
     Ending ending = UNFINISHED;
-    for (bool stuck = false, widened = false; !stuck && !solver->by_orthants;) {
-        bool finished;
-        TRY(find_step(solver, &finished));
-        double outside = decrement_outside(solver);
-        bool complete = outside <= (solver->precise ? 1e-7 : 1) * solver->tol;
-        widened = !widened && !complete && outside > solver->decrement / 4;
-        if (widened) {
-            TRY(measure_here(solver));
-            continue;
-        }
-        Margins margins = {.most_raised = INFINITY};
-        if (finished && complete && is_near(solver)) TRY(step_margins(solver, &margins));
-        if (margins.most_raised < 0.5) ending = SOLVED;
-        if (ending == SOLVED || solver->solution.iterations >= solver->problem.max_iter) break;
-        TRY(advance(solver, &stuck));
-    }
-    if (solver->by_orthants) {
+    if (solver->model != BY_ORTHANTS) TRY(take_steps(solver, true, &ending));
+    if (solver->model == BY_ORTHANTS) {
         solver->has_curvature = false;
         return newton_run(solver);
     }

@@ -50,14 +50,6 @@ static void apply_inverse(Solver *solver, double *vector) {
         kernel->dot(solver->size, solver->here.gradient, solver->work) / size;
 }
 
-static double slope_of(const Solver *solver, int32_t j) {
-    const Point *here = &solver->here;
-    const Problem *problem = &solver->problem;
-    if (problem->constraint)
-        return here->gradient[j] - solver->solution.multiplier * problem->constraint[j];
-    return here->gradient[j];
-}
-
 /* vᵀ·H⁻¹·v, without the secants. */
 static double inverse_square(Solver *solver, const double *v) {
     memcpy(solver->work, v, (size_t)solver->size * sizeof *v);
@@ -79,29 +71,42 @@ static double inverse_factor(Solver *solver) {
 }
 
 void newton_direction(Solver *solver) {
+    const Kernels *kernel = kernels();
+    const double *gradient = solver->here.gradient, *a = solver->problem.constraint;
+    const int32_t size = solver->size;
     double *step = solver->step, factor = inverse_factor(solver);
-    for (int32_t j = 0; j < solver->size; j++) step[j] = -slope_of(solver, j);
+    for (int32_t j = 0; j < size; j++) step[j] = -gradient[j];
+    if (a) kernel->add_scaled(size, solver->solution.multiplier, a, step);
     secants_unwind(&solver->secants, step);
     apply_inverse(solver, step);
-    kernels()->add_scaled(solver->size, factor - 1, step, step);
+    kernel->add_scaled(size, factor - 1, step, step);
     secants_rewind(&solver->secants, step);
-    solver->decrement = 0;
-    for (int32_t j = 0; j < solver->size; j++) solver->decrement -= slope_of(solver, j) * step[j];
+    solver->decrement = -kernel->dot(size, gradient, step);
+    if (a) solver->decrement += solver->solution.multiplier * kernel->dot(size, a, step);
     if (solver->decrement < 0) solver->decrement = 0;
     solver->partial_decrement = 0;
-    if (!curvature_is_whole(&solver->curvature) && solver->decrement <= 1e4 * solver->tol)
-        solver->partial_decrement = inverse_square(solver, solver->here.gradient);
+    if (!curvature_is_whole(&solver->curvature) &&
+        solver->decrement <= 1e2 * solver->tol * fmax(objective_size(solver), 1))
+        solver->partial_decrement = inverse_square(solver, gradient);
+}
+
+/* Few secants do nearly as well as many, until the steps are many too. */
+static int secants_worth_keeping(const Solver *solver) {
+    double affordable = effort_of_pass(solver) / solver->size / 8;
+    return (int)fmin(fmax(affordable, 4 + (double)solver->solution.iterations / 8), MOST_SECANTS);
 }
 
 odds_status remember_step(Solver *solver) {
     Secants *secants = &solver->secants;
-    const Point *now = &solver->here, *before = &solver->trial;
-    if (!secants_make_room(&solver->job->scratch, secants)) return OUT_OF_MEMORY(solver->job);
-    for (int32_t j = 0; j < solver->size; j++) {
-        double step = secants->step[0][j] = now->theta[j] - before->theta[j];
-        secants->change[0][j] =
-            solver->by_orthants && step == 0 ? 0 : now->gradient[j] - before->gradient[j];
-    }
+    const Point now = solver->here, before = solver->trial;
+    const int32_t size = solver->size;
+    if (!secants_make_room(&solver->job->scratch, secants, secants_worth_keeping(solver)))
+        return OUT_OF_MEMORY(solver->job);
+    double *restrict step = secants->step[0], *restrict change = secants->change[0];
+    for (int32_t j = 0; j < size; j++) step[j] = now.theta[j] - before.theta[j];
+    for (int32_t j = 0; j < size; j++) change[j] = now.gradient[j] - before.gradient[j];
+    for (int32_t j = 0; j < size && solver->model == BY_ORTHANTS; j++)
+        if (step[j] == 0) change[j] = 0;
     secants_accept(secants);
     return ODDS_OK;
 }
@@ -165,20 +170,30 @@ static odds_status advance(Solver *solver, bool *stuck) {
     return newton_measure(solver);
 }
 
-/* A step on a partial Hessian is like an inner step of another solver, and counts for a tenth. */
-static bool is_out_of_steps(const Solver *solver) {
-    int64_t light = solver->light_steps, heavy = solver->solution.iterations - light;
-    return heavy + light / 10 >= solver->problem.max_iter;
+static odds_status jump_by_rows(Solver *solver) {
+    solver->rows_failed = true; /* if there is more to do after this */
+    solver->secants.count = 0;
+    memset(solver->falls, 0, sizeof solver->falls);
+    TRY(row_space_solve(solver));
+    return newton_measure(solver);
+}
+
+/* A Hessian that an earlier run kept only needs the new ridge. */
+static odds_status resume(Solver *solver) {
+    if (!solver->evaluated || !curvature_unfactor(&solver->curvature)) return newton_measure(solver);
+    point_penalise(solver, &solver->here);
+    return factor(solver);
 }
 
 odds_status newton_run(Solver *solver) {
     const Problem *problem = &solver->problem;
     solver->last_decrement = INFINITY;
-    if (!solver->has_curvature) TRY(newton_measure(solver));
+    if (!solver->has_curvature)
+        TRY(effort_wants_rows(solver, true) ? jump_by_rows(solver) : resume(solver));
     Ending ending = UNFINISHED;
     bool stuck = false;
     for (int tests = 0; !stuck;) {
-        if (solver->by_orthants) TRY(orthant_direction(solver));
+        if (solver->model == BY_ORTHANTS) TRY(orthant_direction(solver));
         else newton_direction(solver);
         if (is_near(solver) && needs_exact_hessian(solver) && !hessian_is_exact(solver)) {
             effort_make_exact(solver);
@@ -187,7 +202,7 @@ odds_status newton_run(Solver *solver) {
         }
         TRY(judge(solver, &tests, &ending));
         if (ending != UNFINISHED || is_out_of_steps(solver)) break;
-        TRY(advance(solver, &stuck));
+        TRY(effort_wants_rows(solver, false) ? jump_by_rows(solver) : advance(solver, &stuck));
     }
     if (stuck && problem->may_separate) {
         ending = UNDECIDED;
@@ -195,7 +210,8 @@ odds_status newton_run(Solver *solver) {
     }
     if (!isfinite(solver->decrement))
         memset(solver->step, 0, (size_t)solver->size * sizeof(double));
-    solver->solution.method = curvature_is_whole(&solver->curvature) ? "newton" : "lbfgs";
+    bool whole = curvature_is_whole(&solver->curvature);
+    solver->solution.method = whole || solver->row_space ? "newton" : "lbfgs";
     solver->has_curvature = false; /* another run has another ridge */
     return conclude(solver, ending);
 }

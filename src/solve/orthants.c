@@ -15,13 +15,6 @@ typedef struct {
     double *inverse_diagonal; /* 1/stiffness; 0 for a held term */
 } Diagonal;
 
-/* The slope of the whole objective, in the direction in which it falls; or 0. */
-static double lasso_slope(double gradient, double theta, double lasso) {
-    if (theta > 0 || (theta == 0 && gradient < -lasso)) return gradient + lasso;
-    if (theta < 0 || gradient > lasso) return gradient - lasso;
-    return 0;
-}
-
 /* Where the term goes when `pull` is taken from its slope. */
 static double target(const Diagonal *model, int32_t j, double pull) {
     double free = model->theta[j] - (model->slope[j] - pull) * model->inverse_diagonal[j];

@@ -5,7 +5,7 @@
 #include "kernel/kernel.h"
 #include "solve/solver.h"
 
-enum { WINDOW = 3, FEWEST_STEPS = 40, HESSIANS_WORTH = 4 };
+enum { FEWEST_STEPS = 40, HESSIANS_WORTH = 4 };
 
 /* A step that changes the scores by less, in mean square, hardly changes the Hessian. */
 static const double QUADRATIC = 1e-4;
@@ -33,24 +33,10 @@ static odds_status find_step(Solver *solver) {
     return ODDS_OK;
 }
 
-/* How far the last steps lowered the objective, the newest first. */
-typedef struct {
-    double falls[2 * WINDOW];
-} Progress;
-
-static void note_fall(Progress *progress, double fall) {
-    memmove(progress->falls + 1, progress->falls, sizeof progress->falls - sizeof fall);
-    progress->falls[0] = fall;
-}
-
-/* Slow progress leaves many times the decrement to gain, so the falls to come are also foreseen, as
- * a geometric series. With no standard errors to serve, the tolerance grows with the objective. */
-static bool is_close(const Solver *solver, const Progress *progress) {
-    double recent = kernels()->sum(WINDOW, progress->falls);
-    double earlier = kernels()->sum(WINDOW, progress->falls + WINDOW);
-    if (progress->falls[2 * WINDOW - 1] == 0) return is_near(solver);
-    double to_come = recent * recent / fmax(earlier - recent, recent / 10 + 1e-300);
-    double tol = solver->tol * fmax(objective_size(solver), 1e-3);
+/* With no standard errors to serve, the tolerance grows with the objective. */
+static bool is_close(const Solver *solver) {
+    double to_come = falls_to_come(solver), tol = solver->tol * fmax(objective_size(solver), 1e-3);
+    if (isnan(to_come)) return is_near(solver);
     return fmax(solver->decrement, to_come) <= tol || solver->decrement <= 1e-3 * tol;
 }
 
@@ -62,11 +48,10 @@ static odds_status sharpen(Solver *solver) {
 
 /* Takes steps until it has SOLVED the problem or, if Newton's method is to end it, is close. */
 static odds_status take_steps(Solver *solver, double most_steps, bool hands_over, Ending *ending) {
-    Progress progress = {0};
     TRY(point_evaluate(solver, &solver->here, true));
     for (int64_t due = 1; (double)solver->solution.iterations < most_steps;) {
         TRY(find_step(solver));
-        bool close = is_close(solver, &progress);
+        bool close = is_close(solver);
         close |= solver->cheap && solver->decrement < QUADRATIC * solver->here.curvature;
         if (close && hands_over) break;
         if (close && solver->rough) {
@@ -82,7 +67,6 @@ static odds_status take_steps(Solver *solver, double most_steps, bool hands_over
         bool renews = solver->solution.iterations >= due, moved, afresh = !solver->secants.count;
         if (renews) due = 2 * due + 2;
         TRY(line_search(solver, renews, &moved));
-        if (moved) note_fall(&progress, fabs(solver->trial.objective - solver->here.objective));
         if (moved) TRY(remember_step(solver));
         else if (solver->rough) TRY(sharpen(solver));
         else if (afresh) break;

@@ -1,100 +1,161 @@
-/* Coordinate descent finds which terms are 0; where it is slow, a Cholesky solve finishes the rest.
- */
+/* Sweeps of coordinate descent, with Nesterov's momentum from one to the next. It is dropped
+ * whenever the objective rises (O'Donoghue and Candès, 2015). Once sweeps on a Gram matrix have cost
+ * as much as a Cholesky solve on the support, one is made.
+ *
+ * The image of a step is linear in it. For a Gram matrix it is H·d. For columns it is their sum,
+ * weighted by d, and after that the same sum of their means. */
 #include "solve/quadratic.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "kernel/kernel.h"
-#include "linalg/cholesky.h"
+#include "solve/solver.h"
 
-enum { MOST_ROUNDS = 60 };
+enum { MOST_SWEEPS = 3000 };
 
-static void move_to(const Quadratic *q, int j, double value) {
-    double change = value - q->value[j];
-    q->value[j] = value;
-    kernels()->add_scaled(q->gram->size, change, matrix_row(q->gram, j), q->slope);
-    q->slope[j] += q->ridge[j] * change;
+/* The share of its gain that a step may leave, while sweeps are cheap and once they are not. */
+static const double CLOSE = 1e-5, ROUGH = 0.1;
+
+/* A variable stays at 0 on a tie, so a copy of another is left out. */
+static inline double best_value(const Quadratic *q, int k, double bent) {
+    double old = q->value[k], diagonal = q->diagonal[k] + q->ridge[k];
+    double pull = diagonal * old - q->slope[k] - bent - q->ridge[k] * (old - q->start[k]);
+    double excess = fabs(pull) - q->lasso[k];
+    return excess > 1e-12 * q->lasso[k] && diagonal > 0 ? copysign(excess, pull) / diagonal : 0;
 }
 
-/* Returns about twice the gain. A term stays at 0 on a tie, so a copy of another is left out. */
-static double sweep(const Quadratic *q) {
-    double gain = 0;
-    for (int j = q->first; j < q->gram->size; j++) {
-        double diagonal = matrix_row(q->gram, j)[j] + q->ridge[j], old = q->value[j];
-        double pull = diagonal * old - q->slope[j], excess = fabs(pull) - q->lasso[j];
-        double value =
-            excess > 1e-12 * q->lasso[j] && diagonal > 0 ? copysign(excess, pull) / diagonal : 0;
-        if (value == old) continue;
-        gain += diagonal * (value - old) * (value - old);
-        move_to(q, j, value);
+void quadratic_move(const Quadratic *q, double *image, int k, double value) {
+    kernels()->add_scaled(q->size, value - q->value[k], matrix_row(q->gram, k), image);
+    q->value[k] = value;
+}
+
+/* A sweep returns about the cycles that it took. */
+static double sweep_gram(const Quadratic *q, double *image) {
+    double cycles = 20.0 * q->size;
+    for (int k = q->first; k < q->size; k++) {
+        double value = best_value(q, k, image[k]);
+        if (value == q->value[k]) continue;
+        quadratic_move(q, image, k, value);
+        cycles += 20 + q->size * (q->size > 400 ? 0.6 : 0.3);
     }
-    return gain;
+    return cycles;
 }
 
-static bool in_support(const Quadratic *q, int j) {
-    return q->value[j] != 0 || q->lasso[j] == 0;
-}
-
-/* Goes along `step` to the lowest point, or until a term reaches 0. */
-static void follow(const Quadratic *q, const int *support, int count, const double *step) {
-    double fall = 0, bend = 0;
-    for (int a = 0; a < count; a++) {
-        int j = support[a];
-        double across = q->ridge[j] * step[a];
-        for (int b = 0; b < count; b++) across += matrix_row(q->gram, j)[support[b]] * step[b];
-        bend += across * step[a];
-        fall -= (q->slope[j] + copysign(q->lasso[j], q->value[j])) * step[a];
+static inline double sparse_dot(const WeightedColumn *column, const double *image) {
+    double even = 0, odd = 0;
+    int64_t at = 0;
+    for (; at + 1 < column->count; at += 2) {
+        even += column->values[at] * image[column->rows[at]];
+        odd += column->values[at + 1] * image[column->rows[at + 1]];
     }
-    if (!(fall > 0)) return;
-    double length = bend > 1e-6 * fall ? fall / bend : 1e6;
-    int stopper = -1;
-    for (int a = 0; a < count; a++) {
-        double to_zero = -q->value[support[a]] / step[a];
-        if (q->lasso[support[a]] == 0 || !(to_zero > 0 && to_zero < length)) continue;
-        length = to_zero;
-        stopper = a;
-    }
-    for (int a = 0; a < count; a++)
-        move_to(q, support[a], a == stopper ? 0 : q->value[support[a]] + length * step[a]);
+    if (at < column->count) even += column->values[at] * image[column->rows[at]];
+    return even + odd;
 }
 
-/* With the signs fixed the problem is smooth. A faint ridge lets dependent terms slide together. */
-static odds_status solve_on_support(Job *job, const Quadratic *q, int count) {
-    Arena *arena = &job->scratch, mark = *arena;
-    int *support = NEW(arena, int, count);
-    double *step = NEW(arena, double, count), *pivots = NEW(arena, double, count);
-    Matrix matrix = matrix_new(arena, count);
-    CHECK_MEMORY(job, arena);
-    for (int j = q->first, a = 0; j < q->gram->size; j++) {
-        if (!in_support(q, j)) continue;
-        support[a] = j;
-        double *row = matrix_row(&matrix, a);
-        for (int b = 0; b <= a; b++) row[b] = matrix_row(q->gram, j)[support[b]];
-        row[a] += q->ridge[j] + 1e-11 * row[a];
-        step[a++] = -q->slope[j] - copysign(q->lasso[j], q->value[j]);
-    }
-    TRY(cholesky_factor(job, &matrix, 1e-13, pivots));
-    cholesky_solve(&matrix, step);
-    follow(q, support, count, step);
-    arena_release(arena, mark);
-    return ODDS_OK;
-}
-
-odds_status quadratic_minimise(Job *job, const Quadratic *q, double negligible, bool *finished) {
-    double gained = 0;
-    *finished = true;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        int count = 0;
-        for (int sweeps = 0; sweeps < 4 + count / 10; sweeps++) { /* as dear as a solve */
-            double gain = sweep(q);
-            gained += gain;
-            if (gain <= negligible || (round > 0 && gain <= 1e-8 * gained)) return ODDS_OK;
-            count = 0;
-            for (int j = q->first; j < q->gram->size; j++) count += in_support(q, j);
+static double sweep_columns(const Quadratic *q, double *restrict image) {
+    const Kernels *kernel = kernels();
+    double shift = image[q->rows], cycles = 0;
+    for (int k = q->first; k < q->size; k++) {
+        const WeightedColumn column = q->columns[k];
+        double bent = column.rows ? sparse_dot(&column, image) - column.mean * q->total * shift
+                                  : kernel->dot(column.count, column.values, image);
+        double value = best_value(q, k, bent), change = value - q->value[k];
+        cycles += 50 + (double)column.count * (column.rows ? 2 : 0.4) * (1 + (change != 0));
+        if (change == 0) continue;
+        q->value[k] = value;
+        if (!column.rows) {
+            kernel->add_scaled(column.count, change, column.values, image);
+            continue;
         }
-        TRY(solve_on_support(job, q, count));
-        TRY(job_poll(job, false));
+        shift += change * column.mean;
+#pragma GCC unroll 2
+        for (int64_t at = 0; at < column.count; at++)
+            image[column.rows[at]] += change * column.values[at];
     }
-    *finished = false;
+    image[q->rows] = shift;
+    return cycles + (double)q->rows;
+}
+
+static double objective(const Quadratic *q, const double *image) {
+    double sum = 0;
+    for (int k = q->first; k < q->size; k++) {
+        double start = q->start[k], value = q->value[k], step = value - start;
+        double slope = q->slope[k] + (q->ridge[k] * step + (q->gram ? image[k] : 0)) / 2;
+        sum += start * value > 0 ? (slope + copysign(q->lasso[k], start)) * step
+                                 : slope * step + q->lasso[k] * (fabs(value) - fabs(start));
+    }
+    if (q->gram) return sum;
+    return sum + (kernels()->dot(q->rows, image, image) - q->total * pow(image[q->rows], 2)) / 2;
+}
+
+/* The values and their image. */
+typedef struct {
+    double *arrays[2];
+    int64_t sizes[2];
+} State;
+
+static void copy_state(const State *from, const State *to) {
+    for (int k = 0; k < 2; k++)
+        memcpy(to->arrays[k], from->arrays[k], (size_t)from->sizes[k] * sizeof(double));
+}
+
+/* Makes `before` what `now` is, and moves `now` on by a share of their difference. */
+static void extrapolate(const State *now, const State *before, double share) {
+    for (int k = 0; k < 2; k++) {
+        double *restrict a = now->arrays[k], *restrict b = before->arrays[k];
+        for (int64_t i = 0, size = now->sizes[k]; i < size; i++) {
+            double reached = a[i];
+            a[i] += share * (reached - b[i]);
+            b[i] = reached;
+        }
+    }
+}
+
+static double price_of_solve(const Quadratic *q) {
+    if (!q->gram) return INFINITY;
+    int count = 0;
+    for (int k = q->first; k < q->size; k++) count += in_support(q, k);
+    return effort_of_factor(count);
+}
+
+odds_status quadratic_minimise(Job *job, Quadratic *q) {
+    Arena *arena = &job->scratch;
+    int64_t length = q->gram ? q->size : q->rows + 1;
+    double *image = NEW(arena, double, length);
+    State now = {{q->value, image}, {q->size, length}};
+    State best = {{NEW(arena, double, q->size), NEW(arena, double, length)}, {q->size, length}};
+    CHECK_MEMORY(job, arena);
+    copy_state(&now, &best);
+    double lowest = 0, solved_at = 0;
+    for (int sweeps = 0, run = 0, since = 0; sweeps < MOST_SWEEPS && !q->finished; sweeps++) {
+        q->cycles += q->gram ? sweep_gram(q, image) : sweep_columns(q, image);
+        double reached = objective(q, image), gain = lowest - reached;
+        since++;
+        if (gain < 0 && run > 1) {
+            copy_state(&best, &now);
+            run = 0;
+            continue;
+        }
+        lowest = reached;
+        run++;
+        double left = gain * since, price = price_of_solve(q);
+        bool close = left <= q->negligible || left <= (q->cycles < q->budget ? CLOSE : ROUGH) * -lowest;
+
+        /* Sweeps can hardly see a direction in which only the penalty changes. */
+        if (close ? solved_at == 0 && price <= q->budget : since > 1 && q->cycles - solved_at >= price) {
+            copy_state(&now, &best);
+            TRY(solve_on_support(job, q, image));
+            solved_at = q->cycles += price;
+            if (!(objective(q, image) <= lowest)) copy_state(&best, &now);
+            lowest = objective(q, image);
+            run = since = 0;
+        } else {
+            q->finished = close;
+        }
+        extrapolate(&now, &best, run > 1 && !close ? (run - 1.0) / (run + 2) : 0);
+        if (sweeps % 16 == 15) TRY(job_poll(job, false));
+    }
+    copy_state(&best, &now);
     return ODDS_OK;
 }

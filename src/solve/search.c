@@ -1,5 +1,6 @@
 /* Evaluating the objective, moving along a step, and stopping. */
 #include <math.h>
+#include <string.h>
 
 #include "kernel/kernel.h"
 #include "solve/solver.h"
@@ -10,27 +11,32 @@ static const double ROUGH_ERROR = 1e-6;
 static const double SPREADING = 0.25; /* a step's mean squared change of the scores */
 
 static double penalty_at(const Solver *solver, const double *theta) {
-    const Problem *problem = &solver->problem;
-    double squares = 0, sizes = 0;
-    for (int32_t j = 0; j < solver->size; j++) {
-        squares += problem->ridge[j] * theta[j] * theta[j];
-        if (problem->lasso) sizes += problem->lasso[j] * fabs(theta[j]);
-    }
-    return squares / 2 + sizes;
+    const double *ridge = solver->problem.ridge, *lasso = solver->problem.lasso;
+    const int32_t size = solver->size;
+    double *restrict pull = solver->work;
+    for (int32_t j = 0; j < size; j++)
+        pull[j] = ridge[j] * theta[j] / 2 + (lasso ? copysign(lasso[j], theta[j]) : 0);
+    return kernels()->dot(size, pull, theta);
 }
 
 void point_penalise(const Solver *solver, Point *point) {
-    const Problem *problem = &solver->problem;
-    point->objective = point->loss + point->firth + penalty_at(solver, point->theta);
-    for (int32_t j = 0; j < solver->size; j++) {
-        double slope = point->loss_gradient[j] + problem->ridge[j] * point->theta[j];
-        point->gradient[j] = problem->held[j] ? 0 : slope;
-    }
+    const double *ridge = solver->problem.ridge, *theta = point->theta;
+    const double *of_loss = point->loss_gradient;
+    const bool *held = solver->problem.held;
+    const int32_t size = solver->size;
+    double *restrict gradient = point->gradient;
+    point->objective = point->loss + point->firth + penalty_at(solver, theta);
+    for (int32_t j = 0; j < size; j++) gradient[j] = of_loss[j] + ridge[j] * theta[j];
+    for (int32_t j = 0; j < size && solver->curvature.free_count < size; j++)
+        if (held[j]) gradient[j] = 0;
 }
 
 odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
     Rows *rows = solver->problem.rows;
-    Sums sums = {.theta = point->theta, .gradient = point->loss_gradient, .rough = solver->rough};
+    Sums sums = {.theta = point->theta,
+                 .gradient = point->loss_gradient,
+                 .rough = solver->rough,
+                 .row_curvatures = solver->row_curvatures};
     if (with_hessian && solver->preconditions) {
         TRY(rows->precondition(solver->job, rows, &sums, solver->problem.held,
                                solver->problem.ridge, &solver->preconditioner));
@@ -49,8 +55,8 @@ odds_status point_evaluate(Solver *solver, Point *point, bool with_hessian) {
 }
 
 static void take_step(const Solver *solver, double length, double *theta) {
-    const double *from = solver->here.theta;
-    for (int32_t j = 0; j < solver->size; j++) theta[j] = from[j] + length * solver->step[j];
+    const double *from = solver->here.theta, *step = solver->step;
+    for (int32_t j = 0, size = solver->size; j < size; j++) theta[j] = from[j] + length * step[j];
 }
 
 static odds_status record(Solver *solver, double objective) {
@@ -98,6 +104,9 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         solver->drift += length * sqrt(solver->decrement / here->curvature) + 1e-300;
         solver->reuses++;
     }
+    solver->taken_length = length;
+    memmove(solver->falls + 1, solver->falls, sizeof solver->falls - sizeof *solver->falls);
+    solver->falls[0] = fabs(here->objective - trial->objective);
     Point old = *here;
     *here = *trial;
     *trial = old;
@@ -117,18 +126,54 @@ double objective_size(const Solver *solver) {
     return solver->here.objective / fmin(1, rows->weight / (double)rows->count) / USUAL_OBJECTIVE;
 }
 
+/* Of the falls in the last WINDOW steps to those in the steps before. */
+static double pace(const Solver *solver) {
+    double recent = kernels()->sum(WINDOW, solver->falls);
+    return fmin(recent / (kernels()->sum(WINDOW, solver->falls + WINDOW) + 1e-300), 0.9);
+}
+
+double falls_to_come(const Solver *solver) {
+    if (solver->solution.iterations < 2 * WINDOW) return NAN;
+    return kernels()->sum(WINDOW, solver->falls) * pace(solver) / (1 - pace(solver));
+}
+
+/* The objective of a nearly separated fit is small, and the tolerance shrinks with it. Where steps
+ * are many and no standard errors wait on them, it also grows with the objective. */
+static double tolerance_now(const Solver *solver) {
+    bool grows = solver->problem.hurried && !curvature_is_whole(&solver->curvature);
+    return solver->tol * fmin(fmax(objective_size(solver), 1e-12), grows ? INFINITY : 1);
+}
+
+double steps_to_come(const Solver *solver) {
+    double excess = falls_to_come(solver) / tolerance_now(solver);
+    return excess > 1 ? WINDOW * log(excess) / -log(pace(solver)) : 0;
+}
+
 bool is_near(const Solver *solver) {
+    const Problem *problem = &solver->problem;
+    const Curvature *curvature = &solver->curvature;
     double decrement = fmax(solver->decrement, solver->partial_decrement);
-    double shrinkage = decrement / solver->last_decrement;
+    double shrinkage = decrement / solver->last_decrement, tol = tolerance_now(solver);
+    if (decrement <= pow(problem->score_tol, 2) * solver->here.curvature) return true;
     if (solver->precise) /* or until rounding stops the progress */
-        return decrement <= (solver->problem.wants_hessian ? 1e-10 : 1e-7) * solver->tol ||
-               (decrement <= rounding_floor(solver) && shrinkage > 0.5);
-    /* The objective of a nearly separated fit is small, and the tolerance shrinks with it. */
-    double tol = solver->tol * fmin(fmax(objective_size(solver), 1e-3), 1);
+        return decrement <= fmin((problem->wants_hessian ? 1e-10 : 1e-7) * solver->tol, tol) ||
+               (decrement <= fmin(rounding_floor(solver), 10 * tol) && shrinkage > 0.5);
+
+    /* Slow progress leaves many times the decrement to gain. */
+    bool partial = problem->lasso ? solver->model != BY_GRAM : !curvature_is_whole(curvature);
+    if (partial) return decrement <= (falls_to_come(solver) > tol / 2 ? 1e-2 : 1) * tol;
     if (decrement <= tol) return true;
-    return !solver->problem.wants_hessian && solver->partial_decrement == 0 &&
-           isfinite(solver->last_decrement) && decrement <= 1e4 * tol &&
+
+    /* The last step is taken unchecked. Only a fresh Hessian of every row is trusted with much. */
+    bool fresh = solver->drift == 0 && curvature->sample_rows == 0;
+    double most = fresh ? 1e4 * tol : fmin(1e4 * tol, 5 * solver->tol * objective_size(solver));
+    return !problem->wants_hessian && !solver->preconditions && isfinite(solver->last_decrement) && decrement <= most &&
            decrement * shrinkage <= tol;
+}
+
+bool is_out_of_steps(const Solver *solver) {
+    int64_t light = solver->light_steps, heavy = solver->solution.iterations - light;
+    return heavy + light / 10 >= solver->problem.max_iter;
 }
 
 odds_status step_margins(Solver *solver, Margins *margins) {

@@ -2,8 +2,8 @@
 
 #include "kernel/kernel.h"
 
-bool secants_make_room(Arena *arena, Secants *secants) {
-    if (secants->count < MOST_SECANTS) secants->count++;
+bool secants_make_room(Arena *arena, Secants *secants, int most) {
+    if (secants->count < most && secants->count < MOST_SECANTS) secants->count++;
     int last = secants->count - 1;
     double *step = secants->step[last], *change = secants->change[last];
     for (int k = last; k > 0; k--) {

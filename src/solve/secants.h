@@ -15,8 +15,9 @@ typedef struct {
     double product[MOST_SECANTS], share[MOST_SECANTS];
 } Secants;
 
-/* Puts a pair first, in place of the oldest, for the caller to fill. False when out of memory. */
-bool secants_make_room(Arena *arena, Secants *secants);
+/* Puts a pair first for the caller to fill, in place of the oldest once there are `most`. False
+ * when out of memory. */
+bool secants_make_room(Arena *arena, Secants *secants, int most);
 
 /* Keeps that pair if it shows positive curvature, and otherwise forgets them all. */
 void secants_accept(Secants *secants);

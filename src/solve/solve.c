@@ -12,9 +12,6 @@ enum {
     FEWEST_PRECONDITIONED = 32
 };
 
-/* A first Hessian that costs more passes than this waits until the diagonal has proved slow. */
-static const double DEAREST_FIRST_HESSIAN = 30;
-
 static Point point_new(Arena *arena, int32_t terms) {
     return (Point){.theta = NEW(arena, double, terms),
                    .loss_gradient = NEW(arena, double, terms),
@@ -30,12 +27,10 @@ static odds_status open_curvature(Solver *solver) {
     Job *job = solver->job;
     const Problem *problem = &solver->problem;
     Curvature *curvature = &solver->curvature;
-    bool whole = problem->may_separate || problem->wants_hessian || problem->firth;
     TRY(curvature_open(job, problem->rows, problem->held,
-                       whole ? MOST_UNPENALISED_TERMS : MOST_DENSE_TERMS, curvature));
-    effort_plan(solver);
+                       problem->lasso ? solver->size : MOST_UNPENALISED_TERMS, curvature));
+    curvature->keeps_unfactored = problem->reruns && !problem->lasso;
     if (problem->firth) {
-        effort_make_exact(solver);
         TRY(curvature_open(job, problem->rows, problem->firth, MOST_UNPENALISED_TERMS,
                            &solver->information));
         solver->spare = matrix_new(&job->scratch, solver->information.block.count);
@@ -45,13 +40,12 @@ static odds_status open_curvature(Solver *solver) {
         curvature->groups = problem->rows->x.groups;
         curvature->group_count = problem->rows->x.group_count;
     }
-    if (whole || problem->lasso) return ODDS_OK;
-    if (curvature_is_whole(curvature) &&
-        (solver->cheap || solver->hessian_cost <= DEAREST_FIRST_HESSIAN))
-        return ODDS_OK;
-    TRY(curvature_choose(job, curvature, solver->size, solver->work, 1));
-    effort_plan(solver);
-    return ODDS_OK;
+    return effort_start(solver);
+}
+
+odds_status solver_open_columns(Solver *solver) {
+    Rows *rows = solver->problem.rows;
+    return solver->columns ? ODDS_OK : rows->columns(solver->job, rows, &solver->columns);
 }
 
 odds_status solver_open(Job *job, const Problem *problem, const double *start, Solver **opened) {
@@ -89,6 +83,7 @@ static bool sample_pays(const Solver *solver, double count) {
  * ridge, a prior under which the scores have a deviation of 2, keeps it from overfitting. */
 static odds_status fit_sample(Solver *solver, double count) {
     Job *job = solver->job;
+    TRY(curvature_reserve(job, &solver->curvature));
     Arena mark = job->scratch;
     const Problem whole = solver->problem;
     double terms = solver->curvature.free_count, *ridge = NEW(&job->scratch, double, solver->size);
@@ -105,6 +100,7 @@ static odds_status fit_sample(Solver *solver, double count) {
 
     memcpy(solver->here.theta, solver->answer, (size_t)solver->size * sizeof(double));
     solver->has_curvature = solver->solution.ending == SOLVED;
+    solver->evaluated = false;
     solver->reuses = 0;
     solver->curvature.exact = false;
     solver->secants = (Secants){.terms = solver->size};
@@ -128,7 +124,9 @@ static void forget_a_poor_start(Solver *solver, bool fitted) {
 /* A start may come from other rows, or other knots. The pass that checks it is the method's first
  * anyway. */
 static odds_status check_a_guess(Solver *solver) {
-    if (solver->problem.constraint || !solver->warm || solver->evaluated) return ODDS_OK;
+    if (solver->problem.constraint || !solver->warm || solver->evaluated ||
+        effort_wants_rows(solver, true))
+        return ODDS_OK;
     if (solver->problem.lasso) TRY(point_evaluate(solver, &solver->here, false));
     else TRY(newton_measure(solver));
     solver->evaluated = true;
@@ -143,6 +141,7 @@ static odds_status start_on_a_sample(Solver *solver) {
     bool fitted = solver->has_curvature;
     if (fitted && solver->hessian_cost < 0.5) TRY(newton_measure(solver));
     else if (fitted) TRY(point_evaluate(solver, &solver->here, false));
+    solver->evaluated = fitted;
     forget_a_poor_start(solver, fitted);
     return ODDS_OK;
 }
@@ -157,17 +156,28 @@ static bool preconditioner_pays(const Solver *solver) {
                               solver->curvature.free_count >= FEWEST_PRECONDITIONED);
 }
 
+static odds_status borrow_a_hessian(Solver *solver) {
+    if (!solver->problem.steering || solver->evaluated || solver->exact_only) return ODDS_OK;
+    curvature_borrow(&solver->curvature, solver->problem.steering, solver->size);
+    solver->has_curvature = solver->evaluated = true;
+    solver->cheap = solver->precise = false;
+    solver->drift = 1e-300;
+    return point_evaluate(solver, &solver->here, false);
+}
+
 odds_status solver_run(Solver *solver, Solution *solution) {
+    solver->rows_failed = false;
+    TRY(borrow_a_hessian(solver));
     TRY(check_a_guess(solver));
     TRY(start_on_a_sample(solver));
     bool preconditioned = preconditioner_pays(solver);
     solver->warm = true;
     solver->solution = (Solution){0};
-    solver->light_steps = 0;
+    solver->light_steps = solver->widened_at = 0;
     solver->trace = NULL;
     if (preconditioned) TRY(preconditioned_run(solver));
     else
-        TRY(solver->problem.lasso && !solver->by_orthants ? lasso_run(solver) : newton_run(solver));
+        TRY(solver->problem.lasso && solver->model != BY_ORTHANTS ? lasso_run(solver) : newton_run(solver));
     *solution = solver->solution;
     return ODDS_OK;
 }

@@ -4,8 +4,9 @@
 
 #include "solve/curvature.h"
 
-/* The most free terms for which a whole Hessian is formed by choice, and out of need. */
-enum { MOST_DENSE_TERMS = 2001, MOST_UNPENALISED_TERMS = 5001 };
+/* The most free terms for which a whole Hessian is formed: by choice, once steps without it have
+ * proved slow, and out of need. */
+enum { MOST_DENSE_TERMS = 2001, MOST_STEERING_TERMS = 4001, MOST_UNPENALISED_TERMS = 5001 };
 
 /* Arrays are by parameter. The penalties may change between runs of one solver. */
 typedef struct {
@@ -18,8 +19,12 @@ typedef struct {
     const double *constraint; /* a, to keep a·θ at its starting value; or NULL */
     bool may_separate;        /* test that an optimum exists */
     bool wants_hessian;       /* finish on the exact Hessian, and keep it */
+    bool hurried;             /* stop at `tol`, even where going on is cheap */
+    bool reruns;              /* with other penalties */
     double tol;
+    double score_tol; /* or stop once a step changes the scores this little, in root mean square */
     int64_t max_iter;
+    const Curvature *steering; /* a factored Hessian from nearby, of the same terms; or NULL */
 } Problem;
 
 typedef enum { SOLVED, UNFINISHED, SEPARATED, UNDECIDED } Ending;

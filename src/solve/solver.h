@@ -12,6 +12,13 @@ typedef struct {
     double objective, *gradient; /* the gradient leaves the lasso out, and is 0 where held */
 } Point;
 
+enum { WINDOW = 3 }; /* steps, over which progress is judged */
+
+/* What steers the lasso: the Gram matrix of a working set, its columns, or a diagonal. */
+typedef enum { BY_GRAM, BY_COLUMNS, BY_ORTHANTS } LassoModel;
+
+typedef struct RowSpace RowSpace;
+
 struct Solver {
     Job *job;
     Problem problem;
@@ -26,6 +33,8 @@ struct Solver {
     double decrement, last_decrement;
     double partial_decrement; /* the decrement by a partial Hessian alone, once it is small */
     double best_length;       /* of the last step, in hindsight */
+    double taken_length;
+    double falls[2 * WINDOW]; /* of the objective in the last steps, the newest first */
 
     Curvature curvature;
     bool has_curvature;
@@ -34,6 +43,7 @@ struct Solver {
     double drift;        /* root mean square change of the scores since the last Hessian */
     int reuses;          /* steps since then */
     double hessian_cost; /* in passes */
+    int64_t widened_at;  /* the step at which the block last grew */
     int64_t light_steps; /* taken on a partial one */
     Secants secants;
 
@@ -42,7 +52,17 @@ struct Solver {
     bool rough;         /* passes need only steer */
     int misled;         /* steps that failed where rough objectives could not be told apart */
 
-    bool by_orthants;      /* the lasso has too many terms for a Hessian */
+    const Columns *columns; /* the rows', once a method has asked for them */
+    RowSpace *row_space;
+    bool rows_failed; /* to give the optimum */
+
+    LassoModel model;
+    double *heavier;        /* a penalty on the way to the problem's */
+    double *row_curvatures; /* of the last pass, if the model may be BY_COLUMNS */
+    double step_cycles;     /* that the last step took to find */
+    bool needs_solves;      /* sweeps alone have proved slow */
+    bool damped;            /* Newton's steps have proved wild */
+
     Curvature information; /* Firth's */
     Matrix spare;
 
@@ -65,6 +85,12 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved);
 /* The objective over a usual one, at which the tolerance is meant. */
 double objective_size(const Solver *solver);
 
+/* What the objective will yet fall by, as a geometric series; NaN before there are steps enough. */
+double falls_to_come(const Solver *solver);
+
+/* And about how many steps it will take to fall to the tolerance; 0 before then. */
+double steps_to_come(const Solver *solver);
+
 /* The decrement is small enough, or shrinks so fast that one more step makes it so. */
 bool is_near(const Solver *solver);
 
@@ -75,6 +101,16 @@ odds_status step_margins(Solver *solver, Margins *margins);
 odds_status conclude(Solver *solver, Ending ending);
 
 /* ---- effort.c ---- */
+
+/* Rough processor cycles: of a pass, and of a Cholesky factor. */
+double effort_of_pass(const Solver *solver);
+double effort_of_factor(double size);
+
+/* Chooses the first block, and plans for it. */
+odds_status effort_start(Solver *solver);
+
+/* Whether to solve the problem in the space of the rows: `at_once`, or now that steps are slow. */
+bool effort_wants_rows(const Solver *solver, bool at_once);
 
 /* Chooses how many rows, and what precision, Hessians of the present block get at first. */
 void effort_plan(Solver *solver);
@@ -99,13 +135,32 @@ odds_status newton_measure(Solver *solver);
 /* Sets `step` and `decrement` from the factored curvature and the secants. */
 void newton_direction(Solver *solver);
 
+/* A step on a partial Hessian is like an inner step of another solver, and counts for a tenth. */
+bool is_out_of_steps(const Solver *solver);
+
 /* Adds the last step to the secants. */
 odds_status remember_step(Solver *solver);
 
 odds_status preconditioned_run(Solver *solver);
 odds_status lasso_run(Solver *solver);
 
-/* As newton_direction, for a solver that goes `by_orthants`. */
+/* Moves `here` to the optimum, or near it, without evaluating it. */
+odds_status row_space_solve(Solver *solver);
+
+/* Sets `columns`. */
+odds_status solver_open_columns(Solver *solver);
+
+/* As newton_direction, on the working set. *finished is false if it only went some of the way. */
+odds_status lasso_direction(Solver *solver, bool *finished);
+
+/* The slope of the whole objective, in the direction in which it falls; or 0. */
+static inline double lasso_slope(double gradient, double theta, double lasso) {
+    if (theta > 0 || (theta == 0 && gradient < -lasso)) return gradient + lasso;
+    if (theta < 0 || gradient > lasso) return gradient - lasso;
+    return 0;
+}
+
+/* As newton_direction, for a solver that goes BY_ORTHANTS. */
 odds_status orthant_direction(Solver *solver);
 
 /* Adds Firth's penalty to a point whose loss is known. */

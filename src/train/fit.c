@@ -150,7 +150,7 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     TRY(notice_aliases(job, &estimate));
     TRY(check_estimate(job, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
-    TRY(describe_columns(job, &estimate, fit));
+    if (options->estimation.bare != SWITCH_ON) TRY(describe_columns(job, &estimate, fit));
     TRY(infer_fit(job, &estimate, fit));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
@@ -173,6 +173,7 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
     Estimate estimate;
     TRY(prepare_whole(job, options, backend, &estimate));
     estimate.problem.wants_hessian = false;
+    estimate.problem.reruns = true;
     if (isnan(strengths[0])) {
         double first, span = l1_ratio_of(estimate.spec) > 0 ? 1e2 : 1e6;
         TRY(estimate_strongest_c(job, &estimate, &first));
