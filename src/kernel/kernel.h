@@ -39,6 +39,14 @@ typedef struct {
     bool single; /* a and b are floats, and b may be read half a panel of them past `width` */
 } Product;
 
+/* Some cells of a line of text, as numbers. */
+enum { MOST_DECIMALS_AT_ONCE = 64, DECIMALS_READ_PAST = 64 };
+typedef struct {
+    int count;
+    int32_t starts[2 * MOST_DECIMALS_AT_ONCE + 4]; /* cell i ends a byte before starts[i + 1] */
+    double values[MOST_DECIMALS_AT_ONCE];
+} Decimals;
+
 typedef struct {
     const char *name;
 
@@ -94,6 +102,13 @@ typedef struct {
 
     /* y += a·x */
     void (*add_scaled)(int64_t count, double a, const double *x, double *y);
+
+    /* Splits off up to `most` cells at each delimiter, and reads those like -12.5 of up to 24
+     * bytes, with up to 7 before the mark, correctly rounded. Any other is NaN, as are a few that
+     * are hard to round. It looks at DECIMALS_READ_PAST bytes past `length`. NULL in the sets of
+     * two lanes. */
+    void (*decimals)(const char *text, int32_t length, char delimiter, char mark, int most,
+                     Decimals *found);
 } Kernels;
 
 /* The best set that this processor runs, or the one that ODDSMITH_ISA names if it runs that. */

@@ -1,6 +1,7 @@
 /* Gathers the loops into the table KERNELS. Each isa_*.c includes this once. */
 #include "kernel/loops_cells.h"
 #include "kernel/loops_classes.h"
+#include "kernel/loops_decimals.h"
 #include "kernel/loops_gram.h"
 
 const Kernels KERNELS = {
@@ -21,4 +22,5 @@ const Kernels KERNELS = {
     .sum = sum_of,
     .dot = dot,
     .add_scaled = add_scaled,
+    .decimals = READ_DECIMALS,
 };

@@ -3,6 +3,7 @@
 #include "table/bounds.h"
 #include "table/csv.h"
 #include "table/decimal.h"
+#include "table/plain_cells.h"
 
 static const char *const TOTAL_LABELS[] = {"total",   "totals", "grand total", "sum",
                                            "overall", "summe",  "gesamt",      "totale"};
@@ -106,22 +107,6 @@ static bool read_cell(const Csv *csv, Worker *worker, int32_t column, int64_t ro
     return stored || fail(worker, ROW_NO_MEMORY, row, column);
 }
 
-/* Reads cells from `column` on for as long as they are plain numbers, and returns the next column.
- * Apart from its caller, the loop has the registers to itself. */
-__attribute__((noinline)) static int32_t read_plain_numbers(double *const *plain, int32_t column,
-                                                            int64_t place, int mark,
-                                                            CellScanner *cells) {
-    const char *at = cells->at, *end = cells->end;
-    const char delimiter = cells->delimiter;
-    for (; plain[column] && at < end; column++) {
-        const char *stop = decimal_scan(at, end, mark, delimiter, &plain[column][place]);
-        if (!stop || (*stop != delimiter && stop != end)) break;
-        at = stop + 1;
-    }
-    cells->at = at;
-    return column;
-}
-
 static bool check_row_end(const Csv *csv, Worker *worker, int64_t row, int64_t fields,
                           CellScanner *cells) {
     bool sound = fields == csv->table.column_count;
@@ -134,7 +119,8 @@ void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t coun
     char delimiter = csv->stream->syntax.delimiter;
     int mark = csv->decimal == DECIMAL_COMMA ? ',' : '.';
     if (csv->decimal == DECIMAL_AUTO && delimiter == ';') mark = NO_MARK;
-    int unquoted_mark = mark == delimiter ? NO_MARK : mark;
+    PlainCells plain;
+    plain_cells_open(&plain, csv->plain, mark == delimiter ? NO_MARK : mark);
     int32_t width = csv->table.column_count;
 
     for (int64_t row = first_row; row < first_row + count; row++) {
@@ -142,8 +128,7 @@ void csv_read_rows(const Csv *csv, Worker *worker, const Row *rows, int64_t coun
         int32_t column = 0;
         for (Cell cell;; column++) {
             if (csv->plain[column])
-                column = read_plain_numbers(csv->plain, column, row - csv->table.rows,
-                                            unquoted_mark, &cells);
+                column = plain_cells_read(&plain, column, row - csv->table.rows, &cells);
             if (column == width || !cells_next(&cells, &cell)) break;
             if (!read_cell(csv, worker, column, row, cell, mark)) return;
         }

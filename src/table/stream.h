@@ -12,7 +12,7 @@
     "close it, write a quote within quotes twice, or give {quote none} if quotes are plain text"
 
 /* This many bytes can be read past the end of any row, and the first is no part of a number. */
-enum { ROW_PADDING = 32 };
+enum { ROW_PADDING = 64 };
 
 typedef struct {
     char *bytes;

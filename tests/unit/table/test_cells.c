@@ -141,6 +141,63 @@ TEST(decimals_are_correctly_rounded) {
     }
 }
 
+/* A cell for a wide file, and the number that it means. */
+static double put_random_cell(Buffer *file, Random *random, int odd_in_100, char mark) {
+    static const struct {
+        const char *text;
+        double value;
+    } ODD[] = {{"", NAN},
+               {"NA", NAN},
+               {"\"7\"", 7},
+               {" 3 ", 3},
+               {"2e-3", 2e-3},
+               {"+4", 4},
+               {"9007199254740993", 0x1p53},
+               {"\"1 000\"", 1000}};
+    if ((int)random_below(random, 100) < odd_in_100) {
+        size_t which = (size_t)random_below(random, COUNT(ODD));
+        PUT(file, "%s", ODD[which].text);
+        return ODD[which].value;
+    }
+    char text[48];
+    double value = random_normal(random) * pow(10, (double)random_below(random, 9) - 3);
+    (void)snprintf(text, sizeof text, "%.*f", 4 + (int)random_below(random, 18), value);
+    value = strtod(text, NULL);
+    *strchr(text, '.') = mark;
+    PUT(file, "%s", text);
+    return value;
+}
+
+/* Long runs of numbers go to the kernel, which must hand back every other cell. */
+TEST(wide_rows_keep_each_number_in_its_column) {
+    enum { ROWS = 120, WIDTH = 150, TEXT = 70 };
+    static double wanted[ROWS][WIDTH];
+    static const char *const STYLES[] = {",.", ";,", ";.", "\t."};
+    Random random = {.seed = 2};
+    for (int trial = 0; trial < 12; trial++) {
+        const char delimiter = STYLES[trial % 4][0], mark = STYLES[trial % 4][1];
+        Buffer file;
+        buffer_open(&file);
+        for (int j = 0; j < WIDTH; j++) PUT(&file, "x%d%c", j, j + 1 < WIDTH ? delimiter : '\n');
+        for (int i = 0; i < ROWS; i++)
+            for (int j = 0; j < WIDTH; j++) {
+                if (j == TEXT) PUT(&file, "\"a%c1%cb\"", delimiter, delimiter);
+                else wanted[i][j] = put_random_cell(&file, &random, trial / 4 * 20, mark);
+                PUT(&file, "%c", j + 1 < WIDTH ? delimiter : '\n');
+            }
+        Reading reading = {0};
+        assert_ok(&reading.job, read_bytes(&reading, buffer_span(&file), NULL));
+        assert_int_equal(reading.table->rows, ROWS);
+        for (int j = 0; j < WIDTH; j++)
+            for (int i = 0; i < ROWS && j != TEXT; i++) {
+                double got = column_number(&reading.table->columns[j], i);
+                assert_true(got == wanted[i][j] || (isnan(got) && isnan(wanted[i][j])));
+            }
+        finish(&reading);
+        buffer_free(&file);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_as_people_write_them),
@@ -150,6 +207,7 @@ int main(void) {
         cmocka_unit_test(missing),
         cmocka_unit_test(levels_are_clean_and_sorted),
         cmocka_unit_test(decimals_are_correctly_rounded),
+        cmocka_unit_test(wide_rows_keep_each_number_in_its_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
