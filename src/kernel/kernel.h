@@ -39,6 +39,8 @@ typedef struct {
     bool single; /* a and b are floats, and b may be read half a panel of them past `width` */
 } Product;
 
+enum { ROWS_IN_ORDER = 8 };
+
 /* Some cells of a line of text, as numbers. */
 enum { MOST_DECIMALS_AT_ONCE = 64, DECIMALS_READ_PAST = 64 };
 typedef struct {
@@ -109,6 +111,10 @@ typedef struct {
      * two lanes. */
     void (*decimals)(const char *text, int32_t length, char delimiter, char mark, int most,
                      Decimals *found);
+
+    /* As `scores`, but with the bits of z[i] += xᵢⱼ·w[j] for each j in turn. The cells lie by row,
+     * in a multiple of ROWS_IN_ORDER rows. NULL in the sets of two lanes. */
+    void (*scores_in_order)(const Cells *x, const double *w, double *z);
 } Kernels;
 
 /* The best set that this processor runs, or the one that ODDSMITH_ISA names if it runs that. */

@@ -3,6 +3,7 @@
 #include "kernel/loops_classes.h"
 #include "kernel/loops_decimals.h"
 #include "kernel/loops_gram.h"
+#include "kernel/loops_ordered.h"
 
 const Kernels KERNELS = {
     .name = KERNELS_NAME,
@@ -23,4 +24,5 @@ const Kernels KERNELS = {
     .dot = dot,
     .add_scaled = add_scaled,
     .decimals = READ_DECIMALS,
+    .scores_in_order = SCORES_IN_ORDER,
 };

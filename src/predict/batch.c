@@ -1,5 +1,6 @@
 #include "predict/batch.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "base/parallel.h"
 #include "model/score.h"
 #include "predict/dense.h"
+#include "predict/sweep.h"
 
 /* No power of two, lest the streams of dense_add compete for the same cache sets. */
 enum { BLOCK_ROWS = 2056 };
@@ -167,8 +169,9 @@ static void add_dense(Work *work, const Step *step, Block *block) {
     double before[BLOCK_ROWS];
     memcpy(before, block->z, (size_t)block->count * sizeof *before);
     dense_add(&step->dense, block->first, block->count, block->z);
-    for (int i = 0; i < block->count; i++)
-        if (isnan(block->z[i])) block->z[i] = add_slowly(work, step, block->first + i, before[i]);
+    const int count = block->count;
+    for (int i = 0; (i = next_outside(block->z, i, count, -INFINITY, INFINITY)) < count; i++)
+        block->z[i] = add_slowly(work, step, block->first + i, before[i]);
 }
 
 static void add_sparse(const Work *work, const Step *step, Block *block) {
@@ -214,6 +217,8 @@ static void note_failure(Work *work, long long row) {
 /* Only a score close to the threshold's own needs its probability worked out. */
 static int64_t count_positives(const Block *block, double threshold) {
     double low = logit(threshold * (1 - 1e-9)), high = logit(fmin(threshold * (1 + 1e-9), 1));
+    int clear = count_clearly_above(block->z, block->count, low, high);
+    if (clear >= 0 && threshold >= 1e-300) return clear;
     int64_t positives = 0;
     for (int i = 0; i < block->count; i++) {
         double z = block->z[i];
@@ -225,10 +230,11 @@ static int64_t count_positives(const Block *block, double threshold) {
 
 static Extremes extremes_of(const Block *block, const double *weights) {
     Extremes found = {INFINITY, -INFINITY, block->first, block->first};
-    for (int i = 0; i < block->count; i++) {
+    const int count = block->count;
+    for (int i = 0; (i = next_outside(block->z, i, count, found.low, found.high)) < count; i++) {
         double z = block->z[i];
         int64_t row = block->first + i;
-        if ((z >= found.low && z <= found.high) || (weights && weights[row] == 0)) continue;
+        if (weights && weights[row] == 0) continue;
         if (z < found.low) found.low = z, found.low_row = row;
         if (z > found.high) found.high = z, found.high_row = row;
     }
@@ -250,11 +256,12 @@ static void finish_block(Work *work, Block *block) {
     const odds_model *model = work->binding->model;
     int32_t input = model->encoding.offset;
     const Column *offsets = input == NONE ? NULL : work->binding->sources[input].column;
-    for (int i = 0; i < block->count; i++) {
-        int64_t row = block->first + i;
-        double z = block->z[i] = add_offset(block->z[i], offsets ? column_number(offsets, row) : 0);
-        if (!isfinite(z) && (!batch->weights || batch->weights[row] > 0)) note_failure(work, row);
-    }
+    const int64_t first = block->first;
+    const int count = block->count;
+    for (int i = 0; i < count; i++)
+        block->z[i] = add_offset(block->z[i], offsets ? column_number(offsets, first + i) : 0);
+    for (int i = 0; (i = next_outside(block->z, i, count, -DBL_MAX, DBL_MAX)) < count; i++)
+        if (!batch->weights || batch->weights[first + i] > 0) note_failure(work, first + i);
     if (batch->logits)
         memcpy(batch->logits + block->first, block->z, (size_t)block->count * sizeof *block->z);
     for (int i = 0; batch->probabilities && i < block->count; i++)

@@ -1,11 +1,15 @@
 #include "predict/dense.h"
 
 #include "kernel/fetch.h"
+#include "kernel/kernel.h"
 
 /* Each loop is compiled twice: for floats and for doubles. */
 #define FOR_BOTH_TYPES static inline __attribute__((always_inline))
 
 enum { ROWS_AT_ONCE = 8, COLUMNS_AT_ONCE = 8, DOUBLES_AHEAD = 128 };
+
+/* Longer rows, fetched ahead whole, would leave the cache before their turn. */
+enum { WIDEST_STREAM = 2048 };
 
 typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 
@@ -56,7 +60,29 @@ FOR_BOTH_TYPES void add_by_row(const DenseRun *run, int64_t first, int count, do
             z[i] += run->estimates[j] * cell(run->columns[j], (first + i) * stride, single);
 }
 
+/* Whether the cells are doubles that follow one another, row after row, with a gap of one at most.
+ */
+static bool is_one_stream(const DenseRun *run) {
+    int64_t gap = run->stride - run->width;
+    if (run->single || run->width < 2 || run->width > WIDEST_STREAM || gap < 0 || gap > 1)
+        return false;
+    for (int32_t j = 1; j < run->width; j++)
+        if (run->columns[j] != (const double *)run->columns[j - 1] + 1) return false;
+    return true;
+}
+
+/* Returns how many of the rows it took. */
+static int add_by_kernel(const DenseRun *run, int64_t first, int count, double *z) {
+    if (count < ROWS_IN_ORDER || !kernels()->scores_in_order || !is_one_stream(run)) return 0;
+    Cells cells = {count - count % ROWS_IN_ORDER, run->width, .stride = run->stride,
+                   .by_row = (const double *)run->columns[0] + first * run->stride};
+    kernels()->scores_in_order(&cells, run->estimates, z);
+    return cells.rows;
+}
+
 void dense_add(const DenseRun *run, int64_t first, int count, double *restrict z) {
+    int done = add_by_kernel(run, first, count, z);
+    first += done, count -= done, z += done;
     if (run->stride == 1 && run->single) add_by_column(run, first, count, z, true);
     else if (run->stride == 1) add_by_column(run, first, count, z, false);
     else if (run->single) add_by_row(run, first, count, z, true);
