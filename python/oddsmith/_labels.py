@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._data import Array, as_column, is_gap, is_series
+from ._distinct import distinct_values
 from ._errors import DataError
 
 
@@ -32,8 +33,7 @@ def _distinct(labels: Array) -> tuple[Array, Array]:
         pair = labels[[0, other]]
         cells = pair.tolist()
         return (pair, in_other) if cells[0] <= cells[1] else (pair[::-1].copy(), in_first)
-    classes = np.unique(labels)
-    return classes, classes.searchsorted(labels)
+    return distinct_values(labels)
 
 
 def number_classes(values: Any, name: str) -> tuple[Array, Array]:

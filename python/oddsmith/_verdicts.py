@@ -1,4 +1,4 @@
-"""The metrics that compare labels. Each is a function of the confusion matrix."""
+"""The metrics that compare labels. All but accuracy are read off the confusion matrix."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -39,6 +39,14 @@ def checked_weights(weights: Weights, rows: int) -> Floats | None:
     return column
 
 
+def over_rows(values: Array, weights: Weights, mean: bool = True) -> float:
+    """The weighted mean, or sum, of a value for each row."""
+    column = checked_weights(weights, len(values))
+    if column is None:
+        return float(values.sum() / (len(values) if mean else 1))
+    return float((values * column).sum() / (column.sum() if mean else 1))
+
+
 def or_else(name: str, values: Floats, zero_division: _ZeroDivision) -> Floats:
     undefined = np.isnan(values)
     if zero_division == "warn" and undefined.any():
@@ -60,14 +68,38 @@ def _ratios(numerators: Floats, denominators: Floats) -> Floats:
     return numerators / np.where(denominators > 0, denominators, np.nan)
 
 
-def _confusion(y_true: ArrayLike, y_pred: ArrayLike, weights: Weights) -> tuple[list[Any], Floats]:
-    """The classes of both, and the weight of each pair: the truth down, the verdict across."""
+def _columns(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Array, Array]:
     true, called = as_column("y_true", y_true), as_column("y_pred", y_pred)
     if len(true) != len(called):
         raise DataError(f"y_pred has {len(called)} values, but y_true has {len(true)}")
     if (true.dtype.kind in "biuf") != (called.dtype.kind in "biuf"):
-        true, called = true.astype(object), called.astype(object)
-    classes, places = number_classes(np.concatenate([true, called]), "y_true with y_pred")
+        return true.astype(object), called.astype(object)
+    return true, called
+
+
+def _number_both(true: Array, called: Array) -> tuple[Array, Array]:
+    return number_classes(np.concatenate([true, called]), "y_true with y_pred")
+
+
+def _is_whole(labels: Array) -> bool:
+    if labels.dtype.kind != "f":
+        return labels.dtype.kind in "biu"
+    return bool(np.isfinite(labels).all() and (np.trunc(labels) == labels).all())
+
+
+def _agreement(true: Array, called: Array) -> Array:
+    """Which verdicts are right. Labels that are surely sound need not be numbered."""
+    is_text = true.dtype.kind == called.dtype.kind == "U"
+    if len(true) and (is_text or (_is_whole(true) and _is_whole(called))):
+        return np.asarray(true == called)
+    places = _number_both(true, called)[1]
+    return np.asarray(places[: len(true)] == places[len(true) :])
+
+
+def _confusion(y_true: ArrayLike, y_pred: ArrayLike, weights: Weights) -> tuple[list[Any], Floats]:
+    """The classes of both, and the weight of each pair: the truth down, the verdict across."""
+    true, called = _columns(y_true, y_pred)
+    classes, places = _number_both(true, called)
     count, rows = len(classes), len(true)
     cells = np.bincount(
         places[:rows] * count + places[rows:], checked_weights(weights, rows), count**2
@@ -86,8 +118,7 @@ def accuracy_score(
     y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: Weights = None
 ) -> float:
     """The share, or the number, of right verdicts."""
-    matrix = _confusion(y_true, y_pred, sample_weight)[1]
-    return float(matrix.trace() / (matrix.sum() if normalize else 1))
+    return over_rows(_agreement(*_columns(y_true, y_pred)), sample_weight, normalize)
 
 
 def balanced_accuracy_score(

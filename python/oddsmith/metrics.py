@@ -23,6 +23,7 @@ from ._verdicts import (
     f1_score,
     matthews_corrcoef,
     or_else,
+    over_rows,
     positive_label,
     precision_score,
     recall_score,
@@ -45,10 +46,8 @@ __all__ = [
     "roc_curve",
 ]
 
-_Rows = tuple[Data, Settings]
 
-
-def _rows(positive: Array, scores: ArrayLike, weights: Weights) -> _Rows:
+def _rows(positive: Array, scores: ArrayLike, weights: Weights) -> tuple[Data, Settings]:
     data = Data(_core.data_new(len(positive)))
     data.add_numbers("y_true", positive)
     data.add_numbers("y_score", as_column("y_score", scores))
@@ -57,11 +56,6 @@ def _rows(positive: Array, scores: ArrayLike, weights: Weights) -> _Rows:
         data.add_numbers("sample_weight", as_column("sample_weight", weights))
         settings.append(("weights", "sample_weight"))
     return data, settings
-
-
-def _figures(rows: _Rows, *keys: str) -> list[float]:
-    result = _core.evaluate(None, rows[0].handle, rows[1])
-    return [_core.result_number(result, f"evaluation.{key}") for key in keys]
 
 
 def _positives(y_true: ArrayLike, pos_label: object, or_last: bool = False) -> Array:
@@ -155,9 +149,18 @@ def roc_auc_score(
     return _auc_of_pairs(scores, places, average)
 
 
+def _curve(positive: Array, scores: ArrayLike, weights: Weights) -> tuple[Floats, Floats, Floats]:
+    """The thresholds, falling, and the true and false positives at each."""
+    data, settings = _rows(positive, scores, weights)
+    thresholds, tp, fp = (np.empty(data.rows) for _ in range(3))
+    count = _core.evaluate_curve(None, data.handle, settings, thresholds, tp, fp)
+    return thresholds[:count], tp[:count], fp[:count]
+
+
 def _average_precision(positive: Array, scores: ArrayLike, weights: Weights) -> float:
-    figures = np.array(_figures(_rows(positive, scores, weights), "average_precision"))
-    return float(or_else("average_precision", figures, "warn")[0])
+    _, tp, fp = _curve(positive, scores, weights)
+    area = (np.diff(tp, prepend=0) * (tp / (tp + fp))).sum() / tp[-1] if tp[-1] > 0 else np.nan
+    return float(or_else("average_precision", np.array([area]), "warn")[0])
 
 
 def average_precision_score(
@@ -176,15 +179,6 @@ def average_precision_score(
     return _against_rest(_average_precision, scores, places, sample_weight, average)
 
 
-def _curve(
-    y_true: ArrayLike, y_score: ArrayLike, pos_label: object, weights: Weights
-) -> tuple[Floats, Floats, Floats]:
-    data, settings = _rows(_positives(y_true, pos_label), y_score, weights)
-    thresholds, tp, fp = (np.empty(data.rows) for _ in range(3))
-    count = _core.evaluate_curve(None, data.handle, settings, thresholds, tp, fp)
-    return thresholds[:count], tp[:count], fp[:count]
-
-
 def _shares(counts: Floats, kind: str, undefined: float) -> Floats:
     if counts[-1] > 0:
         return np.divide(counts, counts[-1])  # type: ignore[no-any-return]
@@ -201,7 +195,7 @@ def roc_curve(
     drop_intermediate: bool = True,
 ) -> tuple[Floats, Floats, Floats]:
     """The false positive rates, the true positive rates and their thresholds, falling."""
-    thresholds, tp, fp = _curve(y_true, y_score, pos_label, sample_weight)
+    thresholds, tp, fp = _curve(_positives(y_true, pos_label), y_score, sample_weight)
     kept = np.ones(len(tp), dtype=bool)
     if drop_intermediate:
         kept[1:-1] = (np.diff(tp, 2) != 0) | (np.diff(fp, 2) != 0)
@@ -221,7 +215,7 @@ def precision_recall_curve(
     drop_intermediate: bool = False,
 ) -> tuple[Floats, Floats, Floats]:
     """The precisions, the recalls and their thresholds, rising; the last point has none."""
-    thresholds, tp, fp = _curve(y_true, y_score, pos_label, sample_weight)
+    thresholds, tp, fp = _curve(_positives(y_true, pos_label), y_score, sample_weight)
     kept = np.ones(len(tp), dtype=bool)
     if drop_intermediate:
         kept[1:-1] = tp[2:] != tp[:-2]
@@ -240,10 +234,13 @@ def _probabilities(y_proba: ArrayLike) -> Array:
     return given if given.dtype.kind == "f" else given.astype(np.float64)
 
 
-def _of_greater(y_proba: ArrayLike) -> Array:
+def _of_greater(y_proba: ArrayLike, rows: int) -> Array:
     """The probabilities of the greater label, from one column or two."""
     given = _probabilities(y_proba)
-    return given[:, 1] if given.shape[1:] == (2,) else as_column("y_proba", given)
+    column = given[:, 1] if given.shape[1:] == (2,) else as_column("y_proba", given)
+    if len(column) != rows:
+        raise DataError(f"y_proba has {len(column)} values, but y_true has {rows}")
+    return column
 
 
 def _in_greater(y_true: ArrayLike, labels: ArrayLike | None) -> Array:
@@ -252,6 +249,11 @@ def _in_greater(y_true: ArrayLike, labels: ArrayLike | None) -> Array:
     if len(known) != 2 or not {*classes.tolist()} <= {*known}:
         raise DataError(f"y_true has the labels {classes.tolist()}; give both classes as `labels`")
     return in_last if classes[-1] == known[1] else ~in_last
+
+
+def _clipped(given: Array) -> Floats:
+    step = np.finfo(given.dtype).eps
+    return given.clip(step, 1 - step).astype(np.float64, copy=False)
 
 
 def log_loss(
@@ -263,15 +265,14 @@ def log_loss(
     labels: ArrayLike | None = None,
 ) -> float:
     """The mean cross-entropy. A probability is kept one rounding step away from 0 and from 1."""
-    if _is_by_class(y_proba, 3):  # a row's loss is that of a positive with its own class's share
+    if _is_by_class(y_proba, 3):
         columns, places = _by_class(y_true, _probabilities(y_proba), labels, "y_proba")
-        given, positive = columns[np.arange(len(places)), places], np.ones(len(places))
+        logs = np.log(_clipped(columns[np.arange(len(places)), places]))
     else:
-        given, positive = _of_greater(y_proba), _in_greater(y_true, labels)
-    step = np.finfo(given.dtype).eps
-    rows = _rows(positive, given.clip(step, 1 - step), sample_weight)
-    loss, count = _figures(rows, "log_loss", "rows")
-    return loss if normalize else loss * count
+        positive = _in_greater(y_true, labels)
+        given = _clipped(_of_greater(y_proba, len(positive)))
+        logs = np.where(positive, np.log(given), np.log1p(-given))
+    return -over_rows(logs, sample_weight, normalize)
 
 
 def brier_score_loss(
@@ -286,10 +287,12 @@ def brier_score_loss(
     """The mean squared error of the probabilities, which "auto" halves for two classes only."""
     if _is_by_class(y_proba, 3):
         columns, places = _by_class(y_true, _probabilities(y_proba), labels, "y_proba")
-        errors = np.square(columns - (places[:, None] == np.arange(columns.shape[1]))).sum(axis=1)
-        loss = float(np.average(errors, weights=checked_weights(sample_weight, len(places))))
+        errors = columns.astype(np.float64)
+        errors[np.arange(len(places)), places] -= 1
+        loss = over_rows(np.einsum("ij,ij->i", errors, errors), sample_weight)
         return loss / 2 if scale_by_half and scale_by_half != "auto" else loss
     by_class = np.shape(y_proba)[1:] == (2,)
     positive = _in_greater(y_true, labels) if by_class else _positives(y_true, pos_label, True)
-    (loss,) = _figures(_rows(positive, _of_greater(y_proba), sample_weight), "brier")
+    errors = np.subtract(_of_greater(y_proba, len(positive)), positive, dtype=np.float64)
+    loss = over_rows(np.square(errors, out=errors), sample_weight)
     return loss if scale_by_half else 2 * loss

@@ -140,6 +140,26 @@ def test_a_figure_of_many_classes_is_scikit_learns(name, keywords):
         check(name, y, given, sample_weight=random.integers(0, 5, 200) / 4, **keywords)
 
 
+@pytest.mark.parametrize(
+    "classes",
+    [
+        np.array([0, 1, 2, 3]),
+        np.array([-128, -3, 5, 127], np.int8),
+        np.array([2, 3, 200, 255], np.uint8),
+        np.array([-7, 0, 10**6, 2**62]),
+        np.array([-2, 0, 1, 9], np.float32),
+        np.array(["a", "b", "bb", "c"]),
+        np.array(["a", "b", "bb", "c"], object),
+    ],
+    ids=lambda classes: str(classes.dtype),
+)
+def test_many_classes_of_any_type(classes):
+    true, called = classes[np.random.default_rng(2).integers(0, 4, (2, 300))]
+    check("accuracy_score", true, called)
+    check("confusion_matrix", true, called)
+    check("confusion_matrix", true, called, labels=classes[::-1])
+
+
 def test_labels_name_the_classes_that_no_row_has():
     p = np.random.default_rng(1).dirichlet([1, 1, 1], 4)
     for name in "log_loss", "brier_score_loss":
@@ -169,6 +189,13 @@ def test_an_undefined_figure_warns():
         ("log_loss", [1, 1], [0.5, 0.5], "labels"),
         ("f1_score", [0, 1], [0.2, 0.7], "continuous"),
         ("accuracy_score", [0, 1], ["0", "1"], "mixes text and numbers"),
+        ("accuracy_score", [0, 1, 2], [0, 1.5, 2], "continuous"),
+        ("accuracy_score", [0, 1, 2], [0, np.nan, 2], "NaN"),
+        ("accuracy_score", [0, 1, np.inf], [0, 1, 2], "infinity"),
+        ("accuracy_score", ["a", "b", "c"], ["a", None, "c"], "missing label"),
+        ("accuracy_score", np.array([], int), np.array([], int), "empty"),
+        ("log_loss", [0, 1], [0.5], "y_proba has 1 values"),
+        ("brier_score_loss", [0, 1], [0.5], "y_proba has 1 values"),
     ],
 )
 def test_bad_input_is_refused(name, y, given, message):
