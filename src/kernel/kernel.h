@@ -111,6 +111,7 @@ typedef struct {
      * two lanes. */
     void (*decimals)(const char *text, int32_t length, char delimiter, char mark, int most,
                      Decimals *found);
+    int decimals_pay_from; /* bytes a cell; shorter ones are read faster one by one */
 
     /* As `scores`, but with the bits of z[i] += xᵢⱼ·w[j] for each j in turn. The cells lie by row,
      * in a multiple of ROWS_IN_ORDER rows. NULL in the sets of two lanes. */

@@ -24,5 +24,6 @@ const Kernels KERNELS = {
     .dot = dot,
     .add_scaled = add_scaled,
     .decimals = READ_DECIMALS,
+    .decimals_pay_from = BYTES_FOR_A_VECTOR / LANES,
     .scores_in_order = SCORES_IN_ORDER,
 };

@@ -3,6 +3,9 @@
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
+/* A vector of cells, whatever their length, costs as much as so many bytes read one by one. */
+enum { BYTES_FOR_A_VECTOR = 56 };
+
 #ifdef __AVX2__
 #include <immintrin.h>
 #include <math.h>
@@ -42,23 +45,40 @@ static int find_cells(const char *text, int32_t length, char delimiter, int most
     return count < most ? count : most;
 }
 
-/* Ones in the lowest `count` bits, for any count. */
+/* low_bits has ones in the lowest `count` bits, for any count of 32 bits: a shift past 63 leaves
+ * none. joined_digits joins neighbours into pairs, fours and the whole. */
+#if VECTOR_BYTES == 64
 static inline Words low_bits(Bits count) {
-    Words some = (((Words){0} + 1) << (Words)(count & 63)) - 1;
-    return (some | (Words)(count > 63)) & (Words)(count > 0);
+    __m512i zeros = _mm512_max_epi32((__m512i)(64 - count), (__m512i){0});
+    return (Words)_mm512_srlv_epi64(~(__m512i){0}, zeros);
 }
+
+static inline Words joined_digits(Words digits) {
+    HalfWords pairs = ((HalfWords)digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff;
+    Words fours = (Words)(pairs * (1 + (100 << 16)) >> 16);
+    return (Words)_mm512_mul_epu32((__m512i)fours, _mm512_set1_epi64(10000)) + (fours >> 32);
+}
+#else
+static inline Words low_bits(Bits count) {
+    __m256i zeros = _mm256_max_epi32((__m256i)(64 - count), (__m256i){0});
+    return (Words)_mm256_srlv_epi64(~(__m256i){0}, zeros);
+}
+
+static inline Words joined_digits(Words digits) {
+    __m256i pairs = _mm256_maddubs_epi16((__m256i)digits, _mm256_set1_epi16(10 + (1 << 8)));
+    __m256i fours = _mm256_madd_epi16(pairs, _mm256_set1_epi32(100 + (1 << 16)));
+    return (Words)_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)) + ((Words)fours >> 32);
+}
+#endif
 
 /* The top bit of the first byte above 9 is set, and none below it. */
 static inline Words above_nine(Words digits) {
     return ((digits + 0x76 * EACH_BYTE) | digits) & 0x80 * EACH_BYTE;
 }
 
-/* Joins neighbours into pairs, fours and the whole, which 2^52 + n then holds in its low bits. */
+/* The double 2^52 + n holds n in its low bits. */
 static inline Vec value_of_digits(Words digits) {
-    HalfWords pairs = ((HalfWords)digits * (1 + (10 << 8)) >> 8) & 0x00ff00ff;
-    Words fours = (Words)(pairs * (1 + (100 << 16)) >> 16);
-    Words whole = (Words)((HalfWords)(fours & UINT32_MAX) * 10000) + (fours >> 32);
-    return (Vec)(whole | (Words)splat(0x1p52)) - 0x1p52;
+    return (Vec)(joined_digits(digits) | (Words)splat(0x1p52)) - 0x1p52;
 }
 
 /* (whole + fraction) / ten. `whole` is exact, `fraction` has been rounded twice at most, and `ten`
@@ -83,9 +103,15 @@ static inline Vec rounded(const Quotient *quotient) {
     return either(inner == outer, outer, splat(NAN)); /* only `outer` keeps the sign of -0 */
 }
 
+/* 24 digits, of which the last before the mark is in the byte where `unit` has a 1. */
+typedef struct {
+    Words digits[CELL_WORDS], unit;
+    Words scale; /* the bits of ±10^8, or of NaN for a cell that is no plain decimal */
+} Spelling;
+
 /* A cell becomes 24 digits: its minus is a 0, zeros follow its end, and what stands before the mark
  * moves up over it. In a whole number, the byte past the end serves as the mark. */
-static inline Quotient quotient_of(const Words *text, Bits length, char mark) {
+static inline Spelling spelling_of(const Words *text, Bits length, char mark) {
     Words kept[CELL_WORDS], digits[CELL_WORDS];
     for (int k = 0; k < CELL_WORDS; k++) {
         kept[k] = low_bits(8 * length - INT64_C(64) * k);
@@ -101,9 +127,14 @@ static inline Quotient quotient_of(const Words *text, Bits length, char mark) {
     Bits has_whole = (Bits)unit > (Bits)(minus & 0x100) + 1;
     Bits plain = (strays == 0) & has_whole & (length <= INT64_C(8) * CELL_WORDS);
 
-    Vec ten = (Vec)((Words)(value_of_digits(unit) * 1e8) | minus << 63);
-    return (Quotient){value_of_digits(head) * 1e8 + value_of_digits(digits[1]),
-                      value_of_digits(digits[2]) * 1e-8, either(plain, ten, splat(NAN))};
+    Words scale = (Words)splat(1e8) | minus << 63 | ~(Words)plain;
+    return (Spelling){{head, digits[1], digits[2]}, unit, scale};
+}
+
+static inline Quotient quotient_of(const Spelling *cell) {
+    return (Quotient){value_of_digits(cell->digits[0]) * 1e8 + value_of_digits(cell->digits[1]),
+                      value_of_digits(cell->digits[2]) * 1e-8,
+                      value_of_digits(cell->unit) * (Vec)cell->scale};
 }
 
 /* Each stage is a loop of its own, short enough for the processor to overlap its rounds. */
@@ -121,14 +152,17 @@ static void read_decimals(const char *text, int32_t length, char delimiter, char
                 memcpy(&words[k][i], text + starts[i] + 8 * k, sizeof **words);
             lengths[i] = starts[i + 1] - starts[i] - 1;
         }
+    Spelling spellings[MOST_DECIMALS_AT_ONCE / LANES];
     Quotient quotients[MOST_DECIMALS_AT_ONCE / LANES];
     for (int first = 0; first < count; first += LANES) {
         Words cells[CELL_WORDS];
         Bits sizes;
         for (int k = 0; k < CELL_WORDS; k++) memcpy(&cells[k], &words[k][first], sizeof *cells);
         memcpy(&sizes, &lengths[first], sizeof sizes);
-        quotients[first / LANES] = quotient_of(cells, sizes, mark);
+        spellings[first / LANES] = spelling_of(cells, sizes, mark);
     }
+    for (int first = 0; first < count; first += LANES)
+        quotients[first / LANES] = quotient_of(&spellings[first / LANES]);
     for (int first = 0; first < count; first += LANES)
         store(found->values + first, rounded(&quotients[first / LANES]));
 }

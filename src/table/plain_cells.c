@@ -6,9 +6,9 @@
 
 _Static_assert((int)ROW_PADDING >= (int)DECIMALS_READ_PAST, "the kernel reads past a row's end");
 
-/* The kernel costs the same for every cell, so it pays only on runs of several that are not tiny,
+/* The kernel costs the same for every cell, so it pays only on runs of several that are not short,
  * and while it can read most of them. */
-enum { SHORTEST_RUN = 8, FEWEST_BYTES_A_CELL = 3, CELLS_A_MISS = 4 };
+enum { SHORTEST_RUN = 8, CELLS_A_MISS = 4 };
 
 /* A row is written to more columns than the processor follows by itself. */
 enum { ROWS_AHEAD = 16 };
@@ -47,7 +47,9 @@ static bool is_ahead(const PlainCells *plain, int32_t column, const char *at) {
 }
 
 static bool read_ahead(PlainCells *plain, int32_t column, const CellScanner *cells) {
-    if (CELLS_A_MISS * plain->misses > plain->cells) plain->kernel = NULL;
+    if (CELLS_A_MISS * plain->misses > plain->cells ||
+        plain->bytes < plain->kernel->decimals_pay_from * plain->cells)
+        plain->kernel = NULL;
     int run = 0;
     while (run < MOST_DECIMALS_AT_ONCE && plain->columns[column + run]) run++;
     if (!plain->kernel || run < SHORTEST_RUN) return false;
@@ -59,7 +61,7 @@ static bool read_ahead(PlainCells *plain, int32_t column, const CellScanner *cel
     plain->text = cells->at;
     plain->first_column = column;
     plain->cells += ahead->count;
-    if (ahead->starts[ahead->count] < FEWEST_BYTES_A_CELL * ahead->count) plain->kernel = NULL;
+    plain->bytes += ahead->starts[ahead->count];
     return true;
 }
 

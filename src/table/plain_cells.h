@@ -10,7 +10,8 @@ typedef struct {
     double *const *columns; /* NULL where a column is not plain, and past the last */
     int mark;
     const Kernels *kernel; /* NULL once it is known not to pay */
-    int64_t cells, misses; /* given to the kernel, and left unread by it */
+    int64_t bytes, cells;  /* given to the kernel */
+    int64_t misses;        /* cells that it left unread */
 
     /* The kernel's last answer, which outlasts an odd cell in its midst. */
     const char *text;
