@@ -1,7 +1,9 @@
 /* Gathers the loops into the table KERNELS. Each isa_*.c includes this once. */
 #include "kernel/loops_cells.h"
 #include "kernel/loops_classes.h"
+#include "kernel/loops_decimals.h"
 #include "kernel/loops_gram.h"
+#include "kernel/loops_ordered.h"
 
 const Kernels KERNELS = {
     .name = KERNELS_NAME,
@@ -23,4 +25,7 @@ const Kernels KERNELS = {
     .sum = sum_of,
     .dot = dot,
     .add_scaled = add_scaled,
+    .decimals = READ_DECIMALS,
+    .decimals_pay_from = BYTES_FOR_A_VECTOR / LANES,
+    .scores_in_order = SCORES_IN_ORDER,
 };
