@@ -62,6 +62,12 @@ typedef struct {
     int32_t point_count;
     int32_t reference; /* the level or bin that others are compared with, or NONE */
     int32_t first, width;
+
+    /* A product of levels or bins may have terms for only these pairs of them. Each is
+     * left · the right factor's width + right, and they rise; at least one. NULL if every pair has
+     * a term. */
+    int32_t pair_count;
+    const int64_t *pairs;
 } Effect;
 
 typedef struct {
@@ -143,6 +149,25 @@ static inline int32_t effect_second_input(const Encoding *encoding, const Effect
 static inline bool effect_has_levels(const Effect *effect) {
     return effect_type(effect)->has_levels;
 }
+
+/* The width of an effect that has levels or bins, which need not be laid out. */
+static inline int32_t effect_level_count(const Encoding *encoding, const Effect *effect) {
+    return (int32_t)effect_type(effect)->width(encoding, effect);
+}
+
+/* A term of each factor of a product, counted from that factor's first. */
+typedef struct {
+    int32_t left, right;
+} TermPair;
+
+/* What term `first + index` of a product multiplies. */
+TermPair product_pair(const Encoding *encoding, const Effect *product, int32_t index);
+
+/* The inverse; NONE for a pair that has no term, and so adds 0. */
+int32_t product_index(const Encoding *encoding, const Effect *product, TermPair pair);
+
+/* It is a product of levels or bins, and so may list its `pairs`. */
+bool effect_crosses_levels(const Encoding *encoding, const Effect *effect);
 
 /* It is `joint`, or a factor is. */
 bool effect_has_spline(const Encoding *encoding, const Effect *effect);

@@ -1,8 +1,15 @@
 #include "effect/learn.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/dictionary.h"
+#include "base/spool.h"
 #include "effect/kinds.h"
+
+/* A product keeps a term for every pair of levels while they are this few, or half of them occur.
+ */
+enum { MOST_PAIRS_UNLISTED = 10000 };
 
 typedef struct {
     const Column *column;
@@ -88,6 +95,76 @@ static odds_status learn_points(Job *job, WeightedColumn rows, Effect *effect) {
     return ODDS_OK;
 }
 
+/* The row's level or bin; NONE for a missing value that has no level. */
+static int32_t level_at(const Encoding *encoding, const Effect *effect, const Column *column,
+                        int64_t row) {
+    if (effect_type(effect)->reads_text) {
+        if (column->codes[row] >= 0) return column->codes[row];
+        return encoding->inputs[effect->input].had_missing ? effect->width - 1 : NONE;
+    }
+    Value cell = {column_number(column, row), NONE};
+    Entries entries;
+    effect_entries(encoding, effect, cell, cell, &entries);
+    return entries.count ? entries.terms[0] - effect->first : NONE;
+}
+
+static int rising(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The product's factors are laid out, and `seen` is the caller's to free. */
+static odds_status learn_pairs(Job *job, WeightedColumn rows, const Column *second,
+                               const Encoding *encoding, Dictionary *seen, Effect *product) {
+    const Effect *left = effect_factor(encoding, product, 0);
+    const Effect *right = effect_factor(encoding, product, 1);
+    int64_t grid = (int64_t)left->width * right->width;
+    if (grid <= MOST_PAIRS_UNLISTED) return ODDS_OK;
+    for (int64_t row = 0; row < rows.count; row++) {
+        spool_shed_at(job, row);
+        if (rows.weights && !(rows.weights[row] > 0)) continue;
+        int32_t a = level_at(encoding, left, rows.column, row);
+        int32_t b = level_at(encoding, right, second, row);
+        if (a == NONE || b == NONE) continue;
+        int64_t pair = (int64_t)a * right->width + b;
+        if (dictionary_add(seen, (const char *)&pair, sizeof pair) < 0) return OUT_OF_MEMORY(job);
+        if (2 * (int64_t)seen->count >= grid) return ODDS_OK;
+    }
+    product->pair_count = seen->count ? seen->count : 1;
+    int64_t *pairs = NEW(&job->scratch, int64_t, product->pair_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int32_t k = 0; k < seen->count; k++) memcpy(&pairs[k], seen->words[k].text, sizeof *pairs);
+    qsort(pairs, (size_t)seen->count, sizeof *pairs, rising);
+    product->pairs = pairs;
+    return job_poll(job, false);
+}
+
+static odds_status lay_out(Job *job, Encoding *encoding) {
+    if (encoding_lay_out(encoding)) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_DATA,
+                "the model would have over %d terms; {interact} fewer levels with each other",
+                MAX_TERMS);
+}
+
+static odds_status learn_products(Job *job, const Table *table, const int32_t *columns,
+                                  const double *weights, Encoding *encoding) {
+    Encoding factors = *encoding;
+    while (factors.effect_count && effect_type(&factors.effects[factors.effect_count - 1])->product)
+        factors.effect_count--;
+    if (factors.effect_count < encoding->effect_count) TRY(lay_out(job, &factors));
+    for (int32_t e = factors.effect_count; e < encoding->effect_count; e++) {
+        Effect *product = &encoding->effects[e];
+        if (!effect_crosses_levels(encoding, product)) continue;
+        WeightedColumn rows = {&table->columns[columns[product->input]], weights, table->rows};
+        const Column *second = &table->columns[columns[effect_second_input(encoding, product)]];
+        Dictionary seen = {0};
+        odds_status status = learn_pairs(job, rows, second, encoding, &seen, product);
+        dictionary_free(&seen);
+        TRY(status);
+    }
+    return ODDS_OK;
+}
+
 odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
                            const double *weights, const Encoding *plan, Encoding *encoding) {
     *encoding = *plan;
@@ -104,9 +181,6 @@ odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
         if (effect->point_count && !effect->points) TRY(learn_points(job, rows, effect));
         TRY(job_poll(job, false));
     }
-    if (!encoding_lay_out(encoding))
-        return FAIL(job, ODDS_BAD_DATA,
-                    "the model would have over %d terms; {interact} fewer levels with each other",
-                    MAX_TERMS);
-    return ODDS_OK;
+    TRY(learn_products(job, table, columns, weights, encoding));
+    return lay_out(job, encoding);
 }

@@ -1,4 +1,5 @@
-/* What an encoding learns from its training rows: means to impute, knots and cuts. */
+/* What an encoding learns from its training rows: means to impute, knots, cuts, and the pairs of
+ * levels that occur. */
 #ifndef ODDS_EFFECT_LEARN_H
 #define ODDS_EFFECT_LEARN_H
 

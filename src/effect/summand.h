@@ -26,6 +26,7 @@ struct Summand {
     int key_count, factor_count;
     const double *weights;
     int32_t strides[2];
+    const Effect *paired; /* or NULL: a product that lists its pairs, and has a weight for each */
 };
 
 /* One for each term, but that all of an effect's levels or bins go in one table. */

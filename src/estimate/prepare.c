@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "estimate/estimate.h"
+#include "model/coefficients.h"
 #include "model/levels.h"
 
 /* NONE if there is no level by the name that --reference gave. */
@@ -37,13 +38,6 @@ static odds_status choose_reference(Job *job, Estimate *estimate, Effect *effect
                 nearest.best ? "?" : "");
 }
 
-static bool is_at_a_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
-    if (!effect_type(effect)->product) return index == effect->reference;
-    const Effect *right = effect_factor(encoding, effect, 1);
-    return index / right->width == effect_factor(encoding, effect, 0)->reference ||
-           index % right->width == right->reference;
-}
-
 /* Without an intercept, the first column of levels stands in for it and keeps every term. */
 static void hold_references_and_constants(Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
@@ -60,7 +54,7 @@ static void hold_references_and_constants(Estimate *estimate) {
         bool stands_in = exempt && !spanned && effect_has_levels(effect);
         spanned |= stands_in;
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
-            bool reference = exempt && !stands_in && is_at_a_reference(encoding, effect, k);
+            bool reference = exempt && !stands_in && term_is_reference(encoding, effect, k);
             bool constant =
                 statistics->deviation[j] == 0 && (intercept || statistics->mean[j] == 0);
             estimate->exempt[j] = exempt;

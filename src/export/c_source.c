@@ -50,9 +50,11 @@ static odds_status put_declarations(Unit *unit) {
 /* Only those that are called, since another would draw a warning. */
 static void put_helpers(Unit *unit) {
     const Formula *formula = unit->formula;
-    bool missing = false, fills = false, curves = false, bins = false, levels = false;
+    bool missing = false, fills = false, curves = false, bins = false, levels = false,
+         pairs = false;
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *at = &formula->summands[s];
+        pairs |= at->paired != NULL;
         for (int k = 0; k < at->key_count; k++)
             *(effect_type(at->keys[k])->reads_text ? &levels : &bins) = true;
         for (int k = 0; k < at->factor_count; k++) {
@@ -71,6 +73,7 @@ static void put_helpers(Unit *unit) {
     if (curves) put_fixed(unit, C_CURVE);
     if (bins) put_fixed(unit, C_BIN);
     if (levels) put_fixed(unit, C_LEVEL);
+    if (pairs) put_fixed(unit, C_PAIR);
     if (formula->model->by_class && formula->count) put_fixed(unit, C_ADD);
 }
 
@@ -133,6 +136,27 @@ static void put_weights(Unit *unit, const Summand *summand, int64_t number) {
     put(script, "};\n");
 }
 
+/* The last weight is that of every pair that is not listed. */
+static void put_pair_weights(Unit *unit, const Summand *summand, int64_t number) {
+    Script *script = &unit->script;
+    int32_t count = summand->paired->width;
+    bool by_class = unit->formula->model->by_class;
+    put(script, "\nstatic const long long %s_pairs_%lld[] = {", unit->prefix, (long long)number);
+    for (int32_t k = 0; k < count; k++)
+        put(script, "%s%lld,", k % 8 ? " " : "\n    ",
+            (long long)summand_pair_number(unit->formula, summand, k));
+    put(script, "\n};\n\nstatic const double %s_weights_%lld[%d]", unit->prefix, (long long)number,
+        count + 1);
+    if (by_class) put_fixed(unit, "[@_CLASSES]");
+    put(script, " = {\n");
+    for (int32_t k = 0; k < count; k++) {
+        put(script, "    ");
+        put_weight(unit, &(Summand){.weights = summand->weights + k}, 0, 0);
+        put(script, ",\n");
+    }
+    put(script, by_class ? "    {0}\n};\n" : "    0\n};\n");
+}
+
 static odds_status put_tables(Unit *unit) {
     const Formula *formula = unit->formula;
     Arena *arena = &unit->job->scratch;
@@ -146,7 +170,8 @@ static odds_status put_tables(Unit *unit) {
             if (!*done) put_key_table(unit, summand->keys[k]);
             *done = true;
         }
-        if (summand->key_count) put_weights(unit, summand, s);
+        if (summand->paired) put_pair_weights(unit, summand, s);
+        else if (summand->key_count) put_weights(unit, summand, s);
         else if (formula->model->by_class)
             put_class_weights(unit, summand, piece(unit->job, "weights_%lld", (long long)s));
         TRY(script_rest(&unit->script, mark));
@@ -187,13 +212,25 @@ static const char *factor_call(const Unit *unit, const Factor *factor) {
     }
 }
 
+static void put_subscripts(Unit *unit, const Summand *summand, int64_t number) {
+    Script *script = &unit->script;
+    if (summand->paired) {
+        put(script, "[%s_pair(\n        %s * %dLL\n        + %s,\n        %s_pairs_%lld, %d)]",
+            unit->prefix, index_call(unit, summand->keys[0]), summand_extent(summand, 1),
+            index_call(unit, summand->keys[1]), unit->prefix, (long long)number,
+            summand->paired->width);
+        return;
+    }
+    for (int k = 0; k < summand->key_count; k++)
+        put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
+}
+
 static void put_statement(Unit *unit, const Summand *summand, int64_t number) {
     Script *script = &unit->script;
     if (summand->key_count)
         put(script, "    z += %s_weights_%lld", unit->prefix, (long long)number);
     else put(script, "    z += %s", c_number(unit->job, *summand->weights));
-    for (int k = 0; k < summand->key_count; k++)
-        put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
+    put_subscripts(unit, summand, number);
     for (int k = 0; k < summand->factor_count; k++)
         put(script, "%s* %s%s", k || summand->key_count ? "\n        " : " ",
             k + 1 < summand->factor_count ? "(" : "", factor_call(unit, &summand->factors[k]));
@@ -203,8 +240,7 @@ static void put_statement(Unit *unit, const Summand *summand, int64_t number) {
 static void put_class_statement(Unit *unit, const Summand *summand, int64_t number) {
     Script *script = &unit->script;
     put(script, "    %s_add(z, %s_weights_%lld", unit->prefix, unit->prefix, (long long)number);
-    for (int k = 0; k < summand->key_count; k++)
-        put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
+    put_subscripts(unit, summand, number);
     for (int k = 0; k < summand->factor_count; k++)
         put(script, k ? "\n        * %s" : ", %s", factor_call(unit, &summand->factors[k]));
     put(script, summand->factor_count ? ");\n" : ", 1);\n");

@@ -76,6 +76,19 @@ const char C_LEVEL[] =
     "    return unseen;\n"
     "}\n";
 
+const char C_PAIR[] = "\n/* The pair's place among the rising pairs that have weights; `count` if "
+                      "it is not there. */\n"
+                      "static long @_pair(long long pair, const long long *pairs, long count) {\n"
+                      "    long low = 0, high = count;\n"
+                      "    while (low < high) {\n"
+                      "        long middle = low + (high - low) / 2;\n"
+                      "        if (pair == pairs[middle]) return middle;\n"
+                      "        if (pair < pairs[middle]) high = middle;\n"
+                      "        else low = middle + 1;\n"
+                      "    }\n"
+                      "    return count;\n"
+                      "}\n";
+
 const char C_CLOSING[] = "\ndouble @_probability(const @_row *row) {\n"
                          "    double z = @_logit(row), small = exp(-fabs(z));\n"
                          "    return (z >= 0 ? 1 : small) / (1 + small);\n"

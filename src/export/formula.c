@@ -27,6 +27,15 @@ double summand_weight(const Summand *summand, int32_t first, int32_t second) {
     return *weight;
 }
 
+TermPair summand_pair(const Formula *formula, const Summand *summand, int32_t k) {
+    return product_pair(&formula->model->encoding, summand->paired, k);
+}
+
+int64_t summand_pair_number(const Formula *formula, const Summand *summand, int32_t k) {
+    TermPair pair = summand_pair(formula, summand, k);
+    return (int64_t)pair.left * summand_extent(summand, 1) + pair.right;
+}
+
 Band formula_band(const Formula *formula, int32_t of_class) {
     const double *cutpoints = formula->model->cutpoints.estimate;
     double lower = of_class ? cutpoints[of_class - 1] : -(double)INFINITY;
@@ -38,6 +47,11 @@ Band formula_band(const Formula *formula, int32_t of_class) {
 /* ---- Summands -------------------------------------------------------------------------------- */
 
 bool summand_is_zero(const Summand *summand) {
+    if (summand->paired) {
+        for (int32_t k = 0; k < summand->paired->width; k++)
+            if (summand->weights[k] != 0) return false;
+        return true;
+    }
     for (int32_t a = 0; a < summand_extent(summand, 0); a++)
         for (int32_t b = 0; b < summand_extent(summand, 1); b++)
             if (summand_weight(summand, a, b) != 0) return false;

@@ -52,7 +52,14 @@ double formula_fill(const Formula *formula, int32_t input);
  * other text; or 1, past the summand's keys. */
 int32_t summand_extent(const Summand *summand, int which);
 
+/* Of a summand that is not `paired`. */
 double summand_weight(const Summand *summand, int32_t first, int32_t second);
+
+/* Where weight k of a `paired` summand would lie in its table. */
+TermPair summand_pair(const Formula *formula, const Summand *summand, int32_t k);
+
+/* The same as one number, first · the second extent + second. These rise with k. */
+int64_t summand_pair_number(const Formula *formula, const Summand *summand, int32_t k);
 
 bool summand_is_zero(const Summand *summand);
 

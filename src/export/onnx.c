@@ -55,19 +55,31 @@ static Tensor index_in(Network *network, const Effect *key) {
     return *index = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
 }
 
+/* Fills in one score's weights, which lie `scores` apart. Listed pairs are followed by a 0. */
+static void tabulate(const Summand *summand, int32_t scores, double *table) {
+    if (summand->paired) {
+        for (int64_t k = 0; k < summand->paired->width; k++)
+            table[k * scores] = summand->weights[k];
+        return;
+    }
+    int32_t rows = summand_extent(summand, 0), columns = summand_extent(summand, 1);
+    for (int32_t a = 0; a < rows; a++)
+        for (int32_t b = 0; b < columns; b++)
+            table[((int64_t)a * columns + b) * scores] = summand_weight(summand, a, b);
+}
+
 /* Has a column for each score. */
 static Tensor weight_of(Network *network, const Summand *summand) {
     Graph *graph = &network->graph;
     int32_t rows = summand_extent(summand, 0), columns = summand_extent(summand, 1);
     int32_t scores = network->formula->score_count;
-    int64_t size = (int64_t)rows * columns * scores;
+    int64_t size =
+        (summand->paired ? summand->paired->width + 1 : (int64_t)rows * columns) * scores;
     double *table = NEW(&graph->job->scratch, double, size);
     if (!table) return "";
     for (int32_t score = 0; score < scores; score++) {
         Summand own = summand_in_score(network->formula, summand, score);
-        for (int32_t a = 0; a < rows; a++)
-            for (int32_t b = 0; b < columns; b++)
-                table[((int64_t)a * columns + b) * scores + score] = summand_weight(&own, a, b);
+        tabulate(&own, scores, table + score);
     }
     if (!summand->key_count) return graph_doubles(graph, table, size);
     Tensor index = index_in(network, summand->keys[0]);
@@ -75,6 +87,7 @@ static Tensor weight_of(Network *network, const Summand *summand) {
         index = APPLY(graph, "Mul", index, graph_integer(graph, columns));
         index = APPLY(graph, "Add", index, index_in(network, summand->keys[1]));
     }
+    if (summand->paired) index = graph_find_pair(graph, index, network->formula, summand);
     if (scores > 1) {
         index = APPLY(graph, "Mul", index, graph_integer(graph, scores));
         index = APPLY(graph, "Add", index, graph_count(graph, scores));

@@ -43,7 +43,7 @@ static odds_status write_model(Graph *graph, const odds_output *output) {
     Proto *proto = &graph->proto;
     proto_close(proto, graph->opened);
     import_operators(proto, "", 13);
-    if (graph->matches_text) import_operators(proto, MACHINE_LEARNING, 2);
+    if (graph->encodes_labels) import_operators(proto, MACHINE_LEARNING, 2);
     if (proto->failed || job->scratch.failed) return OUT_OF_MEMORY(job);
     if (proto->length > INT32_MAX)
         return FAIL(
@@ -157,11 +157,16 @@ Tensor graph_cast(Graph *graph, Tensor value, Element element) {
     return finish(graph, node);
 }
 
+static Making open_encoder(Graph *graph, Tensor labels) {
+    Making node = open_node(graph, "LabelEncoder", (Tensor[]){labels, NULL}, new_tensor(graph));
+    proto_text(&graph->proto, NODE_DOMAIN, MACHINE_LEARNING);
+    graph->encodes_labels = true;
+    return node;
+}
+
 Tensor graph_match(Graph *graph, Tensor texts, const Matches *matches, int32_t unseen) {
     Proto *proto = &graph->proto;
-    Making node = open_node(graph, "LabelEncoder", (Tensor[]){texts, NULL}, new_tensor(graph));
-    proto_text(proto, NODE_DOMAIN, MACHINE_LEARNING);
-    graph->matches_text = true;
+    Making node = open_encoder(graph, texts);
 
     size_t keys = open_attribute(proto, "keys_strings", HOLDS_TEXTS);
     for (int32_t k = 0; k < matches->count; k++)
@@ -174,6 +179,26 @@ Tensor graph_match(Graph *graph, Tensor texts, const Matches *matches, int32_t u
     proto_close(proto, levels);
 
     integer_attribute(proto, "default_int64", (uint64_t)unseen);
+    return finish(graph, node);
+}
+
+Tensor graph_find_pair(Graph *graph, Tensor numbers, const Formula *formula,
+                       const Summand *summand) {
+    Proto *proto = &graph->proto;
+    Making node = open_encoder(graph, numbers);
+    int32_t count = summand->paired->width;
+
+    size_t keys = open_attribute(proto, "keys_int64s", HOLDS_INTEGERS);
+    for (int32_t k = 0; k < count; k++)
+        proto_integer(proto, ATTRIBUTE_INTEGERS,
+                      (uint64_t)summand_pair_number(formula, summand, k));
+    proto_close(proto, keys);
+
+    size_t places = open_attribute(proto, "values_int64s", HOLDS_INTEGERS);
+    for (int32_t k = 0; k < count; k++) proto_integer(proto, ATTRIBUTE_INTEGERS, (uint64_t)k);
+    proto_close(proto, places);
+
+    integer_attribute(proto, "default_int64", (uint64_t)count);
     return finish(graph, node);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     size_t opened;
     const char *stem; /* of the inner tensors' names; no input or output starts so */
     int64_t tensors;
-    bool matches_text;
+    bool encodes_labels;
 } Graph;
 
 /* graph_end follows. */
@@ -50,5 +50,9 @@ Tensor graph_cast(Graph *graph, Tensor value, Element element);
 
 /* The level that each text matches, else `unseen`. */
 Tensor graph_match(Graph *graph, Tensor texts, const Matches *matches, int32_t unseen);
+
+/* The place of each number among the pairs of a `paired` summand, else their count. */
+Tensor graph_find_pair(Graph *graph, Tensor numbers, const Formula *formula,
+                       const Summand *summand);
 
 #endif

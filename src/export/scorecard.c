@@ -81,16 +81,21 @@ static Tally tally_of(const odds_model *model, int32_t term) {
     return (Tally){tidy(terms->mean[term] * model->training.rows), tidy(terms->positives[term])};
 }
 
+/* The bin of the imputed value. */
+static int32_t bin_of_missing(const odds_model *model, const Axis *axis) {
+    Entries entries;
+    Value absent = {NAN, NONE};
+    effect_entries(&model->encoding, axis->effect, absent, absent, &entries);
+    return entries.terms[0] - axis->effect->first;
+}
+
 /* Training put the missing values in the bin of the imputed value. Where it also flagged them, they
  * move to their own line, which is the last. */
 static void separate_missing(const odds_model *model, const Axis *axis, Line *lines) {
     if (!axis->flag || axis->count == axis->effect->width) return;
     Tally missing = tally_of(model, axis->flag->first);
     if (isnan(missing.positives)) return;
-    Entries entries;
-    Value absent = {NAN, NONE};
-    effect_entries(&model->encoding, axis->effect, absent, absent, &entries);
-    Tally *bin = &lines[entries.terms[0] - axis->effect->first].tally;
+    Tally *bin = &lines[bin_of_missing(model, axis)].tally;
     *bin = (Tally){tidy(bin->rows - missing.rows), tidy(bin->positives - missing.positives)};
     lines[axis->count - 1].tally = missing;
 }
@@ -141,6 +146,43 @@ static void write_lines(Sheet *sheet, const Component *component, const Line *li
                    weight_of_evidence(training, lines[k].tally, &part), total);
 }
 
+/* The categories that fall in a level or bin: its own, and the missing number if it is imputed
+ * there. Returns how many. */
+static int categories_in(const odds_model *model, const Axis *axis, int32_t level,
+                         const Category *found[2]) {
+    found[0] = &axis->categories[level];
+    found[1] = &axis->categories[axis->count - 1];
+    return 1 + (isnan(found[1]->value.number) && bin_of_missing(model, axis) == level);
+}
+
+/* Of a product that lists its pairs. The last line stands for every other pair. */
+static odds_status write_pairs(Sheet *sheet, const Component *component, const Axis *left,
+                               const Axis *right) {
+    Job *job = sheet->script.job;
+    const odds_model *model = sheet->model;
+    const Effect *product = &model->encoding.effects[component->effect];
+    /* A missing number repeats at most one row of the grid, and one column. */
+    Line *lines =
+        NEW(&job->scratch, Line, (int64_t)product->width + left->count + right->count + 1);
+    CHECK_MEMORY(job, &job->scratch);
+    int64_t count = 0;
+    for (int32_t k = 0; k < product->width; k++) {
+        TermPair pair = product_pair(&model->encoding, product, k);
+        const Category *lefts[2], *rights[2];
+        int rows = categories_in(model, left, pair.left, lefts);
+        int columns = categories_in(model, right, pair.right, rights);
+        for (int a = 0; a < rows; a++)
+            for (int b = 0; b < columns; b++)
+                lines[count++] =
+                    (Line){piece(job, "%s:%s", lefts[a]->name, rights[b]->name),
+                           card_points(&sheet->card, component, lefts[a]->value, rights[b]->value),
+                           tally_of(model, a || b ? NONE : product->first + k)};
+    }
+    lines[count++] = (Line){"(unseen)", 0, {NAN, NAN}};
+    write_lines(sheet, component, lines, count);
+    return ODDS_OK;
+}
+
 static odds_status write_component(Sheet *sheet, const Component *component, bool product) {
     Job *job = sheet->script.job;
     const Encoding *encoding = &sheet->model->encoding;
@@ -148,6 +190,7 @@ static odds_status write_component(Sheet *sheet, const Component *component, boo
     TRY(find_axis(sheet, component->inputs[0], &left));
     if (product) TRY(find_axis(sheet, component->inputs[1], &right));
     const Effect *effect = product ? &encoding->effects[component->effect] : left.effect;
+    if (effect->pairs) return write_pairs(sheet, component, &left, &right);
     bool counted = !product || (effect_factor(encoding, effect, 0) == left.effect &&
                                 effect_factor(encoding, effect, 1) == right.effect);
     int32_t stride = product ? right.effect->width : 1;

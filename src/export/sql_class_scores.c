@@ -1,6 +1,7 @@
 #include "export/sql_class_scores.h"
 
 #include "base/number.h"
+#include "export/sql_pairs.h"
 #include "export/sql_score.h"
 
 /* Positions in the first step. It starts with the sum of the voiders, and in SQLite a NULL. */
@@ -96,6 +97,15 @@ static void put_picked_weight(Steps *steps, const Positions *positions, const Su
     else put(script, spark ? "), CAST(%s + 1 AS INTEGER))" : "])[CAST(%s + 1 AS INTEGER)]", index);
 }
 
+static void put_pair_weight(Steps *steps, const Positions *positions, const Summand *summand) {
+    Query *query = steps->query;
+    sql_open_pair(query, summand);
+    put(&query->script, "%s", steps_value(steps, *place_of(query, positions, summand->keys[0])));
+    sql_part_pair(query, summand);
+    put(&query->script, "%s", steps_value(steps, *place_of(query, positions, summand->keys[1])));
+    sql_close_pair(query);
+}
+
 /* SQLite compares each constant operand with all before it, which takes minutes for the weights of
  * a large model. Beside a column, even a NULL one, a weight is no such operand. */
 static void put_plain_weight(Steps *steps, double weight) {
@@ -152,7 +162,8 @@ static odds_status put_class_score(Steps *steps, const Positions *positions, int
         Arena mark = query->job->scratch;
         put(script, "\n      + ");
         sql_open_link(query, link, count);
-        if (own.key_count) put_picked_weight(steps, positions, &own);
+        if (own.paired) put_pair_weight(steps, positions, &own);
+        else if (own.key_count) put_picked_weight(steps, positions, &own);
         else put_plain_weight(steps, *own.weights);
         if (own.factor_count) put(script, " * %s", steps_value(steps, positions->products[s]));
         sql_close_link(query, link++, count);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "export/sql_levels.h"
+#include "export/sql_pairs.h"
 
 enum { LONGEST_SPARK_CASE = 64 };
 
@@ -223,6 +224,14 @@ void sql_put_place(Query *query, const Effect *key) {
                 &(Summand){.keys = {key}, .key_count = 1, .weights = places, .strides = {1}});
 }
 
+static void put_paired_summand(Query *query, const Summand *summand) {
+    sql_open_pair(query, summand);
+    sql_put_place(query, summand->keys[0]);
+    sql_part_pair(query, summand);
+    sql_put_place(query, summand->keys[1]);
+    sql_close_pair(query);
+}
+
 int32_t *sql_swallowed_inputs(Query *query, int64_t *count) {
     const Formula *formula = query->formula;
     int32_t inputs = formula->model->encoding.input_count;
@@ -265,8 +274,10 @@ odds_status sql_put_score(Query *query) {
         Arena mark = query->job->scratch;
         put(script, "\n      + ");
         sql_open_link(query, k, count);
-        if (k < formula->count) put_summand(query, &formula->summands[k]);
-        else put(script, "%s", sql_voider(query, swallowed[k - formula->count]));
+        if (k >= formula->count)
+            put(script, "%s", sql_voider(query, swallowed[k - formula->count]));
+        else if (formula->summands[k].paired) put_paired_summand(query, &formula->summands[k]);
+        else put_summand(query, &formula->summands[k]);
         sql_close_link(query, k, count);
         TRY(script_rest(script, mark));
     }

@@ -57,9 +57,9 @@ TermSteps term_steps(const odds_model *model, const Effect *effect, int32_t term
 
 bool term_is_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
     if (!effect_type(effect)->product) return index == effect->reference;
-    const Effect *right = effect_factor(encoding, effect, 1);
-    return index / right->width == effect_factor(encoding, effect, 0)->reference ||
-           index % right->width == right->reference;
+    TermPair pair = product_pair(encoding, effect, index);
+    return pair.left == effect_factor(encoding, effect, 0)->reference ||
+           pair.right == effect_factor(encoding, effect, 1)->reference;
 }
 
 /* Where a factor adds nothing to the contrasts of ratio.h: at its reference, or where it is 0. */

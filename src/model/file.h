@@ -6,7 +6,7 @@
 
 #define MODEL_FORMAT "oddsmith"
 
-/* A binomial model is saved as version 1, which every release reads. */
+/* A binomial model is saved as version 1, which every release reads, unless it lists pairs. */
 enum { BINOMIAL_VERSION = 1, MODEL_VERSION = 2 };
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output);

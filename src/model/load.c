@@ -58,9 +58,7 @@ static void read_outcome(Node root, odds_model *model) {
     model->threshold = node_finite(node_member(root, "threshold"));
 }
 
-static void read_classes(Node root, odds_model *model) {
-    FamilyChoice kind =
-        (FamilyChoice)(1 + node_choice(node_member(root, "family"), FAMILY_NAMES + 1, 2));
+static void read_classes(Node root, FamilyChoice kind, odds_model *model) {
     Node classes = node_member(root, "classes");
     model->classes = read_distinct_texts(classes);
     int32_t count = (int32_t)model->classes.count;
@@ -160,7 +158,27 @@ static void read_sources(Node node, const Encoding *encoding, Effect *effect) {
     effect->input = effect_factor(encoding, effect, 0)->input;
 }
 
-static void read_effects(Node node, Encoding *encoding) {
+static void read_pairs(Node node, const Encoding *encoding, Effect *product) {
+    if (!node_require(node, effect_crosses_levels(encoding, product),
+                      "null, but for a product of levels or bins"))
+        return;
+    node_length(node, 2);
+    Node lefts = node_item(node, 0), rights = node_item(node, 1);
+    int32_t count = node_length(rights, node_length(lefts, -1));
+    if (!node_require(node, count > 0, "at least one pair")) return;
+    int32_t rows = effect_level_count(encoding, effect_factor(encoding, product, 0));
+    int32_t columns = effect_level_count(encoding, effect_factor(encoding, product, 1));
+    int64_t *pairs = NEW(node.document->arena, int64_t, count);
+    for (int32_t k = 0; k < count && document_is_sound(node.document); k++) {
+        pairs[k] = (int64_t)node_index(node_item(lefts, k), rows) * columns;
+        pairs[k] += node_index(node_item(rights, k), columns);
+        node_require(node, !k || pairs[k] > pairs[k - 1], "in rising order, without repeats");
+    }
+    product->pairs = pairs;
+    product->pair_count = count;
+}
+
+static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {
     Document *document = node.document;
     Node kinds = node_member(node, "kind"), sources = node_member(node, "of");
     Node points = node_member(node, "points"), references = node_member(node, "reference");
@@ -170,6 +188,9 @@ static void read_effects(Node node, Encoding *encoding) {
     node_length(sources, count);
     node_length(points, count);
     node_length(references, count);
+    Node pairs = node_member(node, "pairs");
+    bool lists_pairs = may_list_pairs && !node_is_null(pairs);
+    if (lists_pairs) node_length(pairs, count);
     encoding->effects = NEW(document->arena, Effect, count);
     for (int32_t e = 0; e < count && document_is_sound(document); encoding->effect_count = ++e) {
         Effect *effect = &encoding->effects[e];
@@ -177,6 +198,8 @@ static void read_effects(Node node, Encoding *encoding) {
         effect->reference = NONE;
         read_sources(node_item(sources, e), encoding, effect);
         if (effect_type(effect)->points_name) read_points(node_item(points, e), effect);
+        if (lists_pairs && !node_is_null(node_item(pairs, e)))
+            read_pairs(node_item(pairs, e), encoding, effect);
     }
     if (!document_is_sound(document)) return;
     if (!node_require(node, encoding_lay_out(encoding), "within the limit of terms")) return;
@@ -187,14 +210,14 @@ static void read_effects(Node node, Encoding *encoding) {
     }
 }
 
-static void read_encoding(Node root, Encoding *encoding) {
+static void read_encoding(Node root, bool may_list_pairs, Encoding *encoding) {
     read_columns(node_member(root, "columns"), encoding);
     Node offset = node_member(root, "offset");
     if (!node_is_null(offset)) encoding->offset = node_index(offset, encoding->input_count);
     if (!document_is_sound(root.document)) return;
     if (encoding->offset != NONE)
         node_require(offset, !encoding->inputs[encoding->offset].text, "a column of numbers");
-    read_effects(node_member(root, "effects"), encoding);
+    read_effects(node_member(root, "effects"), may_list_pairs, encoding);
 }
 
 /* Those from `first` on. Figure 0, the estimate, is the one that must be there. */
@@ -282,13 +305,16 @@ odds_status model_from_json(Job *job, const char *name, const json_t *json, odds
     node_require(node_member(root, "version"),
                  version == BINOMIAL_VERSION || version == MODEL_VERSION, "1 or 2");
     model->target = node_text(node_member(root, "target"));
-    if (version == MODEL_VERSION) read_classes(root, model);
-    else read_outcome(root, model);
+    FamilyChoice kind = FAMILY_BINOMIAL;
+    if (version == MODEL_VERSION)
+        kind = (FamilyChoice)node_choice(node_member(root, "family"), FAMILY_NAMES, 3);
+    if (kind == FAMILY_BINOMIAL) read_outcome(root, model);
+    else read_classes(root, kind, model);
     model->na = read_texts(node_member(root, "na"));
     if (!node_is_null(training)) read_training(training, &model->training);
     Node left_out = node_member(root, "left_out");
     if (!node_is_null(left_out)) model->left_out = read_texts(left_out);
-    read_encoding(root, &model->encoding);
+    read_encoding(root, version == MODEL_VERSION, &model->encoding);
     read_estimates(root, model);
     if (document.fault[0])
         return FAIL(job, ODDS_BAD_DATA, "%s is damaged: %s; restore it, or fit the model again",

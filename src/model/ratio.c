@@ -16,41 +16,47 @@ Ratio ratio_new(Arena *arena, const Encoding *encoding) {
     return ratio;
 }
 
-/* Adds the term `first + stride·index`, less that of the effect's reference level. */
-static void add_difference(Ratio *ratio, const Effect *effect, int32_t index, int32_t first,
-                           int32_t stride, double sign) {
-    ratio->terms[ratio->count] = first + stride * index;
+static void add_term(Ratio *ratio, int32_t term, double sign) {
+    ratio->terms[ratio->count] = term;
     ratio->signs[ratio->count++] = sign;
-    if (effect->reference == NONE) return;
-    ratio->terms[ratio->count] = first + stride * effect->reference;
-    ratio->signs[ratio->count++] = -sign;
+}
+
+/* Nothing, for a reference that a factor lacks, or a pair that has no term. */
+static void add_pair(Ratio *ratio, const Effect *product, int32_t a, int32_t b, double sign) {
+    if (a == NONE || b == NONE) return;
+    int32_t index = product_index(ratio->encoding, product, (TermPair){a, b});
+    if (index != NONE) add_term(ratio, product->first + index, sign);
 }
 
 /* β(a,b) - β(a,r) - β(r,b) + β(r,r). */
 static void compare_product(Ratio *ratio, const Effect *product, int32_t index) {
     const Effect *left = effect_factor(ratio->encoding, product, 0);
     const Effect *right = effect_factor(ratio->encoding, product, 1);
-    int32_t a = index / right->width, b = index % right->width;
-    if (a == left->reference || b == right->reference) return;
-    add_difference(ratio, right, b, product->first + a * right->width, 1, 1);
-    if (left->reference != NONE)
-        add_difference(ratio, right, b, product->first + left->reference * right->width, 1, -1);
+    TermPair pair = product_pair(ratio->encoding, product, index);
+    if (pair.left == left->reference || pair.right == right->reference) return;
+    add_term(ratio, product->first + index, 1);
+    add_pair(ratio, product, pair.left, right->reference, -1);
+    add_pair(ratio, product, left->reference, pair.right, -1);
+    add_pair(ratio, product, left->reference, right->reference, 1);
 }
 
 /* β(a) - β(r), where every column that it interacts with is at its own reference level. */
 static void compare_own(Ratio *ratio, const Effect *effect, int32_t index) {
     if (index == effect->reference) return;
-    add_difference(ratio, effect, index, effect->first, 1, 1);
+    add_term(ratio, effect->first + index, 1);
+    if (effect->reference != NONE) add_term(ratio, effect->first + effect->reference, -1);
     for (int32_t k = 0; k < ratio->product_count; k++) {
         const Effect *product = &ratio->encoding->effects[ratio->products[k]];
         const Effect *left = effect_factor(ratio->encoding, product, 0);
         const Effect *right = effect_factor(ratio->encoding, product, 1);
-        if (left == effect && right->reference != NONE)
-            add_difference(ratio, effect, index, product->first + right->reference, right->width,
-                           1);
-        if (right == effect && left->reference != NONE)
-            add_difference(ratio, effect, index, product->first + left->reference * right->width, 1,
-                           1);
+        if (left == effect) {
+            add_pair(ratio, product, index, right->reference, 1);
+            add_pair(ratio, product, effect->reference, right->reference, -1);
+        }
+        if (right == effect) {
+            add_pair(ratio, product, left->reference, index, 1);
+            add_pair(ratio, product, left->reference, effect->reference, -1);
+        }
     }
 }
 

@@ -82,6 +82,25 @@ static void write_columns(Emitter *out, const Encoding *encoding) {
     emit_close(out, '}');
 }
 
+static bool lists_pairs(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].pairs) return true;
+    return false;
+}
+
+static void write_pairs(Emitter *out, const Encoding *encoding, const Effect *product) {
+    emit_open_line(out, NULL, '[');
+    for (int side = 0; side < 2; side++) {
+        emit_open_line(out, NULL, '[');
+        for (int32_t k = 0; k < product->pair_count; k++) {
+            TermPair pair = product_pair(encoding, product, k);
+            write_index(out, NULL, side ? pair.right : pair.left);
+        }
+        emit_close(out, ']');
+    }
+    emit_close(out, ']');
+}
+
 static void write_effects(Emitter *out, const Encoding *encoding) {
     const Effect *effects = encoding->effects, *end = effects + encoding->effect_count;
     emit_open(out, "effects", '{');
@@ -107,6 +126,14 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     for (const Effect *effect = effects; effect < end; effect++)
         write_index(out, NULL, effect->reference);
     emit_close(out, ']');
+    if (lists_pairs(encoding)) {
+        emit_open_line(out, "pairs", '[');
+        for (const Effect *effect = effects; effect < end; effect++) {
+            if (effect->pairs) write_pairs(out, encoding, effect);
+            else emit_null(out, NULL);
+        }
+        emit_close(out, ']');
+    }
     emit_close(out, '}');
 }
 
@@ -140,9 +167,11 @@ static void write_by_class(Emitter *out, const odds_model *model) {
 }
 
 static void write_outcome(Emitter *out, const odds_model *model) {
+    bool first_version = is_binomial(model->family) && !lists_pairs(&model->encoding);
+    emit_number(out, "version", first_version ? BINOMIAL_VERSION : MODEL_VERSION);
     emit_text(out, "target", model->target);
+    if (!first_version) emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
     if (!is_binomial(model->family)) {
-        emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
         write_texts(out, "classes", model->classes.items, model->classes.count);
         if (model->by_class) write_index(out, "reference", model->family->reference);
         return;
@@ -162,7 +191,6 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     Emitter *out = &(Emitter){.sink = &sink};
     emit_open(out, NULL, '{');
     emit_text(out, "format", MODEL_FORMAT);
-    emit_number(out, "version", is_binomial(model->family) ? BINOMIAL_VERSION : MODEL_VERSION);
     write_outcome(out, model);
     write_texts(out, "na", model->na.items, model->na.count);
     if (model->left_out.count)

@@ -120,8 +120,11 @@ static void add_weights(const Calculator *calculator, const Effect *effect, Tree
     for (int32_t a = 0; a < kept_width(calculator, left); a++) {
         for (int32_t b = 0; b < (product ? kept_width(calculator, right) : 1); b++) {
             int32_t index = kept_index(calculator, left, a);
-            if (product) index = index * right->width + kept_index(calculator, right, b);
-            tree_number(weights, NULL, model->terms.estimate[effect->first + index]);
+            if (product)
+                index = product_index(&model->encoding, effect,
+                                      (TermPair){index, kept_index(calculator, right, b)});
+            tree_number(weights, NULL,
+                        index == NONE ? 0 : model->terms.estimate[effect->first + index]);
         }
     }
 }
