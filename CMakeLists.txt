@@ -35,7 +35,7 @@ endif()
 
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
-set(ODDSMITH_PACKAGES jansson libutf8proc zlib libzstd liblzma)
+set(ODDSMITH_PACKAGES libutf8proc zlib libzstd liblzma)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src)

@@ -4,7 +4,7 @@ if(NOT PKG_CONFIG_FOUND)
   message(FATAL_ERROR "oddsmith needs pkg-config. On Debian or Ubuntu: apt-get install pkg-config")
 endif()
 
-set(debian_packages libjansson-dev libutf8proc-dev zlib1g-dev libzstd-dev liblzma-dev)
+set(debian_packages libutf8proc-dev zlib1g-dev libzstd-dev liblzma-dev)
 foreach(package debian_package IN ZIP_LISTS ODDSMITH_PACKAGES debian_packages)
   pkg_check_modules(${package} QUIET ${package})
   if(NOT ${package}_FOUND)

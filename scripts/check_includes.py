@@ -22,7 +22,7 @@ ISO_HEADERS = re.findall(
 # Libraries that every system can have, and the compiler's own headers.
 OTHER_HEADERS = re.findall(
     r"\S+",
-    """oddsmith.h Python.h getopt.h iconv.h jansson.h lzma.h utf8proc.h zlib.h zstd.h zstd_errors.h
+    """oddsmith.h Python.h getopt.h iconv.h lzma.h utf8proc.h zlib.h zstd.h zstd_errors.h
     arm_neon.h immintrin.h charconv cmath cstring""",
 )
 # Signals are ISO C in name only: which exist, and what they interrupt, is the system's choice.

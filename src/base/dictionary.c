@@ -7,10 +7,10 @@
 #include "base/random.h"
 #include "base/text.h"
 
-static uint32_t hash_of(const Dictionary *dictionary, const char *text, size_t length) {
+uint32_t text_hash(const char *text, size_t length, bool ignore_case) {
     const char *end = text + length;
     uint64_t hash = 0;
-    if (dictionary->ignore_case) {
+    if (ignore_case) {
         while (text < end) hash = (hash ^ (uint64_t)text_next_folded(&text, end)) * 0x100000001b3U;
         return (uint32_t)random_mix(hash);
     }
@@ -59,7 +59,7 @@ static bool enlarge(Dictionary *dictionary) {
 int32_t dictionary_add(Dictionary *dictionary, const char *text, size_t length) {
     if (length > UINT32_MAX || dictionary->count == INT32_MAX) return -1;
     if ((size_t)dictionary->count == dictionary->slot_count / 2 && !enlarge(dictionary)) return -1;
-    Word word = {text, (uint32_t)length, hash_of(dictionary, text, length)};
+    Word word = {text, (uint32_t)length, text_hash(text, length, dictionary->ignore_case)};
     int32_t *slot = slot_of(dictionary, &word);
     if (!*slot) {
         word.text = arena_span(&dictionary->texts, text, length);
@@ -72,7 +72,7 @@ int32_t dictionary_add(Dictionary *dictionary, const char *text, size_t length) 
 
 int32_t dictionary_find(const Dictionary *dictionary, const char *text, size_t length) {
     if (!dictionary->count || length > UINT32_MAX) return -1;
-    Word word = {text, (uint32_t)length, hash_of(dictionary, text, length)};
+    Word word = {text, (uint32_t)length, text_hash(text, length, dictionary->ignore_case)};
     return *slot_of(dictionary, &word) - 1;
 }
 

@@ -28,6 +28,9 @@ int32_t dictionary_find(const Dictionary *dictionary, const char *text, size_t l
 
 void dictionary_free(Dictionary *dictionary);
 
+/* Of any bytes; or, ignoring case, of UTF-8. */
+uint32_t text_hash(const char *text, size_t length, bool ignore_case);
+
 /* Finds a name exactly, else ignoring case. Starts zeroed. */
 typedef struct {
     Dictionary exact, folded;

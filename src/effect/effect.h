@@ -85,6 +85,9 @@ bool encoding_lay_out(Encoding *encoding);
 /* A deep copy. */
 Encoding encoding_copy(Arena *arena, const Encoding *encoding);
 
+/* Some product has terms for only the pairs that it lists. */
+bool encoding_lists_pairs(const Encoding *encoding);
+
 /* The effect that a term other than the intercept belongs to. */
 const Effect *effect_of_term(const Encoding *encoding, int32_t term);
 

@@ -51,6 +51,12 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
     return copy;
 }
 
+bool encoding_lists_pairs(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].pairs) return true;
+    return false;
+}
+
 const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
     int32_t low = 0, high = encoding->effect_count - 1;
     while (low < high) {

@@ -141,6 +141,9 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
     int32_t size = 0;
     for (int32_t j = 0; j < parameters; j++)
         size += !held[j] || is_binomial(estimate->frame->family);
+    /* A pair without a term counts as a held one does, or a larger grid would cost a Hessian that a
+     * smaller one is spared. */
+    if (is_binomial(estimate->frame->family) && encoding_lists_pairs(encoding)) size = MAX_TERMS;
 
     bool ridge = estimate->penalty == PENALTY_L2 && size <= MOST_DENSE_TERMS &&
                  spec->strength.choice == C_FIXED;

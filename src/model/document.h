@@ -3,9 +3,10 @@
 #ifndef ODDS_MODEL_DOCUMENT_H
 #define ODDS_MODEL_DOCUMENT_H
 
-#include <jansson.h>
+#include <math.h>
 
 #include "base/job.h"
+#include "model/json.h"
 
 typedef struct {
     Arena *arena; /* for what is read */
@@ -15,7 +16,7 @@ typedef struct {
 /* A value, and where it stands: `section`.`key`[`index`], of which any part may be absent. */
 typedef struct {
     Document *document;
-    const json_t *json; /* NULL when it is not there */
+    Json json;
     const char *section, *key;
     int64_t index;
 } Node;
@@ -25,22 +26,51 @@ static inline bool document_is_sound(const Document *document) {
 }
 
 Node node_member(Node object, const char *key);
-Node node_item(Node list, int64_t index);
+
+static inline Node node_item(Node list, int64_t index) {
+    list.json = json_item(list.json, index);
+    if (list.index < 0) list.index = index;
+    return list;
+}
 
 /* Absent counts as null. */
-bool node_is_null(Node node);
+static inline bool node_is_null(Node node) {
+    return node.json.type == IS_ABSENT || node.json.type == IS_NULL;
+}
 
-/* Records "columns.name[3] must be EXPECTED", unless `holds`. Returns whether all is sound. */
-bool node_require(Node node, bool holds, const char *expected);
+/* Records "columns.name[3] must be EXPECTED", unless there is a fault already. */
+void node_refuse(Node node, const char *expected);
+
+/* Refuses unless `holds`. Returns whether all is sound. */
+static inline bool node_require(Node node, bool holds, const char *expected) {
+    if (!holds) node_refuse(node, expected);
+    return holds && document_is_sound(node.document);
+}
 
 /* The length of a list; 0 after a fault. It must be `count`, unless that is negative. */
 int32_t node_length(Node list, int32_t count);
 
-bool node_flag(Node node);
-double node_finite(Node node);
+static inline bool node_flag(Node node) {
+    node_require(node, node.json.type == IS_TRUE || node.json.type == IS_FALSE, "true or false");
+    return node.json.type == IS_TRUE;
+}
+
+static inline double node_finite(Node node) {
+    if (node.json.type == IS_NUMBER) return node.json.as.number;
+    node_refuse(node, "a number");
+    return 0;
+}
+
+/* Whether it is this text. */
+bool node_says(Node node, const char *text);
 
 /* null is NaN, and "inf" and "-inf" are infinite. */
-double node_figure(Node node);
+static inline double node_figure(Node node) {
+    if (node_is_null(node)) return NAN;
+    if (node.json.type != IS_TEXT) return node_finite(node);
+    if (node_says(node, "inf")) return INFINITY;
+    return node_says(node, "-inf") ? -(double)INFINITY : node_finite(node);
+}
 
 /* A whole number from 0 up to `end`; 0 after a fault. */
 int32_t node_index(Node node, int32_t end);
@@ -52,6 +82,6 @@ const char *node_text(Node node);
 int node_choice(Node node, const char *const *choices, int count);
 
 /* The model that a parsed text holds; `name` is the text's, for messages. */
-odds_status model_from_json(Job *job, const char *name, const json_t *json, odds_model **made);
+odds_status model_from_json(Job *job, const char *name, Json json, odds_model **made);
 
 #endif

@@ -1,16 +1,14 @@
 #include "model/levels.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/dictionary.h"
+#include "base/key_index.h"
 #include "table/levels.h"
 #include "table/numeral.h"
 
 struct LevelIndex {
-    NameIndex names;
-    Dictionary numbers;     /* of the bytes of a double */
-    int32_t *number_level;  /* by word number; NONE where several levels are that number */
+    FixedNames names;
+    KeyIndex numbers;
     bool counts;            /* a level is a number other than 0 and 1 */
     int32_t truth_level[2]; /* false and true, in any case; negative for none, or several */
 };
@@ -34,45 +32,40 @@ bool same_level(const char *a, const char *b) {
     return text_alike(a, b) || level_value(span_of(a)) == level_value(span_of(b));
 }
 
-static bool add_levels(LevelIndex *index, const Input *input) {
-    Dictionary *numbers = &index->numbers;
+static void index_numbers(Arena *arena, const Input *input, LevelIndex *index) {
+    double *numbers = NULL;
     for (int32_t level = 0; level < input->level_count; level++) {
-        if (!name_index_add(&index->names, input->levels[level])) return false;
         double value = 0;
         if (!level_number(span_of(input->levels[level]), &value)) continue;
         index->counts |= !is_zero_or_one(value);
-        if (!index->number_level)
-            index->number_level = NEW(&numbers->texts, int32_t, input->level_count);
-        int32_t known = numbers->count;
-        int32_t word = dictionary_add(numbers, (const char *)&value, sizeof value);
-        if (word < 0 || !index->number_level) return false;
-        index->number_level[word] = word == known ? level : NONE;
+        if (!numbers) {
+            numbers = NEW(arena, double, input->level_count);
+            if (!numbers) return;
+            for (int32_t k = 0; k < input->level_count; k++) numbers[k] = NAN;
+        }
+        numbers[level] = value;
     }
-    index->truth_level[0] = name_index_find(&index->names, "false", strlen("false"));
-    index->truth_level[1] = name_index_find(&index->names, "true", strlen("true"));
-    return true;
-}
-
-static void free_index(void *bytes) {
-    LevelIndex *index = bytes;
-    name_index_free(&index->names);
-    dictionary_free(&index->numbers);
+    if (numbers) index->numbers = key_index_new(arena, KEYS_DOUBLES, numbers, input->level_count);
 }
 
 const LevelIndex *level_index_new(Arena *arena, const Input *input) {
-    LevelIndex *index = arena_defer(arena, free_index, sizeof *index);
-    if (index && !add_levels(index, input)) arena->failed = true;
+    LevelIndex *index = NEW(arena, LevelIndex, 1);
+    if (!index) return NULL;
+    index->names = fixed_names_new(arena, input->levels, input->level_count);
+    index_numbers(arena, input, index);
+    index->truth_level[0] = fixed_names_find(&index->names, span_of("false"));
+    index->truth_level[1] = fixed_names_find(&index->names, span_of("true"));
     return index;
 }
 
 int32_t level_index_find(const LevelIndex *index, Span clean) {
-    int32_t level = name_index_find(&index->names, clean.text, clean.length);
+    int32_t level = fixed_names_find(&index->names, clean);
     if (level >= 0) return level;
     double value = 0;
     if (!level_number(clean, &value)) value = index->counts ? NAN : truth_value(clean);
     if (isnan(value)) return NONE;
-    int32_t word = dictionary_find(&index->numbers, (const char *)&value, sizeof value);
-    if (word >= 0) return index->number_level[word];
-    level = is_zero_or_one(value) && !index->counts ? index->truth_level[value == 1] : NONE;
+    level = key_index_find(&index->numbers, (Span){(const char *)&value, sizeof value});
+    if (level == NAME_ABSENT && is_zero_or_one(value) && !index->counts)
+        level = index->truth_level[value == 1];
     return level < 0 ? NONE : level;
 }

@@ -12,7 +12,7 @@ bool same_level(const char *a, const char *b);
 
 typedef struct LevelIndex LevelIndex;
 
-/* It ends with the arena, and is of no use if that has failed. */
+/* It borrows the levels, ends with the arena, and is of no use if that has failed. */
 const LevelIndex *level_index_new(Arena *arena, const Input *input);
 
 /* NONE when no level matches, or several match equally well. Allocates nothing. */

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/key_index.h"
 #include "base/number.h"
 #include "model/document.h"
 #include "model/file.h"
@@ -33,13 +34,11 @@ static TextList read_texts(Node list) {
 
 static TextList read_distinct_texts(Node list) {
     TextList texts = read_texts(list);
-    Dictionary seen = {0};
-    for (int64_t k = 0; k < texts.count && document_is_sound(list.document); k++) {
-        int32_t word = dictionary_add(&seen, texts.items[k], strlen(texts.items[k]));
-        list.document->arena->failed |= word < 0;
-        node_require(list, word == k, "free of repeats");
-    }
-    dictionary_free(&seen);
+    if (!document_is_sound(list.document)) return texts;
+    Arena *arena = list.document->arena, mark = *arena;
+    KeyIndex seen = key_index_new(arena, KEYS_TEXTS, texts.items, (int32_t)texts.count);
+    node_require(list, !seen.has_repeats, "free of repeats");
+    arena_release(arena, mark);
     return texts;
 }
 
@@ -228,8 +227,11 @@ static void read_figures(Node node, int32_t terms, int first, Terms *out) {
         if (k && node_is_null(list)) continue;
         int32_t count = node_length(list, terms);
         double *values = *term_figure_address(out, k) = NEW(arena, double, count);
-        for (int32_t term = 0; values && term < count; term++)
-            values[term] = (k ? node_figure : node_finite)(node_item(list, term));
+        for (int32_t term = 0; values && term < count; term++) {
+            Json item = json_item(list.json, term);
+            if (item.type == IS_NUMBER) values[term] = item.as.number;
+            else values[term] = (k ? node_figure : node_finite)(node_item(list, term));
+        }
     }
 }
 
@@ -285,13 +287,13 @@ static void read_estimates(Node root, odds_model *model) {
     if (kind == FAMILY_ORDINAL) read_cutpoints(root, model);
 }
 
-odds_status model_from_json(Job *job, const char *name, const json_t *json, odds_model **made) {
-    const char *format = json_string_value(json_object_get(json, "format"));
-    if (!format || strcmp(format, MODEL_FORMAT) != 0)
+odds_status model_from_json(Job *job, const char *name, Json json, odds_model **made) {
+    if (!node_says((Node){.json = json_member(json, "format")}, MODEL_FORMAT))
         return FAIL(
             job, ODDS_BAD_DATA,
             "%s is JSON, but no oddsmith model; fit, define and calibrate write one with -o", name);
-    double version = json_number_value(json_object_get(json, "version"));
+    Json stated = json_member(json, "version");
+    double version = stated.type == IS_NUMBER ? stated.as.number : 0;
     if (version > MODEL_VERSION)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s is a model of version %s, and oddsmith " ODDS_VERSION

@@ -132,12 +132,6 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     return ODDS_OK;
 }
 
-odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names) {
-    for (int32_t i = 0; i < model->encoding.input_count; i++)
-        if (!name_index_add(names, model->encoding.inputs[i].name)) return OUT_OF_MEMORY(job);
-    return ODDS_OK;
-}
-
 odds_status fixed_threshold(Job *job, const ThresholdRule *rule, double fallback,
                             double *threshold) {
     *threshold = rule->text ? rule->value : fallback;

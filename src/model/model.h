@@ -115,9 +115,6 @@ static inline int32_t input_missing_level(const Input *input) {
     return input->had_missing ? input->level_count - 1 : NONE;
 }
 
-/* Adds the inputs' names, in order, to an index that starts zeroed. The caller frees it. */
-odds_status model_name_inputs(Job *job, const odds_model *model, NameIndex *names);
-
 /* The number given, or else `fallback`. With no labels to go by, any other rule is a usage error.
  */
 odds_status fixed_threshold(Job *job, const ThresholdRule *rule, double fallback,

@@ -4,6 +4,8 @@
 
 #include "model/file.h"
 
+enum { BLOCK = 64 };
+
 static inline bool says(const ShortText *text, const char *word) {
     return text->length == strlen(word) && memcmp(text->text, word, strlen(word)) == 0;
 }
@@ -20,13 +22,29 @@ static void read_in_string(Outline *outline, char byte) {
                            says(&outline->keys[0], "format") && says(string, MODEL_FORMAT);
 }
 
-static void count_value(Outline *outline) {
+static void count_values(Outline *outline, int count) {
     const ShortText *keys = outline->keys;
-    outline->values++;
-    outline->terms += outline->depth == 3 && says(&keys[0], "terms") && says(&keys[1], "estimate");
-    outline->terms +=
-        outline->depth == 4 && says(&keys[0], "by_class") && says(&keys[2], "estimate");
-    outline->left_out += outline->depth == 2 && says(&keys[0], "left_out");
+    outline->values += count;
+    if ((outline->depth == 3 && says(&keys[0], "terms") && says(&keys[1], "estimate")) ||
+        (outline->depth == 4 && says(&keys[0], "by_class") && says(&keys[2], "estimate")))
+        outline->terms += count;
+    if (outline->depth == 2 && says(&keys[0], "left_out")) outline->left_out += count;
+}
+
+/* Most of a model is lists of numbers and flags, in which the only sign is the comma. This passes
+ * such text a block at a time, in a loop that compilers vectorise. */
+static const char *skip_plain_blocks(Outline *outline, const char *at, const char *end) {
+    for (; end - at > BLOCK; at += BLOCK) {
+        uint8_t commas = 0, others = 0;
+        for (int k = 0; k < BLOCK; k++) {
+            uint8_t byte = (uint8_t)at[k], brace = byte | ('{' - '[');
+            commas = (uint8_t)(commas + (byte == ','));
+            others |= (uint8_t)((byte == '"') | (byte == ':') | (brace == '{') | (brace == '}'));
+        }
+        if (others) break;
+        count_values(outline, commas);
+    }
+    return at;
 }
 
 void outline_read(Outline *outline, const char *bytes, size_t count) {
@@ -47,9 +65,14 @@ void outline_read(Outline *outline, const char *bytes, size_t count) {
         case '{':
         case '[':
             outline->depth++;
-            count_value(outline);
+            count_values(outline, 1);
             break;
-        case ',': count_value(outline); break;
+        case ',':
+            count_values(outline, 1);
+            outline->last_sign = ',';
+            if (at[-(at > bytes)] != '"')
+                at = skip_plain_blocks(outline, at + 1, bytes + count) - 1;
+            continue;
         case '}':
         case ']': outline->ended = --outline->depth == 0; break;
         case ':':

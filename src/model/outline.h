@@ -1,5 +1,5 @@
-/* A look over JSON text that keeps none of it. Parsed, a value takes some forty bytes, so a long
- * text must first show the outline of a model. */
+/* A look over JSON text that keeps none of it. Parsed, a value takes up to some forty bytes, so a
+ * long text must first show the outline of a model. */
 #ifndef ODDS_MODEL_OUTLINE_H
 #define ODDS_MODEL_OUTLINE_H
 

@@ -8,9 +8,6 @@
 #include "model/file.h"
 #include "model/outline.h"
 
-/* As reals, integers keep their sign at 0 and cannot overflow. */
-enum { PARSING = JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES };
-
 enum {
     SHORT_TEXT = 1 << 20, /* is parsed without a look at its outline */
     CHUNK = 1 << 16,
@@ -21,10 +18,10 @@ enum {
 typedef struct {
     FILE *file;
     Span rest;
-    bool begun;
 } Feed;
 
-static size_t take_bytes(Feed *feed, char *bytes, size_t count) {
+static size_t take_bytes(void *context, char *bytes, size_t count) {
+    Feed *feed = context;
     if (feed->file) return fread(bytes, 1, count, feed->file);
     if (count > feed->rest.length) count = feed->rest.length;
     memcpy(bytes, feed->rest.text, count);
@@ -32,42 +29,25 @@ static size_t take_bytes(Feed *feed, char *bytes, size_t count) {
     return count;
 }
 
-/* Where Jansson 2.14 cannot enlarge its buffer for a token, it drops a character and reads on. So
- * the model gets a first member with a long name, in which that would do no harm. */
-static size_t feed_more(void *buffer, size_t size, void *context) {
-    Feed *feed = context;
-    char *bytes = buffer;
-    if (feed->begun) return take_bytes(feed, bytes, size);
-    feed->begun = true;
-    size_t added = size / 2, count = take_bytes(feed, bytes, size - added);
-    if (!count || *bytes != '{' || !memchr(bytes, '"', count)) return count;
-    memmove(bytes + 1 + added, bytes + 1, count - 1);
-    memset(bytes + 1, ' ', added);
-    bytes[1] = '"';
-    memcpy(bytes + 1 + added - 4, (char[]){'"', ':', '0', ','}, 4);
-    return count + added;
-}
-
 static odds_status cannot_read(Job *job, const char *path) {
     return FAIL(job, ODDS_BAD_FILE, "cannot read %s: %s", path, strerror(errno));
 }
 
-/* Jansson calls some failed allocations faults of syntax; errno tells the two apart. */
 static odds_status parse(Job *job, const char *name, Feed feed, odds_model **model) {
-    json_error_t problem;
-    errno = 0;
-    json_t *json = json_load_callback(feed_more, &feed, PARSING, &problem);
+    Arena values = {0};
+    JsonFault fault;
+    Json json = json_read(&values, take_bytes, &feed, &fault);
     odds_status status;
-    if (!json && errno == ENOMEM) status = OUT_OF_MEMORY(job);
+    if (values.failed) status = OUT_OF_MEMORY(job);
     else if (feed.file && ferror(feed.file)) status = cannot_read(job, name);
-    else if (json) status = model_from_json(job, name, json, model);
+    else if (json.type != IS_ABSENT) status = model_from_json(job, name, json, model);
     else
         status = FAIL(
             job, ODDS_BAD_DATA,
-            "%s, line %d: this is no model file, or it is cut off or damaged (%s); fit, define "
+            "%s, line %lld: this is no model file, or it is cut off or damaged (%s); fit, define "
             "and calibrate write one with -o",
-            name, problem.line, problem.text);
-    json_decref(json);
+            name, (long long)fault.line, fault.text);
+    arena_free(&values);
     return status;
 }
 

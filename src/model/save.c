@@ -82,12 +82,6 @@ static void write_columns(Emitter *out, const Encoding *encoding) {
     emit_close(out, '}');
 }
 
-static bool lists_pairs(const Encoding *encoding) {
-    for (int32_t e = 0; e < encoding->effect_count; e++)
-        if (encoding->effects[e].pairs) return true;
-    return false;
-}
-
 static void write_pairs(Emitter *out, const Encoding *encoding, const Effect *product) {
     emit_open_line(out, NULL, '[');
     for (int side = 0; side < 2; side++) {
@@ -126,7 +120,7 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     for (const Effect *effect = effects; effect < end; effect++)
         write_index(out, NULL, effect->reference);
     emit_close(out, ']');
-    if (lists_pairs(encoding)) {
+    if (encoding_lists_pairs(encoding)) {
         emit_open_line(out, "pairs", '[');
         for (const Effect *effect = effects; effect < end; effect++) {
             if (effect->pairs) write_pairs(out, encoding, effect);
@@ -167,7 +161,7 @@ static void write_by_class(Emitter *out, const odds_model *model) {
 }
 
 static void write_outcome(Emitter *out, const odds_model *model) {
-    bool first_version = is_binomial(model->family) && !lists_pairs(&model->encoding);
+    bool first_version = is_binomial(model->family) && !encoding_lists_pairs(&model->encoding);
     emit_number(out, "version", first_version ? BINOMIAL_VERSION : MODEL_VERSION);
     emit_text(out, "target", model->target);
     if (!first_version) emit_text(out, "family", FAMILY_NAMES[model->family->kind]);

@@ -22,7 +22,7 @@ odds_status binding_open(Job *job, const odds_model *model, Binding *binding) {
 }
 
 void binding_close(Binding *binding) {
-    name_index_free(&binding->inputs);
+    arena_free(&binding->lasting);
     name_index_free(&binding->left_out);
     arena_free(&binding->batch);
 }
@@ -42,22 +42,23 @@ static bool is_feature_name(const char *name) {
 /* A batch may have far fewer features than the model, so each of its columns seeks its input. */
 static odds_status find_features(Job *job, Binding *binding, const Table *table) {
     const TextList names = binding->names;
-    if (!binding->inputs.count) {
+    if (!binding->inputs.slots) {
         for (int64_t i = 0; i < names.count; i++)
             if (!is_feature_name(names.items[i]))
                 return FAIL(job, ODDS_BAD_DATA,
                             "%s is LIBSVM, whose features are f1, f2, ..., but the model needs the "
                             "column '%s'; give it a table with that column",
                             table->layout.file, EXCERPT(names.items[i]));
-        TRY(model_name_inputs(job, binding->model, &binding->inputs));
+        binding->inputs =
+            key_index_new(&binding->lasting, KEYS_TEXTS, names.items, (int32_t)names.count);
+        CHECK_MEMORY(job, &binding->lasting);
         const TextList left_out = binding->model->left_out;
         for (int64_t k = binding->left_out.count; k < left_out.count; k++)
             if (!name_index_add(&binding->left_out, left_out.items[k])) return OUT_OF_MEMORY(job);
     }
     for (int64_t i = 0; i < names.count; i++) binding->sources[i].index = NONE;
     for (int32_t j = 1; j < table->column_count; j++) {
-        const char *name = table->columns[j].name;
-        int32_t input = name_index_find(&binding->inputs, name, strlen(name));
+        int32_t input = key_index_find(&binding->inputs, span_of(table->columns[j].name));
         if (input >= 0) binding->sources[input].index = j;
     }
     return ODDS_OK;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/key_index.h"
 #include "model/model.h"
 #include "table/reader.h"
 
@@ -20,10 +21,11 @@ typedef struct {
     bool *plain; /* by input: its one effect is the number itself, so it may stay sparse */
     Source *sources;
     const Table *table;
-    NameIndex inputs, left_out; /* made for the first batch of LIBSVM rows */
+    KeyIndex inputs; /* these two are made for the first batch of LIBSVM rows */
+    NameIndex left_out;
     const bool
         *unseen; /* by sparse index: a LIBSVM feature that training never saw; NULL if none is */
-    Arena batch;
+    Arena lasting, batch;
 } Binding;
 
 /* Its arrays are in job->scratch. binding_close follows, even after a failure. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/distribution.h"
+#include "base/key_index.h"
 #include "base/number.h"
 #include "model/score.h"
 #include "predict/scorer.h"
@@ -17,7 +18,7 @@ enum { MOST_NAMED = 6 };
 typedef struct {
     const ScoringSpec *spec;
     const odds_model *model;
-    NameIndex names;
+    FixedNames names;
     Value *values;
     const char **typed; /* NULL for one that is not given */
     int32_t solved;
@@ -27,7 +28,7 @@ static odds_status find_input(Job *job, const Row *row, const char *typed, int32
     const Encoding *encoding = &row->model->encoding;
     const char *name = text_clean(&job->scratch, span_of(typed));
     CHECK_MEMORY(job, &job->scratch);
-    *input = name ? name_index_find(&row->names, name, strlen(name)) : NAME_ABSENT;
+    *input = name ? fixed_names_find(&row->names, span_of(name)) : NAME_ABSENT;
     if (*input >= 0) return ODDS_OK;
     Nearest nearest = {.typed = name};
     for (int32_t i = 0; name && i < encoding->input_count; i++)
@@ -236,8 +237,11 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
     const Encoding *encoding = &model->encoding;
     row->values = NEW(&job->scratch, Value, encoding->input_count);
     row->typed = NEW(&job->scratch, const char *, encoding->input_count);
+    const char **names = NEW(&job->scratch, const char *, encoding->input_count);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(model_name_inputs(job, model, &row->names));
+    for (int32_t i = 0; i < encoding->input_count; i++) names[i] = encoding->inputs[i].name;
+    row->names = fixed_names_new(&job->scratch, names, encoding->input_count);
+    CHECK_MEMORY(job, &job->scratch);
     for (int32_t i = 0; i < encoding->input_count; i++)
         row->values[i] = encoding->inputs[i].text ? text_value(model, i, NULL) : (Value){NAN, NONE};
     for (int64_t k = 0; k < given.count; k++)
@@ -279,7 +283,5 @@ odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *thre
     explanation->boundary = boundary_of(model, explanation->threshold);
     if (!explanation->has_case) return ODDS_OK;
     Row row = {spec, model, .solved = NONE};
-    odds_status status = explain_case(job, &row, given, explanation);
-    name_index_free(&row.names);
-    return status;
+    return explain_case(job, &row, given, explanation);
 }

@@ -122,15 +122,16 @@ static odds_status run_saving(const void *path, Product *product) {
 
 TEST(loading_and_saving) {
     fail_each_allocation(run_saving, FIXTURES "model-1.json");
+    fail_each_allocation(run_saving, FIXTURES "model-2-pairs.json");
 
-    /* The parser's buffer has to grow for a long number or name. */
-    const char *const terms[] = {"x=0.12345678901234566", "a name of more than 32 bytes, by far=1"};
-    for (int k = 0; k < 2; k++) {
-        odds_model *model = defined(OPTIONS("coef", terms[k]));
-        MUST(odds_model_save(model, "long.json", &error));
-        odds_model_free(model);
-        fail_each_allocation(run_saving, "long.json");
-    }
+    /* The reader's window has to grow for so long a name. */
+    static char term[100000];
+    memset(term, 'x', sizeof term);
+    memcpy(term + sizeof term - sizeof "=1", "=1", sizeof "=1");
+    odds_model *model = defined(OPTIONS("coef", term));
+    MUST(odds_model_save(model, "long.json", &error));
+    odds_model_free(model);
+    fail_each_allocation(run_saving, "long.json");
 }
 
 static odds_status run_scoring(const void *model, Product *product) {
