@@ -63,10 +63,8 @@ typedef struct {
     int32_t reference; /* the level or bin that others are compared with, or NONE */
     int32_t first, width;
 
-    /* A product of levels or bins may have terms for only these pairs of them. Each is
-     * left · the right factor's width + right, and they rise; at least one. NULL if every pair has
-     * a term. */
-    int32_t pair_count;
+    /* A product of levels or bins may have terms for only these `width` pairs, at least one. Each
+     * is left · the right factor's width + right, and they rise. NULL if every pair has a term. */
     const int64_t *pairs;
 } Effect;
 

@@ -46,7 +46,7 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
         Effect *effect = &copy.effects[e];
         if (effect->points)
             effect->points = COPY(arena, double, effect->points, effect->point_count);
-        if (effect->pairs) effect->pairs = COPY(arena, int64_t, effect->pairs, effect->pair_count);
+        if (effect->pairs) effect->pairs = COPY(arena, int64_t, effect->pairs, effect->width);
     }
     return copy;
 }

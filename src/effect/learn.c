@@ -130,8 +130,8 @@ static odds_status learn_pairs(Job *job, WeightedColumn rows, const Column *seco
         if (dictionary_add(seen, (const char *)&pair, sizeof pair) < 0) return OUT_OF_MEMORY(job);
         if (2 * (int64_t)seen->count >= grid) return ODDS_OK;
     }
-    product->pair_count = seen->count ? seen->count : 1;
-    int64_t *pairs = NEW(&job->scratch, int64_t, product->pair_count);
+    product->width = seen->count ? seen->count : 1;
+    int64_t *pairs = NEW(&job->scratch, int64_t, product->width);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t k = 0; k < seen->count; k++) memcpy(&pairs[k], seen->words[k].text, sizeof *pairs);
     qsort(pairs, (size_t)seen->count, sizeof *pairs, rising);

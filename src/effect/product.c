@@ -13,7 +13,7 @@ int32_t product_index(const Encoding *encoding, const Effect *product, TermPair 
     int64_t sought = (int64_t)pair.left * effect_factor(encoding, product, 1)->width + pair.right;
     if (!product->pairs) return (int32_t)sought;
     int32_t low = 0;
-    for (int32_t count = product->pair_count; count > 1; count -= count / 2)
+    for (int32_t count = product->width; count > 1; count -= count / 2)
         low += product->pairs[low + count / 2] <= sought ? count / 2 : 0;
     return product->pairs[low] == sought ? low : NONE;
 }
@@ -24,7 +24,7 @@ bool effect_crosses_levels(const Encoding *encoding, const Effect *effect) {
 }
 
 static int64_t width(const Encoding *encoding, const Effect *effect) {
-    if (effect->pairs) return effect->pair_count;
+    if (effect->pairs) return effect->width;
     return (int64_t)effect_factor(encoding, effect, 0)->width *
            effect_factor(encoding, effect, 1)->width;
 }

@@ -174,7 +174,7 @@ static void read_pairs(Node node, const Encoding *encoding, Effect *product) {
         node_require(node, !k || pairs[k] > pairs[k - 1], "in rising order, without repeats");
     }
     product->pairs = pairs;
-    product->pair_count = count;
+    product->width = count;
 }
 
 static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {

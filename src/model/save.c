@@ -86,7 +86,7 @@ static void write_pairs(Emitter *out, const Encoding *encoding, const Effect *pr
     emit_open_line(out, NULL, '[');
     for (int side = 0; side < 2; side++) {
         emit_open_line(out, NULL, '[');
-        for (int32_t k = 0; k < product->pair_count; k++) {
+        for (int32_t k = 0; k < product->width; k++) {
             TermPair pair = product_pair(encoding, product, k);
             write_index(out, NULL, side ? pair.right : pair.left);
         }

@@ -224,7 +224,8 @@ def test_a_version_2_model_still_gives_its_scores(oddsmith, family):
 @pytest.mark.parametrize(
     ("family", "path", "value", "fault"),
     [
-        ("multinomial", ["family"], "binomial", "family must be one of"),
+        ("multinomial", ["family"], "poisson", "family must be one of"),
+        ("multinomial", ["family"], "binomial", "positive is absent"),
         ("multinomial", ["classes"], ["0"], "classes must be 2 to"),
         ("multinomial", ["classes"], ["0", "1", "1"], "free of repeats"),
         ("multinomial", ["classes"], ["0", "1"], "by_class must be a list of length 2"),
