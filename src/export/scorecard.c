@@ -190,7 +190,7 @@ static odds_status write_component(Sheet *sheet, const Component *component, boo
     TRY(find_axis(sheet, component->inputs[0], &left));
     if (product) TRY(find_axis(sheet, component->inputs[1], &right));
     const Effect *effect = product ? &encoding->effects[component->effect] : left.effect;
-    if (effect->pairs) return write_pairs(sheet, component, &left, &right);
+    if (product && effect->pairs) return write_pairs(sheet, component, &left, &right);
     bool counted = !product || (effect_factor(encoding, effect, 0) == left.effect &&
                                 effect_factor(encoding, effect, 1) == right.effect);
     int32_t stride = product ? right.effect->width : 1;

@@ -280,3 +280,19 @@ def test_quote_is_for_files(tmp_path):
     assert len(model.predict_proba(tmp_path / "t.csv", quote="none")) == 10
     with pytest.raises(ValueError, match="`quote` is for a file"):
         model.predict_proba(pd.DataFrame({"x": [1.0]}), quote="none")
+
+
+def test_a_large_interaction_keeps_its_pairs_through_a_pickle(without_notices):
+    random = np.random.default_rng(0)
+    a, b = ([f"v{k}" for k in random.permutation(900) % count] for count in (110, 120))
+    frame = pd.DataFrame({"a": a, "b": b, "y": random.integers(0, 2, 900)})
+    options = {"categorical": ["a", "b"], "interact": [("a", "b")], "cv": 0}
+    model = pickle.loads(pickle.dumps(oddsmith.fit(frame, target="y", **options).model))
+    weight = dict(zip(model.terms, model.estimates, strict=True))
+    assert set(model.terms[231:]) == {f"a={x}:b={z}" for x, z in zip(a, b, strict=True)}
+    fresh = frame.assign(b=b[:450] * 2)
+    expected = [
+        sum(weight.get(term, 0) for term in ("(intercept)", f"a={x}", f"b={z}", f"a={x}:b={z}"))
+        for x, z in zip(fresh.a, fresh.b, strict=True)
+    ]
+    assert_allclose(model.decision_function(fresh), expected, rtol=0, atol=1e-12)
