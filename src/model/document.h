@@ -4,8 +4,10 @@
 #define ODDS_MODEL_DOCUMENT_H
 
 #include <math.h>
+#include <string.h>
 
 #include "base/job.h"
+#include "base/text.h"
 #include "model/json.h"
 
 typedef struct {
@@ -39,7 +41,14 @@ static inline bool node_is_null(Node node) {
 }
 
 /* Records "columns.name[3] must be EXPECTED", unless there is a fault already. */
-void node_refuse(Node node, const char *expected);
+void document_refuse(Document *document, const char *section, const char *key, int64_t index,
+                     bool absent, const char *expected);
+
+/* In pieces, so that a loop over a list keeps its nodes in registers. */
+static inline void node_refuse(Node node, const char *expected) {
+    document_refuse(node.document, node.section, node.key, node.index, node.json.type == IS_ABSENT,
+                    expected);
+}
 
 /* Refuses unless `holds`. Returns whether all is sound. */
 static inline bool node_require(Node node, bool holds, const char *expected) {
@@ -62,7 +71,9 @@ static inline double node_finite(Node node) {
 }
 
 /* Whether it is this text. */
-bool node_says(Node node, const char *text);
+static inline bool node_says(Node node, const char *text) {
+    return node.json.type == IS_TEXT && strcmp(node.json.as.text, text) == 0;
+}
 
 /* null is NaN, and "inf" and "-inf" are infinite. */
 static inline double node_figure(Node node) {
@@ -73,10 +84,20 @@ static inline double node_figure(Node node) {
 }
 
 /* A whole number from 0 up to `end`; 0 after a fault. */
-int32_t node_index(Node node, int32_t end);
+static inline int32_t node_index(Node node, int32_t end) {
+    double value = node_finite(node);
+    if (value >= 0 && value < end && value == (int32_t)value) return (int32_t)value;
+    node_refuse(node, arena_format(node.document->arena, "a whole number under %d", end));
+    return 0;
+}
 
 /* A trimmed NFC copy; "" after a fault. */
-const char *node_text(Node node);
+static inline const char *node_text(Node node) {
+    if (!node_require(node, node.json.type == IS_TEXT, "text")) return "";
+    const char *text = text_clean(node.document->arena, span_of(node.json.as.text));
+    node_require(node, text, "UTF-8");
+    return text ? text : "";
+}
 
 /* The index of the text among `count` choices; 0 after a fault. */
 int node_choice(Node node, const char *const *choices, int count);
