@@ -62,6 +62,10 @@ typedef struct {
     int32_t point_count;
     int32_t reference; /* the level or bin that others are compared with, or NONE */
     int32_t first, width;
+
+    /* A product of levels or bins may have terms for only these `width` pairs, at least one. Each
+     * is left · the right factor's width + right, and they rise. NULL if every pair has a term. */
+    const int64_t *pairs;
 } Effect;
 
 typedef struct {
@@ -78,6 +82,9 @@ bool encoding_lay_out(Encoding *encoding);
 
 /* A deep copy. */
 Encoding encoding_copy(Arena *arena, const Encoding *encoding);
+
+/* Some product has terms for only the pairs that it lists. */
+bool encoding_lists_pairs(const Encoding *encoding);
 
 /* The effect that a term other than the intercept belongs to. */
 const Effect *effect_of_term(const Encoding *encoding, int32_t term);
@@ -143,6 +150,25 @@ static inline int32_t effect_second_input(const Encoding *encoding, const Effect
 static inline bool effect_has_levels(const Effect *effect) {
     return effect_type(effect)->has_levels;
 }
+
+/* The width of an effect that has levels or bins, which need not be laid out. */
+static inline int32_t effect_level_count(const Encoding *encoding, const Effect *effect) {
+    return (int32_t)effect_type(effect)->width(encoding, effect);
+}
+
+/* A term of each factor of a product, counted from that factor's first. */
+typedef struct {
+    int32_t left, right;
+} TermPair;
+
+/* What term `first + index` of a product multiplies. */
+TermPair product_pair(const Encoding *encoding, const Effect *product, int32_t index);
+
+/* The inverse; NONE for a pair that has no term, and so adds 0. */
+int32_t product_index(const Encoding *encoding, const Effect *product, TermPair pair);
+
+/* It is a product of levels or bins, and so may list its `pairs`. */
+bool effect_crosses_levels(const Encoding *encoding, const Effect *effect);
 
 /* It is `joint`, or a factor is. */
 bool effect_has_spline(const Encoding *encoding, const Effect *effect);

@@ -46,8 +46,15 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
         Effect *effect = &copy.effects[e];
         if (effect->points)
             effect->points = COPY(arena, double, effect->points, effect->point_count);
+        if (effect->pairs) effect->pairs = COPY(arena, int64_t, effect->pairs, effect->width);
     }
     return copy;
+}
+
+bool encoding_lists_pairs(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].pairs) return true;
+    return false;
 }
 
 const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
