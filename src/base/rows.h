@@ -146,14 +146,14 @@ struct Rows {
 
 /* Rough processor cycles for one row of a pass. */
 static inline double row_pass_cost(const Predictors *x) {
-    return 20 + 1.5 * x->dense_count + 3 * x->entries;
+    return 20 + 1.5 * x->dense_count + 6 * x->entries;
 }
 
 /* And for adding it to a Hessian of `size` terms. */
 static inline double row_hessian_cost(const Predictors *x, int size, bool single) {
     double dense = 8 + (x->dense_count < size ? x->dense_count : size);
     double entries = x->entries < size ? x->entries : size;
-    return 30 + dense * (1 + dense / (single ? 28 : 14)) + entries * (5 + entries + dense / 3);
+    return 30 + dense * (1 + dense / (single ? 28 : 14)) + entries * (10 + 1.5 * entries + dense / 3);
 }
 
 #endif

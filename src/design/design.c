@@ -211,15 +211,6 @@ static odds_status forget_values_of_one(Job *job, Design *design) {
     return ODDS_OK;
 }
 
-static bool has_even_rows(const Design *design) {
-    enum { LOOKED_AT = 256 };
-    const int64_t *starts = design->sparse.starts;
-    int64_t rows = design->length < LOOKED_AT ? design->length : LOOKED_AT, changes = 0;
-    for (int64_t i = 1; design->sparse.column_count && i < rows; i++)
-        changes += starts[i + 1] - starts[i] != starts[i] - starts[i - 1];
-    return 6 * changes < rows;
-}
-
 static odds_status find_runs(Job *job, Design *design) {
     for (int32_t stored = 0; stored < design->stored_count;) {
         TermRun run = {stored, design->term_at[stored], 1};
@@ -261,7 +252,6 @@ odds_status design_lay_out(Job *job, const Observations *observations, const Enc
     design->terms.scaled.dense_count = design->dense_count;
     design->terms.scaled.entries = design->coded_count;
     TRY(forget_values_of_one(job, design));
-    design->has_even_rows = has_even_rows(design);
     return read_offsets(job, encoding, design);
 }
 

@@ -51,7 +51,6 @@ typedef struct Design {
     CodedColumn *coded;
     int coded_count;
     SparseRows sparse; /* `values` is NULL where all are 1 */
-    bool has_even_rows; /* nearly all of those are as long as the one before */
     int32_t first_sparse, stored_count;
     int32_t *term_at; /* by stored column; NONE for one that no term uses */
     TermRun *runs;    /* the same, for loops */

@@ -54,8 +54,7 @@ UNROLLED void gather_sparse(const Tile *tile, const double *values, bool squared
                             double *restrict z) {
     const int64_t *starts = tile->design->sparse.starts + tile->first;
     const int32_t *indices = tile->design->sparse.indices;
-    for (int turn = 0; turn < tile->rows; turn++) {
-        int i = tile->order[turn];
+    for (int i = 0; i < tile->rows; i++) {
         double even = 0, odd = 0;
         int64_t k = starts[i], end = starts[i + 1];
         for (; k + 1 < end; k += 2) {
@@ -71,8 +70,7 @@ UNROLLED void scatter_sparse(const Tile *tile, const double *values, const doubl
                              double *restrict sums, double *restrict squares) {
     const int64_t *starts = tile->design->sparse.starts + tile->first;
     const int32_t *indices = tile->design->sparse.indices;
-    for (int turn = 0; turn < tile->rows; turn++) {
-        int i = tile->order[turn];
+    for (int i = 0; i < tile->rows; i++) {
         double scale = factor[i];
 #pragma GCC unroll 2
         for (int64_t k = starts[i], end = scale == 0 ? k : starts[i + 1]; k < end; k++) {

@@ -2,6 +2,7 @@
 #include "design/packing.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/parallel.h"
 #include "base/random.h"
@@ -12,12 +13,12 @@ enum {
     PILOT_ROWS = 128,
     PILOT_SEED = 2,
     FEWEST_ROWS = 512,
-    FEWEST_RARE = 48,
+    FEWEST_RARE = 96,
+    ENTRY_CELLS = 8, /* an entry costs a pass as much as this many dense cells */
     TASK_ROWS = 256,
     SHARED_CELLS = 1 << 20,
-    FREE_BYTES = 16 << 20 /* past these, the copy must be under a fifth of the cells' size */
+    FREE_BYTES = 24 << 20 /* past these, the copy must be under a fifth of the cells' size */
 };
-static const double RARE_SHARE = 0.1;
 
 /* Squares of other numbers would need the care that only dense columns get. */
 static const double SMALLEST = 1e-100, LARGEST = 1e100;
@@ -60,22 +61,31 @@ static bool is_one_matrix(const Packer *packer) {
     return true;
 }
 
-/* Chooses the rare columns from a few rows, and returns about the bytes that a row will take. */
+/* Chooses the rare columns from a few rows, and returns about the entries that a row has in them. */
 static double choose_rare_columns(Packer *packer) {
     int64_t rows[PILOT_ROWS];
     for (int i = 0; i < PILOT_ROWS; i++)
         rows[i] = (int64_t)(random_at(PILOT_SEED, i) * (double)packer->table->rows);
-    double bytes = sizeof(int64_t) + packer->plain_count / 8.0;
+    double entries = 0;
     for (int32_t k = 0; k < packer->plain_count; k++) {
         const Column *column = plain_column(packer, k);
         int filled = 0;
-        for (int i = 0; i < PILOT_ROWS && filled < RARE_SHARE * PILOT_ROWS; i++)
+        for (int i = 0; i < PILOT_ROWS && filled * ENTRY_CELLS < PILOT_ROWS; i++)
             filled += column_number(column, rows[i]) != 0;
-        bool rare = filled < RARE_SHARE * PILOT_ROWS;
+        bool rare = filled * ENTRY_CELLS < PILOT_ROWS;
         packer->place[k] = rare ? packer->rare_count++ : ~(k - packer->rare_count);
-        bytes += rare ? 12.0 * filled / PILOT_ROWS : 8.0 * packer->by_row;
+        entries += rare ? (double)filled / PILOT_ROWS : 0;
     }
-    return bytes;
+    return entries;
+}
+
+static bool packing_pays(const Packer *packer, double entries) {
+    double kept = packer->plain_count - packer->rare_count;
+    if (packer->rare_count < FEWEST_RARE || kept + ENTRY_CELLS * entries > 0.6 * packer->plain_count)
+        return false;
+    double bytes = 8 + packer->plain_count / 8.0 + 12 * entries + 8 * kept * packer->by_row;
+    double source_bytes = (plain_column(packer, 0)->single ? 4.0 : 8.0) * packer->plain_count;
+    return bytes < source_bytes / 5 || bytes * (double)packer->table->rows < FREE_BYTES;
 }
 
 /* `count` cells that lie `step` apart, as a run of doubles. */
@@ -99,61 +109,81 @@ static uint64_t *bits_of_column(const Packer *packer, int64_t task, int32_t plac
     return packer->bits + (task * packer->rare_count + place) * (TASK_ROWS / WORD);
 }
 
-/* Leaves each row's count of entries in starts[row + 1]. */
-static void mark_rows(void *context, int64_t task, int worker) {
-    const Packer *packer = context;
-    const Kernels *kernel = kernels();
-    int64_t first = task * TASK_ROWS, *counts = packer->starts + first + 1;
-    int rows = task_rows(packer, task), width = packer->plain_count;
-    for (int i = 0; packer->by_row && i < rows; i++) {
-        const double *x = run_from(packer, plain_column(packer, 0), first + i, 1, width, worker);
-        uint64_t *bits = packer->bits + (first + i) * packer->words;
-        kernel->mark_nonzeros(x, width, bits);
-        double *dense = packer->dense + (first + i) * (width - packer->rare_count);
-        for (int64_t w = 0; w < packer->words; w++) {
-            for (uint64_t left = ~packer->rare_bits[w]; left; left &= left - 1)
-                *dense++ = x[w * WORD + __builtin_ctzll(left)];
-            counts[i] += __builtin_popcountll(bits[w] &= packer->rare_bits[w]);
+/* What the entries' values are like. */
+typedef struct {
+    bool other_than_one, extreme;
+} Seen;
+
+static inline void see(Seen *seen, double value) {
+    seen->other_than_one |= value != 1;
+    seen->extreme |= !(fabs(value) > SMALLEST && fabs(value) < LARGEST);
+}
+
+static void mark_row(const Packer *packer, int64_t row, int worker, Seen *seen) {
+    int width = packer->plain_count;
+    const double *x = run_from(packer, plain_column(packer, 0), row, 1, width, worker);
+    uint64_t *bits = packer->bits + row * packer->words;
+    double *dense = packer->dense + row * (width - packer->rare_count);
+    int64_t count = 0;
+    kernels()->mark_nonzeros(x, width, bits);
+    for (int64_t w = 0; w < packer->words; w++) {
+        for (uint64_t left = ~packer->rare_bits[w]; left; left &= left - 1)
+            *dense++ = x[w * WORD + __builtin_ctzll(left)];
+        for (uint64_t left = bits[w] &= packer->rare_bits[w]; left; left &= left - 1, count++)
+            see(seen, x[w * WORD + __builtin_ctzll(left)]);
+    }
+    packer->starts[row + 1] = count;
+}
+
+static void mark_column(const Packer *packer, int64_t task, int32_t k, int worker, Seen *seen) {
+    const Column *column = plain_column(packer, k);
+    int rows = task_rows(packer, task);
+    const double *x = run_from(packer, column, task * TASK_ROWS, column->stride, rows, worker);
+    uint64_t *bits = bits_of_column(packer, task, packer->place[k]);
+    int64_t *counts = packer->starts + task * TASK_ROWS + 1;
+    kernels()->mark_nonzeros(x, rows, bits);
+    for (int w = 0; w < TASK_ROWS / WORD; w++) {
+        for (uint64_t left = bits[w]; left; left &= left - 1) {
+            int i = w * WORD + __builtin_ctzll(left);
+            see(seen, x[i]);
+            counts[i]++;
         }
     }
-    for (int32_t k = 0; !packer->by_row && k < width; k++) {
-        if (packer->place[k] < 0) continue;
-        const Column *column = plain_column(packer, k);
-        uint64_t *bits = bits_of_column(packer, task, packer->place[k]);
-        kernel->mark_nonzeros(run_from(packer, column, first, column->stride, rows, worker), rows,
-                              bits);
-        for (int w = 0; w < TASK_ROWS / WORD; w++)
-            for (uint64_t left = bits[w]; left; left &= left - 1)
-                counts[w * WORD + __builtin_ctzll(left)]++;
-    }
+}
+
+/* Leaves each row's count of entries in starts[row + 1]. */
+static void mark_cells(void *context, int64_t task, int worker) {
+    Packer *packer = context;
+    Seen seen = {0};
+    for (int i = 0; packer->by_row && i < task_rows(packer, task); i++)
+        mark_row(packer, task * TASK_ROWS + i, worker, &seen);
+    for (int32_t k = 0; !packer->by_row && k < packer->plain_count; k++)
+        if (packer->place[k] >= 0) mark_column(packer, task, k, worker, &seen);
+    if (seen.other_than_one) packer->other_than_one = true;
+    if (seen.extreme) packer->extreme = true;
 }
 
 static void copy_entries(void *context, int64_t task, int worker) {
     (void)worker;
-    Packer *packer = context;
-    int64_t first = task * TASK_ROWS, next[TASK_ROWS];
-    int rows = task_rows(packer, task);
-    for (int i = 0; i < rows; i++) next[i] = packer->starts[first + i];
-    for (int64_t run = 0; run < (packer->by_row ? rows : packer->plain_count); run++) {
-        if (!packer->by_row && packer->place[run] < 0) continue;
-        const uint64_t *bits = packer->by_row ? packer->bits + (first + run) * packer->words
-                                              : bits_of_column(packer, task, packer->place[run]);
-        for (int64_t w = 0; w < (packer->by_row ? packer->words : TASK_ROWS / WORD); w++) {
+    const Packer *packer = context;
+    const bool by_row = packer->by_row;
+    int64_t first = task * TASK_ROWS, words = by_row ? packer->words : TASK_ROWS / WORD;
+    int64_t next[TASK_ROWS], rows = task_rows(packer, task);
+    memcpy(next, packer->starts + first, (size_t)rows * sizeof *next);
+    for (int64_t run = 0; run < (by_row ? rows : packer->plain_count); run++) {
+        if (!by_row && packer->place[run] < 0) continue;
+        const uint64_t *bits = by_row ? packer->bits + (first + run) * words
+                                      : bits_of_column(packer, task, packer->place[run]);
+        for (int64_t w = 0; w < words; w++) {
             for (uint64_t left = bits[w]; left; left &= left - 1) {
                 int64_t along = w * WORD + __builtin_ctzll(left);
-                int64_t i = packer->by_row ? run : along, k = packer->by_row ? along : run;
-                packer->indices[next[i]] = packer->place[k];
-                packer->values[next[i]++] = column_number(plain_column(packer, (int32_t)k), first + i);
+                int64_t i = by_row ? run : along, k = by_row ? along : run, at = next[i]++;
+                packer->indices[at] = packer->place[k];
+                if (packer->values)
+                    packer->values[at] = column_number(plain_column(packer, (int32_t)k), first + i);
             }
         }
     }
-    bool other = false, extreme = false;
-    for (int64_t k = packer->starts[first]; k < packer->starts[first + rows]; k++) {
-        other |= packer->values[k] != 1;
-        extreme |= !(fabs(packer->values[k]) > SMALLEST && fabs(packer->values[k]) < LARGEST);
-    }
-    if (other) packer->other_than_one = true;
-    if (extreme) packer->extreme = true;
 }
 
 static odds_status for_tasks(Job *job, Packer *packer, Task task) {
@@ -177,10 +207,10 @@ static odds_status copy_cells(Job *job, Packer *packer) {
     for (int64_t k = 0; k < packer->words * WORD; k++)
         if (k >= packer->plain_count || packer->place[k] >= 0)
             packer->rare_bits[k / WORD] |= (uint64_t)1 << k % WORD;
-    TRY(for_tasks(job, packer, mark_rows));
+    TRY(for_tasks(job, packer, mark_cells));
     for (int64_t row = 0; row < rows; row++) packer->starts[row + 1] += packer->starts[row];
     packer->indices = NEW(arena, int32_t, packer->starts[rows]);
-    packer->values = NEW(arena, double, packer->starts[rows]);
+    if (packer->other_than_one) packer->values = NEW(arena, double, packer->starts[rows]);
     CHECK_MEMORY(job, arena);
     return for_tasks(job, packer, copy_entries);
 }
@@ -201,7 +231,7 @@ static odds_status describe(Job *job, const Packer *packer, const PackedColumns 
         column->single = false;
     }
     SparseRows sparse = {0, packer->rare_count, packer->starts, packer->indices,
-                         packer->other_than_one ? packer->values : NULL};
+                         packer->values};
     *packed = (PackedColumns){sparse, places, columns};
     *packing = packed;
     return ODDS_OK;
@@ -221,11 +251,7 @@ odds_status pack_columns(Job *job, const Table *table, const int32_t *columns, c
         if (is_plain(&table->columns[columns[effect->input]], effect))
             packer.plain[packer.plain_count++] = columns[effect->input];
     packer.by_row = packer.plain_count && is_one_matrix(&packer);
-    double bytes = choose_rare_columns(&packer);
-    double cell_bytes = packer.plain_count && plain_column(&packer, 0)->single ? 4 : 8;
-    bool pays = packer.rare_count >= FEWEST_RARE && 3 * packer.rare_count >= 2 * packer.plain_count &&
-                (bytes < cell_bytes * packer.plain_count / 5 ||
-                 bytes * (double)table->rows < FREE_BYTES);
+    bool pays = packing_pays(&packer, choose_rare_columns(&packer));
     if (pays) TRY(copy_cells(job, &packer));
     if (pays && !packer.extreme) return describe(job, &packer, packing);
     arena_release(&job->scratch, mark);

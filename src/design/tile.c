@@ -9,7 +9,6 @@
 enum {
     ROW_MAJOR_CELLS = 2048,     /* a tile that stays in the first cache */
     COLUMN_MAJOR_CELLS = 16384, /* longer runs, which memory delivers faster, in the second */
-    LONGEST_SORTED = 64,
     MAX_LANES = 64,
     TURNS = 8,        /* runs of rows for each lane, so that sorted rows load them evenly */
     RUN_ROWS = 32768, /* fewer turns, where runs would be much shorter than a spool maps */
@@ -72,24 +71,6 @@ static void load_by_column(Tile *tile) {
     tile->cells.by_column = tile->columns;
 }
 
-/* A loop over a short row ends where the processor does not expect it, unless the row before was as
- * long. So such rows are taken by rising length. */
-static void order_sparse_rows(Tile *tile) {
-    const int64_t *starts = tile->design->sparse.starts + tile->first;
-    int rows = tile->rows, places[LONGEST_SORTED + 2] = {0};
-    bool sorts = starts[rows] - starts[0] < (int64_t)rows * LONGEST_SORTED / 2;
-    for (int i = 0; i < rows; i++) tile->order[i] = (int16_t)i;
-    if (!sorts || tile->design->has_even_rows) return;
-    uint8_t lengths[MAX_TILE_ROWS];
-    for (int i = 0; i < rows; i++) {
-        int64_t length = starts[i + 1] - starts[i];
-        lengths[i] = (uint8_t)(length < LONGEST_SORTED ? length : LONGEST_SORTED);
-        places[lengths[i] + 1]++;
-    }
-    for (int k = 0; k < LONGEST_SORTED; k++) places[k + 1] += places[k];
-    for (int i = 0; i < rows; i++) tile->order[places[lengths[i]]++] = (int16_t)i;
-}
-
 void tile_load(Tile *tile, int64_t first, int rows) {
     const Design *design = tile->design;
     tile->first = first;
@@ -99,7 +80,6 @@ void tile_load(Tile *tile, int64_t first, int rows) {
     tile->cells = (Cells){.rows = rows, .width = design->dense_count};
     if (design->by_row) load_by_row(tile);
     else load_by_column(tile);
-    if (design->sparse.column_count) order_sparse_rows(tile);
 }
 
 void tile_combine(const Tile *tile, const double *w, double *restrict z) {

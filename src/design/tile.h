@@ -22,7 +22,6 @@ typedef struct {
     const double *outcomes, *weights; /* from row `first` on */
     double z[MAX_TILE_ROWS], residual[MAX_TILE_ROWS], curvature[MAX_TILE_ROWS];
     int kept[MAX_TILE_ROWS]; /* the rows that go into a Hessian */
-    int16_t order[MAX_TILE_ROWS]; /* in which its sparse rows are best taken */
 
     const double **columns;
     double *copies;

@@ -32,7 +32,7 @@ double effort_of_factor(double size) {
 
 static double rows_to_sample(const Solver *solver, int size) {
     const Rows *rows = solver->problem.rows;
-    bool rare = rows->x.entries > 0 && size == solver->curvature.free_count;
+    bool rare = rows->x.entries > 0 && (size == solver->curvature.free_count || solver->problem.lasso);
     double each = row_hessian_cost(&rows->x, size, solver->curvature.single);
     double affordable = effort_of_pass(solver) / 4 / each;
     return fmax(fmax(affordable, FEWEST_SAMPLED_ROWS),
@@ -50,6 +50,11 @@ static double hessian_cycles(const Solver *solver, int size, double sample_rows,
 static double price_of_block(const Solver *solver, int size) {
     return hessian_cycles(solver, size, rows_to_sample(solver, size), solver->curvature.single) /
            effort_of_pass(solver);
+}
+
+double effort_of_solved_step(const Solver *solver) {
+    int size = solver->curvature.block.count;
+    return hessian_cycles(solver, size, 0, false) + 2 * effort_of_factor(size);
 }
 
 static void update_cost(Solver *solver) {

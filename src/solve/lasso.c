@@ -7,27 +7,28 @@
 #include "solve/gram.h"
 #include "solve/solver.h"
 
-enum { FEWEST_CANDIDATES = 128, ROWS_PER_SURE_TERM = 20 };
-static const double LIGHTENING = 4;
+enum { FEWEST_CANDIDATES = 128, ROWS_PER_SURE_TERM = 8 };
+#include <stdlib.h> // DBG
+static const double LIGHTENING = 6, LEAST_LIGHTENING = 2.5, FIRST_REACH = 3, LEAST_REACH = 1;
 static const double NEAR_FOR_GRAM = 0.5, NEAR_FOR_COLUMNS = 0.9; /* of the penalty, in a gradient */
 
-/* Sweeps go through the smaller of the two, but only a Gram matrix can be factored. */
-static LassoModel model_for(const Solver *solver, int32_t needed, int32_t size, int32_t leaving) {
+/* Sweeps go through the Gram matrix where that is much smaller than the columns. */
+static LassoModel model_for(const Solver *solver, int32_t needed, int32_t leaving) {
     const Rows *rows = solver->problem.rows;
-    bool fits = solver->curvature.free_count <= MOST_DENSE_TERMS ||
-                needed + FEWEST_CANDIDATES <= MOST_DENSE_TERMS;
+    double terms = solver->curvature.free_count;
+    bool fits = terms <= MOST_DENSE_TERMS || needed + FEWEST_CANDIDATES <= MOST_DENSE_TERMS;
     if (!rows->columns)
         return fits && (rows->x.entries == 0 || leaving <= 2 * MOST_DENSE_TERMS) ? BY_GRAM
                                                                                  : BY_ORTHANTS;
-    double entries = (double)rows->count * (rows->x.entries + fmin(rows->x.dense_count, size));
-    bool smaller = (double)size * size <= 2 * entries || size <= 2 * FEWEST_CANDIDATES;
-    return fits && (smaller || solver->needs_solves || rows->x.entries == 0) ? BY_GRAM : BY_COLUMNS;
+    double cells = (double)rows->count * (rows->x.dense_count + 8 * rows->x.entries);
+    bool smaller = terms <= FEWEST_CANDIDATES || 4 * terms * terms <= cells ||
+                   rows->x.dense_count > terms / 2;
+    return fits && smaller ? BY_GRAM : BY_COLUMNS;
 }
 
-static odds_status choose_model(Solver *solver, int32_t needed, int32_t size, int32_t leaving) {
-    solver->model = model_for(solver, needed, size, leaving);
+static odds_status choose_model(Solver *solver, int32_t needed, int32_t leaving) {
+    solver->model = model_for(solver, needed, leaving);
     if (solver->model != BY_COLUMNS) return ODDS_OK;
-    solver->damped = true;
     TRY(solver_open_columns(solver));
     if (solver->row_curvatures) return ODDS_OK;
     solver->row_curvatures = NEW(&solver->job->scratch, double, solver->columns->length);
@@ -50,11 +51,11 @@ static odds_status choose_working_set(Solver *solver) {
     }
     int32_t size = needed + (needed > FEWEST_CANDIDATES ? needed : FEWEST_CANDIDATES);
     if (size > near && curvature->free_count > FEWEST_CANDIDATES) size = near + 8;
-    TRY(choose_model(solver, needed, size, leaving));
+    TRY(choose_model(solver, needed, leaving));
     int before = curvature->block.count;
     if (solver->model == BY_ORTHANTS) size = !solver->problem.held[0];
     if (solver->model == BY_GRAM && size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
-    if (solver->model == BY_COLUMNS) size += leaving / 4;
+    if (solver->model == BY_COLUMNS) size = curvature->free_count;
     double least = solver->model == BY_COLUMNS ? NEAR_FOR_COLUMNS : NEAR_FOR_GRAM / 2;
     for (int32_t j = 0; j < solver->size && curvature->free_count > FEWEST_CANDIDATES; j++)
         priority[j] = priority[j] > least ? priority[j] : 0;
@@ -72,7 +73,11 @@ static void prepare_gram(Solver *solver) {
 static odds_status model_here(Solver *solver) {
     memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     TRY(choose_working_set(solver));
-    if (solver->model != BY_GRAM) return ODDS_OK;
+    if (solver->model == BY_ORTHANTS) return ODDS_OK;
+    if (solver->model == BY_COLUMNS) {
+        if (!solver->needs_solves || solver->curvature.block.count > MOST_DENSE_TERMS) return ODDS_OK;
+        solver->curvature.sample_rows = 0;
+    }
     TRY(point_evaluate(solver, &solver->here, true));
     solver->last_decrement = INFINITY;
     prepare_gram(solver);
@@ -96,22 +101,31 @@ static double decrement_outside(const Solver *solver) {
     return sum;
 }
 
+/* The few rows of a rare term can lose nearly all their curvature. Its Newton step is then wild, and
+ * would shorten that of every other term. */
+static void adjust_reach(Solver *solver) {
+    if (solver->taken_length < 1)
+        solver->reach = fmax(solver->furthest * fmax(solver->taken_length, 0.25), LEAST_REACH);
+    else if (solver->furthest > solver->reach / 2) solver->reach *= 1.5;
+}
+
 /* *stuck becomes true when neither this step nor a better Hessian can lower the objective. While the
  * working set is `growing`, the next one is chosen after the step. */
 static odds_status advance(Solver *solver, bool growing, bool *stuck) {
     bool with_hessian = false, moved, raised = false, by_gram = solver->model == BY_GRAM;
     bool stale = by_gram && solver->drift > 0;
     if (by_gram) TRY(effort_wants_hessian(solver, &with_hessian));
+    else solver->has_curvature = false;
     if (with_hessian && !growing) TRY(choose_working_set(solver));
     if (solver->model == BY_ORTHANTS) return ODDS_OK;
     if (with_hessian && (growing || solver->model != BY_GRAM))
         with_hessian = solver->has_curvature = false;
     TRY(line_search(solver, with_hessian, &moved));
-    solver->damped |= !moved || solver->taken_length < 0.5;
+    if (moved) adjust_reach(solver);
     if (moved && with_hessian) prepare_gram(solver);
     else if (moved && solver->has_curvature && solver->last_decrement > solver->tol)
         TRY(gram_learn_step(solver->job, &solver->curvature, &solver->trial, &solver->here));
-    solver->light_steps += moved && (stale || !by_gram);
+    solver->light_steps += moved && (stale || !by_gram || growing);
     if (moved) return ODDS_OK;
     if (by_gram) TRY(effort_raise(solver, &raised));
     *stuck = !raised && !stale;
@@ -147,8 +161,18 @@ static odds_status take_steps(Solver *solver, bool to_the_end, Ending *ending) {
     return ODDS_OK;
 }
 
+/* How many times its penalty the steepest term's slope is. A term with much ridge needs no help. */
+static double steepness(const Solver *solver, const double *lasso) {
+    const double *gradient = solver->here.gradient, *ridge = solver->problem.ridge;
+    double most = 0;
+    for (int32_t j = 0; j < solver->size; j++)
+        if (fabs(gradient[j]) > most * lasso[j] && lasso[j] > ridge[j] / 4)
+            most = fabs(gradient[j]) / lasso[j];
+    return most;
+}
+
 /* Where terms are many for the rows, a step under a light penalty lets in far too many, which are
- * slow to leave. So the penalty starts heavier, and is lightened at each step. */
+ * slow to leave. So the penalty starts heavier, and is lightened as fast as the steps keep up. */
 static odds_status come_from_heavier(Solver *solver) {
     Problem *problem = &solver->problem;
     const double *lasso = problem->lasso;
@@ -156,21 +180,17 @@ static odds_status come_from_heavier(Solver *solver) {
     if (terms <= FEWEST_CANDIDATES || problem->rows->remote || problem->rows->scores > 1 ||
         problem->rows->count > (int64_t)ROWS_PER_SURE_TERM * terms)
         return ODDS_OK;
-    double excess = 0;
-    for (int32_t j = 0; j < solver->size; j++)
-        if (fabs(solver->here.gradient[j]) > excess * lasso[j] && lasso[j] > problem->ridge[j] / 4)
-            excess = fabs(solver->here.gradient[j]) / lasso[j];
-    int stages = (int)fmin(log(excess + 1) / log(LIGHTENING) - 0.5, 40);
-    if (stages < 1) return ODDS_OK;
+    double factor = fmin(steepness(solver, lasso) / LIGHTENING, 1e20);
+    if (!(factor > 2)) return ODDS_OK;
     if (!solver->heavier) solver->heavier = NEW(&solver->job->scratch, double, solver->size);
     CHECK_MEMORY(solver->job, &solver->job->scratch);
     problem->lasso = solver->heavier;
-    for (Ending ending = UNFINISHED; stages > 0 && solver->model != BY_ORTHANTS; stages--) {
-        double factor = pow(LIGHTENING, stages);
+    for (Ending ending = UNFINISHED; factor > 1.5 && solver->model != BY_ORTHANTS;) {
         for (int32_t j = 0; j < solver->size; j++) solver->heavier[j] = factor * lasso[j];
         point_penalise(solver, &solver->here);
         solver->has_curvature = false;
         TRY(take_steps(solver, false, &ending));
+        factor = fmin(steepness(solver, lasso) / LIGHTENING, factor / LEAST_LIGHTENING);
     }
     problem->lasso = lasso;
     point_penalise(solver, &solver->here);
@@ -183,6 +203,8 @@ odds_status lasso_run(Solver *solver) {
     else TRY(point_evaluate(solver, &solver->here, false));
     solver->evaluated = true;
     solver->last_decrement = INFINITY;
+    solver->reach = FIRST_REACH;
+    solver->step_cycles = solver->sweep_cycles = 0;
     TRY(come_from_heavier(solver));
     Ending ending = UNFINISHED;
     if (solver->model != BY_ORTHANTS) TRY(take_steps(solver, true, &ending));

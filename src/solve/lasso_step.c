@@ -1,13 +1,15 @@
 /* The lasso's step on its working set: the quadratic model at `here`, and its minimum. */
 #include <math.h>
 #include <string.h>
+#include <stdio.h> // DBG
+#include <stdlib.h> // DBG
 
 #include "kernel/kernel.h"
 #include "solve/gram.h"
 #include "solve/quadratic.h"
 #include "solve/solver.h"
 
-static const double LONGEST_STEP = 1e9, DAMPING = 0.1;
+static const double LONGEST_STEP = 1e9;
 
 static void weigh_dense(const Solver *solver, int32_t j, const double *roots, double total,
                         WeightedColumn *column) {
@@ -61,12 +63,12 @@ static odds_status model_by_columns(const Solver *solver, Quadratic *q, double *
         means[k] = column->mean;
         values += column->count;
     }
-    q->budget = effort_of_pass(solver);
+    q->budget = effort_of_pass(solver) + (q->gram ? effort_of_solved_step(solver) : 0);
+    q->least = solver->step_cycles / 2;
     return ODDS_OK;
 }
 
 static void model_by_gram(const Solver *solver, Quadratic *q, double *means) {
-    q->gram = &solver->curvature.matrix;
     q->total = q->first ? fmax(q->gram->cells[0], 1e-300) : 0;
     for (int k = q->first; k < q->size; k++) {
         means[k] = gram_mean(&solver->curvature, k);
@@ -75,16 +77,11 @@ static void model_by_gram(const Solver *solver, Quadratic *q, double *means) {
     q->budget = effort_of_pass(solver) + 10.0 * q->size * q->size;
 }
 
-/* The few rows of a rare term can lose nearly all their curvature, and its Newton step is then wild.
- * So a term is stiffened by how far it is from its optimality condition, which ends at 0. */
-static double stiffening(const Solver *solver, int32_t j, double slope) {
-    const Predictors *x = &solver->problem.rows->x;
-    double least = fabs(solver->here.gradient[j]) / LONGEST_STEP;
-    if (!solver->damped) return least;
+/* What a unit of a term changes its rows' scores by. */
+static double usual_entry(const Predictors *x, int32_t j) {
+    if (x->dense[j]) return 1;
     double square = x->variance[j] + x->mean[j] * x->mean[j];
-    double entry = x->dense[j] ? 1 : fmin(square / (fabs(x->mean[j]) + 1e-300), x->extent[j]);
-    return least +
-           DAMPING * entry * fabs(lasso_slope(slope, solver->here.theta[j], solver->problem.lasso[j]));
+    return fmin(square / (fabs(x->mean[j]) + 1e-300), x->extent[j]) + 1e-300;
 }
 
 /* Sets `decrement` too, which is the fall of the objective's linear part. */
@@ -93,9 +90,11 @@ static void take_minimum(Solver *solver, const Quadratic *q, const double *means
     memset(solver->step, 0, (size_t)solver->size * sizeof(double));
     if (q->first) solver->step[0] = -gradient[0] / q->total;
     double fall = 0;
+    solver->furthest = 0;
     for (int k = q->first; k < q->size; k++) {
         int32_t j = solver->curvature.terms[k];
         double old = q->start[k], step = solver->step[j] = q->value[k] - old;
+        solver->furthest = fmax(solver->furthest, fabs(step) / q->reach[k] * solver->reach);
         solver->step[0] -= means[k] * step;
         fall -= old * q->value[k] > 0
                     ? (gradient[j] + copysign(q->lasso[k], old)) * step
@@ -108,28 +107,34 @@ odds_status lasso_direction(Solver *solver, bool *finished) {
     Arena *arena = &solver->job->scratch, mark = *arena;
     const Problem *problem = &solver->problem;
     const Point *here = &solver->here;
-    Quadratic q = {!problem->held[0], solver->curvature.block.count};
+    Quadratic q = {.first = !problem->held[0], .size = solver->curvature.block.count};
     double *means;
-    double **arrays[] = {&q.start, &q.slope, &q.ridge, &q.lasso, &q.diagonal, &q.value, &means};
+    double **arrays[] = {&q.start, &q.slope, &q.ridge, &q.lasso, &q.reach, &q.diagonal, &q.value, &means};
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         *arrays[k] = NEW(arena, double, q.size);
     CHECK_MEMORY(solver->job, arena);
+    if (solver->has_curvature) q.gram = &solver->curvature.matrix;
     if (solver->model == BY_COLUMNS) TRY(model_by_columns(solver, &q, means));
     else model_by_gram(solver, &q, means);
     for (int k = q.first; k < q.size; k++) {
         int32_t j = solver->curvature.terms[k];
         q.start[k] = q.value[k] = here->theta[j];
         q.slope[k] = here->gradient[j] - means[k] * here->gradient[0];
-        q.ridge[k] = problem->ridge[j] + stiffening(solver, j, q.slope[k]);
+        q.ridge[k] = problem->ridge[j] + fabs(here->gradient[j]) / LONGEST_STEP;
+        q.reach[k] = solver->reach / usual_entry(&problem->rows->x, j);
         if (q.gram && solver->curvature.single) q.ridge[k] += 3e-7 * q.diagonal[k];
         q.lasso[k] = problem->lasso[j];
     }
-    q.negligible = (solver->precise ? 1e-12 : 1e-3) * solver->tol * fmin(objective_size(solver), 1);
+    q.negligible = (solver->precise ? 1e-12 : 1e-5) * solver->tol * fmin(objective_size(solver), 1);
     TRY(quadratic_minimise(solver->job, &q));
     take_minimum(solver, &q, means);
-    *finished = q.finished;
+    if (getenv("DBG")) { int nz=0; for (int k=0;k<q.size;k++) nz+=q.value[k]!=0; fprintf(stderr,"it %ld p %ld m%d W %d nz %d cyc %.1fM fin %d dec %.1e obj %.9g len %.2g reuse %d reach %.2g hc %.1f s%d rows %.0f\n",solver->solution.iterations,problem->rows->passes,solver->model,q.size,nz,q.cycles/1e6,q.finished,solver->decrement,here->objective,solver->taken_length,solver->reuses,solver->reach,solver->hessian_cost,solver->curvature.single,solver->curvature.sample_rows);} // DBG
+    *finished = q.finished && solver->furthest < 0.999 * solver->reach;
     solver->step_cycles = q.cycles;
-    solver->needs_solves |= q.singular || (!q.gram && q.cycles > 3 * effort_of_factor(q.size));
+    solver->sweep_cycles += q.cycles;
+    solver->needs_solves |=
+        q.singular || (q.columns && solver->sweep_cycles > 3 * effort_of_solved_step(solver) &&
+                       q.cycles > effort_of_solved_step(solver) / 4);
     if (solver->needs_solves) solver->curvature.single = false;
     arena_release(arena, mark);
     return ODDS_OK;

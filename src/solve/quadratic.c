@@ -1,6 +1,6 @@
 /* Sweeps of coordinate descent, with Nesterov's momentum from one to the next. It is dropped
  * whenever the objective rises (O'Donoghue and Candès, 2015). Once sweeps on a Gram matrix have cost
- * as much as a Cholesky solve on the support, one is made.
+ * half as much as a Cholesky solve on the support, one is made.
  *
  * The image of a step is linear in it. For a Gram matrix it is H·d. For columns it is their sum,
  * weighted by d, and after that the same sum of their means. */
@@ -22,24 +22,10 @@ static inline double best_value(const Quadratic *q, int k, double bent) {
     double old = q->value[k], diagonal = q->diagonal[k] + q->ridge[k];
     double pull = diagonal * old - q->slope[k] - bent - q->ridge[k] * (old - q->start[k]);
     double excess = fabs(pull) - q->lasso[k];
-    return excess > 1e-12 * q->lasso[k] && diagonal > 0 ? copysign(excess, pull) / diagonal : 0;
-}
-
-void quadratic_move(const Quadratic *q, double *image, int k, double value) {
-    kernels()->add_scaled(q->size, value - q->value[k], matrix_row(q->gram, k), image);
-    q->value[k] = value;
-}
-
-/* A sweep returns about the cycles that it took. */
-static double sweep_gram(const Quadratic *q, double *image) {
-    double cycles = 20.0 * q->size;
-    for (int k = q->first; k < q->size; k++) {
-        double value = best_value(q, k, image[k]);
-        if (value == q->value[k]) continue;
-        quadratic_move(q, image, k, value);
-        cycles += 20 + q->size * (q->size > 400 ? 0.6 : 0.3);
-    }
-    return cycles;
+    double value =
+        excess > 1e-12 * q->lasso[k] && diagonal > 0 ? copysign(excess, pull) / diagonal : 0;
+    double step = value - q->start[k];
+    return fabs(step) > q->reach[k] ? q->start[k] + copysign(q->reach[k], step) : value;
 }
 
 static inline double sparse_dot(const WeightedColumn *column, const double *image) {
@@ -53,39 +39,61 @@ static inline double sparse_dot(const WeightedColumn *column, const double *imag
     return even + odd;
 }
 
-static double sweep_columns(const Quadratic *q, double *restrict image) {
-    const Kernels *kernel = kernels();
-    double shift = image[q->rows], cycles = 0;
-    for (int k = q->first; k < q->size; k++) {
+static inline double bend(const Quadratic *q, const double *image, int k) {
+    if (!q->columns) return image[k];
+    const WeightedColumn *column = &q->columns[k];
+    return column->rows ? sparse_dot(column, image) - column->mean * q->total * image[q->rows]
+                        : kernels()->dot(column->count, column->values, image);
+}
+
+static inline void move(const Quadratic *q, double *restrict image, int k, double value) {
+    double change = value - q->value[k];
+    q->value[k] = value;
+    if (!q->columns) {
+        kernels()->add_scaled(q->size, change, matrix_row(q->gram, k), image);
+    } else if (!q->columns[k].rows) {
+        kernels()->add_scaled(q->rows, change, q->columns[k].values, image);
+    } else {
         const WeightedColumn column = q->columns[k];
-        double bent = column.rows ? sparse_dot(&column, image) - column.mean * q->total * shift
-                                  : kernel->dot(column.count, column.values, image);
-        double value = best_value(q, k, bent), change = value - q->value[k];
-        cycles += 50 + (double)column.count * (column.rows ? 2 : 0.4) * (1 + (change != 0));
-        if (change == 0) continue;
-        q->value[k] = value;
-        if (!column.rows) {
-            kernel->add_scaled(column.count, change, column.values, image);
-            continue;
-        }
-        shift += change * column.mean;
+        image[q->rows] += change * column.mean;
 #pragma GCC unroll 2
         for (int64_t at = 0; at < column.count; at++)
             image[column.rows[at]] += change * column.values[at];
     }
-    image[q->rows] = shift;
-    return cycles + (double)q->rows;
+}
+
+double quadratic_bend(const Quadratic *q, const double *image, int k) {
+    return bend(q, image, k);
+}
+
+void quadratic_move(const Quadratic *q, double *image, int k, double value) {
+    move(q, image, k, value);
+}
+
+/* Returns about the cycles that it took. */
+static double sweep(const Quadratic *shared, double *restrict image) {
+    const Quadratic q = *shared;
+    int64_t moves = 0, entries = 0;
+    for (int k = q.first; k < q.size; k++) {
+        double value = best_value(&q, k, bend(&q, image, k));
+        bool moved = value != q.value[k];
+        if (moved) move(&q, image, k, value);
+        moves += moved;
+        if (q.columns) entries += (q.columns[k].count >> (q.columns[k].rows ? 0 : 3)) << moved;
+    }
+    return q.columns ? 50.0 * q.size + 3.0 * (double)entries + (double)q.rows
+                     : 20.0 * q.size + (double)moves * (20 + q.size * (q.size > 400 ? 0.8 : 0.3));
 }
 
 static double objective(const Quadratic *q, const double *image) {
     double sum = 0;
     for (int k = q->first; k < q->size; k++) {
         double start = q->start[k], value = q->value[k], step = value - start;
-        double slope = q->slope[k] + (q->ridge[k] * step + (q->gram ? image[k] : 0)) / 2;
+        double slope = q->slope[k] + (q->ridge[k] * step + (q->columns ? 0 : image[k])) / 2;
         sum += start * value > 0 ? (slope + copysign(q->lasso[k], start)) * step
                                  : slope * step + q->lasso[k] * (fabs(value) - fabs(start));
     }
-    if (q->gram) return sum;
+    if (!q->columns) return sum;
     return sum + (kernels()->dot(q->rows, image, image) - q->total * pow(image[q->rows], 2)) / 2;
 }
 
@@ -121,7 +129,7 @@ static double price_of_solve(const Quadratic *q) {
 
 odds_status quadratic_minimise(Job *job, Quadratic *q) {
     Arena *arena = &job->scratch;
-    int64_t length = q->gram ? q->size : q->rows + 1;
+    int64_t length = q->columns ? q->rows + 1 : q->size;
     double *image = NEW(arena, double, length);
     State now = {{q->value, image}, {q->size, length}};
     State best = {{NEW(arena, double, q->size), NEW(arena, double, length)}, {q->size, length}};
@@ -129,7 +137,7 @@ odds_status quadratic_minimise(Job *job, Quadratic *q) {
     copy_state(&now, &best);
     double lowest = 0, solved_at = 0;
     for (int sweeps = 0, run = 0, since = 0; sweeps < MOST_SWEEPS && !q->finished; sweeps++) {
-        q->cycles += q->gram ? sweep_gram(q, image) : sweep_columns(q, image);
+        q->cycles += sweep(q, image);
         double reached = objective(q, image), gain = lowest - reached;
         since++;
         if (gain < 0 && run > 1) {
@@ -140,10 +148,11 @@ odds_status quadratic_minimise(Job *job, Quadratic *q) {
         lowest = reached;
         run++;
         double left = gain * since, price = price_of_solve(q);
-        bool close = left <= q->negligible || left <= (q->cycles < q->budget ? CLOSE : ROUGH) * -lowest;
+        bool rough = q->cycles > fmax(q->budget, q->least) || (solved_at > 0 && q->cycles > q->budget);
+        bool close = left <= q->negligible || left <= (rough ? ROUGH : CLOSE) * -lowest;
 
         /* Sweeps can hardly see a direction in which only the penalty changes. */
-        if (close ? solved_at == 0 && price <= q->budget : since > 1 && q->cycles - solved_at >= price) {
+        if (close ? solved_at == 0 && price <= q->budget : since > 1 && q->cycles - solved_at >= price / 2) {
             copy_state(&now, &best);
             TRY(solve_on_support(job, q, image));
             solved_at = q->cycles += price;

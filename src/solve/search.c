@@ -161,6 +161,9 @@ bool is_near(const Solver *solver) {
 
     /* Slow progress leaves many times the decrement to gain. */
     bool partial = problem->lasso ? solver->model != BY_GRAM : !curvature_is_whole(curvature);
+    if (partial && problem->hurried && !problem->lasso && pace(solver) < 0.02 &&
+        falls_to_come(solver) < 2 * tol)
+        return decrement <= 4 * tol; /* the last step will leave a quarter at most */
     if (partial) return decrement <= (falls_to_come(solver) > tol / 2 ? 1e-2 : 1) * tol;
     if (decrement <= tol) return true;
 
@@ -176,6 +179,19 @@ bool is_out_of_steps(const Solver *solver) {
     return heavy + light / 10 >= solver->problem.max_iter;
 }
 
+/* One huge cell can hide from the decrement all that the other rows have to gain. It cannot where
+ * the penalties alone show that little is left. */
+static bool penalties_vouch(const Solver *solver) {
+    const double *gradient = solver->here.gradient, *theta = solver->here.theta;
+    const double *ridge = solver->problem.ridge, *lasso = solver->problem.lasso;
+    double bound = 0;
+    for (int32_t j = 1; j < solver->size; j++) {
+        double slope = lasso ? lasso_slope(gradient[j], theta[j], lasso[j]) : gradient[j];
+        if (slope != 0 && !(lasso && fabs(slope) < 1e-3 * lasso[j])) bound += slope * slope / ridge[j];
+    }
+    return bound <= 10 * tolerance_now(solver) && !solver->problem.may_separate;
+}
+
 odds_status step_margins(Solver *solver, Margins *margins) {
     Rows *rows = solver->problem.rows;
     int scores = rows->scores ? rows->scores : 1;
@@ -187,7 +203,8 @@ odds_status step_margins(Solver *solver, Margins *margins) {
         if (!(of_score <= bound)) bound = of_score;
     }
     *margins = (Margins){-INFINITY, bound, -bound};
-    if (bound < 0.5) return ODDS_OK;
+    if (bound >= 0.5 && penalties_vouch(solver)) margins->most_raised = 0;
+    if (margins->most_raised < 0.5) return ODDS_OK;
     return rows->margins(solver->job, rows, solver->here.theta, solver->step, margins);
 }
 

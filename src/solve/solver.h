@@ -60,8 +60,10 @@ struct Solver {
     double *heavier;        /* a penalty on the way to the problem's */
     double *row_curvatures; /* of the last pass, if the model may be BY_COLUMNS */
     double step_cycles;     /* that the last step took to find */
+    double sweep_cycles;    /* and all of them */
     bool needs_solves;      /* sweeps alone have proved slow */
-    bool damped;            /* Newton's steps have proved wild */
+    double reach;           /* how far one term may move its rows' scores in a step */
+    double furthest;        /* and how far one did */
 
     Curvature information; /* Firth's */
     Matrix spare;
@@ -105,6 +107,9 @@ odds_status conclude(Solver *solver, Ending ending);
 /* Rough processor cycles: of a pass, and of a Cholesky factor. */
 double effort_of_pass(const Solver *solver);
 double effort_of_factor(double size);
+
+/* Of a step of the lasso that takes a Gram matrix of its working set, and factors it. */
+double effort_of_solved_step(const Solver *solver);
 
 /* Chooses the first block, and plans for it. */
 odds_status effort_start(Solver *solver);

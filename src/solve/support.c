@@ -27,7 +27,7 @@ static odds_status factor_support(Job *job, Quadratic *q, const double *image, S
         double *row = matrix_row(&s->factor, a);
         for (int b = 0; b <= a; b++) row[b] = from[s->variables[b]];
         row[a] += q->ridge[k] + FAINT * row[a];
-        s->step[a++] = -q->slope[k] - image[k] - q->ridge[k] * (q->value[k] - q->start[k]) -
+        s->step[a++] = -q->slope[k] - quadratic_bend(q, image, k) - q->ridge[k] * (q->value[k] - q->start[k]) -
                        copysign(q->lasso[k], q->value[k]);
     }
     double *pivots = s->value;
@@ -40,20 +40,22 @@ static odds_status factor_support(Job *job, Quadratic *q, const double *image, S
     return ODDS_OK;
 }
 
-/* Goes the whole way, or to the first place that reaches 0, which it returns; else -1. */
+/* Goes the whole way, or until a place reaches 0 or its reach. It returns that place, or else -1. */
 static int advance(const Quadratic *q, const Support *s) {
-    double length = 1;
+    double length = 1, stop = 0;
     int stopper = -1;
     for (int a = 0; a < s->count; a++) {
-        if (!(s->value[a] * s->step[a] < 0) || q->lasso[s->variables[a]] == 0 ||
-            fabs(s->value[a]) >= length * fabs(s->step[a]))
-            continue;
-        length = -s->value[a] / s->step[a];
+        int k = s->variables[a];
+        double end = q->start[k] + copysign(q->reach[k], s->step[a]);
+        if (s->value[a] * s->step[a] < 0 && s->value[a] * end < 0 && q->lasso[k] > 0) end = 0;
+        if (!(fabs(end - s->value[a]) < length * fabs(s->step[a]))) continue;
+        length = fabs((end - s->value[a]) / s->step[a]);
         stopper = a;
+        stop = end;
     }
     kernels()->add_scaled(s->count, length, s->step, s->value);
     kernels()->add_scaled(s->count, -length, s->step, s->step);
-    if (stopper >= 0) s->value[stopper] = 0;
+    if (stopper >= 0) s->value[stopper] = stop;
     return stopper;
 }
 
