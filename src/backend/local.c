@@ -59,23 +59,17 @@ static odds_status score(Job *job, Backend *backend, const ModelMatrix *matrix, 
     const ModelFrame *frame = &backend->frame;
     const LocalFolds *folds = (const LocalFolds *)matrix->subset.folds;
     if (!is_binomial(frame->family)) return local_score_classes(job, backend, matrix, theta, loss);
+    if (loss)
+        return binomial_fold_loss(job, matrix->rows, theta, folds->of_row, matrix->subset.fold,
+                                  folds->weights, loss);
     Arena mark = job->scratch;
     double *all = NEW_ARRAYS(job, double, 1, frame->length);
     CHECK_MEMORY(job, &job->scratch);
     TRY(binomial_score(job, matrix->rows, theta, all));
-    double of_positive = BINOMIAL.class_weight(matrix->rows, POSITIVE),
-           of_negative = BINOMIAL.class_weight(matrix->rows, NEGATIVE);
     for (int64_t row = 0; row < frame->length; row++) {
         spool_shed_at(job, row);
-        if (folds->of_row[row] != matrix->subset.fold) continue;
-        if (!loss && !isfinite(folds->z[row] = all[row]))
+        if (folds->of_row[row] == matrix->subset.fold && !isfinite(folds->z[row] = all[row]))
             return refuse_overflow(job, frame->table, row);
-        if (!loss) continue;
-        double weight = weight_at(folds->weights, row), share = frame->outcome.outcomes[row];
-        double positives = weight * share * of_positive,
-               negatives = weight * (1 - share) * of_negative;
-        loss->sum += binomial_loss(all[row], positives, negatives);
-        loss->weight += positives + negatives;
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;

@@ -5,6 +5,8 @@
 #include "model/coefficients.h"
 #include "model/levels.h"
 
+enum { FEWEST_TERMS_BY_ROWS = 100 };
+
 /* NONE if there is no level by the name that --reference gave. */
 static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect *effect,
                            Nearest *nearest) {
@@ -105,6 +107,18 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
     return ODDS_OK;
 }
 
+/* A ridge's covariance needs no Hessian where the rows are far fewer than the terms, unless it is so
+ * light that Woodbury's identity would lose digits. */
+static bool infers_by_rows(const Estimate *estimate) {
+    const EstimationSpec *spec = estimate->spec;
+    const ModelFrame *frame = estimate->frame;
+    const Rows *rows = estimate->rows;
+    return estimate->penalty == PENALTY_L2 && rows->columns &&
+           rows->parameters > FEWEST_TERMS_BY_ROWS + 2 * frame->length && frame->scaled &&
+           spec->strength.c * rows->weight <= 1e6 && !frame->spec->unpenalized.count &&
+           frame->cluster == NONE && spec->robust != SWITCH_ON && spec->solver != SOLVER_GD;
+}
+
 odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
                              Estimate *estimate) {
     Arena *arena = &job->scratch;
@@ -147,13 +161,14 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
 
     bool ridge = estimate->penalty == PENALTY_L2 && size <= MOST_DENSE_TERMS &&
                  spec->strength.choice == C_FIXED;
+    estimate->wants_intervals = is_final && switch_value(spec->inference, true) &&
+                                (ridge || is_classical(estimate->penalty));
     estimate->problem =
         (Problem){.rows = estimate->rows,
                   .held = held,
                   .ridge = estimate->ridge,
                   .lasso = estimate->lasso,
-                  .wants_hessian = is_final && switch_value(spec->inference, true) &&
-                                   (ridge || is_classical(estimate->penalty)),
+                  .wants_hessian = estimate->wants_intervals && !infers_by_rows(estimate),
                   .hurried = spec->bare == SWITCH_ON,
                   .tol = spec->tol,
                   .max_iter = spec->max_iter};

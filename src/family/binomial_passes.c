@@ -1,4 +1,4 @@
-/* The passes that a fit needs now and then: margins, leverages and clusters. */
+/* The passes that a fit needs now and then: margins, a fold's loss, leverages and clusters. */
 #include <math.h>
 #include <string.h>
 
@@ -43,6 +43,54 @@ odds_status binomial_margins(Job *job, Rows *rows, const double *theta, const do
     rows->passes++;
     *margins = NO_MARGINS;
     for (int lane = 0; lane < lanes; lane++) *margins = margins_joined(*margins, pass.lanes[lane]);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+typedef struct {
+    const BinomialRows *own;
+    const double *w, *weights;
+    const int32_t *folds;
+    int32_t fold;
+    Lanes lanes; /* the loss, and the weight */
+} FoldPass;
+
+static void fold_tile(void *context, Tile *tile) {
+    const FoldPass *pass = context;
+    const double *outcomes = pass->own->design.observations.outcomes;
+    double shares[MAX_TILE_ROWS], weights[MAX_TILE_ROWS];
+    int count = 0;
+    for (int i = 0; i < tile->rows; i++) {
+        tile->kept[count] = i;
+        count += pass->folds[tile->first + i] == pass->fold;
+    }
+    if (!count) return;
+    tile_score(tile, pass->w);
+    for (int k = 0; k < count; k++) {
+        int64_t row = tile->first + tile->kept[k];
+        double positive = outcomes[row] * pass->own->positive_factor;
+        double factor = positive + (1 - outcomes[row]) * pass->own->negative_factor;
+        tile->z[k] = tile->z[tile->kept[k]];
+        shares[k] = positive / factor;
+        weights[k] = weight_at(pass->weights, row) * factor;
+    }
+    double *sums = lane_at(&pass->lanes, tile->lane);
+    sums[0] += tile->kernel->link(count, tile->z, shares, weights, tile->residual, tile->curvature);
+    sums[1] += tile->kernel->sum(count, weights);
+}
+
+odds_status binomial_fold_loss(Job *job, const Rows *rows, const double *theta,
+                               const int32_t *folds, int32_t fold, const double *weights,
+                               Loss *loss) {
+    const BinomialRows *own = (const BinomialRows *)rows;
+    Arena mark = job->scratch;
+    FoldPass pass = {own,  stored_weights(&job->scratch, &own->design, theta),     weights, folds,
+                     fold, lanes_new(&job->scratch, lanes_for(&own->design, 0, 2), 2)};
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(design_visit(job, &own->design, (TileVisitor){fold_tile, &pass, pass.lanes.count, 0}));
+    const double *sums = lanes_merge(&pass.lanes);
+    loss->sum += sums[0];
+    loss->weight += sums[1];
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

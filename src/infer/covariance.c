@@ -1,22 +1,26 @@
 #include <math.h>
+#include <string.h>
 
-#include "base/parallel.h"
 #include "infer/infer.h"
-#include "kernel/kernel.h"
 #include "linalg/cholesky.h"
+#include "linalg/product.h"
 
-typedef struct {
-    const Matrix *left, *right;
-    Matrix *product;
-} Factors;
+/* product += left·right */
+static odds_status add_product(Job *job, const Matrix *left, const Matrix *right, bool lower,
+                               const Matrix *product) {
+    int size = left->size;
+    return multiply_matrices(job,
+                             &(Product){size, size, (int)round_up(size, PANEL_DOUBLES), left->cells,
+                                        left->stride, 1, right->cells, right->stride,
+                                        product->cells, .c_row = product->stride},
+                             lower);
+}
 
-/* One row of left·rightᵀ. */
-static void multiply_row(void *context, int64_t j, int worker) {
-    (void)worker;
-    const Factors *p = context;
-    for (int k = 0; k < p->left->size; k++)
-        matrix_row(p->product, (int)j)[k] =
-            kernels()->dot(p->left->size, matrix_row(p->left, (int)j), matrix_row(p->right, k));
+static void mirror(const Matrix *matrix, double factor) {
+    for (int first = 0; first < matrix->size; first += PANEL_DOUBLES)
+        for (int j = first; j < matrix->size; j++)
+            for (int k = first; k < first + PANEL_DOUBLES && k <= j; k++)
+                matrix_row(matrix, k)[j] = matrix_row(matrix, j)[k] *= factor;
 }
 
 static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, CovarianceKind kind,
@@ -35,22 +39,31 @@ static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, Cova
             .theta = theta, .hessian = &meat, .block = covariance->block, .sandwich = true};
         TRY(rows->sum(job, rows, &sums));
     }
-    for (int j = 0; j < size; j++)
-        for (int k = 0; k <= j; k++)
-            matrix_row(&meat, k)[j] = matrix_row(&meat, j)[k] = factor * matrix_row(&meat, j)[k];
-    TRY(parallel_for(job, size, multiply_row, &(Factors){&bread, &meat, &half}));
+    mirror(&meat, factor);
+    TRY(add_product(job, &meat, &bread, false, &half)); /* levels leave the meat mostly zeros */
+    memset(meat.cells, 0, (size_t)(size * meat.stride) * sizeof(double));
+    TRY(add_product(job, &bread, &half, true, &meat));
+    mirror(&meat, 1);
     covariance->matrix = meat;
-    return parallel_for(job, size, multiply_row, &(Factors){&half, &bread, &meat});
+    return ODDS_OK;
 }
 
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
                             CovarianceKind kind, Covariance *covariance) {
-    Block block = solution->curvature->block;
-    *covariance = (Covariance){block, matrix_new(&job->scratch, block.count),
-                               NEW(&job->scratch, int32_t, problem->rows->parameters), NAN};
+    int32_t parameters = problem->rows->parameters, count = 0;
+    int32_t *terms = NEW(&job->scratch, int32_t, parameters);
+    *covariance = (Covariance){.position = NEW(&job->scratch, int32_t, parameters), NAN};
     CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < problem->rows->parameters; j++) covariance->position[j] = -1;
-    for (int k = 0; k < block.count; k++) covariance->position[block.terms[k]] = k;
+    for (int32_t j = 0; j < parameters; j++) {
+        covariance->position[j] = problem->held[j] ? -1 : count;
+        if (!problem->held[j]) terms[count++] = j;
+    }
+    covariance->block = (Block){terms, count, NULL};
+    if (!problem->wants_hessian)
+        return covariance_by_rows(job, problem, solution->theta, covariance);
+    covariance->block.centre = solution->curvature->block.centre;
+    covariance->matrix = matrix_new(&job->scratch, count);
+    CHECK_MEMORY(job, &job->scratch);
     TRY(cholesky_invert(job, &solution->curvature->matrix, &covariance->matrix));
     if (kind == COVARIANCE_PLAIN) return ODDS_OK;
     return make_sandwich(job, problem->rows, solution->theta, kind, covariance);
@@ -69,7 +82,23 @@ static double centred_weight(const Covariance *covariance, Contrast contrast, in
     return contrast.weights[k] - of_intercept * covariance->block.centre[contrast.terms[k]];
 }
 
+static double variance_by_rows(const Covariance *covariance, Contrast contrast) {
+    const RowCovariance *by_rows = &covariance->by_rows;
+    double *left = by_rows->work, *right = left + by_rows->stride, variance = 0;
+    memset(left, 0, 2 * (size_t)by_rows->stride * sizeof *left);
+    for (int32_t a = 0; a < contrast.count; a++) {
+        int j = covariance->position[contrast.terms[a]];
+        if (j < 0) continue;
+        double weight = centred_weight(covariance, contrast, a) * by_rows->prior[j];
+        variance += weight * weight;
+        kernels()->add_scaled(by_rows->rows, weight, by_rows->factor + j * by_rows->stride, left);
+        kernels()->add_scaled(by_rows->rows, weight, by_rows->solved + j * by_rows->stride, right);
+    }
+    return fmax(variance - kernels()->dot(by_rows->rows, left, right), 0);
+}
+
 double contrast_variance(const Covariance *covariance, Contrast contrast) {
+    if (covariance->by_rows.rows) return variance_by_rows(covariance, contrast);
     double variance = 0;
     for (int32_t a = 0; a < contrast.count; a++) {
         int j = covariance->position[contrast.terms[a]];

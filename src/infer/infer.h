@@ -6,16 +6,30 @@
 
 typedef enum { COVARIANCE_PLAIN, COVARIANCE_ROBUST, COVARIANCE_CLUSTERED } CovarianceKind;
 
+/* Entry (j, k) is priorⱼ·priorₖ·(δⱼₖ - factorⱼ·solvedₖ). */
+typedef struct {
+    int rows;
+    int64_t stride;
+    double *prior, *factor, *solved;
+    double *work;
+} RowCovariance;
+
 typedef struct {
     Block block;
     Matrix matrix;     /* of the block's centred variables; both triangles */
+    RowCovariance by_rows; /* in its place, where the terms far outnumber the rows */
     int32_t *position; /* by term; -1 for one that is held */
     double clusters;
 } Covariance;
 
-/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. The solution must have its curvature. */
+/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, the kind
+ * must be plain, every term must have a ridge, and only contrast_variance can read it. */
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
                             CovarianceKind kind, Covariance *covariance);
+
+/* That case, once the block has its terms. */
+odds_status covariance_by_rows(Job *job, const Problem *problem, const double *theta,
+                               Covariance *covariance);
 
 /* Σ weights[k]·θ[terms[k]]. If the intercept is among the terms, it is first and they are all. */
 typedef struct {

@@ -163,6 +163,7 @@ odds_status profile_contrast(Job *job, const Problem *problem, const Solution *s
     }
     curvature_solve(solution->curvature, terms, walk.top.tangent);
     walk.problem.constraint = constraint;
+    walk.problem.steering = solution->curvature;
 
     walk.top.value = contrast_value(contrast, solution->theta);
     memcpy(walk.top.theta, solution->theta, (size_t)terms * sizeof(double));

@@ -104,17 +104,12 @@ odds_status cholesky_factor(Job *job, Matrix *matrix, double floor, double *pivo
     return ODDS_OK;
 }
 
-void cholesky_solve_forward(const Matrix *factor, double *b) {
+void cholesky_solve(const Matrix *factor, double *b) {
     const Kernels *kernel = kernels();
     for (int j = 0; j < factor->size; j++) {
         const double *row = matrix_row(factor, j);
         b[j] = (b[j] - kernel->dot(j, row, b)) / row[j];
     }
-}
-
-void cholesky_solve(const Matrix *factor, double *b) {
-    const Kernels *kernel = kernels();
-    cholesky_solve_forward(factor, b);
     for (int j = factor->size - 1; j >= 0; j--) {
         const double *row = matrix_row(factor, j);
         b[j] /= row[j];

@@ -10,9 +10,6 @@
  * is dependent: its pivot is 0, and it is factored as though it were orthogonal to the rest. */
 odds_status cholesky_factor(Job *job, Matrix *matrix, double floor, double *pivots);
 
-/* Replaces b by L⁻¹·b. */
-void cholesky_solve_forward(const Matrix *factor, double *b);
-
 /* Replaces b by (L·Lᵀ)⁻¹·b. */
 void cholesky_solve(const Matrix *factor, double *b);
 

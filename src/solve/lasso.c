@@ -8,7 +8,6 @@
 #include "solve/solver.h"
 
 enum { FEWEST_CANDIDATES = 128, ROWS_PER_SURE_TERM = 8 };
-#include <stdlib.h> // DBG
 static const double LIGHTENING = 6, LEAST_LIGHTENING = 2.5, FIRST_REACH = 3, LEAST_REACH = 1;
 static const double NEAR_FOR_GRAM = 0.5, NEAR_FOR_COLUMNS = 0.9; /* of the penalty, in a gradient */
 

@@ -1,8 +1,6 @@
 /* The lasso's step on its working set: the quadratic model at `here`, and its minimum. */
 #include <math.h>
 #include <string.h>
-#include <stdio.h> // DBG
-#include <stdlib.h> // DBG
 
 #include "kernel/kernel.h"
 #include "solve/gram.h"
@@ -128,7 +126,6 @@ odds_status lasso_direction(Solver *solver, bool *finished) {
     q.negligible = (solver->precise ? 1e-12 : 1e-5) * solver->tol * fmin(objective_size(solver), 1);
     TRY(quadratic_minimise(solver->job, &q));
     take_minimum(solver, &q, means);
-    if (getenv("DBG")) { int nz=0; for (int k=0;k<q.size;k++) nz+=q.value[k]!=0; fprintf(stderr,"it %ld p %ld m%d W %d nz %d cyc %.1fM fin %d dec %.1e obj %.9g len %.2g reuse %d reach %.2g hc %.1f s%d rows %.0f\n",solver->solution.iterations,problem->rows->passes,solver->model,q.size,nz,q.cycles/1e6,q.finished,solver->decrement,here->objective,solver->taken_length,solver->reuses,solver->reach,solver->hessian_cost,solver->curvature.single,solver->curvature.sample_rows);} // DBG
     *finished = q.finished && solver->furthest < 0.999 * solver->reach;
     solver->step_cycles = q.cycles;
     solver->sweep_cycles += q.cycles;

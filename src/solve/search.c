@@ -154,7 +154,8 @@ bool is_near(const Solver *solver) {
     const Curvature *curvature = &solver->curvature;
     double decrement = fmax(solver->decrement, solver->partial_decrement);
     double shrinkage = decrement / solver->last_decrement, tol = tolerance_now(solver);
-    if (decrement <= pow(problem->score_tol, 2) * solver->here.curvature) return true;
+    if (!solver->precise && decrement <= pow(problem->score_tol, 2) * solver->here.curvature)
+        return true;
     if (solver->precise) /* or until rounding stops the progress */
         return decrement <= fmin((problem->wants_hessian ? 1e-10 : 1e-7) * solver->tol, tol) ||
                (decrement <= fmin(rounding_floor(solver), 10 * tol) && shrinkage > 0.5);

@@ -58,6 +58,9 @@ odds_status solve(Job *job, const Problem *problem, const double *start, Solutio
 /* Holds each term of `candidates` that earlier ones determine. */
 odds_status hold_aliased_terms(Job *job, Rows *rows, const bool *candidates, bool *held);
 
+/* The least share of a free term's variance that earlier ones leave unexplained, aliases aside. */
+odds_status least_unexplained_share(Job *job, Rows *rows, const bool *held, double *share);
+
 /* Plain gradient steps from zero on the objective over the weight, in the variables
  * (xⱼ - centreⱼ)·scaleⱼ. */
 typedef struct {

@@ -262,7 +262,7 @@ static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
         : spec->strength.choice != C_FIXED
             ? "a tuned penalty shrinks the estimates so far that intervals would seldom hold the "
               "truth; for intervals, use {penalty none}"
-        : !estimate->problem.wants_hessian
+        : !estimate->wants_intervals
             ? "under {penalty l2} they stop at 2,000 terms; use fewer {features}, or {penalty "
               "none}, which takes 5,000"
         : spec->solver == SOLVER_GD
@@ -290,7 +290,9 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     const EstimationSpec *spec = estimate->spec;
     TRY(infer_likelihood(job, estimate, fit));
-    if (!estimate->problem.wants_hessian || !estimate->solution.curvature)
+    bool reached = estimate->problem.wants_hessian ? estimate->solution.curvature != NULL
+                                                   : fit->converged;
+    if (!estimate->wants_intervals || !reached)
         return notice_no_intervals(job, estimate);
 
     /* Class weights are not counts, so the plain information would overstate what is known. */

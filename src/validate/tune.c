@@ -1,110 +1,168 @@
-/* Chooses C by cross-validation. Every fold walks the same grid from a strong penalty to a light
- * one, warm-started. The held-out loss may fall again after it has turned, as when the signal is in
- * a column of small units or in the difference of two alike. So the walk then goes on a decade at a
- * time, and slows down wherever the loss falls. */
+/* Chooses C by cross-validation, from as few points of a grid as will do: long strides until the
+ * lowest loss is bracketed, and then parabolas through it. The loss may fall again after it has
+ * turned, as when the signal is in a column of small units or in the difference of two alike. So
+ * some folds scout the lighter penalties, and call the others wherever it does. */
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
-#include "validate/validate.h"
+#include "validate/walk.h"
 
 enum { POINTS_PER_DECADE = 6, MOST_POINTS = 300 };
 static const double CLEAR_CHANGE = 1e-4;  /* of the held-out loss, relative */
-static const double NEARLY_FITTED = 0.02; /* of the first training loss: nothing is left to learn */
+
+/* Of the null model's loss: where nothing is left to learn, and where nothing can be saved. */
+static const double NEARLY_FITTED = 0.02, OVERFITTED = 2;
 
 typedef struct {
-    Estimate estimate;
-    double loss, weight; /* of its unseen rows: the mean, and their total */
-    double training_loss;
-} Walker;
+    int step; /* along the grid, from its strongest penalty */
+    Visit visit;
+} Stop;
 
 typedef struct {
-    const Learner *learner;
-    Folds *folds;
-    Walker *walkers;
-    double strongest,
-        light; /* the grid's start; and the C past which no term's penalty is over 1 */
+    Job *job;
+    Walk walk;
+    int stride;
+    Stop stops[MOST_POINTS]; /* in rising C */
+    int count;
+} Search;
 
-    /* At the last point. */
-    bool moving; /* some fold's fit changed */
-    double training_loss;
-    const Estimate *unfinished;
-} Walk;
+static double c_at(const Search *search, int step) {
+    double first = floor(POINTS_PER_DECADE * log10(search->walk.strongest_c)), c = 1;
+    (void)number_parse(number_rounded(pow(10, (first + step) / POINTS_PER_DECADE), 3).text, &c);
+    return c;
+}
 
-static odds_status visit(Job *job, Walk *walk, int index, PathPoint *point) {
-    double total = 0, mean = 0, squares = 0, c = 1;
-    double power = (floor(POINTS_PER_DECADE * log10(walk->strongest)) + index) / POINTS_PER_DECADE;
-    (void)number_parse(number_rounded(pow(10, power), 3).text, &c);
-    walk->moving = false;
-    walk->training_loss = 0;
-    walk->unfinished = NULL;
-    for (int32_t fold = 0; fold < walk->folds->count; fold++) {
-        Walker *walker = &walk->walkers[fold];
-        TRY(estimate_solve_fold(job, &walker->estimate, c, (Start){0}));
-        Loss loss = {0}; /* with any class weights, which would else count as the model's fault */
-        TRY(estimate_score_fold(job, walk->learner->backend, &walker->estimate, &loss));
-        walker->loss = loss.weight > 0 ? loss.sum / loss.weight : 0;
-        walker->weight = loss.weight;
-        walk->moving |= fabs(walker->estimate.solution.loss - walker->training_loss) > 1e-3;
-        walker->training_loss = walker->estimate.solution.loss;
-        walk->training_loss += walker->training_loss;
-        if (!estimate_is_done(&walker->estimate)) walk->unfinished = &walker->estimate;
-        total += walker->weight;
-        mean += walker->weight * walker->loss;
+static double loss_at(const Stop *stop) {
+    return stop->visit.point.log_loss;
+}
+
+static bool is_clearly_lower(double loss, double than) {
+    return loss < than * (1 - CLEAR_CHANGE);
+}
+
+static bool has_room(const Search *search) {
+    return search->count < MOST_POINTS;
+}
+
+static const Stop *lowest(const Search *search) {
+    const Stop *best = search->stops;
+    for (const Stop *stop = best; stop < search->stops + search->count; stop++)
+        if (loss_at(stop) < loss_at(best)) best = stop;
+    return best;
+}
+
+static const Stop *lightest(const Search *search) {
+    return &search->stops[search->count - 1];
+}
+
+static odds_status stop_at(Search *search, int step) {
+    int place = 0;
+    while (place < search->count && search->stops[place].step < step) place++;
+    if (!has_room(search) || (place < search->count && search->stops[place].step == step))
+        return ODDS_OK;
+    Stop *stop = &search->stops[place];
+    memmove(stop + 1, stop, (size_t)(search->count++ - place) * sizeof *stop);
+    stop->step = step;
+    TRY(walk_to(search->job, &search->walk, c_at(search, step), search->walk.count, &stop->visit));
+    const Estimate *unfinished = stop->visit.unfinished;
+    return unfinished ? estimate_notice_unfinished(search->job, unfinished) : ODDS_OK;
+}
+
+/* From `step` on, for as long as the loss falls. */
+static odds_status go_lighter(Search *search, int step) {
+    TRY(stop_at(search, step));
+    for (bool falling = true; falling && has_room(search);) {
+        TRY(stop_at(search, step += search->stride));
+        falling = is_clearly_lower(loss_at(lightest(search)), loss_at(lightest(search) - 1));
     }
-    mean /= total;
-    for (const Walker *w = walk->walkers; w < walk->walkers + walk->folds->count; w++)
-        squares += w->weight * (w->loss - mean) * (w->loss - mean);
-    *point = (PathPoint){c, mean, sqrt(squares / total / (walk->folds->count - 1))};
     return ODDS_OK;
 }
 
-static odds_status open_walk(Job *job, Walk *walk) {
-    walk->walkers = NEW(&job->scratch, Walker, walk->folds->count);
-    CHECK_MEMORY(job, &job->scratch);
-    walk->strongest = INFINITY;
-    walk->light = 1;
-    for (int32_t fold = 0; fold < walk->folds->count; fold++) {
-        double c;
-        Estimate *estimate = &walk->walkers[fold].estimate;
-        TRY(estimate_prepare(job, walk->learner->backend, walk->learner->spec,
-                             (Subset){walk->folds, fold}, estimate));
-        TRY(estimate_strongest_c(job, estimate, &c));
-        walk->strongest = fmin(walk->strongest, c);
-        for (int32_t j = 1; j < estimate->encoding->terms; j++)
-            walk->light =
-                fmax(walk->light, penalty_scale(estimate, j) * penalty_scale(estimate, j));
+/* A stronger penalty only raises the training loss, and unseen rows do no better than that. */
+static odds_status go_stronger(Search *search, double std_errors) {
+    for (const Stop *first = search->stops; first->step > 0 && has_room(search);) {
+        const PathPoint *best = &lowest(search)->visit.point;
+        if (first->visit.training_loss > best->log_loss + std_errors * best->std_error) break;
+        TRY(stop_at(search, first->step > search->stride ? first->step - search->stride : 0));
     }
     return ODDS_OK;
 }
 
-/* The points of the slow stretches, in rising C. */
-static odds_status walk_grid(Job *job, Walk *walk, PathPoint *path, int *count) {
-    /* Without a whole Hessian, fits under a light penalty are dear. */
-    bool dear = walk->walkers->estimate.rows->parameters > MOST_DENSE_TERMS;
-    double lightest = fmin(walk->light * (dear ? 1e2 : 1e8), 1e290), first_training_loss = 0;
-    for (int index = 0, slow_until = 0;;) {
-        double lowest = INFINITY;
-        PathPoint point;
-        for (int lowest_at = index;; index++) {
-            TRY(visit(job, walk, index, &point));
-            if (walk->unfinished) TRY(estimate_notice_unfinished(job, walk->unfinished));
-            if (!index) first_training_loss = walk->training_loss;
-            path[(*count)++] = point;
-            if (*count == MOST_POINTS) return ODDS_OK;
-            if (point.log_loss < lowest) lowest = point.log_loss, lowest_at = index;
-            bool turned = index >= lowest_at + POINTS_PER_DECADE &&
-                          point.log_loss > lowest * (1 + CLEAR_CHANGE);
-            if (index >= slow_until && (turned || !walk->moving)) break;
-        }
-        for (double before = 0; !(point.log_loss < before * (1 - CLEAR_CHANGE));) {
-            if (point.c >= lightest || walk->unfinished ||
-                walk->training_loss < NEARLY_FITTED * first_training_loss)
-                return ODDS_OK;
-            before = point.log_loss;
-            TRY(visit(job, walk, index += POINTS_PER_DECADE, &point));
-        }
-        slow_until = index;
-        index -= POINTS_PER_DECADE - 1;
+/* The lowest step of the parabola through a stop and its neighbours, if that is beside the best
+ * stop, and promises a clearly lower loss; else the best's own step. */
+static int vertex_around(const Search *search, const Stop *middle, const Stop *best) {
+    if (middle <= search->stops || middle >= lightest(search)) return best->step;
+    int left = middle->step - middle[-1].step, right = middle[1].step - middle->step;
+    double fall = (loss_at(middle - 1) - loss_at(middle)) / left;
+    double rise = (loss_at(middle + 1) - loss_at(middle)) / right;
+    double bend = (fall + rise) / (left + right), offset = (fall - bend * left) / (2 * bend);
+    double step = round(middle->step + offset);
+    bool beside = step > best[-(best > search->stops)].step &&
+                  step < best[best < lightest(search)].step;
+    double promised = loss_at(middle) - 2 * bend * offset * offset;
+    return beside && is_clearly_lower(promised, loss_at(best)) ? (int)step : best->step;
+}
+
+/* The loss is steep on the strong side and flat on the light one, so one parabola can mislead. */
+static odds_status close_in(Search *search) {
+    while (has_room(search)) {
+        const Stop *best = lowest(search);
+        int step = vertex_around(search, best, best);
+        if (step == best->step && best > search->stops) step = vertex_around(search, best - 1, best);
+        if (step == best->step) step = vertex_around(search, best + 1, best);
+        if (step == 0 && is_clearly_lower(loss_at(best), loss_at(best + 1))) step = best[1].step / 2;
+        if (step == best->step) break;
+        TRY(stop_at(search, step));
+    }
+    return ODDS_OK;
+}
+
+/* *step becomes the next decade at which the scouts' loss falls, or NONE. */
+static odds_status scout(Search *search, int *step) {
+    Walk *walk = &search->walk;
+    double null = walk->rows->fit_null(walk->rows, NULL) / walk->rows->weight;
+    Visit visit = lightest(search)->visit;
+    *step = lightest(search)->step;
+    while (10 * visit.point.c <= walk->lightest_c && !visit.unfinished && visit.training_loss >= NEARLY_FITTED * null && visit.scouts_loss < OVERFITTED * null) {
+        double before = visit.scouts_loss;
+        *step += POINTS_PER_DECADE;
+        TRY(walk_to(search->job, walk, c_at(search, *step), walk->scouts, &visit));
+        if (is_clearly_lower(visit.scouts_loss, before)) return ODDS_OK;
+    }
+    *step = NONE;
+    return ODDS_OK;
+}
+
+/* The best ridge is about the same however many the rows, and the best lasso grows as their root.
+ * The strongest of either grows as the rows do. */
+static odds_status find_lowest(Search *search, bool lasso) {
+    double rows = (double)search->walk.rows->count;
+    double decades = fmax(log10(lasso ? sqrt(rows) / 4 : rows / 10), 0);
+    search->stride = lasso ? POINTS_PER_DECADE / 2 : POINTS_PER_DECADE;
+    TRY(go_lighter(search, (int)(POINTS_PER_DECADE * decades)));
+    TRY(go_stronger(search, 0));
+    for (int step; has_room(search);) {
+        TRY(close_in(search));
+        TRY(scout(search, &step));
+        if (step == NONE) break;
+        TRY(stop_at(search, step - POINTS_PER_DECADE));
+        TRY(go_lighter(search, step));
+    }
+    return ODDS_OK;
+}
+
+/* The one-standard-error rule of Breiman and others (1984), by bisection. */
+static odds_status find_strongest_near(Search *search, double *c) {
+    TRY(go_stronger(search, 1));
+    for (;;) {
+        const PathPoint *best = &lowest(search)->visit.point;
+        const Stop *near = search->stops;
+        while (loss_at(near) > best->log_loss + best->std_error) near++;
+        *c = near->visit.point.c;
+        if (near == search->stops || near[-1].step + 1 == near->step || !has_room(search))
+            return ODDS_OK;
+        TRY(stop_at(search, (near[-1].step + near->step) / 2));
     }
 }
 
@@ -113,26 +171,22 @@ odds_status tune_c(Job *job, const Learner *learner, Subset rows, Tuning *tuning
     *tuning = (Tuning){.c = strength.c};
     if (strength.choice == C_FIXED) return ODDS_OK;
     Arena mark = job->scratch;
-    Walk walk = {.learner = learner};
-    TRY(learner->backend->split(job, learner->backend, rows, learner->inner, &walk.folds));
-    if (!walk.folds->count)
+    Folds *folds;
+    TRY(learner->backend->split(job, learner->backend, rows, learner->inner, &folds));
+    if (!folds->count)
         return job_notice(job, "not-tuned", NULL,
                           "%s too few rows of one class to choose C by folds, so it is 1",
                           rows.folds ? "a fold leaves" : "there are");
-    PathPoint path[MOST_POINTS];
-    int count = 0, best = 0;
-    TRY(open_walk(job, &walk));
-    TRY(walk_grid(job, &walk, path, &count));
-    for (int k = 1; k < count; k++)
-        if (path[k].log_loss < path[best].log_loss) best = k;
-    /* The one-standard-error rule is Breiman and others' (1984). */
-    int chosen = strength.choice == C_1SE ? 0 : best;
-    while (path[chosen].log_loss > path[best].log_loss + path[best].std_error) chosen++;
-    tuning->c = path[chosen].c;
+    Search search = {.job = job};
+    TRY(walk_open(job, learner, folds, &search.walk));
+    TRY(find_lowest(&search, l1_ratio_of(learner->spec) > 0));
+    if (strength.choice == C_1SE || !rows.folds) TRY(find_strongest_near(&search, &tuning->c));
+    if (strength.choice != C_1SE) tuning->c = lowest(&search)->visit.point.c;
     if (!rows.folds) {
-        tuning->path = COPY(&job->kept, PathPoint, path, count);
-        tuning->path_count = count;
+        tuning->path = NEW(&job->kept, PathPoint, search.count);
         CHECK_MEMORY(job, &job->kept);
+        for (int k = 0; k < search.count; k++) tuning->path[k] = search.stops[k].visit.point;
+        tuning->path_count = search.count;
     }
     arena_release(&job->scratch, mark);
     return ODDS_OK;
