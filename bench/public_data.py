@@ -64,7 +64,10 @@ SETS: dict[str, tuple[str, Callable[[Path], Ridge]]] = {
     "a9a": ("libsvm/a9a.xz", libsvm),
     "spambase": ("spambase/spambase.data.xz", table(57, header=None)),
     "bank": ("bank/bank.csv.xz", table("y", sep=";")),
-    "credit-card": ("credit-card/UCI_Credit_Card.csv.xz", table("default.payment.next.month", "ID")),
+    "credit-card": (
+        "credit-card/UCI_Credit_Card.csv.xz",
+        table("default.payment.next.month", "ID"),
+    ),
     "words": ("banking77/train.csv.xz", tf_idf),
     "phrases": ("banking77/train.csv.xz", partial(tf_idf, longest=3, rows=4000)),
 }

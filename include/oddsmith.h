@@ -270,8 +270,9 @@ ODDS_API odds_status odds_fit_from(const odds_model *start, const odds_data *dat
 
 /* Fills `models` with one for each of `count` values of C, each started from the one before. If
  * c[0] is NaN, `c` is filled in, evenly in logs: from where the lasso first lets a term in up to
- * 100 times that or, without a lasso, over six decades. Nothing is measured, the result holds only
- * "notices", and a fit that does not converge is ODDS_NO_FIT. */
+ * 100 times that or, without a lasso, over six decades. Nothing is measured: the result holds
+ * "notices", and the "iterations" and "passes" of each of its "fits". A fit that does not converge
+ * is ODDS_NO_FIT. */
 ODDS_API odds_status odds_fit_path(const odds_data *data, const odds_options *options, double *c,
                                    int64_t count, odds_model **models, odds_result **result,
                                    odds_error *error);

@@ -176,6 +176,18 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             model = _in_their_form(model, settings, outcome.weightless)
         return Fit(model, steps, passes, tuple(warnings))
 
+    def _solve_path(self, outcome: Outcome, settings: Settings, rising: Floats) -> list[Fit]:
+        settings = settings + outcome.settings
+        handles, result = _core.fit_path(None, outcome.data.handle, settings, rising, len(rising))
+        return [
+            Fit(
+                _in_their_form(Model(handle), settings, outcome.weightless),
+                int(_core.result_number(result, f"fits.{k}.iterations")),
+                int(_core.result_number(result, f"fits.{k}.passes")),
+            )
+            for k, handle in enumerate(handles)
+        ]
+
     def _take_estimates(self, model: Model) -> None:
         self._model = model
         estimates = np.atleast_2d(model.estimates)

@@ -1,7 +1,6 @@
 """The stand-in for scikit-learn's LogisticRegressionCV."""
 
-import copy
-import inspect
+import contextlib
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -21,15 +20,15 @@ from ._classifier import (
     penalty_named,
     require_solver,
 )
-from ._data import Array, Floats
-from ._errors import Notice, UsageError, warn
+from ._data import Array, Floats, Names
+from ._errors import NoFitError, Notice, UsageError, warn
 from ._estimator import LogisticRegression
-from ._matrices import is_number, require, solver_settings, switch
+from ._matrices import is_number, penalty_settings, require, solver_settings, switch
 from ._model import Model
 from ._options import Settings
 from ._outcome import ClassWeight, Outcome
+from ._scorers import Scorer, knowing_classes, quick_scorer
 
-_Scorer = Callable[..., float]
 _Keywords = dict[str, Any]
 
 
@@ -44,17 +43,6 @@ def _strengths(Cs: Any) -> Floats:
     sound = np.ndim(Cs) == 1 and len(Cs) and all(is_number(C) and C > 0 for C in Cs)
     require(sound, "Cs", Cs, "a count, or a list of numbers above 0")
     return np.array(Cs, dtype=np.float64)
-
-
-def _knowing(scorer: Any, classes: Array) -> Any:
-    """A fold may lack a class, so a metric that can be told the classes is told them."""
-    if not hasattr(scorer, "_score_func"):
-        return scorer
-    takes = inspect.signature(scorer._score_func).parameters
-    known = {"labels": classes} | ({"pos_label": classes[1]} if len(classes) == 2 else {})
-    told = copy.copy(scorer)
-    told._kwargs = {key: value for key, value in known.items() if key in takes} | scorer._kwargs
-    return told
 
 
 def _of_rows(keywords: _Keywords, rows: Array, count: int) -> _Keywords:
@@ -98,7 +86,7 @@ class LogisticRegressionCV(LinearClassifier):
         cv: Any = None,
         dual: bool = False,
         penalty: str = "deprecated",
-        scoring: str | _Scorer | None = "warn",
+        scoring: str | Scorer | None = "warn",
         solver: str = "lbfgs",
         tol: float = 1e-4,
         max_iter: int = 100,
@@ -143,8 +131,29 @@ class LogisticRegressionCV(LinearClassifier):
         require(sound, "l1_ratios", given, "a list of numbers from 0 to 1")
         return ratios.astype(np.float64)
 
+    def _scoring(self) -> Any:
+        return "accuracy" if _is_unset(self.scoring) else self.scoring
+
     def _get_scorer(self) -> Any:
-        return get_scorer("accuracy" if _is_unset(self.scoring) else self.scoring)
+        return get_scorer(self._scoring())
+
+    def _judge_for(
+        self, X: Any, outcome: Outcome, rows: Array, keywords: _Keywords, names: Names
+    ) -> Callable[[Model], float]:
+        """What scores a model on these rows."""
+        classes, labels = outcome.classes, outcome.places[rows]
+        scorer = quick_scorer(self._scoring(), len(classes))
+        if scorer and np.bincount(labels, minlength=len(classes)).all():
+            classes = np.arange(len(classes))
+        else:
+            scorer, labels = knowing_classes(self._get_scorer(), classes), classes.take(labels)
+        unseen, probe = _safe_indexing(X, rows), _Probe(n_jobs=self.n_jobs)
+
+        def judge(model: Model) -> float:
+            probe._hold(model, classes, unseen.shape[1], names)
+            return scorer(probe, unseen, labels, **keywords)
+
+        return judge
 
     def get_metadata_routing(self) -> Any:
         """What `fit` and `score` pass on to the splitter and the scorer."""
@@ -170,9 +179,15 @@ class LogisticRegressionCV(LinearClassifier):
         return {}, weighting
 
     def _walk(self, outcome: Outcome, settings: Settings, Cs: Floats, l1_ratio: float) -> list[Fit]:
+        """One fit at a time gets past a C that does not converge, with a warning."""
+        order = Cs.argsort()
+        if self.max_iter and np.isfinite(Cs).all():
+            with contextlib.suppress(NoFitError):
+                path = self._solve_path(outcome, penalty_settings(l1_ratio) + settings, Cs[order])
+                return [path[k] for k in order.argsort()]
         fits: dict[int, Fit] = {}
         start = None
-        for k in Cs.argsort().tolist():
+        for k in order.tolist():
             fits[k] = self._solve(outcome, objective_settings(Cs[k], l1_ratio) + settings, start)
             start = fits[k].model
         return [fits[k] for k in range(len(Cs))]
@@ -204,18 +219,17 @@ class LogisticRegressionCV(LinearClassifier):
         grid = len(folds), len(ratios), len(Cs)
         scores, steps = np.empty(grid), np.empty(grid, dtype=np.int32)
         paths = np.zeros(grid + np.atleast_2d(whole.estimates).shape)
-        scorer, probe = _knowing(self._get_scorer(), outcome.classes), _Probe(n_jobs=self.n_jobs)
         warnings = {str(warning): warning for warning in first.warnings}
         for f, (train, test) in enumerate(folds):
             outcome.train_on(train)
-            unseen = _safe_indexing(X, test), labels[test]
-            keywords = _of_rows(scoring, test, data.rows)
+            judge = self._judge_for(
+                X, outcome, test, _of_rows(scoring, test, data.rows), data.names
+            )
             for r, ratio in enumerate(ratios):
                 fits = self._walk(outcome, settings, Cs, ratio)
                 terms = _places_of_terms(fits[0].model, whole)
                 for c, fit in enumerate(fits):
-                    probe._hold(fit.model, outcome.classes, features, data.names)
-                    scores[f, r, c] = scorer(probe, *unseen, **keywords)
+                    scores[f, r, c] = judge(fit.model)
                     steps[f, r, c], paths[f, r, c][:, terms] = fit.steps, fit.model.estimates
                     warnings |= {str(w): w for w in fit.warnings if not isinstance(w, Notice)}
 

@@ -34,7 +34,9 @@ static inline void call_begin(Call *call, const odds_options *options) {
     call->result = NULL;
     if (!options) options = options_default();
     call->options = options;
-    call->contents = (ResultSpec){&options->report, &options->measure, options->outcome.score,
+    call->contents = (ResultSpec){&options->report,
+                                  &options->measure,
+                                  options->outcome.score,
                                   options->estimation.trace == SWITCH_ON,
                                   options->validation.in_order == SWITCH_ON,
                                   options->estimation.bare == SWITCH_ON};

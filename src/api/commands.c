@@ -35,8 +35,9 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
     if (count < 1) return FAIL_INTO(error, ODDS_BAD_USAGE, "a path needs at least one value of C");
     Call call;
     call_begin(&call, options);
-    odds_status status = fit_path(&call.job, call.options, data, c, count, models);
-    if (!status && result) status = result_of_notices(&call.job, &call.result);
+    PathFit *fits;
+    odds_status status = fit_path(&call.job, call.options, data, c, count, models, &fits);
+    if (!status && result) status = result_of_path(&call.job, fits, count, &call.result);
     for (int64_t k = 0; status && k < count; k++) {
         odds_model_free(models[k]);
         models[k] = NULL;

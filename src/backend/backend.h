@@ -49,6 +49,7 @@ struct Backend {
     ModelFrame frame;
     Reader *reader;
     double usual_holdout; /* to measure on where folds are dear; else 0 */
+    bool many_fits;       /* are to come, so a copy that speeds up passes pays sooner */
     int64_t round_trips;  /* so far, to rows on other machines */
 
     /* Reads the columns that frame_choose picks, and gives the frame its outcome and summaries. */

@@ -40,7 +40,8 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
                          .has_intercept = frame->has_intercept};
     LocalBackend *local = (LocalBackend *)backend;
     if (!subset.folds && is_binomial(frame->family))
-        TRY(pack_columns(job, rows.table, rows.columns, &frame->plan, &local->packing));
+        TRY(pack_columns(job, rows.table, rows.columns, &frame->plan, backend->many_fits,
+                         &local->packing));
     rows.packing = local->packing;
     Design design;
     TRY(subset_weights(job, frame, subset, &rows.weights));

@@ -153,7 +153,8 @@ static inline double row_pass_cost(const Predictors *x) {
 static inline double row_hessian_cost(const Predictors *x, int size, bool single) {
     double dense = 8 + (x->dense_count < size ? x->dense_count : size);
     double entries = x->entries < size ? x->entries : size;
-    return 30 + dense * (1 + dense / (single ? 28 : 14)) + entries * (10 + 1.5 * entries + dense / 3);
+    return 30 + dense * (1 + dense / (single ? 28 : 14)) +
+           entries * (10 + 1.5 * entries + dense / 3);
 }
 
 #endif

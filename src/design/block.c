@@ -38,8 +38,8 @@ void block_runs_load(const BlockLayout *layout, const Cells *cells, const int *r
                      double *restrict runs) {
     int dense = layout->width - 1;
     for (int j = 0; j < dense; j++) {
-        const double *column = cells->by_row ? cells->by_row + layout->picked[j]
-                                             : cells->by_column[layout->picked[j]];
+        const double *column =
+            cells->by_row ? cells->by_row + layout->picked[j] : cells->by_column[layout->picked[j]];
         int64_t stride = cells->by_row ? cells->stride : 1;
         for (int k = 0; k < count; k++) runs[k * dense + j] = column[rows[k] * stride];
     }

@@ -78,8 +78,8 @@ static void read_dense(const Design *design, DenseColumn column, double scale, d
         cells[cell_of_row(steps, row)] = dense_cell(&column, row) * scale - centre;
 }
 
-static void read_terms(const Columns *columns, const int32_t *terms, int count, const double *centre,
-                       CellSteps steps, double *cells) {
+static void read_terms(const Columns *columns, const int32_t *terms, int count,
+                       const double *centre, CellSteps steps, double *cells) {
     const DesignColumns *own = (const DesignColumns *)columns;
     const Design *design = own->design;
     for (int k = 0; k < count; k++, cells += steps.term) {
@@ -89,7 +89,8 @@ static void read_terms(const Columns *columns, const int32_t *terms, int count, 
             read_dense(design, design->dense[own->dense_place[j]], 1 / design->terms.unit[j], less,
                        steps, cells);
         } else {
-            for (int64_t row = 0; row < design->length; row++) cells[cell_of_row(steps, row)] = -less;
+            for (int64_t row = 0; row < design->length; row++)
+                cells[cell_of_row(steps, row)] = -less;
             for (int64_t at = columns->starts[j]; at < columns->starts[j + 1]; at++)
                 cells[cell_of_row(steps, columns->rows[at])] += columns->values[at];
         }

@@ -21,11 +21,11 @@ static int64_t panel_step(bool single) {
 static void flush(const GramSum *gram, const Tile *tile, GramBatch *batch) {
     double *hessian = lane_at(&gram->lanes, tile->lane);
     if (gram->single)
-        tile->kernel->gram_single((float *)batch->panels, batch->rows, panel_step(true), gram->layout.width,
-                                  hessian, gram->stride);
+        tile->kernel->gram_single((float *)batch->panels, batch->rows, panel_step(true),
+                                  gram->layout.width, hessian, gram->stride);
     else
-        tile->kernel->gram((double *)batch->panels, batch->rows, panel_step(false), 0, gram->layout.width, 1,
-                           hessian, gram->stride);
+        tile->kernel->gram((double *)batch->panels, batch->rows, panel_step(false), 0,
+                           gram->layout.width, 1, hessian, gram->stride);
     batch->rows = 0;
 }
 
@@ -43,9 +43,10 @@ static void add_rows(const GramSum *gram, const Tile *tile, const int *rows, int
     GramBatch *batch = &gram->batches[tile->worker];
     double h[MOST_PACKED_ROWS];
     for (int k = 0; k < count; k++) h[k] = by_row[rows[k]];
-    Packing packing = {tile->cells.by_row, tile->cells.stride, layout->width - 1,
-                       layout->centre,     layout->scale,      batch->panels + batch->rows * LINE,
-                       panel_step(gram->single), gram->single};
+    Packing packing = {
+        tile->cells.by_row,       tile->cells.stride, layout->width - 1,
+        layout->centre,           layout->scale,      batch->panels + batch->rows * LINE,
+        panel_step(gram->single), gram->single};
     bool in_place = tile->cells.by_row && layout->width > tile->cells.width;
     if (!in_place) {
         block_runs_load(layout, &tile->cells, rows, count, batch->runs);
@@ -92,7 +93,7 @@ odds_status gram_sum_open(Job *job, const Design *design, Block block, double ro
         gram->batches[k].row = block_row_new(&job->scratch, layout);
         gram->batches[k].panels =
             NEW(&job->scratch, char, (layout->width / PANEL_DOUBLES + 1) * (BATCH_ROWS + 1) * LINE);
-        gram->batches[k].runs = NEW(&job->scratch, double, MOST_PACKED_ROWS *layout->width);
+        gram->batches[k].runs = NEW(&job->scratch, double, MOST_PACKED_ROWS * layout->width);
     }
     gram->in_order = NEW(&job->scratch, int, MOST_PACKED_ROWS);
     for (int k = 0; gram->in_order && k < MOST_PACKED_ROWS; k++) gram->in_order[k] = k;

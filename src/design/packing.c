@@ -1,4 +1,5 @@
-/* The table is read once, for a bit at each cell that is not 0. The bits then lead to the values. */
+/* The table is read once, for a bit at each cell that is not 0. The bits then lead to the values.
+ */
 #include "design/packing.h"
 
 #include <math.h>
@@ -13,8 +14,8 @@ enum {
     PILOT_ROWS = 128,
     PILOT_SEED = 2,
     FEWEST_ROWS = 512,
-    FEWEST_RARE = 96,
-    ENTRY_CELLS = 8, /* an entry costs a pass as much as this many dense cells */
+    FEWEST_RARE = 96, /* columns; a quarter as many for many fits */
+    ENTRY_CELLS = 8,  /* an entry costs a pass as much as this many dense cells */
     TASK_ROWS = 256,
     SHARED_CELLS = 1 << 20,
     FREE_BYTES = 24 << 20 /* past these, the copy must be under a fifth of the cells' size */
@@ -61,7 +62,8 @@ static bool is_one_matrix(const Packer *packer) {
     return true;
 }
 
-/* Chooses the rare columns from a few rows, and returns about the entries that a row has in them. */
+/* Chooses the rare columns from a few rows, and returns about the entries that a row has in them.
+ */
 static double choose_rare_columns(Packer *packer) {
     int64_t rows[PILOT_ROWS];
     for (int i = 0; i < PILOT_ROWS; i++)
@@ -79,9 +81,9 @@ static double choose_rare_columns(Packer *packer) {
     return entries;
 }
 
-static bool packing_pays(const Packer *packer, double entries) {
+static bool packing_pays(const Packer *packer, double entries, int fewest) {
     double kept = packer->plain_count - packer->rare_count;
-    if (packer->rare_count < FEWEST_RARE || kept + ENTRY_CELLS * entries > 0.6 * packer->plain_count)
+    if (packer->rare_count < fewest || kept + ENTRY_CELLS * entries > 0.6 * packer->plain_count)
         return false;
     double bytes = 8 + packer->plain_count / 8.0 + 12 * entries + 8 * kept * packer->by_row;
     double source_bytes = (plain_column(packer, 0)->single ? 4.0 : 8.0) * packer->plain_count;
@@ -230,28 +232,29 @@ static odds_status describe(Job *job, const Packer *packer, const PackedColumns 
         column->stride = packer->plain_count - packer->rare_count;
         column->single = false;
     }
-    SparseRows sparse = {0, packer->rare_count, packer->starts, packer->indices,
-                         packer->values};
+    SparseRows sparse = {0, packer->rare_count, packer->starts, packer->indices, packer->values};
     *packed = (PackedColumns){sparse, places, columns};
     *packing = packed;
     return ODDS_OK;
 }
 
 odds_status pack_columns(Job *job, const Table *table, const int32_t *columns, const Encoding *plan,
-                         const PackedColumns **packing) {
+                         bool many_fits, const PackedColumns **packing) {
     *packing = NULL;
+    int fewest = many_fits ? FEWEST_RARE / 4 : FEWEST_RARE;
     if (table->sparse.column_count || table->rows < FEWEST_ROWS || job->spool.mappings ||
-        plan->effect_count < FEWEST_RARE)
+        plan->effect_count < fewest)
         return ODDS_OK;
     Arena mark = job->scratch;
     Packer packer = {table, .plain = NEW(&job->scratch, int32_t, plan->effect_count),
                      .place = NEW(&job->scratch, int32_t, plan->effect_count)};
     CHECK_MEMORY(job, &job->scratch);
-    for (const Effect *effect = plan->effects; effect < plan->effects + plan->effect_count; effect++)
+    for (const Effect *effect = plan->effects; effect < plan->effects + plan->effect_count;
+         effect++)
         if (is_plain(&table->columns[columns[effect->input]], effect))
             packer.plain[packer.plain_count++] = columns[effect->input];
     packer.by_row = packer.plain_count && is_one_matrix(&packer);
-    bool pays = packing_pays(&packer, choose_rare_columns(&packer));
+    bool pays = packing_pays(&packer, choose_rare_columns(&packer), fewest);
     if (pays) TRY(copy_cells(job, &packer));
     if (pays && !packer.extreme) return describe(job, &packer, packing);
     arena_release(&job->scratch, mark);

@@ -1,5 +1,5 @@
-/* Dense columns that are mostly zeros, as one-hot columns are, copied into sparse rows. It depends on
- * the table alone, so every fold shares it. */
+/* Dense columns that are mostly zeros, as one-hot columns are, copied into sparse rows. It depends
+ * on the table alone, so every fold shares it. */
 #ifndef ODDS_DESIGN_PACKING_H
 #define ODDS_DESIGN_PACKING_H
 
@@ -17,6 +17,6 @@ typedef struct {
 /* Packs the plain numbers among a plan's inputs, in job->scratch. *packing is NULL where that would
  * not pay, or has no room. `columns` is the table's column for each input. */
 odds_status pack_columns(Job *job, const Table *table, const int32_t *columns, const Encoding *plan,
-                         const PackedColumns **packing);
+                         bool many_fits, const PackedColumns **packing);
 
 #endif

@@ -107,8 +107,8 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
     return ODDS_OK;
 }
 
-/* A ridge's covariance needs no Hessian where the rows are far fewer than the terms, unless it is so
- * light that Woodbury's identity would lose digits. */
+/* A ridge's covariance needs no Hessian where the rows are far fewer than the terms, unless it is
+ * so light that Woodbury's identity would lose digits. */
 static bool infers_by_rows(const Estimate *estimate) {
     const EstimationSpec *spec = estimate->spec;
     const ModelFrame *frame = estimate->frame;

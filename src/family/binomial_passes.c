@@ -84,8 +84,9 @@ odds_status binomial_fold_loss(Job *job, const Rows *rows, const double *theta,
                                Loss *loss) {
     const BinomialRows *own = (const BinomialRows *)rows;
     Arena mark = job->scratch;
-    FoldPass pass = {own,  stored_weights(&job->scratch, &own->design, theta),     weights, folds,
-                     fold, lanes_new(&job->scratch, lanes_for(&own->design, 0, 2), 2)};
+    FoldPass pass = {own,     stored_weights(&job->scratch, &own->design, theta),
+                     weights, folds,
+                     fold,    lanes_new(&job->scratch, lanes_for(&own->design, 0, 2), 2)};
     CHECK_MEMORY(job, &job->scratch);
     TRY(design_visit(job, &own->design, (TileVisitor){fold_tile, &pass, pass.lanes.count, 0}));
     const double *sums = lanes_merge(&pass.lanes);

@@ -70,7 +70,8 @@ Rows binomial_describe(const TermStatistics *terms);
 /* z for every row, those of weight 0 too. */
 odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z);
 
-/* Adds to *loss that of the rows whose `folds` are `fold`, under `weights` and any class weights. */
+/* Adds to *loss that of the rows whose `folds` are `fold`, under `weights` and any class weights.
+ */
 odds_status binomial_fold_loss(Job *job, const Rows *rows, const double *theta,
                                const int32_t *folds, int32_t fold, const double *weights,
                                Loss *loss);

@@ -16,14 +16,14 @@ typedef struct {
 
 typedef struct {
     Block block;
-    Matrix matrix;     /* of the block's centred variables; both triangles */
+    Matrix matrix;         /* of the block's centred variables; both triangles */
     RowCovariance by_rows; /* in its place, where the terms far outnumber the rows */
-    int32_t *position; /* by term; -1 for one that is held */
+    int32_t *position;     /* by term; -1 for one that is held */
     double clusters;
 } Covariance;
 
-/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, the kind
- * must be plain, every term must have a ridge, and only contrast_variance can read it. */
+/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, the
+ * kind must be plain, every term must have a ridge, and only contrast_variance can read it. */
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
                             CovarianceKind kind, Covariance *covariance);
 

@@ -303,6 +303,7 @@ static void mark_nonzeros(const double *x, int64_t count, uint64_t *bits) {
     }
     if (count) *bits = 0;
     for (int k = 0; k < count; k += LANES)
-        *bits |= (uint64_t)nonzero_lanes(load_some(x + k, count - k < LANES ? (int)count - k : LANES))
-                 << k;
+        *bits |=
+            (uint64_t)nonzero_lanes(load_some(x + k, count - k < LANES ? (int)count - k : LANES))
+            << k;
 }

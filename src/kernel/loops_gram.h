@@ -3,7 +3,11 @@
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
-enum { BLOCK_ROWS = VECTOR_REGISTERS / 4, BLOCK_VECTORS = 3, ELIMINATED_PANELS = LANES > 2 ? 4 : 2 };
+enum {
+    BLOCK_ROWS = VECTOR_REGISTERS / 4,
+    BLOCK_VECTORS = 3,
+    ELIMINATED_PANELS = LANES > 2 ? 4 : 2
+};
 
 UNROLLED Vec packed(const double *x, const double *centre, const double *scale, double factor,
                     int j, int lanes) {
@@ -48,8 +52,8 @@ UNROLLED void pack_rows_as(Packing p, bool single, int count, const int *listed,
     for (; j + LANES <= p.width; j += LANES)
         pack_columns(&p, single, j, LANES, (Vec){0}, count, rows, factors);
     static const double unit[2 * PANEL_DOUBLES] = {[PANEL_DOUBLES] = 1};
-    pack_columns(&p, single, j, p.width - j, load(unit + PANEL_DOUBLES - (p.width - j)), count, rows,
-                 factors);
+    pack_columns(&p, single, j, p.width - j, load(unit + PANEL_DOUBLES - (p.width - j)), count,
+                 rows, factors);
 }
 
 static void pack_rows(const Packing *p, int count, const int *rows, const double *h) {
@@ -132,7 +136,8 @@ static void add_entries(const double *run, int width, const int32_t *positions,
                         const double *values, int count, double h, double *out, int64_t stride) {
     for (int a = count - 1; a >= 0; a -= 2) {
         double *row = out + positions[a] * stride, factor = h * values[a];
-        double *above = a ? out + positions[a - 1] * stride : row, other = a ? h * values[a - 1] : 0;
+        double *above = a ? out + positions[a - 1] * stride : row,
+               other = a ? h * values[a - 1] : 0;
         int j = 0;
         for (; j + LANES <= width; j += LANES) {
             store(above + j, multiply_add(splat(other), load(run + j), load(above + j)));

@@ -89,7 +89,8 @@ UNROLLED Vec link_lanes(int count, const double *scores_at, const double *y, con
     Vec miss = only_where(above, splat(1)) - load_some(y, count);
     store_some(residual, s * (miss + (Vec)((Bits)rarer ^ (above & INT64_MIN))), count);
     store_some(curvature, s * rarer * likelier, count);
-    if (weights && nonzero_lanes(s * (s - 1))) return s * multiply_add(z, miss, log1p_of_fraction(e));
+    if (weights && nonzero_lanes(s * (s - 1)))
+        return s * multiply_add(z, miss, log1p_of_fraction(e));
     *excess = multiply_add(*excess, multiply_add(s, e, splat(1)), s * e);
     return z * miss;
 }

@@ -42,7 +42,8 @@ static void factor_corner(Strip *strip, double floor, double *pivots) {
     double *corner = matrix_row(strip->matrix, strip->first) + strip->first;
     double upper[STRIP][STRIP];
     for (int i = 0; i < size; i++)
-        for (int j = 0; j < STRIP; j++) upper[i][j] = j >= i && j < size ? corner[j * stride + i] : 0;
+        for (int j = 0; j < STRIP; j++)
+            upper[i][j] = j >= i && j < size ? corner[j * stride + i] : 0;
     for (int j = 0; j < size; j++) {
         int from = j / PANEL_DOUBLES * PANEL_DOUBLES;
         double *column = upper[j], less[STRIP];
@@ -62,7 +63,8 @@ static void eliminate_band(void *context, int64_t band, int worker) {
     (void)worker;
     const Strip *strip = context;
     const Matrix *matrix = strip->matrix;
-    int first = (int)band * ROWS_PER_TASK, rows = band_end(band, matrix->size - strip->last) - first;
+    int first = (int)band * ROWS_PER_TASK,
+        rows = band_end(band, matrix->size - strip->last) - first;
     double *panels = strip->panels + first / PANEL_DOUBLES * PANEL_STEP;
     double *cells = matrix_row(matrix, strip->last + first) + strip->first;
     for (int i = 0; i < rows; i++) {

@@ -5,8 +5,8 @@
 #include "base/job.h"
 #include "kernel/kernel.h"
 
-/* As the kernel's `multiply`, for doubles and without `start`. Blocks of `a` that are all zeros cost
- * next to nothing. If `lower`, only the lower triangle of `c` is sure to be complete. */
+/* As the kernel's `multiply`, for doubles and without `start`. Blocks of `a` that are all zeros
+ * cost next to nothing. If `lower`, only the lower triangle of `c` is sure to be complete. */
 odds_status multiply_matrices(Job *job, const Product *product, bool lower);
 
 #endif

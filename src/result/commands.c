@@ -296,9 +296,11 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     return add_charts(job, spec, &source, charts);
 }
 
-odds_status result_of_notices(Job *job, odds_result **result) {
+odds_status result_of_path(Job *job, const PathFit *fits, int64_t count, odds_result **result) {
+    SHAPE(PATH_FIT, PathFit, FIELD(PathFit, iterations), FIELD(PathFit, passes));
     Tree *root;
     TRY(begin(job, result, &root));
+    tree_records(root, "fits", &PATH_FIT, fits, count);
     add_notices(root, job);
     return end(job, root);
 }

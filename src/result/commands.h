@@ -18,7 +18,7 @@ typedef struct {
 } ResultSpec;
 
 odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result);
-odds_status result_of_notices(Job *job, odds_result **result);
+odds_status result_of_path(Job *job, const PathFit *fits, int64_t count, odds_result **result);
 odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_result **result);
 
 /* `rows` is NULL for four counts. */

@@ -156,7 +156,8 @@ static GroupFactor factor_group(const Curvature *curvature, TermGroup group) {
         else curvature->spread[j] = inverse;
     }
     bool slack = taken < 1 - LEAST_SLACK;
-    return (GroupFactor){taken, slack ? (1 / (1 - taken) - 1 / (1 - taken_in_block)) / total : 0, 0};
+    return (GroupFactor){taken, slack ? (1 / (1 - taken) - 1 / (1 - taken_in_block)) / total : 0,
+                         0};
 }
 
 /* Turns the moments of the terms outside the block into centres and inverse diagonals. */
@@ -212,7 +213,8 @@ static double solve_outside_block(const Curvature *curvature, int32_t terms,
     for (int32_t g = 0; g < curvature->group_count; g++) {
         TermGroup group = curvature->groups[g];
         GroupFactor *factor = &curvature->factors[g];
-        double slope = kernel->dot(group.count, curvature->lift + group.first, vector + group.first);
+        double slope =
+            kernel->dot(group.count, curvature->lift + group.first, vector + group.first);
         factor->along = (slope - factor->taken * intercept_slope) * factor->gain;
     }
     for (int32_t j = 0; j < terms; j++)

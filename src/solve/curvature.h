@@ -26,7 +26,7 @@ typedef struct {
     const double *ridge;
     const TermGroup *groups;
     int32_t group_count;
-    double *lift;        /* by term; see factor_group */
+    double *lift;         /* by term; see factor_group */
     GroupFactor *factors; /* by group */
 
     double sample_rows; /* for the next Hessian; 0 takes every row */

@@ -32,7 +32,8 @@ double effort_of_factor(double size) {
 
 static double rows_to_sample(const Solver *solver, int size) {
     const Rows *rows = solver->problem.rows;
-    bool rare = rows->x.entries > 0 && (size == solver->curvature.free_count || solver->problem.lasso);
+    bool rare =
+        rows->x.entries > 0 && (size == solver->curvature.free_count || solver->problem.lasso);
     double each = row_hessian_cost(&rows->x, size, solver->curvature.single);
     double affordable = effort_of_pass(solver) / 4 / each;
     return fmax(fmax(affordable, FEWEST_SAMPLED_ROWS),
@@ -133,20 +134,22 @@ odds_status effort_start(Solver *solver) {
     return ODDS_OK;
 }
 
-/* The block that a partial one is next widened to, or 0. Its factor may cost as much as its rows, or
- * as the steps so far. A block of only some dense terms does harm. */
+/* The block that a partial one is next widened to, or 0. Its factor may cost as much as its rows,
+ * or as the steps so far. A block of only some dense terms does harm. */
 static int wider_block(const Solver *solver) {
     const Curvature *curvature = &solver->curvature;
     if (solver->problem.lasso || curvature_is_whole(curvature)) return 0;
     double pass = effort_of_pass(solver), spent = pass * (double)solver->solution.iterations;
     int size = MOST_PARTIAL_TERMS, whole = curvature->free_count;
-    while (size > 1 && effort_of_factor(size) > fmax(spent, price_of_block(solver, size) * pass / 2))
+    while (size > 1 &&
+           effort_of_factor(size) > fmax(spent, price_of_block(solver, size) * pass / 2))
         size = size * 7 / 8;
     if (size < 2 * curvature->block.count || size < solver->problem.rows->x.dense_count + 8 ||
         solver->problem.rows->scores > 1)
         size = 0;
     if (whole > MOST_STEERING_TERMS) return size;
-    return !size || price_of_block(solver, whole) <= 2 * price_of_block(solver, size) ? whole : size;
+    return !size || price_of_block(solver, whole) <= 2 * price_of_block(solver, size) ? whole
+                                                                                      : size;
 }
 
 /* Dense terms first, and then the commonest. */

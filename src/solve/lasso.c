@@ -1,6 +1,6 @@
-/* Proximal Newton on a working set: the terms that are not 0, and those nearest to leaving it. A Gram
- * matrix is kept for as long as it steers well, from one penalty to the next too. Every pass checks
- * the optimality conditions of all the terms. */
+/* Proximal Newton on a working set: the terms that are not 0, and those nearest to leaving it. A
+ * Gram matrix is kept for as long as it steers well, from one penalty to the next too. Every pass
+ * checks the optimality conditions of all the terms. */
 #include <math.h>
 #include <string.h>
 
@@ -20,8 +20,8 @@ static LassoModel model_for(const Solver *solver, int32_t needed, int32_t leavin
         return fits && (rows->x.entries == 0 || leaving <= 2 * MOST_DENSE_TERMS) ? BY_GRAM
                                                                                  : BY_ORTHANTS;
     double cells = (double)rows->count * (rows->x.dense_count + 8 * rows->x.entries);
-    bool smaller = terms <= FEWEST_CANDIDATES || 4 * terms * terms <= cells ||
-                   rows->x.dense_count > terms / 2;
+    bool smaller =
+        terms <= FEWEST_CANDIDATES || 4 * terms * terms <= cells || rows->x.dense_count > terms / 2;
     return fits && smaller ? BY_GRAM : BY_COLUMNS;
 }
 
@@ -74,7 +74,8 @@ static odds_status model_here(Solver *solver) {
     TRY(choose_working_set(solver));
     if (solver->model == BY_ORTHANTS) return ODDS_OK;
     if (solver->model == BY_COLUMNS) {
-        if (!solver->needs_solves || solver->curvature.block.count > MOST_DENSE_TERMS) return ODDS_OK;
+        if (!solver->needs_solves || solver->curvature.block.count > MOST_DENSE_TERMS)
+            return ODDS_OK;
         solver->curvature.sample_rows = 0;
     }
     TRY(point_evaluate(solver, &solver->here, true));
@@ -100,16 +101,16 @@ static double decrement_outside(const Solver *solver) {
     return sum;
 }
 
-/* The few rows of a rare term can lose nearly all their curvature. Its Newton step is then wild, and
- * would shorten that of every other term. */
+/* The few rows of a rare term can lose nearly all their curvature. Its Newton step is then wild,
+ * and would shorten that of every other term. */
 static void adjust_reach(Solver *solver) {
     if (solver->taken_length < 1)
         solver->reach = fmax(solver->furthest * fmax(solver->taken_length, 0.25), LEAST_REACH);
     else if (solver->furthest > solver->reach / 2) solver->reach *= 1.5;
 }
 
-/* *stuck becomes true when neither this step nor a better Hessian can lower the objective. While the
- * working set is `growing`, the next one is chosen after the step. */
+/* *stuck becomes true when neither this step nor a better Hessian can lower the objective. While
+ * the working set is `growing`, the next one is chosen after the step. */
 static odds_status advance(Solver *solver, bool growing, bool *stuck) {
     bool with_hessian = false, moved, raised = false, by_gram = solver->model == BY_GRAM;
     bool stale = by_gram && solver->drift > 0;

@@ -107,7 +107,8 @@ odds_status lasso_direction(Solver *solver, bool *finished) {
     const Point *here = &solver->here;
     Quadratic q = {.first = !problem->held[0], .size = solver->curvature.block.count};
     double *means;
-    double **arrays[] = {&q.start, &q.slope, &q.ridge, &q.lasso, &q.reach, &q.diagonal, &q.value, &means};
+    double **arrays[] = {&q.start, &q.slope,    &q.ridge, &q.lasso,
+                         &q.reach, &q.diagonal, &q.value, &means};
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         *arrays[k] = NEW(arena, double, q.size);
     CHECK_MEMORY(solver->job, arena);

@@ -180,7 +180,8 @@ static odds_status jump_by_rows(Solver *solver) {
 
 /* A Hessian that an earlier run kept only needs the new ridge. */
 static odds_status resume(Solver *solver) {
-    if (!solver->evaluated || !curvature_unfactor(&solver->curvature)) return newton_measure(solver);
+    if (!solver->evaluated || !curvature_unfactor(&solver->curvature))
+        return newton_measure(solver);
     point_penalise(solver, &solver->here);
     return factor(solver);
 }

@@ -1,6 +1,6 @@
 /* Sweeps of coordinate descent, with Nesterov's momentum from one to the next. It is dropped
- * whenever the objective rises (O'Donoghue and Candès, 2015). Once sweeps on a Gram matrix have cost
- * half as much as a Cholesky solve on the support, one is made.
+ * whenever the objective rises (O'Donoghue and Candès, 2015). Once sweeps on a Gram matrix have
+ * cost half as much as a Cholesky solve on the support, one is made.
  *
  * The image of a step is linear in it. For a Gram matrix it is H·d. For columns it is their sum,
  * weighted by d, and after that the same sum of their means. */
@@ -148,11 +148,13 @@ odds_status quadratic_minimise(Job *job, Quadratic *q) {
         lowest = reached;
         run++;
         double left = gain * since, price = price_of_solve(q);
-        bool rough = q->cycles > fmax(q->budget, q->least) || (solved_at > 0 && q->cycles > q->budget);
+        bool rough =
+            q->cycles > fmax(q->budget, q->least) || (solved_at > 0 && q->cycles > q->budget);
         bool close = left <= q->negligible || left <= (rough ? ROUGH : CLOSE) * -lowest;
 
         /* Sweeps can hardly see a direction in which only the penalty changes. */
-        if (close ? solved_at == 0 && price <= q->budget : since > 1 && q->cycles - solved_at >= price / 2) {
+        if (close ? solved_at == 0 && price <= q->budget
+                  : since > 1 && q->cycles - solved_at >= price / 2) {
             copy_state(&now, &best);
             TRY(solve_on_support(job, q, image));
             solved_at = q->cycles += price;

@@ -1,5 +1,6 @@
 /* The step d of proximal Newton: minimises  ½·dᵀ(H + ridge)·d + slope·d + Σ lassoₖ·|startₖ + dₖ|
- * with each |dₖ| ≤ reachₖ. H has the intercept eliminated, and is given as a Gram matrix, by its columns, or both. */
+ * with each |dₖ| ≤ reachₖ. H has the intercept eliminated, and is given as a Gram matrix, by its
+ * columns, or both. */
 #ifndef ODDS_SOLVE_QUADRATIC_H
 #define ODDS_SOLVE_QUADRATIC_H
 

@@ -63,7 +63,8 @@ static odds_status form_products(const Solver *solver, RowSpace *space) {
     Arena *arena = &job->scratch, mark = *arena;
     int rows = space->products.size, lanes = 1;
     double cycles = (double)rows * rows * space->count / 16;
-    while (lanes < MOST_LANES && cycles > 4e6 * lanes && space->count > 2 * rows * lanes) lanes *= 2;
+    while (lanes < MOST_LANES && cycles > 4e6 * lanes && space->count > 2 * rows * lanes)
+        lanes *= 2;
     Products p = {solver, space, NEW(arena, Matrix, lanes), lanes,
                   .panels_size = round_up(rows, PANEL_DOUBLES) / PANEL_DOUBLES * PANEL_STEP};
     p.panels = NEW(arena, double, (lanes > 1 ? job->threads : 1) * p.panels_size);
@@ -241,7 +242,8 @@ odds_status row_space_solve(Solver *solver) {
                 .counted = NEW(arena, int32_t, rows),
                 .factor = matrix_new(arena, rows)};
     double **arrays[] = {&n.z, &n.slopes, &n.curvatures, &n.roots, &n.step, &n.rise, &n.work};
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++) *arrays[k] = NEW(arena, double, rows);
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
+        *arrays[k] = NEW(arena, double, rows);
     CHECK_MEMORY(solver->job, arena);
     for (int i = 0; i < rows; i++) space->weights[i] *= ridge / space->last_ridge; /* θ stays */
     space->last_ridge = ridge;

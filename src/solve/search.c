@@ -171,8 +171,8 @@ bool is_near(const Solver *solver) {
     /* The last step is taken unchecked. Only a fresh Hessian of every row is trusted with much. */
     bool fresh = solver->drift == 0 && curvature->sample_rows == 0;
     double most = fresh ? 1e4 * tol : fmin(1e4 * tol, 5 * solver->tol * objective_size(solver));
-    return !problem->wants_hessian && !solver->preconditions && isfinite(solver->last_decrement) && decrement <= most &&
-           decrement * shrinkage <= tol;
+    return !problem->wants_hessian && !solver->preconditions && isfinite(solver->last_decrement) &&
+           decrement <= most && decrement * shrinkage <= tol;
 }
 
 bool is_out_of_steps(const Solver *solver) {
@@ -188,7 +188,8 @@ static bool penalties_vouch(const Solver *solver) {
     double bound = 0;
     for (int32_t j = 1; j < solver->size; j++) {
         double slope = lasso ? lasso_slope(gradient[j], theta[j], lasso[j]) : gradient[j];
-        if (slope != 0 && !(lasso && fabs(slope) < 1e-3 * lasso[j])) bound += slope * slope / ridge[j];
+        if (slope != 0 && !(lasso && fabs(slope) < 1e-3 * lasso[j]))
+            bound += slope * slope / ridge[j];
     }
     return bound <= 10 * tolerance_now(solver) && !solver->problem.may_separate;
 }

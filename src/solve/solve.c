@@ -177,7 +177,8 @@ odds_status solver_run(Solver *solver, Solution *solution) {
     solver->trace = NULL;
     if (preconditioned) TRY(preconditioned_run(solver));
     else
-        TRY(solver->problem.lasso && solver->model != BY_ORTHANTS ? lasso_run(solver) : newton_run(solver));
+        TRY(solver->problem.lasso && solver->model != BY_ORTHANTS ? lasso_run(solver)
+                                                                  : newton_run(solver));
     *solution = solver->solution;
     return ODDS_OK;
 }

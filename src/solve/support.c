@@ -27,7 +27,8 @@ static odds_status factor_support(Job *job, Quadratic *q, const double *image, S
         double *row = matrix_row(&s->factor, a);
         for (int b = 0; b <= a; b++) row[b] = from[s->variables[b]];
         row[a] += q->ridge[k] + FAINT * row[a];
-        s->step[a++] = -q->slope[k] - quadratic_bend(q, image, k) - q->ridge[k] * (q->value[k] - q->start[k]) -
+        s->step[a++] = -q->slope[k] - quadratic_bend(q, image, k) -
+                       q->ridge[k] * (q->value[k] - q->start[k]) -
                        copysign(q->lasso[k], q->value[k]);
     }
     double *pivots = s->value;
@@ -40,7 +41,8 @@ static odds_status factor_support(Job *job, Quadratic *q, const double *image, S
     return ODDS_OK;
 }
 
-/* Goes the whole way, or until a place reaches 0 or its reach. It returns that place, or else -1. */
+/* Goes the whole way, or until a place reaches 0 or its reach. It returns that place, or else -1.
+ */
 static int advance(const Quadratic *q, const Support *s) {
     double length = 1, stop = 0;
     int stopper = -1;
@@ -67,7 +69,8 @@ static bool hold(Support *s, int place) {
     cholesky_solve(&s->factor, response);
     for (int k = 0; k < s->held_count; k++) {
         const double *earlier = s->responses + (int64_t)k * s->count;
-        kernel->add_scaled(s->count, -response[s->held[k]] / earlier[s->held[k]], earlier, response);
+        kernel->add_scaled(s->count, -response[s->held[k]] / earlier[s->held[k]], earlier,
+                           response);
         response[s->held[k]] = 0;
     }
     if (!(response[place] > 0)) return false;

@@ -169,8 +169,9 @@ void fit_close(Fit *fit) {
 }
 
 static odds_status walk_path(Job *job, const Options *options, Backend *backend, double *strengths,
-                             int64_t count, odds_model **models) {
+                             int64_t count, odds_model **models, PathFit *fits) {
     Estimate estimate;
+    backend->many_fits = count > 2;
     TRY(prepare_whole(job, options, backend, &estimate));
     estimate.problem.wants_hessian = false;
     estimate.problem.reruns = true;
@@ -182,7 +183,10 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
     }
     for (int64_t k = 0; k < count; k++) {
         job_stage(job, "fitting", (double)k / (double)count);
+        int64_t before = estimate.rows->passes;
         TRY(solve_whole(job, &estimate, strengths[k], (Start){0}));
+        fits[k] = (PathFit){(double)estimate.solution.iterations,
+                            (double)(estimate.rows->passes - before)};
         if (estimate.solution.ending != SOLVED)
             return FAIL(job, ODDS_NO_FIT, "the fit at C = %s did not converge; try %s",
                         number_rounded(strengths[k], 4).text, ADVICE(estimate_remedy(&estimate)));
@@ -192,7 +196,7 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
 }
 
 odds_status fit_path(Job *job, const Options *options, const odds_data *data, double *strengths,
-                     int64_t count, odds_model **models) {
+                     int64_t count, odds_model **models, PathFit **fits) {
     if (is_classical(options->estimation.penalty) || options->estimation.solver == SOLVER_GD)
         return FAIL(job, ODDS_BAD_USAGE,
                     "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
@@ -200,9 +204,11 @@ odds_status fit_path(Job *job, const Options *options, const odds_data *data, do
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",
                         number_exact(strengths[k]).text);
+    *fits = NEW(&job->kept, PathFit, count);
+    CHECK_MEMORY(job, &job->kept);
     Backend *backend;
     TRY(backend_local(job, data, fit_row_bytes(options), &backend));
-    odds_status status = walk_path(job, options, backend, strengths, count, models);
+    odds_status status = walk_path(job, options, backend, strengths, count, models, *fits);
     backend_close(backend);
     return status;
 }

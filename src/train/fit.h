@@ -63,12 +63,17 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
 /* The most that a fit keeps in memory for each row, beside the table. */
 int64_t fit_row_bytes(const Options *options);
 
+/* What one fit of a path cost. */
+typedef struct {
+    double iterations, passes;
+} PathFit;
+
 /* A model for each C, each started from the one before. If strengths[0] is NaN, they are filled in:
  * from the C at which the lasso first lets a term in, up to 100 times that, evenly in logs (under
  * l2, six decades from a C that leaves next to nothing). The
- * caller frees the models, which start as NULL, even after a failure. */
+ * caller frees the models, which start as NULL, even after a failure. *fits is in job->kept. */
 odds_status fit_path(Job *job, const Options *options, const odds_data *data, double *strengths,
-                     int64_t count, odds_model **models);
+                     int64_t count, odds_model **models, PathFit **fits);
 
 /* Frees the model too, unless the caller has taken it and left NULL. */
 void fit_close(Fit *fit);

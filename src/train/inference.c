@@ -290,10 +290,9 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
     const EstimationSpec *spec = estimate->spec;
     TRY(infer_likelihood(job, estimate, fit));
-    bool reached = estimate->problem.wants_hessian ? estimate->solution.curvature != NULL
-                                                   : fit->converged;
-    if (!estimate->wants_intervals || !reached)
-        return notice_no_intervals(job, estimate);
+    bool reached =
+        estimate->problem.wants_hessian ? estimate->solution.curvature != NULL : fit->converged;
+    if (!estimate->wants_intervals || !reached) return notice_no_intervals(job, estimate);
 
     /* Class weights are not counts, so the plain information would overstate what is known. */
     bool classical = is_classical(estimate->penalty);

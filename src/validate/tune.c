@@ -9,7 +9,7 @@
 #include "validate/walk.h"
 
 enum { POINTS_PER_DECADE = 6, MOST_POINTS = 300 };
-static const double CLEAR_CHANGE = 1e-4;  /* of the held-out loss, relative */
+static const double CLEAR_CHANGE = 1e-4; /* of the held-out loss, relative */
 
 /* Of the null model's loss: where nothing is left to learn, and where nothing can be saved. */
 static const double NEARLY_FITTED = 0.02, OVERFITTED = 2;
@@ -98,8 +98,8 @@ static int vertex_around(const Search *search, const Stop *middle, const Stop *b
     double rise = (loss_at(middle + 1) - loss_at(middle)) / right;
     double bend = (fall + rise) / (left + right), offset = (fall - bend * left) / (2 * bend);
     double step = round(middle->step + offset);
-    bool beside = step > best[-(best > search->stops)].step &&
-                  step < best[best < lightest(search)].step;
+    bool beside =
+        step > best[-(best > search->stops)].step && step < best[best < lightest(search)].step;
     double promised = loss_at(middle) - 2 * bend * offset * offset;
     return beside && is_clearly_lower(promised, loss_at(best)) ? (int)step : best->step;
 }
@@ -109,9 +109,11 @@ static odds_status close_in(Search *search) {
     while (has_room(search)) {
         const Stop *best = lowest(search);
         int step = vertex_around(search, best, best);
-        if (step == best->step && best > search->stops) step = vertex_around(search, best - 1, best);
+        if (step == best->step && best > search->stops)
+            step = vertex_around(search, best - 1, best);
         if (step == best->step) step = vertex_around(search, best + 1, best);
-        if (step == 0 && is_clearly_lower(loss_at(best), loss_at(best + 1))) step = best[1].step / 2;
+        if (step == 0 && is_clearly_lower(loss_at(best), loss_at(best + 1)))
+            step = best[1].step / 2;
         if (step == best->step) break;
         TRY(stop_at(search, step));
     }
@@ -124,7 +126,8 @@ static odds_status scout(Search *search, int *step) {
     double null = walk->rows->fit_null(walk->rows, NULL) / walk->rows->weight;
     Visit visit = lightest(search)->visit;
     *step = lightest(search)->step;
-    while (10 * visit.point.c <= walk->lightest_c && !visit.unfinished && visit.training_loss >= NEARLY_FITTED * null && visit.scouts_loss < OVERFITTED * null) {
+    while (10 * visit.point.c <= walk->lightest_c && !visit.unfinished &&
+           visit.training_loss >= NEARLY_FITTED * null && visit.scouts_loss < OVERFITTED * null) {
         double before = visit.scouts_loss;
         *step += POINTS_PER_DECADE;
         TRY(walk_to(search->job, walk, c_at(search, *step), walk->scouts, &visit));

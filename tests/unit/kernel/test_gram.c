@@ -28,29 +28,76 @@ static float *new_singles(const double *numbers, int64_t count) {
 
 /* The middle row of three is packed. Its mean of 1e9 must go before it is rounded to floats. */
 static void check_packing(int width) {
-    Panels wide = panels_for(3, width, PANEL_DOUBLES), narrow = panels_for(3, width, PANEL_FLOATS);
+    Panels narrow = panels_for(3, width, PANEL_FLOATS);
     double *x = new_numbers(width), *centre = new_numbers(width), *scale = new_numbers(width);
     for (int j = 0; j < width; j++) {
         x[j] += 1e9;
         centre[j] += 1e9;
     }
-    double *doubles = new_array(wide.count, sizeof *doubles);
     float *floats = new_array(narrow.count, sizeof *floats);
-    kernel->pack(x, centre, scale, 0.3, width, doubles + PANEL_DOUBLES, wide.step);
     kernel->pack_single(x, centre, scale, 0.3, width, floats + PANEL_FLOATS, narrow.step);
     for (int j = 0; j < width; j++) {
         double want = (double)(((long double)x[j] - centre[j]) * scale[j] * 0.3);
-        assert_near(doubles[place(&wide, 1, j)], want, 2 * DBL_EPSILON * fabs(want));
         assert_near(floats[place(&narrow, 1, j)], want, FLT_EPSILON * fabs(want));
-        doubles[place(&wide, 1, j)] = floats[place(&narrow, 1, j)] = 0;
+        floats[place(&narrow, 1, j)] = 0;
     }
-    for (int64_t at = 0; at < wide.count; at++) assert_near(doubles[at], 0, 0);
     for (int64_t at = 0; at < narrow.count; at++) assert_near(floats[at], 0, 0);
     free_arrays();
 }
 
 TEST(packing_writes_one_row_and_nothing_else) {
     FOR_EACH (width, WIDTHS) check_packing(*width);
+}
+
+/* Every other row is packed, after one that must stay as it was. */
+static void check_packed_rows(int width, int count, bool single) {
+    int rows[MOST_PACKED_ROWS], panel = single ? PANEL_FLOATS : PANEL_DOUBLES;
+    Panels panels = panels_for(count + 1, width + 1, panel);
+    double *x = new_numbers(2 * count * width), *h = new_numbers(count);
+    double *centre = new_numbers(width + 1), *scale = new_numbers(width + 1);
+    centre[width] = 0;
+    scale[width] = 1;
+    for (int k = 0; k < count; k++) rows[k] = 2 * k + 1, h[k] = fabs(h[k]);
+    double *doubles = new_array(panels.count, sizeof *doubles);
+    float *floats = new_array(panels.count, sizeof *floats);
+    void *second = single ? (void *)(floats + panel) : (void *)(doubles + panel);
+    kernel->pack_rows(&(Packing){x, width, width, centre, scale, second, panels.step, single},
+                      count, rows, h);
+    for (int k = -1; k < count; k++) {
+        for (int j = 0; j <= width; j++) {
+            double cell = k < 0 || j == width ? 1 : (x[rows[k] * width + j] - centre[j]) * scale[j];
+            double want = k < 0 ? 0 : cell * sqrt(h[k]);
+            int64_t at = place(&panels, k + 1, j);
+            if (single) assert_near(floats[at], want, 2 * FLT_EPSILON * fabs(want));
+            else assert_near(doubles[at], want, 4 * DBL_EPSILON * fabs(want));
+        }
+    }
+    free_arrays();
+}
+
+TEST(packed_rows_are_standardised_weighted_and_end_in_the_intercept) {
+    static const int counts[] = {1, 2, 7, MOST_PACKED_ROWS};
+    FOR_EACH (width, WIDTHS) {
+        FOR_EACH (count, counts) {
+            check_packed_rows(*width, *count, false);
+            check_packed_rows(*width, *count, true);
+        }
+    }
+}
+
+TEST(a_bit_marks_each_cell_that_is_not_zero) {
+    static const double cells[] = {0, -0.0, 0, 1, -1e-310, NAN, INFINITY};
+    static const int counts[] = {1, 7, 63, 64, 65, 200};
+    FOR_EACH (count, counts) {
+        int words = (*count + 63) / 64;
+        double *x = new_array(*count, sizeof *x);
+        uint64_t *bits = memset(new_array(words, sizeof *bits), 0xff, (size_t)words * sizeof *bits);
+        for (int i = 0; i < *count; i++) x[i] = cells[random_below(&draws, COUNT(cells))];
+        kernel->mark_nonzeros(x, *count, bits);
+        for (int i = 0; i < 64 * words; i++)
+            assert_int_equal(bits[i / 64] >> i % 64 & 1, i < *count && x[i] != 0);
+        free_arrays();
+    }
 }
 
 typedef struct {
@@ -153,6 +200,8 @@ TEST(sparse_entries_add_to_their_own_rows) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_writes_one_row_and_nothing_else),
+        cmocka_unit_test(packed_rows_are_standardised_weighted_and_end_in_the_intercept),
+        cmocka_unit_test(a_bit_marks_each_cell_that_is_not_zero),
         cmocka_unit_test(the_gram_matrix_is_added_or_subtracted_from_any_panel_on),
         cmocka_unit_test(bands_of_rows_add_up_to_the_whole),
         cmocka_unit_test(the_gram_matrix_of_floats_has_their_precision),
