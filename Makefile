@@ -92,7 +92,9 @@ clean:
 	.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
+# adelie pins NumPy 1, but runs on 2.
 bench/.venv/installed: requirements/bench.txt
 	$(PYTHON) -m venv bench/.venv
 	bench/.venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	bench/.venv/bin/pip install --quiet --disable-pip-version-check --no-deps adelie
 	touch $@

@@ -1,14 +1,31 @@
 """Races oddsmith against its peers, and prints the outcome as Markdown."""
 
 import argparse
+import statistics
 import sys
 from pathlib import Path
 
-from bench import chart, costs
-from bench.report import lead_of, markdown
-from bench.workloads import WORKLOADS, Outcome, Settings, by_origin
+from bench import chart, cliffs, costs, metrics
+from bench.report import lead_of, markdown, table
+from bench.workloads import GRIDS, LASSOS, TUNINGS, WORKLOADS, Outcome, Settings, by_origin
 
-NAMES = [*WORKLOADS, "costs"]
+
+def cliffs_tables() -> str:
+    sweeps = table(("sweep", "milliseconds", "worst step"), cliffs.sweep_rows())
+    return sweeps + "\n\n" + table(("job", "time", "in fits without it"), cliffs.option_rows())
+
+
+def metrics_table() -> str:
+    leads: dict[str, list[float]] = {}
+    for name, _, ours, theirs in metrics.measure():
+        leads.setdefault(name, []).append(theirs / ours)
+    rows = ([k, f"{statistics.median(v):.1f}×", f"{min(v):.1f}×"] for k, v in leads.items())
+    return table(("metric", "median", "worst"), rows)
+
+
+# These run in this process, and so after the races, whose entrants are forked from it.
+TABLES = {"cliffs": cliffs_tables, "metrics": metrics_table}
+NAMES = [*(name for name in WORKLOADS if name not in LASSOS | TUNINGS), *GRIDS, "costs", *TABLES]
 
 
 def main() -> int:
@@ -22,7 +39,7 @@ def main() -> int:
     parser.add_argument("--only-ours", action="store_true", help="time no peers")
     parser.add_argument("--chart", type=Path, help="draw the ratios, as SVG")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.workloads if name not in NAMES]:
+    if unknown := [name for name in arguments.workloads if name not in {*NAMES, *WORKLOADS}]:
         parser.error(f"{unknown[0]} is not one of {', '.join(NAMES)}")
     if not arguments.scale >= 0.001:
         parser.error("--scale must be 0.001 or more")
@@ -30,13 +47,16 @@ def main() -> int:
     settings = Settings(arguments.scale, arguments.only_ours)
     outcomes: dict[str, Outcome] = {}
     measured: list[costs.Cost] = []
-    for name in arguments.workloads or NAMES:
+    chosen = [each for name in arguments.workloads or NAMES for each in GRIDS.get(name, [name])]
+    for name in dict.fromkeys(chosen):
         print(name, file=sys.stderr)
         if name in WORKLOADS:
             outcomes[name] = WORKLOADS[name].race(settings)
-        else:
+        elif name == "costs":
             measured = list(costs.measure(settings))
     print(markdown(outcomes, measured))
+    for name in filter(TABLES.__contains__, chosen):
+        print(f"\n{TABLES[name]()}")
     leads = {name: lead_of(outcome) for name, outcome in outcomes.items()}
     if arguments.chart and any(leads.values()):
         arguments.chart.write_text(chart.svg(by_origin({k: x for k, x in leads.items() if x})))

@@ -1,12 +1,15 @@
 """The peers. Each imports its package in the child process, so one that is missing or broken is
 named in the table and stops no other. Converting the data to a peer's own form is not timed."""
 
+import contextlib
 import importlib
 import json
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -124,6 +127,16 @@ def prepare_skglm(problem: Problem) -> Solver:
 
     fit(1e-3, max_iter=1)  # compiles it
     return Solver(fit)
+
+
+@cache
+def compile_skglm() -> None:
+    """Once, so that no child spends half a minute on it. One that fails says so in its race."""
+    x, y = np.random.default_rng(0).normal(size=(20, 3)), np.arange(20.0) % 2
+    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for matrix in x, sparse.csr_matrix(x):
+            prepare_skglm(Ridge(matrix, y))
+            prepare_skglm(Lasso(matrix, y, np.ones(1)))
 
 
 def prepare_adelie(problem: Problem) -> Solver:

@@ -39,6 +39,7 @@ class Timing:
     note: str
     facts: dict[str, float] = field(default_factory=dict)
     answer: Array | None = None
+    at_least: bool = False  # it was stopped
 
 
 class Trial:
@@ -122,7 +123,8 @@ def time_peer(
     except TimeoutError:
         if limit < most:
             return Timing(peer.name, None, f"dropped: still short after {limit:.1f} s")
-        return Timing(peer.name, limit, f"still short after {limit:.0f} s; counts with that time")
+        note = f"still short after {limit:.0f} s; counts with that time"
+        return Timing(peer.name, limit, note, at_least=True)
 
 
 def fastest_of(timings: Sequence[Timing]) -> Timing | None:

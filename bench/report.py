@@ -2,6 +2,7 @@
 
 import platform
 import re
+import statistics
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import metadata
@@ -10,7 +11,7 @@ from pathlib import Path
 from bench import ours, peers
 from bench.costs import Cost
 from bench.race import Timing, fastest_of
-from bench.workloads import WORKLOADS, Outcome, by_origin
+from bench.workloads import GRIDS, LASSOS, TUNINGS, WORKLOADS, Outcome, by_origin
 
 SUMMARY = ("workload", "data", "oddsmith", "fastest peer", "ratio", "bar")
 EFFORT = ("passes", "plain reads", "memory")
@@ -59,6 +60,36 @@ def lead_of(outcome: Outcome) -> float | None:
     return ratio(fastest_of(outcome.peers), outcome.ours)
 
 
+def lead_text(outcome: Outcome) -> str:
+    peer, lead = fastest_of(outcome.peers), lead_of(outcome)
+    return f"{'over ' if peer.at_least else ''}{lead:.1f}×" if peer and lead else ""
+
+
+def lasso_table(outcomes: dict[str, Outcome]) -> str:
+    cells: dict[str, dict[str, str]] = {}
+    for name, outcome in outcomes.items():
+        _, data, c = name.split(":")
+        peer = fastest_of(outcome.peers)
+        rival = peer.name.split()[-1] if peer and not peer.at_least else "none"
+        cell = f"{lead_text(outcome)} ({seconds(outcome.ours) or 'failed'}; {rival})"
+        cells.setdefault(data, {})[f"C = {c}"] = cell
+    heads = list({head: None for row in cells.values() for head in row})
+    return table(["data", *heads], ([k, *(v.get(h, "") for h in heads)] for k, v in cells.items()))
+
+
+def tuning_row(name: str, outcome: Outcome) -> list[str]:
+    hasty = ratio(outcome.at_defaults, outcome.ours)
+    return [*summary_row(name, outcome)[:5], f"{hasty:.1f}×" if hasty else ""]
+
+
+def grid_summaries(outcomes: dict[str, Outcome]) -> Iterator[str]:
+    for grid, names in GRIDS.items():
+        leads = [lead for name in names if name in outcomes and (lead := lead_of(outcomes[name]))]
+        if leads:
+            middle = statistics.median(leads)
+            yield f"{grid}: median {middle:.1f}×, worst {min(leads):.1f}×, of {len(leads)} races"
+
+
 def memory(timing: Timing, numbers_bytes: int = 0) -> str:
     if "bytes" not in timing.facts:
         return ""
@@ -80,7 +111,7 @@ def summary_row(name: str, outcome: Outcome) -> list[str]:
         outcome.data,
         seconds(outcome.ours) or "failed",
         f"{peer.name} {seconds(peer)}" if peer else "",
-        f"{lead:.1f}×" if lead else "",
+        lead_text(outcome),
         f"{bar:g}×" + (", missed" if lead and lead < bar else "") if bar else "",
         passes(outcome.ours),
         f"{reads:.1f}" if reads and outcome.numbers_bytes > 1e7 else "",
@@ -116,6 +147,11 @@ def markdown(outcomes: dict[str, Outcome], costs: Sequence[Cost]) -> str:
     for origin, group in by_origin(outcomes).items():
         rows = (summary_row(*item) for item in group.items())
         parts += [f"## {origin}", table(SUMMARY + EFFORT, rows)]
+    if lassos := {name: outcomes[name] for name in LASSOS if name in outcomes}:
+        parts += ["## The lasso", lasso_table(lassos)]
+    if tunings := [tuning_row(name, outcomes[name]) for name in TUNINGS if name in outcomes]:
+        parts += ["## Tuning", table((*SUMMARY[:5], "against its defaults"), tunings)]
+    parts += grid_summaries(outcomes)
     if costs:
         heads = ("on the tall data", "time", "which is", "limit", "passes", "memory")
         parts.append(table(heads, map(cost_row, costs)))

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from scipy import sparse
 
-from bench import classes, data, ours, peers, public_data
+from bench import classes, data, ours, peers, public_data, tuning
 from bench.problems import Demo, Lasso, Ridge, TableFile, size_in_bytes
 from bench.race import (
     GOOD_ENOUGH,
@@ -20,6 +20,7 @@ from bench.race import (
     OUR_RUNS,
     PEER_RUNS,
     Entrant,
+    Judge,
     Timing,
     fastest_of,
     time_at_defaults,
@@ -28,6 +29,8 @@ from bench.race import (
 
 Peers = tuple[Entrant[Any], ...]
 Figure = TypeVar("Figure")
+
+PATIENCE = 10  # times our own time
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Outcome:
     peers: list[Timing] = field(default_factory=list)
     numbers_bytes: int = 0  # what our memory is compared with
     plain_read: Timing | None = None
+    at_defaults: Timing | None = None  # a peer, however accurate it then is
 
 
 class Workload(Protocol):
@@ -84,6 +88,7 @@ def race_in_memory(workload: InMemory, settings: Settings) -> Outcome:
             outcome.plain_read = time_plain_read(problem)
         outcome.numbers_bytes = size_in_bytes(problem.x)
     if not settings.only_ours:
+        peers.compile_skglm()
         most = max(LIMIT_SECONDS, 1.5 * (workload.bar or 0) * (timing.seconds or 0))
         outcome.peers = time_peers(workload.peers, problem, problem.error, most=most)
     return outcome
@@ -120,6 +125,7 @@ class LassoRace:
         outcome = Outcome(str(problem), time_at_defaults(ours.LASSO, problem, problem.error))
         if settings.only_ours:
             return outcome
+        peers.compile_skglm()
         slack = 0.0
         if self.pacer:
             pace = time_at_defaults(self.pacer, problem, lambda _: 0, PEER_RUNS)
@@ -128,11 +134,38 @@ class LassoRace:
                 pace.note += f"; off by {problem.error(pace.answer):.0e}"
             outcome.peers.append(pace)
         outcome.peers = time_peers(
-            self.peers, problem, lambda answer: problem.error(answer) - slack, outcome.peers
+            self.peers, problem, lambda answer: problem.error(answer) - slack, outcome.peers, patience_for(outcome.ours)
         )
-        if outcome.ours.answer is not None and problem.error(outcome.ours.answer) > GOOD_ENOUGH:
-            outcome.ours = Timing(outcome.ours.name, None, "failed: a peer's objective is lower")
-        return outcome
+        return judged_again(outcome, problem.error)
+
+
+def patience_for(timing: Timing) -> float:
+    """In the grids a peer gets this long, so that they end."""
+    return min(max(PATIENCE * (timing.seconds or 0), 1), LIMIT_SECONDS)
+
+
+def judged_again(outcome: Outcome, judge: Judge) -> Outcome:
+    """Where the best objective is only the best so far, a peer may have lowered it."""
+    if outcome.ours.answer is not None and judge(outcome.ours.answer) > GOOD_ENOUGH:
+        outcome.ours = Timing(outcome.ours.name, None, "failed: a peer's objective is lower")
+    return outcome
+
+
+@dataclass(frozen=True)
+class TuningRace:
+    generate: Callable[[int], Ridge]
+    bar: float = 5
+
+    def race(self, settings: Settings) -> Outcome:
+        table = self.generate(0)
+        problem = tuning.Tuning(table.x, table.y)
+        outcome = Outcome(str(problem), time_at_defaults(tuning.OURS, problem, problem.error, 3))
+        if settings.only_ours:
+            return outcome
+        outcome.at_defaults = time_at_defaults(tuning.AT_DEFAULTS, problem, lambda _: 0, 1)
+        most = 2 * patience_for(outcome.ours)
+        outcome.peers = time_peers(tuning.PEERS, problem, problem.error, most=most)
+        return judged_again(outcome, problem.error)
 
 
 def write_table(problem: Ridge, path: Path, decimals: int | None) -> None:
@@ -207,9 +240,10 @@ def led_by(favourite: Entrant[Any], others: Sequence[Entrant[Any]]) -> Peers:
 
 EVERY_PEER: Peers = (*peers.BY_HESSIAN, *peers.WITHOUT_HESSIAN)
 WIDE_PEERS = led_by(peers.LBFGS, EVERY_PEER)
-SMALL_PEERS = led_by(peers.NEWTON_CG, EVERY_PEER)
+SMALL_PEERS = led_by(peers.LIBLINEAR, EVERY_PEER)
 CLICK_LEADERS = (peers.NEWTON_CG, peers.ONEDAL_NEWTON_CG, peers.LIBLINEAR, peers.GLMNET)
 LASSO_PEERS = (peers.LIBLINEAR, peers.SKGLM, peers.SK_LIBLINEAR, peers.SAGA)
+LASSO_LEADERS = (peers.LIBLINEAR, peers.GLMNET, peers.SKGLM, peers.ADELIE)
 SOFTMAX_PEERS = (peers.NEWTON_CG, peers.LBFGS, peers.ONEDAL, peers.NEWTON_CHOLESKY)
 
 TALL = InMemory(partial(data.kind, width=50), 1_000_000, 10, EVERY_PEER)
@@ -217,7 +251,36 @@ LEVELS = InMemory(data.levels, 1_000_000, 4, led_by(peers.GLUM, EVERY_PEER))
 CLICKS = InMemory(data.clicks, 500_000, 4, peers.WITHOUT_HESSIAN)
 NESTED = InMemory(partial(data.clicks, nested=True), 500_000, 4, CLICK_LEADERS)
 
+PUBLIC = public_data.found()
+MORE_TERMS_THAN_ROWS = ("criteo", "phrases")
+GENERATED_FOR_LASSO: dict[str, Callable[[int], Ridge]] = {
+    "short": lambda _: data.kind(250, 750),
+    "scattered": lambda _: data.scattered(1000),
+    "one-column": lambda _: data.one_column(50_000),
+}
+
+
+def lasso_at(generate: Callable[[int], Ridge], c: float, rows: int) -> Lasso:
+    table = generate(rows)
+    return Lasso(table.x, table.y, np.array([c]))
+
+
+REAL_TABLES: dict[str, Workload] = {
+    name: InMemory(load, 0, 3 if name in MORE_TERMS_THAN_ROWS else 2, SMALL_PEERS)
+    for name, load in PUBLIC.items()
+}
+LASSOS: dict[str, Workload] = {
+    f"lasso:{name}:{c:g}": LassoRace(partial(lasso_at, load, c), 0, 1, LASSO_LEADERS)
+    for name, load in (PUBLIC | GENERATED_FOR_LASSO).items()
+    for c in (0.1, 3, 1e4)
+}
+TUNINGS: dict[str, Workload] = {f"tuning:{name}": TuningRace(load) for name, load in PUBLIC.items()}
+GRIDS = {"real": REAL_TABLES, "lasso": LASSOS, "tuning": TUNINGS}
+
 WORKLOADS: dict[str, Workload] = {
+    **REAL_TABLES,
+    "short": InMemory(lambda _: data.kind(250, 750), 0, 3, SMALL_PEERS),
+    "shortest": InMemory(lambda _: data.kind(200, 20_000), 0, 3, peers.WITHOUT_HESSIAN),
     "tall": TALL,
     "tall-unkind": InMemory(partial(data.unkind, width=50), 1_000_000, 10, EVERY_PEER),
     "wide": InMemory(partial(data.kind, width=500), 100_000, 5, WIDE_PEERS),
@@ -236,17 +299,20 @@ WORKLOADS: dict[str, Workload] = {
     "csv-17-digits": FromFile(TALL, decimals=None, bar=4),
     "auc": Auc(10_000_000, 8),
     "demo": WholeJob(50),
-    **{name: InMemory(load, 0, None, SMALL_PEERS) for name, load in public_data.found().items()},
     **{name: InMemory(load, 0, bar, SOFTMAX_PEERS) for name, (load, bar) in classes.REAL.items()},
     "classes": InMemory(classes.many_classes, 200_000, 4, (peers.NEWTON_CG, peers.ONEDAL), runs=3),
     "ordinal": InMemory(classes.ordinal, 200_000, 20, classes.ORDINAL_PEERS, classes.OURS_ORDINAL),
+    **LASSOS,
+    **TUNINGS,
 }
 ON_REAL_DATA = {"small", "demo", *public_data.SETS, *classes.REAL}
 
 
 def by_origin(figures: Mapping[str, Figure]) -> dict[str, dict[str, Figure]]:
-    """The workloads' figures under a heading that says where their data come from, real first."""
-    real = {name: figure for name, figure in figures.items() if name in ON_REAL_DATA}
-    generated = {name: figure for name, figure in figures.items() if name not in real}
+    """The workloads' figures under a heading that says where their data come from, real first. The
+    lasso's and the tuning's grids are left out."""
+    single = {name: figure for name, figure in figures.items() if name not in LASSOS | TUNINGS}
+    real = {name: figure for name, figure in single.items() if name in ON_REAL_DATA}
+    generated = {name: figure for name, figure in single.items() if name not in real}
     groups = {"Real data": real, "Generated data": generated}
     return {origin: group for origin, group in groups.items() if group}
