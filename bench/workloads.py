@@ -134,7 +134,11 @@ class LassoRace:
                 pace.note += f"; off by {problem.error(pace.answer):.0e}"
             outcome.peers.append(pace)
         outcome.peers = time_peers(
-            self.peers, problem, lambda answer: problem.error(answer) - slack, outcome.peers, patience_for(outcome.ours)
+            self.peers,
+            problem,
+            lambda answer: problem.error(answer) - slack,
+            outcome.peers,
+            patience_for(outcome.ours),
         )
         return judged_again(outcome, problem.error)
 

@@ -147,7 +147,8 @@ static int wider_block(const Solver *solver) {
     if (size < 2 * curvature->block.count || size < solver->problem.rows->x.dense_count + 8 ||
         solver->problem.rows->scores > 1)
         size = 0;
-    if (whole > MOST_STEERING_TERMS) return size;
+    if (whole > (solver->problem.rows->remote ? MOST_DENSE_TERMS : MOST_STEERING_TERMS))
+        return size;
     return !size || price_of_block(solver, whole) <= 2 * price_of_block(solver, size) ? whole
                                                                                       : size;
 }

@@ -49,14 +49,19 @@ static odds_status choose_working_set(Solver *solver) {
         near += priority[j] > NEAR_FOR_GRAM;
     }
     int32_t size = needed + (needed > FEWEST_CANDIDATES ? needed : FEWEST_CANDIDATES);
-    if (size > near && curvature->free_count > FEWEST_CANDIDATES) size = near + 8;
+    if (size > near) size = near + 8;
+
+    /* A term that others nearly explain shows little of what it could gain until it is let in. */
+    bool hard = solver->solution.iterations > USUAL_LASSO_STEPS;
+    bool takes_all = curvature->free_count <= (hard ? MOST_THOROUGH_TERMS : FEWEST_CANDIDATES);
+    if (takes_all) size = curvature->free_count;
     TRY(choose_model(solver, needed, leaving));
     int before = curvature->block.count;
     if (solver->model == BY_ORTHANTS) size = !solver->problem.held[0];
     if (solver->model == BY_GRAM && size > MOST_DENSE_TERMS) size = MOST_DENSE_TERMS;
     if (solver->model == BY_COLUMNS) size = curvature->free_count;
     double least = solver->model == BY_COLUMNS ? NEAR_FOR_COLUMNS : NEAR_FOR_GRAM / 2;
-    for (int32_t j = 0; j < solver->size && curvature->free_count > FEWEST_CANDIDATES; j++)
+    for (int32_t j = 0; j < solver->size && !takes_all; j++)
         priority[j] = priority[j] > least ? priority[j] : 0;
     TRY(curvature_choose(solver->job, curvature, solver->size, priority, size));
     if (curvature->block.count != before) effort_plan(solver);
@@ -112,7 +117,7 @@ static void adjust_reach(Solver *solver) {
 /* *stuck becomes true when neither this step nor a better Hessian can lower the objective. While
  * the working set is `growing`, the next one is chosen after the step. */
 static odds_status advance(Solver *solver, bool growing, bool *stuck) {
-    bool with_hessian = false, moved, raised = false, by_gram = solver->model == BY_GRAM;
+    bool with_hessian = false, moved = false, raised = false, by_gram = solver->model == BY_GRAM;
     bool stale = by_gram && solver->drift > 0;
     if (by_gram) TRY(effort_wants_hessian(solver, &with_hessian));
     else solver->has_curvature = false;
@@ -120,7 +125,7 @@ static odds_status advance(Solver *solver, bool growing, bool *stuck) {
     if (solver->model == BY_ORTHANTS) return ODDS_OK;
     if (with_hessian && (growing || solver->model != BY_GRAM))
         with_hessian = solver->has_curvature = false;
-    TRY(line_search(solver, with_hessian, &moved));
+    if (solver->decrement > 0) TRY(line_search(solver, with_hessian, &moved));
     if (moved) adjust_reach(solver);
     if (moved && with_hessian) prepare_gram(solver);
     else if (moved && solver->has_curvature && solver->last_decrement > solver->tol)
@@ -133,9 +138,15 @@ static odds_status advance(Solver *solver, bool growing, bool *stuck) {
     return by_gram ? ODDS_OK : point_evaluate(solver, &solver->here, false);
 }
 
+/* A fit of many steps has flat directions, which an old or rounded Gram matrix can overlook. */
+static bool is_doubtful(const Solver *solver) {
+    return solver->model == BY_GRAM && solver->solution.iterations > USUAL_LASSO_STEPS &&
+           (solver->drift > 1e-3 || solver->curvature.single) && solver->problem.score_tol == 0;
+}
+
 /* Unless `to_the_end`, it takes one step. */
 static odds_status take_steps(Solver *solver, bool to_the_end, Ending *ending) {
-    for (bool stuck = false, widened = false; !stuck;) {
+    for (bool stuck = false, widened = false, doubted = false; !stuck;) {
         bool fresh = !solver->has_curvature, finished;
         if (fresh) TRY(model_here(solver));
         if (solver->model == BY_ORTHANTS) break;
@@ -153,6 +164,11 @@ static odds_status take_steps(Solver *solver, bool to_the_end, Ending *ending) {
         complete |= outside <= pow(solver->problem.score_tol, 2) * solver->here.curvature / 4;
         if (to_the_end && finished && complete && is_near(solver))
             TRY(step_margins(solver, &margins));
+        if (margins.most_raised < 0.5 && !doubted && is_doubtful(solver)) {
+            doubted = solver->needs_solves = true;
+            solver->has_curvature = solver->curvature.single = false;
+            continue;
+        }
         if (margins.most_raised < 0.5) *ending = SOLVED;
         if (*ending == SOLVED || is_out_of_steps(solver)) break;
         TRY(advance(solver, growing || !to_the_end, &stuck));

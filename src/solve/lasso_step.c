@@ -125,6 +125,8 @@ odds_status lasso_direction(Solver *solver, bool *finished) {
         q.lasso[k] = problem->lasso[j];
     }
     q.negligible = (solver->precise ? 1e-12 : 1e-5) * solver->tol * fmin(objective_size(solver), 1);
+    q.thorough = solver->solution.iterations > USUAL_LASSO_STEPS && q.size <= MOST_THOROUGH_TERMS &&
+                 !solver->curvature.single;
     TRY(quadratic_minimise(solver->job, &q));
     take_minimum(solver, &q, means);
     *finished = q.finished && solver->furthest < 0.999 * solver->reach;

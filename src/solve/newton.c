@@ -7,7 +7,8 @@
 
 enum {
     STEPS_BEFORE_SUSPICION = 8, /* an optimum that exists is nearly always reached by then */
-    MOST_SEPARATION_TESTS = 80
+    MOST_SEPARATION_TESTS = 80,
+    DEAR_HESSIAN = 10 /* passes */
 };
 static const double DEPENDENT_PIVOT = 1e-14, TRUSTED_PIVOT = 1e-12, SINGLE_PIVOT = 1e-5;
 
@@ -159,7 +160,8 @@ static odds_status advance(Solver *solver, bool *stuck) {
     bool could_do_better = solver->drift > 0 || solver->secants.count > 0;
     TRY(line_search(solver, with_hessian, &moved));
     if (moved) {
-        solver->light_steps += !curvature_is_whole(&solver->curvature);
+        solver->light_steps += !curvature_is_whole(&solver->curvature) ||
+                               (!with_hessian && solver->hessian_cost > DEAR_HESSIAN);
         TRY(remember_step(solver));
         return with_hessian ? factor(solver) : ODDS_OK;
     }

@@ -157,7 +157,7 @@ odds_status quadratic_minimise(Job *job, Quadratic *q) {
                   : since > 1 && q->cycles - solved_at >= price / 2) {
             copy_state(&now, &best);
             TRY(solve_on_support(job, q, image));
-            solved_at = q->cycles += price;
+            solved_at = q->cycles += price + 1;
             if (!(objective(q, image) <= lowest)) copy_state(&best, &now);
             lowest = objective(q, image);
             run = since = 0;

@@ -28,6 +28,7 @@ typedef struct {
     double budget;     /* the cycles that the rest of a step costs */
     double least;      /* cycles, before slow progress counts as none */
     double negligible; /* a gain */
+    bool thorough;     /* rough steps have proved slow */
 
     double cycles; /* what it took */
     bool finished;

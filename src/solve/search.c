@@ -80,7 +80,8 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
     Point *here = &solver->here, *trial = &solver->trial;
     double length = first_length(solver), rounding = 1e-12 * fabs(here->objective);
     *moved = false;
-    for (int tries = 0; tries < MOST_BACKTRACKS && !*moved; tries++) {
+    int tries = 0;
+    for (; tries < MOST_BACKTRACKS; tries++) {
         take_step(solver, length, trial->theta);
         TRY(point_evaluate(solver, trial, with_hessian));
         double hoped = length * solver->decrement, rise = trial->objective - here->objective;
@@ -95,14 +96,15 @@ odds_status line_search(Solver *solver, bool with_hessian, bool *moved) {
         if (*moved) break;
         if (blurred && ++solver->misled >= MOST_MISLED) break;
         /* To the lowest point of the parabola through what is known, within reason. */
-        length *= rise < 1e6 * here->objective ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
+        length *=
+            rise < 1e6 * fmax(here->objective, 1) ? fmax(hoped / (2 * (rise + hoped)), 0.1) : 1e-3;
     }
     if (!*moved) return ODDS_OK;
     double slope_left = -kernels()->dot(solver->size, trial->gradient, solver->step);
     solver->best_length = length / fmax(1 - slope_left / solver->decrement, 0.1);
     if (!with_hessian) {
         solver->drift += length * sqrt(solver->decrement / here->curvature) + 1e-300;
-        solver->reuses++;
+        solver->reuses += 1 + 2 * tries;
     }
     solver->taken_length = length;
     memmove(solver->falls + 1, solver->falls, sizeof solver->falls - sizeof *solver->falls);

@@ -14,6 +14,9 @@ typedef struct {
 
 enum { WINDOW = 3 }; /* steps, over which progress is judged */
 
+/* A lasso that takes more steps is a hard one, and takes more care if it has few enough terms. */
+enum { USUAL_LASSO_STEPS = 15, MOST_THOROUGH_TERMS = 500 };
+
 /* What steers the lasso: the Gram matrix of a working set, its columns, or a diagonal. */
 typedef enum { BY_GRAM, BY_COLUMNS, BY_ORTHANTS } LassoModel;
 
@@ -41,7 +44,7 @@ struct Solver {
     bool cheap;          /* a Hessian of every row costs next to nothing */
     bool exact_only;     /* every pass takes the exact Hessian */
     double drift;        /* root mean square change of the scores since the last Hessian */
-    int reuses;          /* steps since then */
+    int reuses;          /* steps since then; one that was cut short counts for more */
     double hessian_cost; /* in passes */
     int64_t widened_at;  /* the step at which the block last grew */
     int64_t light_steps; /* taken on a partial one */
@@ -140,7 +143,8 @@ odds_status newton_measure(Solver *solver);
 /* Sets `step` and `decrement` from the factored curvature and the secants. */
 void newton_direction(Solver *solver);
 
-/* A step on a partial Hessian is like an inner step of another solver, and counts for a tenth. */
+/* A step on a partial Hessian, or on a dear one that is reused, is like an inner step of another
+ * solver, and counts for a tenth. */
 bool is_out_of_steps(const Solver *solver);
 
 /* Adds the last step to the secants. */

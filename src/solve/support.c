@@ -6,8 +6,10 @@
 #include "linalg/cholesky.h"
 #include "solve/quadratic.h"
 
+enum { MOST_FACTORS = 8 };
+
 /* A faint ridge lets dependent terms slide together. */
-static const double FAINT = 1e-10, SINGULAR_PIVOT = 1e-5;
+static const double FAINT = 1e-10, FAINTEST = 1e-13, SINGULAR_PIVOT = 1e-5;
 
 /* Arrays are by place in the support. */
 typedef struct {
@@ -26,13 +28,13 @@ static odds_status factor_support(Job *job, Quadratic *q, const double *image, S
         const double *from = matrix_row(q->gram, k);
         double *row = matrix_row(&s->factor, a);
         for (int b = 0; b <= a; b++) row[b] = from[s->variables[b]];
-        row[a] += q->ridge[k] + FAINT * row[a];
+        row[a] += q->ridge[k] + (q->thorough ? FAINTEST : FAINT) * row[a];
         s->step[a++] = -q->slope[k] - quadratic_bend(q, image, k) -
                        q->ridge[k] * (q->value[k] - q->start[k]) -
                        copysign(q->lasso[k], q->value[k]);
     }
     double *pivots = s->value;
-    TRY(cholesky_factor(job, &s->factor, 1e-13, pivots));
+    TRY(cholesky_factor(job, &s->factor, FAINTEST / 100, pivots));
     for (int a = 0; a < s->count; a++) {
         q->singular |= pivots[a] < SINGULAR_PIVOT;
         s->value[a] = q->value[s->variables[a]];
@@ -80,7 +82,7 @@ static bool hold(Support *s, int place) {
     return true;
 }
 
-odds_status solve_on_support(Job *job, Quadratic *q, double *image) {
+static odds_status go_by_one_factor(Job *job, Quadratic *q, double *image, bool *arrived) {
     Arena *arena = &job->scratch, mark = *arena;
     int count = 0;
     for (int k = q->first; k < q->size; k++) count += in_support(q, k);
@@ -94,10 +96,18 @@ odds_status solve_on_support(Job *job, Quadratic *q, double *image) {
                  .responses = NEW(arena, double, (int64_t)most_held *count)};
     CHECK_MEMORY(job, arena);
     TRY(factor_support(job, q, image, &s));
-    for (int place = advance(q, &s); place >= 0 && s.held_count < most_held && hold(&s, place);)
-        place = advance(q, &s);
+    int place = advance(q, &s);
+    while (place >= 0 && s.held_count < most_held && hold(&s, place)) place = advance(q, &s);
+    *arrived = place < 0;
     for (int a = 0; a < count; a++) quadratic_move(q, image, s.variables[a], s.value[a]);
     q->cycles += (double)s.held_count * count * count / 2;
     arena_release(arena, mark);
+    return ODDS_OK;
+}
+
+odds_status solve_on_support(Job *job, Quadratic *q, double *image) {
+    bool arrived = false;
+    for (int factors = 0; !arrived && factors < (q->thorough ? MOST_FACTORS : 1); factors++)
+        TRY(go_by_one_factor(job, q, image, &arrived));
     return ODDS_OK;
 }

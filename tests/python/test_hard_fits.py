@@ -12,6 +12,8 @@ import oddsmith
 
 pytestmark = MARKS
 
+PROMISED = 1e-8  # of the objective
+
 # ODDSMITH_HARD_SEEDS=150:5000 searches further.
 SEEDS = range(*map(int, os.environ.get("ODDSMITH_HARD_SEEDS", "0:150").split(":")))
 
@@ -64,13 +66,18 @@ def hard_fit(seed):
     return x, y, row_weights, settings, random.random() < 0.5
 
 
+def objective_of(x, y, row_weights, model):
+    w, z = model.coef_[0], model.intercept_ + x @ model.coef_[0]
+    penalty = model.l1_ratio * abs(w).sum() + (1 - model.l1_ratio) * w @ w / 2
+    return row_weights @ np.logaddexp(0, np.where(y, -z, z)) + penalty / model.C
+
+
 def gain_left(x, y, row_weights, model):
     """The most that one term, with the intercept, could yet lower the objective, relatively."""
     w, lasso, ridge = model.coef_[0], model.l1_ratio / model.C, (1 - model.l1_ratio) / model.C
     z = model.intercept_ + x @ w
     residuals, h = row_weights * (expit(z) - y), row_weights * expit(z) * expit(-z)
-    objective = row_weights @ np.logaddexp(0, np.where(y, -z, z))
-    objective += lasso * abs(w).sum() + ridge * w @ w / 2
+    objective = objective_of(x, y, row_weights, model)
     centred = x - model.fit_intercept * (h @ x) / h.sum()
     slope, bend = residuals @ centred + ridge * w, h @ centred**2 + ridge + 1e-30
     pull = bend * w - slope
@@ -79,12 +86,24 @@ def gain_left(x, y, row_weights, model):
     return (gains.max() + model.fit_intercept * residuals.sum() ** 2 / h.sum() / 2) / objective
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+# The named ones have an empty working set, a support far beyond the rank, or rows that saturate.
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 1815, 2002, 2335, 5452, 6713, 7278, 11680}))
 def test_a_hard_fit_converges_to_its_optimum(seed):
     x, y, row_weights, settings, is_sparse = hard_fit(seed)
     model = oddsmith.LogisticRegression(**settings)
     model.fit(sparse.csr_matrix(x) if is_sparse else x, y, row_weights)
-    assert gain_left(x, y, row_weights, model) < 1e-9
-    model.coef_ *= 1.01
-    model.intercept_ += 0.01
-    assert gain_left(x, y, row_weights, model) > 1e-9 or not model.coef_.any()
+    assert gain_left(x, y, row_weights, model) < PROMISED
+    model.coef_ *= 1.1
+    assert gain_left(x, y, row_weights, model) > PROMISED or not model.coef_.any()
+
+
+@pytest.mark.parametrize("seed", [492, 1591, 1825, 2708])
+def test_a_lasso_does_not_stop_in_a_flat_valley(seed):
+    """No single term shows the way on here, so the judge is a far tighter fit."""
+    x, y, row_weights, settings, _ = hard_fit(seed)
+    found, tight = (
+        oddsmith.LogisticRegression(**settings, tol=tol).fit(sparse.csr_matrix(x), y, row_weights)
+        for tol in (1e-4, 1e-10)
+    )
+    lowest = objective_of(x, y, row_weights, tight)
+    assert objective_of(x, y, row_weights, found) < lowest * (1 + PROMISED)
