@@ -14,7 +14,7 @@ enum {
     RUN_ROWS = 32768, /* fewer turns, where runs would be much shorter than a spool maps */
     MAX_LANE_CELLS = 8 << 20
 };
-static const double CYCLES_WORTH_A_LANE = 4e5;
+static const double CYCLES_WORTH_A_LANE = 4e5, CYCLES_WORTH_TWO = 2.5e5;
 
 static int tile_rows(const Design *design) {
     if (design->tile_rows) return design->tile_rows;
@@ -150,7 +150,7 @@ int lanes_for(const Design *design, double extra, int64_t size) {
     double affordable = fmin(cycles / 50, MAX_LANE_CELLS) / (double)size;
     double least_work = fmax(design->lane_cycles, CYCLES_WORTH_A_LANE);
     double most = fmin(cycles / least_work, fmax(affordable, 2));
-    int lanes = 1;
+    int lanes = cycles >= fmax(2 * design->lane_cycles, CYCLES_WORTH_TWO) ? 2 : 1;
     while (lanes < MAX_LANES && 2 * lanes <= most) lanes *= 2;
     return lanes;
 }
