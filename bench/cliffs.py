@@ -16,6 +16,7 @@ import pandas as pd
 
 import oddsmith
 from bench import data
+from bench.child import SECONDS_TO_SETTLE
 from bench.problems import Ridge
 
 Job = Callable[[], object]
@@ -25,6 +26,7 @@ DECADES = [10.0**power for power in range(-2, 5)]
 
 
 def seconds_of(job: Job) -> float:
+    time.sleep(SECONDS_TO_SETTLE)
     times: list[float] = []
     with warnings.catch_warnings(action="ignore"):
         while len(times) < 3 or (len(times) < MOST_RUNS and sum(times) < ENOUGH_SECONDS):

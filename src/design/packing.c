@@ -83,7 +83,7 @@ static double choose_rare_columns(Packer *packer) {
 
 static bool packing_pays(const Packer *packer, double entries, int fewest) {
     double kept = packer->plain_count - packer->rare_count;
-    if (packer->rare_count < fewest || kept + ENTRY_CELLS * entries > 0.6 * packer->plain_count)
+    if (packer->rare_count < fewest || kept + ENTRY_CELLS * entries > 0.85 * packer->plain_count)
         return false;
     double bytes = 8 + packer->plain_count / 8.0 + 12 * entries + 8 * kept * packer->by_row;
     double source_bytes = (plain_column(packer, 0)->single ? 4.0 : 8.0) * packer->plain_count;

@@ -114,7 +114,7 @@ static bool infers_by_rows(const Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
     const Rows *rows = estimate->rows;
     return estimate->penalty == PENALTY_L2 && rows->columns &&
-           rows->parameters > FEWEST_TERMS_BY_ROWS + 2 * frame->length && frame->scaled &&
+           rows->parameters > FEWEST_TERMS_BY_ROWS + 3 * frame->length / 2 && frame->scaled &&
            spec->strength.c * rows->weight <= 1e6 && !frame->spec->unpenalized.count &&
            frame->cluster == NONE && spec->robust != SWITCH_ON && spec->solver != SOLVER_GD;
 }

@@ -30,7 +30,8 @@ static void *run(void *argument) {
     return NULL;
 }
 
-/* A new thread may be left on its parent's core for some milliseconds, which is all of a small fit. */
+/* A new thread may be left on its parent's core for some milliseconds, which is all of a small fit.
+ */
 static void start_apart(Team *team, pthread_attr_t *attributes) {
     int own = sched_getcpu();
     if (own < 0 || sched_getaffinity(0, sizeof team->allowed, &team->allowed) ||

@@ -7,9 +7,10 @@
 enum {
     ROWS_PER_TERM = 40,       /* a sampled Hessian leaves about terms / rows of the decrement */
     ROWS_PER_RARE_TERM = 150, /* each has rows of its own, so their errors do not average */
-    FEWEST_SAMPLED_ROWS = 4000,
+    FEWEST_SAMPLED_ROWS = 2000,
     MOST_PARTIAL_TERMS = 1000,
     FEWEST_SINGLE_TERMS = 16,
+    MOST_BESIDE_LEVELS = 16,
     FACTORS_IN_ROW_SPACE = 8
 };
 static const double CHEAP_CYCLES = 2e7;       /* a few milliseconds */
@@ -17,7 +18,8 @@ static const double FREE_CYCLES = 1e5;        /* less than any caller spends aro
 static const double ROUND_TRIP_CYCLES = 1e12; /* past any Hessian's price */
 static const double STALE_DRIFT = 0.3, FRESH_DRIFT = 0.02;
 
-/* A first Hessian that costs more passes than this waits until the diagonal has proved slow. */
+/* A first Hessian that costs more passes than this waits until the diagonal has proved slow. For
+ * one column of levels the diagonal is nearly exact, and the limit is a tenth. */
 static const double DEAREST_FIRST_HESSIAN = 30;
 
 double effort_of_pass(const Solver *solver) {
@@ -119,6 +121,12 @@ bool effort_wants_rows(const Solver *solver, bool at_once) {
            price_of_rows(solver) <= fmin(remaining, 2 * (double)solver->solution.iterations);
 }
 
+/* A remote Hessian has to travel. */
+static bool has_room_for_whole(const Solver *solver) {
+    return solver->curvature.free_count <=
+           (solver->problem.rows->remote ? MOST_DENSE_TERMS : MOST_STEERING_TERMS);
+}
+
 odds_status effort_start(Solver *solver) {
     const Problem *problem = &solver->problem;
     Curvature *curvature = &solver->curvature;
@@ -127,8 +135,13 @@ odds_status effort_start(Solver *solver) {
     if (problem->may_separate || problem->wants_hessian || problem->firth || problem->lasso ||
         problem->steering)
         return ODDS_OK;
-    bool pays = solver->hessian_cost <= fmin(DEAREST_FIRST_HESSIAN, price_of_rows(solver) / 4);
-    if (curvature_is_whole(curvature) && (solver->cheap || pays)) return ODDS_OK;
+    const Predictors *x = &problem->rows->x;
+    bool one_factor = x->group_count == 1 && solver->size - x->groups->count < MOST_BESIDE_LEVELS;
+    double by_rows = price_of_rows(solver);
+    double dearest = fmin(DEAREST_FIRST_HESSIAN / (one_factor ? 10 : 1), by_rows / 4);
+    bool pays =
+        solver->hessian_cost <= dearest || (solver->cheap && by_rows > 2 * DEAREST_FIRST_HESSIAN);
+    if (has_room_for_whole(solver) && pays) return ODDS_OK;
     TRY(curvature_choose(solver->job, curvature, solver->size, solver->work, 1));
     effort_plan(solver);
     return ODDS_OK;
@@ -147,8 +160,7 @@ static int wider_block(const Solver *solver) {
     if (size < 2 * curvature->block.count || size < solver->problem.rows->x.dense_count + 8 ||
         solver->problem.rows->scores > 1)
         size = 0;
-    if (whole > (solver->problem.rows->remote ? MOST_DENSE_TERMS : MOST_STEERING_TERMS))
-        return size;
+    if (!has_room_for_whole(solver)) return size;
     return !size || price_of_block(solver, whole) <= 2 * price_of_block(solver, size) ? whole
                                                                                       : size;
 }
@@ -206,7 +218,7 @@ odds_status effort_wants_hessian(Solver *solver, bool *wanted) {
     bool slow = solver->decrement > 0.1 * solver->last_decrement;
     bool eager = solver->cheap || ((whole || solver->problem.lasso) && solver->hessian_cost < 0.5);
     bool due =
-        !(drift < STALE_DRIFT) && (eager || 3 * (solver->reuses + 1) >= solver->hessian_cost);
+        !(drift < STALE_DRIFT) && (eager || 2 * (solver->reuses + 1) >= solver->hessian_cost);
     *wanted = solver->exact_only || due || (eager && drift > FRESH_DRIFT);
     if (solver->exact_only || !slow) return ODDS_OK;
 

@@ -205,3 +205,21 @@ def test_a_columns_strength_is_the_deviation_of_all_that_it_adds(oddsmith):
         oddsmith.write("alone.csv", alone)
         z = [float(row["logit"]) for row in oddsmith.rows("predict alone.csv -m m.json --logit")]
         assert column["strength"] == pytest.approx(np.std(z), rel=1e-9)
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_values_of_c_find_the_lowest_loss_of_the_whole_grid(oddsmith, penalty, seed):
+    random = np.random.default_rng(seed)
+    rows, columns = [(150, 40), (600, 25), (3000, 60), (400, 5)][seed]
+    x = random.normal(size=(rows, columns)) + random.normal(size=(rows, 1))
+    y = outcomes(random, x[:, :4] @ random.normal(size=4))
+    oddsmith.write("data.csv", named(x) | {"fold": np.arange(rows) % 5, "y": y})
+    line = f"fit data.csv -t y --fold-column fold --penalty {penalty} --no-inference --C"
+    auto = oddsmith.json(f"{line} auto")
+    assert len(auto["path"]) <= 13
+    losses = [
+        oddsmith.json(f"{line} {auto['C'] * 10 ** (step / 6)}")["evaluation"]["log_loss"]
+        for step in (0, -6, -3, -2, -1, 1, 2, 3, 6)
+    ]
+    assert losses[0] <= min(losses) * (1 + 1e-3)

@@ -12,6 +12,7 @@ from reference import (
     firth_score,
     in_order,
     indicator,
+    information,
     levels,
     log_likelihood,
     matrix,
@@ -261,3 +262,31 @@ def test_a_hundred_thousand_levels(oddsmith):
     assert np.max(abs(np.bincount(codes, residuals) + beta)) < 1e-4
     assert abs(residuals.mean()) < 1e-7
     assert result["intervals"] is None
+
+
+def test_an_elastic_net_converges_on_cubes_and_products_in_raw_units(oddsmith):
+    shapes = "--no-scale --spline income:7 --log amount --interact income:months"
+    line = f"fit examples/credit.csv -t defaulted {shapes} --C 100 --penalty"
+    result = oddsmith.json(f"{line} elasticnet")
+    assert result["converged"]
+    assert not [notice for notice in result["notices"] if "converged" in notice["code"]]
+    ridge = oddsmith.json(f"{line} l2")
+    weights = np.array([term["estimate"] for term in ridge["coefficients"][1:]])
+    penalty = (abs(weights).sum() / 2 + weights @ weights / 4) / 100
+    assert result["objective"] < penalty - ridge["log_likelihood"]
+
+
+@pytest.mark.parametrize("flags", ["", "--no-fit-intercept", "--weights w --C 30"])
+def test_errors_of_a_ridge_on_more_terms_than_rows_are_the_inverse_hessians(oddsmith, flags):
+    random = np.random.default_rng(0)
+    x, y = 3 + random.normal(size=(40, 200)), np.arange(40) % 2
+    weights = random.uniform(0.5, 2, 40) * (np.arange(40) > 0) if "w " in flags else np.ones(40)
+    table = {f"x{j}": column for j, column in enumerate(x.T)} | {"y": y}
+    result = oddsmith.fit(table | ({"w": weights} if "w " in flags else {}), f"--cv 0 {flags}")
+    found = result["coefficients"][-200 - ("no-fit" not in flags) :]
+    columns = np.column_stack([np.ones(40), x])[:, -len(found) :]
+    z = columns @ [term["estimate"] for term in found]
+    ridge = np.array([0] + [deviation(column, weights) ** 2 for column in x.T]) / result["C"]
+    hessian = information(columns, z, weights) + np.diag(ridge[-len(found) :])
+    errors = np.sqrt(np.diag(np.linalg.inv(hessian)))
+    assert [term["std_error"] for term in found] == pytest.approx(errors, rel=1e-7)

@@ -36,8 +36,9 @@ def test_numbers_take_few_passes_in_either_layout(generate, rows, width, most):
     assert passes_to_optimum(problem, np.asfortranarray(problem.x)) <= most
 
 
-def test_more_columns_than_rows_are_solved_without_a_hessian():
-    assert passes_to_optimum(data.kind(200, 2100)) <= 90
+def test_more_columns_than_rows_are_solved_in_the_rows_space():
+    assert passes_to_optimum(data.kind(200, 2100)) <= 4
+    assert passes_to_optimum(data.kind(250, 750)) <= 4
 
 
 @pytest.fixture(scope="module")
@@ -149,3 +150,37 @@ def test_columns_far_from_zero_reach_the_optimum_without_an_intercept(shift):
     objectives = [problem.objective_and_gradient(answer)[0] for answer in (found, tight)]
     assert objectives[0] == pytest.approx(objectives[1], rel=1e-8)
     assert model.n_passes_ <= 60
+
+
+def test_a_path_of_ridges_reuses_its_hessian():
+    problem = data.kind(20_000, 40)
+    search = oddsmith.LogisticRegressionCV(Cs=20, use_legacy_attributes=False)
+    assert search.fit(problem.x, problem.y).n_iter_.mean() <= 3.5
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, np.float32])
+def test_a_dense_array_of_one_hot_columns_is_fitted_as_its_sparse_twin(layout):
+    problem = data.levels(3000)
+    x = problem.x.astype(np.float32).astype(float)
+    twin, model = (
+        oddsmith.LogisticRegression().fit(given, problem.y) for given in (x, layout(x.toarray()))
+    )
+    assert Ridge(x, problem.y).error(np.append(model.intercept_, model.coef_)) < CLOSE
+    assert model.coef_ == pytest.approx(twin.coef_, abs=1e-4)
+    assert model.n_passes_ <= 30
+
+
+@pytest.mark.parametrize(
+    ("generate", "C", "most"),
+    [
+        (lambda: data.scattered(1000), 1, 10),
+        (lambda: data.scattered(1000), 100, 22),
+        (lambda: data.scattered(1000), 1e4, 30),
+        (lambda: data.one_column(20_000, 2000), 1, 12),
+    ],
+)
+def test_a_sparse_lasso_takes_few_passes_at_any_strength(generate, C, most):
+    problem = generate()
+    model = oddsmith.LogisticRegression(C=C, l1_ratio=1).fit(problem.x, problem.y)
+    assert worst_violation(problem, model) < 2e-3
+    assert model.n_passes_ <= most
