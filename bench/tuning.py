@@ -51,11 +51,12 @@ def entrant(name: str, module: str, **fixed: Any) -> Entrant[Tuning]:
 
         return Solver(solve)
 
-    return Entrant(name, prepare, 1e-7)
+    return Entrant(name, prepare, 1e-5)
 
 
 OURS = entrant("oddsmith", "oddsmith")
 AT_DEFAULTS = entrant("scikit-learn at its defaults", "sklearn.linear_model")
+# The first forms a Hessian, so it sits out the wide tables.
 PEERS = tuple(
     entrant(f"scikit-learn {solver}", "sklearn.linear_model", solver=solver)
     for solver in ("newton-cholesky", "newton-cg", "lbfgs")

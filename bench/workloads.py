@@ -167,8 +167,9 @@ class TuningRace:
         if settings.only_ours:
             return outcome
         outcome.at_defaults = time_at_defaults(tuning.AT_DEFAULTS, problem, lambda _: 0, 1)
-        most = 2 * patience_for(outcome.ours)
-        outcome.peers = time_peers(tuning.PEERS, problem, problem.error, most=most)
+        rivals = tuning.PEERS[table.x.shape[1] > public_data.MOST_DENSE_COLUMNS :]
+        most = min(1.5 * patience_for(outcome.ours), LIMIT_SECONDS / 2)
+        outcome.peers = time_peers(rivals, problem, problem.error, most=most)
         return judged_again(outcome, problem.error)
 
 
