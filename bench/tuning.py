@@ -26,7 +26,7 @@ class Tuning:
     def __str__(self) -> str:
         return f"{self.x.shape[0]:,} × {self.x.shape[1]:,}"
 
-    def objectives(self, rows: Array, path: Array) -> Array:
+    def objectives(self, rows: Any, path: Array) -> Array:
         scores = path[:, -1] + self.x[rows] @ path[:, :-1].T
         losses = np.array([loss(z, self.y[rows]) for z in scores.T])
         return np.asarray(losses + np.sum(path[:, :-1] ** 2, axis=1) / STRENGTHS / 2)

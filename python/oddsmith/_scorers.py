@@ -16,7 +16,7 @@ _QUICK: dict[str, tuple[Scorer, str, int]] = {
     "balanced_accuracy": (metrics.balanced_accuracy_score, "predict", 1),
     "neg_log_loss": (metrics.log_loss, "predict_proba", -1),
 }
-_QUICK_FOR_TWO = _QUICK | {
+_QUICK_FOR_TWO: dict[str, tuple[Scorer, str, int]] = _QUICK | {
     "roc_auc": (metrics.roc_auc_score, "decision_function", 1),
     "average_precision": (metrics.average_precision_score, "decision_function", 1),
     "neg_brier_score": (metrics.brier_score_loss, "predict_proba", -1),
