@@ -6,7 +6,6 @@
 
 enum { EVENTS_PER_PARAMETER = 100 };
 static const double LEAST_RIDGE = 0.1, LOOSEST_TOL = 1e-6;
-static const double UNMEASURED_SHARE = 1e-3; /* of a term's variance that the others leave */
 
 static void set_penalty(Estimate *estimate, double c) {
     double ratio = l1_ratio_of(estimate->spec), largest = 1e290;
@@ -237,24 +236,6 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     if (ratio < 1) lambda = fmin(lambda, for_ridge / (1 - ratio));
     *c = lambda > 1e-200 ? fmax(1 / lambda, 1e-200) : 1;
     arena_release(&job->scratch, mark);
-    return ODDS_OK;
-}
-
-/* The least variance is along the term that others explain best, in the smallest units. A ridge
- * yields to the curvature along it, and the lasso to the slope, which goes as its root. */
-odds_status estimate_lightest_c(Job *job, const Estimate *estimate, double *c) {
-    const Family *family = estimate->frame->family;
-    Rows *rows = estimate->rows;
-    double low_curvature = rows->fit_null(rows, NULL) / 10 / family->scores;
-    double scale = 1, share = UNMEASURED_SHARE, ratio = l1_ratio_of(estimate->spec);
-    for (int32_t j = 1; j < estimate->encoding->terms; j++)
-        scale = fmax(scale, penalty_scale(estimate, j));
-    if (estimate->encoding->terms <= MOST_DENSE_TERMS) {
-        if (!is_binomial(family)) TRY(classes_term_rows(job, estimate->rows, &rows));
-        TRY(least_unexplained_share(job, rows, estimate->held, &share));
-    }
-    double spread = fmin(scale / sqrt(share), 1e140);
-    *c = fmin(10 * spread * (ratio + (1 - ratio) * spread) / low_curvature, 1e290);
     return ODDS_OK;
 }
 

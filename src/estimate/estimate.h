@@ -64,9 +64,6 @@ odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *esti
 /* A C at which the penalised terms are all 0, or next to it. */
 odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c);
 
-/* And one past which the penalty hides nothing that the rows can show. */
-odds_status estimate_lightest_c(Job *job, const Estimate *estimate, double *c);
-
 /* The penalty on θⱼ is that on θⱼ times this. */
 static inline double penalty_scale(const Estimate *estimate, int32_t term) {
     return estimate->frame->scaled ? 1 : 1 / estimate->terms->unit[term];

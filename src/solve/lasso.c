@@ -219,6 +219,7 @@ odds_status lasso_run(Solver *solver) {
     else TRY(point_evaluate(solver, &solver->here, false));
     solver->evaluated = true;
     solver->last_decrement = INFINITY;
+    solver->has_curvature &= solver->problem.reruns;
     solver->reach = FIRST_REACH;
     solver->step_cycles = solver->sweep_cycles = 0;
     TRY(come_from_heavier(solver));

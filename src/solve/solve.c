@@ -23,6 +23,17 @@ static double tolerance(const Problem *problem) {
     return fmax(problem->tol * fmin(1, rows->weight / (double)rows->count), 1e-20 * rows->weight);
 }
 
+/* A few rows that hold much of a term's variance also hold its curvature, until they saturate. An
+ * older Hessian then hides all that the other rows have to gain. */
+static bool has_far_out_cells(const Rows *rows) {
+    double far = fmax((double)rows->count / 30, 100);
+    for (int32_t j = 0; j < rows->parameters; j++)
+        if (rows->x.dense[j] && pow(rows->x.extent[j], 2) > far * rows->x.variance[j] &&
+            rows->x.variance[j] > 0)
+            return true;
+    return false;
+}
+
 static odds_status open_curvature(Solver *solver) {
     Job *job = solver->job;
     const Problem *problem = &solver->problem;
@@ -66,6 +77,7 @@ odds_status solver_open(Job *job, const Problem *problem, const double *start, S
                        .secants.terms = terms};
     CHECK_MEMORY(job, arena);
     const Rows *rows = problem->rows;
+    solver->problem.reruns = problem->reruns && !has_far_out_cells(rows);
     if (start) memcpy(solver->here.theta, start, (size_t)terms * sizeof *start);
     else rows->fit_null(rows, solver->here.theta);
     return open_curvature(solver);

@@ -20,7 +20,7 @@ typedef struct {
     bool may_separate;        /* test that an optimum exists */
     bool wants_hessian;       /* finish on the exact Hessian, and keep it */
     bool hurried;             /* stop at `tol`, even where going on is cheap */
-    bool reruns;              /* with other penalties */
+    bool reruns;              /* with other penalties, for which a Hessian may be kept */
     double tol;
     double score_tol; /* or stop once a step changes the scores this little, in root mean square */
     int64_t max_iter;
@@ -57,9 +57,6 @@ odds_status solve(Job *job, const Problem *problem, const double *start, Solutio
 
 /* Holds each term of `candidates` that earlier ones determine. */
 odds_status hold_aliased_terms(Job *job, Rows *rows, const bool *candidates, bool *held);
-
-/* The least share of a free term's variance that earlier ones leave unexplained, aliases aside. */
-odds_status least_unexplained_share(Job *job, Rows *rows, const bool *held, double *share);
 
 /* Plain gradient steps from zero on the objective over the weight, in the variables
  * (xⱼ - centreⱼ)·scaleⱼ. */

@@ -10,9 +10,8 @@
 
 enum { POINTS_PER_DECADE = 6, MOST_POINTS = 300 };
 static const double CLEAR_CHANGE = 1e-4; /* of the held-out loss, relative */
-
-/* Of the null model's loss: where nothing is left to learn, and where nothing can be saved. */
-static const double NEARLY_FITTED = 0.02, OVERFITTED = 2;
+static const double CLIFF = 1.1;
+static const double NEARLY_FITTED = 0.02; /* of the null model's loss: nothing is left to learn */
 
 typedef struct {
     int step; /* along the grid, from its strongest penalty */
@@ -104,6 +103,15 @@ static int vertex_around(const Search *search, const Stop *middle, const Stop *b
     return beside && is_clearly_lower(promised, loss_at(best)) ? (int)step : best->step;
 }
 
+/* Halfway to the next stop, if the loss there is too far up for a parabola, or none can be drawn.
+ */
+static int beside_a_cliff(const Search *search, const Stop *best) {
+    if (best == lightest(search)) return best->step;
+    bool steep = best == search->stops ? is_clearly_lower(loss_at(best), loss_at(best + 1))
+                                       : loss_at(best + 1) > CLIFF * loss_at(best);
+    return steep ? (best->step + best[1].step) / 2 : best->step;
+}
+
 /* The loss is steep on the strong side and flat on the light one, so one parabola can mislead. */
 static odds_status close_in(Search *search) {
     while (has_room(search)) {
@@ -112,24 +120,27 @@ static odds_status close_in(Search *search) {
         if (step == best->step && best > search->stops)
             step = vertex_around(search, best - 1, best);
         if (step == best->step) step = vertex_around(search, best + 1, best);
-        if (step == 0 && is_clearly_lower(loss_at(best), loss_at(best + 1)))
-            step = best[1].step / 2;
+        if (step == best->step) step = beside_a_cliff(search, best);
         if (step == best->step) break;
         TRY(stop_at(search, step));
     }
     return ODDS_OK;
 }
 
-/* *step becomes the next decade at which the scouts' loss falls, or NONE. */
+/* *step becomes the next one at which the scouts' loss falls, or NONE. No bound on C is safe here:
+ * one far-out cell can leave the rest of its column a millionth of the deviation. */
 static odds_status scout(Search *search, int *step) {
     Walk *walk = &search->walk;
-    double null = walk->rows->fit_null(walk->rows, NULL) / walk->rows->weight;
+    /* Without a whole Hessian, fits under a light penalty are dear. */
+    double last_c =
+        fmin(walk->light_c * (walk->rows->parameters > MOST_DENSE_TERMS ? 1 : 1e8), 1e280);
+    double fitted = NEARLY_FITTED * walk->rows->fit_null(walk->rows, NULL) / walk->rows->weight;
+    int decades = walk->scouts < walk->count ? 2 : 1;
     Visit visit = lightest(search)->visit;
     *step = lightest(search)->step;
-    while (10 * visit.point.c <= walk->lightest_c && !visit.unfinished &&
-           visit.training_loss >= NEARLY_FITTED * null && visit.scouts_loss < OVERFITTED * null) {
+    while (visit.point.c <= last_c && !visit.unfinished && visit.training_loss >= fitted) {
         double before = visit.scouts_loss;
-        *step += POINTS_PER_DECADE;
+        *step += decades * POINTS_PER_DECADE;
         TRY(walk_to(search->job, walk, c_at(search, *step), walk->scouts, &visit));
         if (is_clearly_lower(visit.scouts_loss, before)) return ODDS_OK;
     }

@@ -16,7 +16,7 @@ struct Walker {
 
 odds_status walk_open(Job *job, const Learner *learner, Folds *folds, Walk *walk) {
     *walk = (Walk){learner->backend, NEW(&job->scratch, Walker, folds->count), folds->count,
-                   .strongest_c = INFINITY};
+                   .strongest_c = INFINITY, .light_c = 1};
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t fold = 0; fold < folds->count; fold++) {
         Estimate *estimate = &walk->walkers[fold].estimate;
@@ -24,17 +24,20 @@ odds_status walk_open(Job *job, const Learner *learner, Folds *folds, Walk *walk
                              estimate));
         estimate->problem.hurried = estimate->problem.reruns = true;
         estimate->problem.score_tol = SCORE_TOL;
+        for (int32_t j = 1; j < estimate->encoding->terms; j++)
+            walk->light_c = fmax(walk->light_c, pow(penalty_scale(estimate, j), 2));
     }
     const Rows *rows = walk->rows = walk->walkers->estimate.rows;
     double each = rows->fit_null(rows, NULL) * fmin((double)rows->count / rows->weight, 1) /
                   (folds->count - 1);
-    walk->scouts = (int32_t)fmin(ceil(LOSS_TO_SCOUT / each), folds->count);
+    /* Of any two, one trains on a given far-out row. */
+    walk->scouts = (int32_t)fmin(fmax(ceil(LOSS_TO_SCOUT / each), 2), folds->count);
     for (int32_t fold = 0; fold < walk->scouts; fold++) {
         double c;
         TRY(estimate_strongest_c(job, &walk->walkers[fold].estimate, &c));
         walk->strongest_c = fmin(walk->strongest_c, c);
     }
-    return estimate_lightest_c(job, &walk->walkers->estimate, &walk->lightest_c);
+    return ODDS_OK;
 }
 
 static odds_status move(Job *job, Walk *walk, Walker *walker, double c) {

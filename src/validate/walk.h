@@ -13,7 +13,7 @@ typedef struct {
     int32_t count;
     int32_t scouts;     /* the first few, whose unseen rows are enough to show a fall in the loss */
     double strongest_c; /* at which every penalised term is 0, or next to it */
-    double lightest_c;  /* past which the penalty hides nothing */
+    double light_c;     /* past which no term's penalty is over 1 */
     const Rows *rows;   /* of the first */
 } Walk;
 

@@ -33,6 +33,21 @@ def test_tuning_finds_a_signal_in_the_difference_of_two_columns(oddsmith, penalt
     assert strengths == sorted(set(strengths))
 
 
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+@pytest.mark.parametrize(("rows", "code"), [(1000, 99999), (1000, 9999999), (30000, 9999999)])
+@pytest.mark.parametrize("seed", range(3))
+def test_tuning_finds_a_signal_in_a_column_with_one_far_out_cell(
+    oddsmith, penalty, rows, code, seed
+):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows, 3))
+    y = outcomes(random, 2.5 * x[:, 0] + 0.5 * x[:, 1])
+    x[:, 0] = 50 + 10 * x[:, 0]
+    x[y.argmax(), 0] = code
+    result = oddsmith.fit(named(x) | {"y": y}, f"--C auto --penalty {penalty} --cv 0")
+    assert result["log_likelihood"] > 0.7 * result["null_log_likelihood"]
+
+
 def test_tuning_passes_noise_in_large_units_to_reach_a_signal_in_small_ones(oddsmith):
     random = np.random.default_rng(2)
     x = random.normal(size=(300, 8))
