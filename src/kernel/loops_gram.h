@@ -163,13 +163,14 @@ UNROLLED void eliminate_panels(const Triangle *t, double *panels, int count, int
 #pragma GCC unroll 16
         for (int v = 0; v < count * EACH; v++)
             sums[v] = load(panels + v / EACH * panel_step + j * PANEL_DOUBLES + v % EACH * LANES);
-        for (int k = 0; k < j; k++)
+        for (int k = 0; k < j; k++) {
 #pragma GCC unroll 16
             for (int v = 0; v < count * EACH; v++)
                 sums[v] = multiply_add(
                     splat(-known[k]),
                     load(panels + v / EACH * panel_step + k * PANEL_DOUBLES + v % EACH * LANES),
                     sums[v]);
+        }
 #pragma GCC unroll 16
         for (int v = 0; v < count * EACH; v++)
             store(panels + v / EACH * panel_step + j * PANEL_DOUBLES + v % EACH * LANES,
