@@ -177,6 +177,12 @@ static odds_status jump_by_rows(Solver *solver) {
     solver->secants.count = 0;
     memset(solver->falls, 0, sizeof solver->falls);
     TRY(row_space_solve(solver));
+    TRY(newton_measure(solver));
+    const Rows *rows = solver->problem.rows;
+    if (solver->here.objective < 2 * rows->fit_null(rows, NULL)) return ODDS_OK;
+    /* Columns in huge units have left the rows' products no digits for the others. */
+    memset(solver->here.theta, 0, (size_t)solver->size * sizeof(double));
+    rows->fit_null(rows, solver->here.theta);
     return newton_measure(solver);
 }
 

@@ -86,8 +86,9 @@ def gain_left(x, y, row_weights, model):
     return (gains.max() + model.fit_intercept * residuals.sum() ** 2 / h.sum() / 2) / objective
 
 
-# The named ones have an empty working set, a support far beyond the rank, or rows that saturate.
-@pytest.mark.parametrize("seed", sorted({*SEEDS, 1815, 2002, 2335, 5452, 6713, 7278, 11680}))
+# The named ones have an empty working set, a support far beyond the rank, rows that saturate,
+# or units too large for the rows' space.
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 1815, 2002, 2335, 5452, 6713, 7278, 8357, 11680}))
 def test_a_hard_fit_converges_to_its_optimum(seed):
     x, y, row_weights, settings, is_sparse = hard_fit(seed)
     model = oddsmith.LogisticRegression(**settings)
