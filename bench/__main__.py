@@ -3,9 +3,10 @@
 import argparse
 import statistics
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from bench import chart, cliffs, costs, metrics
+from bench import accuracy, chart, cliffs, costs, metrics
 from bench.report import lead_of, markdown, table
 from bench.workloads import GRIDS, LASSOS, TUNINGS, WORKLOADS, Outcome, Settings, by_origin
 
@@ -24,7 +25,11 @@ def metrics_table() -> str:
 
 
 # These run in this process, and so after the races, whose entrants are forked from it.
-TABLES = {"cliffs": cliffs_tables, "metrics": metrics_table}
+TABLES: dict[str, Callable[[Settings], str]] = {
+    "cliffs": lambda _: cliffs_tables(),
+    "metrics": lambda _: metrics_table(),
+    "auto": lambda settings: accuracy.markdown(settings.only_ours),
+}
 NAMES = [*(name for name in WORKLOADS if name not in LASSOS | TUNINGS), *GRIDS, "costs", *TABLES]
 
 
@@ -56,7 +61,7 @@ def main() -> int:
             measured = list(costs.measure(settings))
     print(markdown(outcomes, measured))
     for name in filter(TABLES.__contains__, chosen):
-        print(f"\n{TABLES[name]()}")
+        print(f"\n{TABLES[name](settings)}")
     leads = {name: lead_of(outcome) for name, outcome in outcomes.items()}
     if arguments.chart and any(leads.values()):
         arguments.chart.write_text(chart.svg(by_origin({k: x for k, x in leads.items() if x})))

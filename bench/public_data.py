@@ -2,10 +2,11 @@
 prepare it: numbers standardised and imputed, and a 0/1 column for each level."""
 
 import lzma
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,15 +28,51 @@ def prepared(column: Any) -> Any:
     return ((column - column.mean()) / column.std()).fillna(0)
 
 
-def of_table(raw: Any, outcome: object) -> Ridge:
+class Table(NamedTuple):
+    file: str
+    outcome: object
+    unused: tuple[str, ...] = ()
+    dialect: Mapping[str, Any] = MappingProxyType({})
+
+
+TABLES = {
+    "german": Table("german/german.data", 20, (), {"sep": " ", "header": None}),
+    "telco": Table("telco/churn.csv", "Churn", ("customerID",), {"na_values": " "}),
+    "ai4i": Table("ai4i/ai4i2020.csv", "Machine failure", ("UDI", "Product ID", *FAILURE_MODES)),
+    "criteo": Table("clicks/criteo_train.tiny.csv", "Label", ("Id",)),
+    "adult": Table("adult/adult.data.xz", 14, (), {"header": None, "skipinitialspace": True}),
+    "spambase": Table("spambase/spambase.data.xz", 57, (), {"header": None}),
+    "bank": Table("bank/bank.csv.xz", "y", (), {"sep": ";"}),
+    "credit-card": Table(
+        "credit-card/UCI_Credit_Card.csv.xz", "default.payment.next.month", ("ID",)
+    ),
+    "framingham": Table("framingham/framingham.csv", "TenYearCHD"),
+}
+
+
+def has_table(name: str) -> bool:
+    return (FOLDER / TABLES[name].file).exists()
+
+
+def raw_table(name: str) -> tuple[Any, Any]:
+    """The features as they are read, and the outcome as 0 and 1."""
+    file, outcome, unused, dialect = TABLES[name]
+    raw = pd.read_csv(FOLDER / file, **dialect).drop(columns=[*unused])
     y = np.asarray(pd.factorize(raw.pop(outcome), sort=True)[0], float)
-    x = indicators(pd.DataFrame({f"x{j}": prepared(raw[name]) for j, name in enumerate(raw)}))
+    return raw, y
+
+
+def of_table(name: str) -> Ridge:
+    raw, y = raw_table(name)
+    x = indicators(pd.DataFrame({f"x{j}": prepared(raw[column]) for j, column in enumerate(raw)}))
     x.eliminate_zeros()
     return Ridge(x.toarray() if x.shape[1] <= MOST_DENSE_COLUMNS else x, y)
 
 
-def table(outcome: object, *unused: str, **dialect: Any) -> Callable[[Path], Ridge]:
-    return lambda path: of_table(pd.read_csv(path, **dialect).drop(columns=[*unused]), outcome)
+def tables(*names: str) -> dict[str, tuple[str, Callable[[Path], Ridge]]]:
+    return {
+        name: (TABLES[name].file, partial(lambda name, _: of_table(name), name)) for name in names
+    }
 
 
 def libsvm(path: Path) -> Ridge:
@@ -56,18 +93,9 @@ def tf_idf(path: Path, longest: int = 1, rows: int | None = None) -> Ridge:
 
 
 SETS: dict[str, tuple[str, Callable[[Path], Ridge]]] = {
-    "german": ("german/german.data", table(20, sep=" ", header=None)),
-    "telco": ("telco/churn.csv", table("Churn", "customerID", na_values=" ")),
-    "ai4i": ("ai4i/ai4i2020.csv", table("Machine failure", "UDI", "Product ID", *FAILURE_MODES)),
-    "criteo": ("clicks/criteo_train.tiny.csv", table("Label", "Id")),
-    "adult": ("adult/adult.data.xz", table(14, header=None, skipinitialspace=True)),
+    **tables("german", "telco", "ai4i", "criteo", "adult"),
     "a9a": ("libsvm/a9a.xz", libsvm),
-    "spambase": ("spambase/spambase.data.xz", table(57, header=None)),
-    "bank": ("bank/bank.csv.xz", table("y", sep=";")),
-    "credit-card": (
-        "credit-card/UCI_Credit_Card.csv.xz",
-        table("default.payment.next.month", "ID"),
-    ),
+    **tables("spambase", "bank", "credit-card"),
     "words": ("banking77/train.csv.xz", tf_idf),
     "phrases": ("banking77/train.csv.xz", partial(tf_idf, longest=3, rows=4000)),
 }

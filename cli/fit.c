@@ -126,12 +126,16 @@ static void show_summary(const Run *run) {
 
     end_line(stdout);
     show_penalty(result);
+    show_directions(result);
     if (equals(odds_result_text(result, "solver"), "gd")) show_descent(result);
     end_line(stdout);
-    bool classical = isnan(odds_result_number(result, "C"));
-    if (classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL)
-        show_all_terms(result);
-    else show_strongest_columns(result);
+    bool learnt = odds_result_number(result, "learnt") == 1;
+    bool classical = isnan(odds_result_number(result, "C")) && !learnt;
+    bool in_full = classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL;
+    if (in_full) show_all_terms(result);
+    if (in_full && has_shapes(result)) end_line(stdout);
+    if (!in_full || has_shapes(result)) show_strongest_columns(result);
+    if (learnt || has_shapes(result)) show_flat_columns(result);
     show_cutpoints(result);
     show_tests(result, "tests", "Joint tests", "does the column matter as a whole?");
     show_tests(result, "proportional_odds", "Tests of proportional odds",
@@ -158,6 +162,8 @@ const Command FIT = {
         (const Example[]){
             {"Which tumours are malignant? (the Wisconsin breast cancer data)",
              "oddsmith fit examples/wdbc.csv -t diagnosis -p M -o model.json"},
+            {"Learn the curves and the pairs, with nothing to tune",
+             "oddsmith fit examples/credit.csv -t defaulted --auto --report report.html"},
             {"Odds ratios and p-values, with a curve for age",
              "oddsmith fit examples/patients.csv -t event --penalty none --spline age"},
             {"Tune the penalty, and catch 9 defaults in 10",

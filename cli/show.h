@@ -59,6 +59,10 @@ static inline bool has_classes(const odds_result *result) {
     return is_ordinal(result) || is_multinomial(result);
 }
 
+static inline bool has_shapes(const odds_result *result) {
+    return odds_result_length(result, "shapes") || odds_result_length(result, "pairs");
+}
+
 /* "95%". */
 static inline const char *level_of(const odds_result *result) {
     return format("%g%%", 100 * odds_result_number(result, "level"));
@@ -92,6 +96,11 @@ void show_calibration_bins(const odds_result *result);
 void show_penalty(const odds_result *result);
 void show_all_terms(const odds_result *result);
 void show_strongest_columns(const odds_result *result);
+
+/* show_shapes.c: the columns that add nothing, and the directions; and each shape's knots. */
+void show_flat_columns(const odds_result *result);
+void show_directions(const odds_result *result);
+void show_shapes(const odds_result *result);
 
 /* show_model.c: the whole table, the equation and the boundary, from odds_explain with no case. */
 void show_model(const odds_result *result);

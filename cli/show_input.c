@@ -57,6 +57,7 @@ typedef struct {
 
 static const Group GROUPS[] = {
     {"Numbers", " number "},
+    {"Shapes", " shape "},
     {"Levels", " levels "},
     {"Reshaped", " spline bins log "},
     {"Row roles", " weights trials offset cluster group fold-column "},
@@ -67,7 +68,7 @@ static const Group GROUPS[] = {
 static const char *described(Entry column) {
     const char *name = text_in(column, "column"), *role = text_in(column, "role");
     double levels = number_in(column, "levels"), missing = number_in(column, "missing");
-    const char *details = equals(role, "number") ? "" : role;
+    const char *details = equals(role, "number") || equals(role, "shape") ? "" : role;
     if (equals(role, "levels")) details = counted(levels, "level");
     if (equals(role, "bins") && levels > 0) details = counted(levels, "bin");
     if (missing > 0 && !equals(role, "ignored"))

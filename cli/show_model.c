@@ -44,6 +44,7 @@ static void show_equation(const odds_result *result) {
     }
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
     else say(PLAIN, "  z = the sum of each estimate above times its term");
+    if (has_shapes(result)) say(PLAIN, "      + each f above");
     if (is_ordinal(result))
         say(PLAIN, "  P(a class below a cutpoint) = 1 / (1 + e^(z - cutpoint))");
     else say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
@@ -69,6 +70,7 @@ void show_model(const odds_result *result) {
     show_notices(result);
     end_line(stdout);
     show_all_terms(result);
+    show_shapes(result);
     show_cutpoints(result);
     end_line(stdout);
     show_equation(result);

@@ -12,6 +12,10 @@ void show_penalty(const odds_result *result) {
     const char *penalty = odds_result_text(result, "penalty");
     double c = odds_result_number(result, "C");
     if (!penalty) return;
+    if (odds_result_number(result, "learnt") == 1) {
+        say_labelled("Penalty", "ridge (l2), learnt from the data for each column");
+        return;
+    }
     if (isnan(c)) {
         say_labelled("Penalty", equals(penalty, "firth") ? "firth (Jeffreys' prior)"
                                                          : "none (maximum likelihood)");
@@ -127,18 +131,21 @@ static const char *change_of(Entry term) {
 }
 
 static void add_in_brief(Grid *grid, const char *of_class, Entry term) {
-    const char *name = shortened(name_in(term, "term"), TERM_WIDTH);
+    const char *name =
+        shortened(name_in(term, "term"), TERM_WIDTH + (text_in(term, "form") ? 10 : 0));
     const char *strength =
         is_multinomial(term.result) ? NULL : optional(as_strength, term, "strength");
-    if (number_in(term, "curve") == 1) {
-        grid_add(grid, TEXTS(of_class, name, "(a curve)", [7] = strength));
+    const char *form = strength ? text_in(term, "form") : NULL;
+    if (number_in(term, "curve") == 1 && isnan(number_in(term, "log_ratio"))) {
+        grid_add(grid, TEXTS(of_class, name, form, form ? NULL : "(a curve)", [8] = strength));
         return;
     }
     double unit = number_in(term, "unit"), low = number_in(term, "low");
     const char *per_unit = as_ratio_of_log(number_in(term, "unit_log_ratio"));
     if (unit != 1) per_unit = format("%s per %s", per_unit, as_number(unit, 1));
+    if (text_in(term, "form")) per_unit = NULL; /* the words take its room */
     grid_add(grid,
-             TEXTS(of_class, name, placed(change_of(term), term),
+             TEXTS(of_class, name, form, placed(change_of(term), term),
                    as_ratio_of_log(number_in(term, "log_ratio")),
                    isnan(low) ? NULL : as_range(as_ratio_of_log, low, number_in(term, "high")),
                    is_measurement(term) ? per_unit : NULL, optional(as_p_value, term, "p_value"),
@@ -222,8 +229,8 @@ typedef struct {
 } Brief;
 
 static Brief brief_new(const odds_result *result, int64_t count) {
-    return (Brief){.grid = grid_new("lllrrxrx",
-                                    TEXTS("class", "term", "change", "odds ratio",
+    return (Brief){.grid = grid_new("llllrrxrx",
+                                    TEXTS("class", "term", "shape", "change", "odds ratio",
                                           format("%s interval", level_of(result)), "per unit",
                                           "p-value", "strength"),
                                     count)};
@@ -246,7 +253,9 @@ static void brief_print(const Brief *brief, const odds_result *result, double co
         terms++;
     }
     const char *census = as_count(columns);
-    if (zeros > 0)
+    int64_t pairs = odds_result_length(result, "pairs");
+    if (pairs) census = format("%s, with %s", census, counted((double)pairs, "pair"));
+    if (zeros > 0 && !has_shapes(result))
         census = format("%s; %s of %s exactly 0", census, as_count(zeros), counted(terms, "term"));
     print_table(result, &brief->grid, format("How the strongest columns (of %s)", census),
                 brief->has_measurement ? "A change marked + is one standard deviation."
@@ -254,6 +263,9 @@ static void brief_print(const Brief *brief, const odds_result *result, double co
     if (!is_multinomial(result))
         say(FAINT, "Strength is the standard deviation of all that a column adds to the log odds.");
     if (brief->has_place) say(FAINT, INTERACTION_KEY);
+    if (pairs)
+        say(FAINT,
+            "A pair adds what its two columns do only together; their own ratios are averages.");
 }
 
 static const char *terms_of(Entry own) {

@@ -12,6 +12,7 @@ from ._result import Result
 from ._summary import Summary
 
 __all__ = [
+    "AdditiveClassifier",
     "DataError",
     "Error",
     "FileError",
@@ -36,10 +37,12 @@ __version__ = _core.VERSION
 
 if TYPE_CHECKING:
     from ._estimator import LogisticRegression
+    from ._estimator_additive import AdditiveClassifier
     from ._estimator_cv import LogisticRegressionCV
     from ._estimator_ordinal import OrdinalRegression
 else:
     _ESTIMATORS = {
+        "AdditiveClassifier": "._estimator_additive",
         "LogisticRegression": "._estimator",
         "LogisticRegressionCV": "._estimator_cv",
         "OrdinalRegression": "._estimator_ordinal",

@@ -83,6 +83,43 @@ def _name_mismatch(given: list[str], fitted: list[str]) -> str:
     return f"The feature names should match those of the fit ({what}); use X[feature_names_in_]"
 
 
+def read_training(estimator: Any, X: Any, y: Any) -> tuple[Data, Any]:
+    if y is None:
+        name = type(estimator).__name__
+        raise UsageError(f"{name} requires y to be passed, but the target y is None")
+    data = read_features(checked(X), estimator.n_jobs)
+    labels: Any = y if is_series(y) else as_array(y)
+    return data, labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
+
+
+def read_like_training(estimator: Any, X: Any, model: Model) -> Data:
+    fitted = getattr(estimator, "feature_names_in_", None)
+    expected = getattr(estimator, "n_features_in_", model.estimates.shape[-1] - 1)
+    if fitted is not None and isinstance(X, list) and has_long_numbers(np.asarray(X)):
+        X = as_array(X)
+    mixed = type(X) is np.ndarray and X.ndim == 2 and X.dtype == object
+    X = X if mixed and fitted is not None else checked(X)
+    named = type(X) is not np.ndarray and is_table(X)
+    if named and is_frame(X):
+        named = all(isinstance(name, str) for name in X.columns)
+    if named and fitted is not None:
+        data = read_features(X, estimator.n_jobs)
+        if data.names != list(fitted):
+            raise DataError(_name_mismatch(data.names or [], list(fitted)))
+        return data
+    if named:
+        warn(UserWarning("X has feature names, but the fit had none; going by position"))
+        X = X if is_frame(X) else checked(np.asarray(X))
+    elif fitted is not None:
+        warn(UserWarning("X does not have valid feature names; going by position"))
+    if X.shape[1] != expected:
+        raise DataError(
+            f"X has {X.shape[1]} features, but {type(estimator).__name__} is expecting {expected} "
+            "features as input."
+        )
+    return read_matrix(X, None if fitted is None else model.columns, numeric_booleans=True)
+
+
 class Fit(NamedTuple):
     model: Model
     steps: int = 0
@@ -138,14 +175,6 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.inference:
             settings += [("level", str(self.level)), ("robust", switch("robust", self.robust))]
         return settings
-
-    def _read_training(self, X: Any, y: Any) -> tuple[Data, Any]:
-        if y is None:
-            name = type(self).__name__
-            raise UsageError(f"{name} requires y to be passed, but the target y is None")
-        data = read_features(checked(X), self.n_jobs)
-        labels: Any = y if is_series(y) else as_array(y)
-        return data, labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
 
     def _solve(self, outcome: Outcome, settings: Settings, start: Model | None = None) -> Fit:
         data, settings = outcome.data, settings + outcome.settings
@@ -231,36 +260,9 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             model = _blank_model(*coef.shape)
         return model if (model.estimates == estimates).all() else model._with_estimates(estimates)
 
-    def _read_like_training(self, X: Any, model: Model) -> Data:
-        fitted = getattr(self, "feature_names_in_", None)
-        expected = getattr(self, "n_features_in_", model.estimates.shape[-1] - 1)
-        if fitted is not None and isinstance(X, list) and has_long_numbers(np.asarray(X)):
-            X = as_array(X)
-        mixed = type(X) is np.ndarray and X.ndim == 2 and X.dtype == object
-        X = X if mixed and fitted is not None else checked(X)
-        named = type(X) is not np.ndarray and is_table(X)
-        if named and is_frame(X):
-            named = all(isinstance(name, str) for name in X.columns)
-        if named and fitted is not None:
-            data = read_features(X, self.n_jobs)
-            if data.names != list(fitted):
-                raise DataError(_name_mismatch(data.names or [], list(fitted)))
-            return data
-        if named:
-            warn(UserWarning("X has feature names, but the fit had none; going by position"))
-            X = X if is_frame(X) else checked(np.asarray(X))
-        elif fitted is not None:
-            warn(UserWarning("X does not have valid feature names; going by position"))
-        if X.shape[1] != expected:
-            raise DataError(
-                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {expected} "
-                "features as input."
-            )
-        return read_matrix(X, None if fitted is None else model.columns, numeric_booleans=True)
-
     def _scores(self, X: Any, linear: bool) -> Floats:
         model = self.model_
-        data = self._read_like_training(X, model)
+        data = read_like_training(self, X, model)
         scores, result = model._score_rows(data, READING + thread_settings(self.n_jobs), linear)
         for notice in notices_of(result):
             if notice.code == "missing":

@@ -25,7 +25,8 @@ def fit(data: Any, target: object = None, positive: object = None, **options: An
     class_weight="none", cv=5, seed=0, threshold=0.5, inference=True, ci="wald", level=0.95.
 
     For example, C="auto" tunes the penalty, C=inf or penalty="none" leaves it out,
-    penalty="firth" fits separated classes, and spline=["age"] lets a column bend.
+    penalty="firth" fits separated classes, spline=["age"] lets a column bend, and auto=True
+    learns every curve and the pairs that interact.
     """
     settings = settings_for(
         "fit", {"target": target, "positive": positive, "charts": True} | options

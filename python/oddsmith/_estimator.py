@@ -5,7 +5,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._classifier import LinearClassifier, objective_settings, penalty_named, require_solver
+from ._classifier import (
+    LinearClassifier,
+    objective_settings,
+    penalty_named,
+    read_training,
+    require_solver,
+)
 from ._errors import UsageError, warn
 from ._matrices import is_number, require, solver_settings
 from ._options import Settings
@@ -140,7 +146,7 @@ class LogisticRegression(LinearClassifier):
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Finds the optimum, or warns that it did not."""
         settings = self._settings()
-        data, labels = self._read_training(X, y)
+        data, labels = read_training(self, X, y)
         features = data.columns
         outcome = Outcome(data, labels, sample_weight, self.class_weight)
         if self.penalty == "firth" and len(outcome.classes) > 2:

@@ -18,6 +18,7 @@ from ._classifier import (
     checked,
     objective_settings,
     penalty_named,
+    read_training,
     require_solver,
 )
 from ._data import Array, Floats, Names
@@ -204,7 +205,7 @@ class LogisticRegressionCV(LinearClassifier):
         )
         splitting, scoring = self._route("fit", sample_weight, params)
         X = checked(X)
-        data, labels = self._read_training(X, y)
+        data, labels = read_training(self, X, y)
         features = data.columns
         outcome = Outcome(data, labels, sample_weight, self.class_weight, folded=True)
         settings.append(("inference", "false"))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_expit
 
-from ._classifier import LinearClassifier, objective_settings
+from ._classifier import LinearClassifier, objective_settings, read_training
 from ._data import Array, Floats, declared_order
 from ._errors import UsageError
 from ._labels import listed, number_classes
@@ -95,7 +95,7 @@ class OrdinalRegression(LinearClassifier):
         require(is_number(self.C) and self.C > 0, "C", self.C, "a number above 0")
         settings = objective_settings(self.C, self.l1_ratio) + self._inference_settings()
         settings += solver_settings(True, self.scale, self.tol, self.max_iter, self.n_jobs)
-        data, labels = self._read_training(X, y)
+        data, labels = read_training(self, X, y)
         features = data.columns
         outcome = Outcome(data, labels, sample_weight, self.class_weight, self._order(y, labels))
         fit = self._solve(outcome, settings)

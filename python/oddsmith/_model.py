@@ -14,7 +14,7 @@ from ._data import Array, Data, Floats, is_gap, is_path, read
 from ._errors import warn_of_notices
 from ._options import FilePath, Settings, settings_for, spell
 from ._result import Result
-from ._summary import Summary, summarise_terms
+from ._summary import Summary, summarise_shapes, summarise_terms
 
 _TextTarget = Literal["c", "sql", "scorecard"]
 
@@ -123,11 +123,15 @@ class Model:
         """The coefficients, with whatever intervals the fit gave."""
         return summarise_terms(self._description.to_dict())
 
+    def _summaries(self) -> list[Summary]:
+        shapes = summarise_shapes(self._description.to_dict())
+        return [self.summary(), shapes] if shapes else [self.summary()]
+
     def __repr__(self) -> str:
-        return repr(self.summary())
+        return "\n\n".join(map(repr, self._summaries()))
 
     def _repr_html_(self) -> str:
-        return self.summary()._repr_html_()
+        return "".join(summary._repr_html_() for summary in self._summaries())
 
     def _read(self, data: Any, settings: Settings) -> Data:
         return read(data, settings, self.columns)

@@ -75,11 +75,11 @@ def _arguments(keyword: str, name: str, value: Any) -> Iterator[str | bytes]:
 
 
 def _paired(name: str, key: object, item: object) -> str:
-    """city=Rome for a reference or a coefficient; age:4, age:30,50 or age:city for the rest."""
+    """city=Rome for a reference, a coefficient or a direction;
+    age:4, age:30,50 or age:city for the rest."""
     items = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-    return (
-        spell(key) + ("=" if name in ("reference", "coef") else ":") + ",".join(map(spell, items))
-    )
+    sign = "=" if name in ("reference", "coef", "monotone") else ":"
+    return spell(key) + sign + ",".join(map(spell, items))
 
 
 def _warn_of_none(keyword: str, name: str, settings: Settings) -> None:

@@ -16,6 +16,7 @@ from ._summary import (
     summarise_columns,
     summarise_evaluation,
     summarise_records,
+    summarise_shapes,
     summarise_terms,
 )
 
@@ -82,6 +83,8 @@ class Result:
         if found.get("proportional_odds"):
             tests = found["proportional_odds"]
             summaries.append(summarise_records("Tests of proportional odds", tests))
+        if shapes := summarise_shapes(found):
+            summaries.append(shapes)
         if "coefficients" in found:
             summaries.append(summarise_terms(found))
         if "contributions" in found:

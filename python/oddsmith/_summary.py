@@ -98,6 +98,8 @@ def summarise_terms(found: dict[str, Any], subject: str | None = None) -> Summar
         title += f" ({_OTHER_NAMES[found['penalty']]})"
     if found["C"]:
         title += f" at C = {found['C']:.4g}"
+    if found.get("learnt"):
+        title += ", learnt for each column"
     if found["intervals"] == "gaussian":
         title += f"; {100 * found['level']:g}% intervals by the Gaussian approximation"
     elif found["intervals"]:
@@ -123,6 +125,13 @@ def summarise_columns(columns: list[dict[str, Any]]) -> Summary | None:
         f"The strongest of {len(rows)} columns, by the deviation of what each adds to the log odds"
     )
     return Summary(title, rows[:_MOST_RANKED], ["column", "strength"])
+
+
+def summarise_shapes(found: dict[str, Any]) -> Summary | None:
+    pairs = [pair | {"form": "a pair"} for pair in found.get("pairs", ())]
+    rows = sorted([*found.get("shapes", ()), *pairs], key=lambda row: -(row["strength"] or 0))
+    title = "Shapes and pairs, by the deviation of what each adds to the log odds"
+    return Summary(title, rows, ["column", "form", "strength"]) if rows else None
 
 
 def summarise_evaluation(evaluation: dict[str, Any], hidden: Sequence[str]) -> Summary:

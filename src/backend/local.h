@@ -35,6 +35,11 @@ odds_status local_score_classes(Job *job, Backend *backend, const ModelMatrix *m
                                 const double *theta, Loss *loss);
 odds_status local_sweep(Job *job, void *source, RowVisitor visitor);
 
+/* For two classes: the scores of the fold that `rows` leave out, or of all rows if they leave none.
+ * They go into `z`, or if that is NULL into the folds' own. */
+odds_status local_score_terms(Job *job, const ModelFrame *frame, Subset rows,
+                              const Encoding *encoding, const double *coefficients, double *z);
+
 /* NULL for all 1. */
 odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const double **weights);
 

@@ -63,6 +63,17 @@ const OptionEntry OPTION_TABLE[] = {
          "leave out identifiers, dates and constants, and look for traps"),
          INTO(TAKES_NOTHING, frame.checks)},
 
+    {OPTION("auto", 0, NULL, NULL, "fit", BENDS,
+         "learn a curve for every number, the pairs that interact, and each column's penalty "
+         "(a generalised additive model); missing values get a term"),
+         INTO(TAKES_NOTHING, frame.automatic)},
+    {LIST(frame.shape, "shape", 0, "COLS", NULL, "fit", BENDS,
+         "a curve for each, as flexible as the data supports")},
+    {OPTION("pairs", 0, "N|auto", NULL, "fit", BENDS,
+         "up to N surfaces of two columns; auto keeps all that the data supports"),
+         INTO(TAKES_COUNT, frame.pairs), RANGE(0, 1e9)},
+    {LIST(frame.monotone, "monotone", 0, "COL=up|down", NULL, "fit", BENDS,
+         "the risk never falls, or never rises, along this number")},
     {LIST(frame.spline, "spline", 0, "COL[:KNOTS]", NULL, "fit", BENDS,
          "a restricted cubic spline, with 3 to 7 knots at quantiles (4) or with knots at "
          "A,B,C,...")},

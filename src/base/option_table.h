@@ -14,6 +14,7 @@ typedef enum {
     TAKES_NUMBER, /* a double from low to high */
     TAKES_INNER,  /* a double strictly between low and high */
     TAKES_SIZE,   /* an int64_t of bytes, from low to high */
+    TAKES_COUNT,  /* a whole number, or "auto" for ANY_PAIRS */
     TAKES_STRENGTH,
     TAKES_RULE,
     TAKES_DELIMITER,

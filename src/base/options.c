@@ -9,6 +9,7 @@
 
 const Options *options_default(void) {
     static const Options defaults = {
+        .frame.pairs = PAIRS_UNSET,
         .estimation.strength = {C_FIXED, 1},
         .estimation.l1_ratio = 0.5,
         .estimation.learning_rate = 0.1,
@@ -145,9 +146,16 @@ static bool parse_ranged(const OptionEntry *entry, const char *value, void *memb
     if (!number_parse(value, &number) || number < entry->low || number > entry->high) return false;
     if (entry->takes == TAKES_INNER && (number == entry->low || number == entry->high))
         return false;
-    if (entry->takes == TAKES_WHOLE && number != floor(number)) return false;
-    if (entry->takes == TAKES_WHOLE) *(int64_t *)member = (int64_t)number;
+    bool whole = entry->takes == TAKES_WHOLE || entry->takes == TAKES_COUNT;
+    if (whole && number != floor(number)) return false;
+    if (whole) *(int64_t *)member = (int64_t)number;
     else *(double *)member = number;
+    return true;
+}
+
+static bool parse_count(const OptionEntry *entry, const char *value, int64_t *count) {
+    if (choice_index("auto", span_of(value)) != 0) return parse_ranged(entry, value, count);
+    *count = ANY_PAIRS;
     return true;
 }
 
@@ -180,6 +188,7 @@ static bool store(Options *options, const OptionEntry *entry, const char *value,
     case TAKES_PATH: *(const char **)member = value; return true;
     case TAKES_LIST: return append(&options->arena, value, member);
     case TAKES_CHOICE: return parse_choice(entry->info.value, value, member);
+    case TAKES_COUNT: return parse_count(entry, value, member);
     case TAKES_SIZE: return parse_size(entry, value, member);
     case TAKES_STRENGTH: return parse_strength(value, member);
     case TAKES_RULE: return parse_rule(value, member);
@@ -197,6 +206,7 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
     case TAKES_WHOLE:
         return arena_format(arena, "a whole number from %s to %s", low.text, high.text);
     case TAKES_NUMBER: return arena_format(arena, "a number from %s to %s", low.text, high.text);
+    case TAKES_COUNT: return "a whole number from 0 up, or auto";
     case TAKES_SIZE: return "a size from 1M to 1024T, such as 500M or 8G";
     case TAKES_STRENGTH: return "a number above 0, auto or 1se ({penalty none} is no penalty)";
     case TAKES_RULE:
@@ -217,6 +227,16 @@ static odds_status refuse_name(const char *name, odds_error *error) {
     if (!nearest.best) return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option {%s}", name);
     return FAIL_INTO(error, ODDS_BAD_USAGE, "there is no option {%s}; did you mean {%s}?", name,
                      nearest.best);
+}
+
+/* What the option "auto" stands for, unless other options say otherwise. */
+static void settle_implied(Options *options) {
+    if (options->frame.automatic == SWITCH_UNSET) return;
+    if (!options_given(options, "missing"))
+        options->frame.missing =
+            options->frame.automatic == SWITCH_ON ? MISSING_FLAG : MISSING_IMPUTE;
+    options->estimation.chosen = options->estimation.penalty != PENALTY_L2 ||
+                                 options_given(options, "C") || options_given(options, "lambda");
 }
 
 odds_status options_set(Options *options, const char *name, const char *value, odds_error *error) {
@@ -244,5 +264,6 @@ odds_status options_set(Options *options, const char *name, const char *value, o
         options->estimation.strength = (Strength){C_FIXED, 1 / options->estimation.lambda};
     ptrdiff_t index = entry - OPTION_TABLE;
     options->given[index / 64] |= (uint64_t)1 << (index % 64);
+    settle_implied(options);
     return ODDS_OK;
 }

@@ -4,6 +4,7 @@
 #define ODDS_BASE_SPECS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "oddsmith.h"
 
@@ -86,7 +87,27 @@ typedef struct {
     const char *offset, *cluster, *group, *fold_column;
     Missing missing;
     Switch checks, scale, fit_intercept;
+
+    Switch automatic;
+    TextList shape, monotone;
+    int64_t pairs; /* at most; PAIRS_UNSET, or ANY_PAIRS for "auto" */
 } FrameSpec;
+
+enum { PAIRS_UNSET = -1, ANY_PAIRS = INT32_MAX };
+
+static inline int64_t most_pairs_of(const FrameSpec *spec) {
+    if (spec->pairs != PAIRS_UNSET) return spec->pairs;
+    return spec->automatic == SWITCH_ON ? ANY_PAIRS : 0;
+}
+
+/* The fit may have curves or surfaces; or those, or constraints. */
+static inline bool is_smooth(const FrameSpec *spec) {
+    return spec->automatic == SWITCH_ON || spec->shape.count || spec->pairs > 0;
+}
+
+static inline bool is_additive(const FrameSpec *spec) {
+    return is_smooth(spec) || spec->monotone.count;
+}
 
 typedef struct {
     Penalty penalty;
@@ -99,7 +120,12 @@ typedef struct {
     int64_t steps, max_iter;
     Switch trace, inference, robust, bare;
     IntervalMethod ci;
+    bool chosen; /* the penalty or its strength was given */
 } EstimationSpec;
+
+static inline bool learns_penalties(const FrameSpec *frame, const EstimationSpec *spec) {
+    return frame->automatic == SWITCH_ON && !spec->chosen;
+}
 
 /* The share of the penalty that is L1. */
 static inline double l1_ratio_of(const EstimationSpec *spec) {

@@ -38,7 +38,7 @@ static odds_status run(Job *job, const Estimate *estimate, Check check) {
     return ODDS_OK;
 }
 
-odds_status check_estimate(Job *job, const Estimate *estimate) {
+odds_status check_estimate(Job *job, const Estimate *estimate, const Estimate *bent) {
     if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         TRY(job_notice(
             job, "class-weight", NULL,
@@ -53,8 +53,9 @@ odds_status check_estimate(Job *job, const Estimate *estimate) {
     TRY(run(job, estimate, notice_duplicates));
     TRY(run(job, estimate, notice_repeated_subjects));
     TRY(run(job, estimate, notice_sentinels));
-    if (two_classes) TRY(run(job, estimate, notice_overdispersion));
-    if (two_classes) TRY(run(job, estimate, notice_few_events));
+    if (two_classes) TRY(run(job, bent, notice_overdispersion));
+    if (two_classes && !learns_penalties(estimate->frame->spec, estimate->spec))
+        TRY(run(job, estimate, notice_few_events));
     return ODDS_OK;
 }
 

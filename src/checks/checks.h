@@ -5,7 +5,7 @@
 #include "validate/validate.h"
 
 /* Of the solved fit to all the rows: its data, its terms and its residuals. */
-odds_status check_estimate(Job *job, const Estimate *estimate);
+odds_status check_estimate(Job *job, const Estimate *estimate, const Estimate *bent);
 
 /* Of what that fit reports. `unseen` is NULL if nothing was measured. */
 odds_status check_findings(Job *job, const Learner *learner, const Estimate *estimate,

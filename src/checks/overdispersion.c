@@ -1,5 +1,6 @@
 /* Counts of events that vary more than binomial ones can, by Pearson's statistic (McCullagh and
  * Nelder 1989, section 4.5). */
+#include "backend/local.h"
 #include "base/distribution.h"
 #include "base/number.h"
 #include "base/spool.h"
@@ -17,7 +18,10 @@ static odds_status sum_pearson(Job *job, const Estimate *estimate, Pearson *sums
     const Column *trials = &frame->table->columns[frame->outcome_columns.trials];
     double *z = NEW_ARRAYS(job, double, 1, frame->length);
     CHECK_MEMORY(job, &job->scratch);
-    TRY(binomial_score(job, estimate->rows, estimate->solution.theta, z));
+    if (estimate->additive)
+        TRY(local_score_terms(job, frame, (Subset){0}, estimate->encoding, estimate->coefficients,
+                              z));
+    else TRY(binomial_score(job, estimate->rows, estimate->solution.theta, z));
     for (int64_t row = 0; row < frame->length; row++) {
         spool_shed_at(job, row);
         double weight = weight_at(frame->outcome.weights, row), size = column_number(trials, row);
@@ -42,7 +46,8 @@ odds_status notice_overdispersion(Job *job, const Estimate *estimate) {
     Pearson sums = {0};
     TRY(sum_pearson(job, estimate, &sums));
     double df = sums.batches;
-    for (int32_t j = 0; j < estimate->rows->parameters; j++)
+    if (estimate->additive) df -= estimate->additive->freedom;
+    for (int32_t j = 0; !estimate->additive && j < estimate->rows->parameters; j++)
         df -= !estimate->held[j] && (estimate->exempt[j] || estimate->coefficients[j] != 0);
     if (df < 1 || sums.statistic < LEAST_RATIO * df) return ODDS_OK;
 

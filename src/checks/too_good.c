@@ -17,11 +17,10 @@ typedef struct {
 
 /* The gap between the classes' mean scores is Σ θⱼ·gⱼ, for the null model's gradient g, and so
  * splits among the columns (Pratt 1987). A product's part is halved between its two. */
-static odds_status find_suspects(Job *job, const Estimate *estimate, Suspects *suspects) {
+static odds_status split_gap(Job *job, const Estimate *estimate, double *parts) {
     const Encoding *encoding = estimate->encoding;
     Rows *rows = estimate->rows;
-    double *null = NEW(&job->scratch, double, rows->parameters), total = 0;
-    double *parts = NEW(&job->scratch, double, encoding->input_count);
+    double *null = NEW(&job->scratch, double, rows->parameters);
     Sums sums = {.theta = null, .gradient = NEW(&job->scratch, double, rows->parameters)};
     CHECK_MEMORY(job, &job->scratch);
     rows->fit_null(rows, null);
@@ -32,8 +31,31 @@ static odds_status find_suspects(Job *job, const Estimate *estimate, Suspects *s
         double part = -estimate->solution.theta[j] * centred;
         parts[effect->input] += part / 2;
         parts[effect_second_input(encoding, effect)] += part / 2;
-        total += part;
     }
+    return ODDS_OK;
+}
+
+/* Curves and surfaces go by the variance of what they add. */
+static void split_variance(const Estimate *estimate, double *parts) {
+    const Encoding *encoding = estimate->encoding;
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        double part = fmax(pow(estimate->additive->strengths[e], 2), 0);
+        for (int32_t j = effect->first;
+             j < effect->first + effect->width && !effect_type(effect)->interpolates; j++)
+            part += pow(estimate->coefficients[j] * estimate->terms->deviation[j], 2);
+        parts[effect->input] += part / 2;
+        parts[effect_second_input(encoding, effect)] += part / 2;
+    }
+}
+
+static odds_status find_suspects(Job *job, const Estimate *estimate, Suspects *suspects) {
+    const Encoding *encoding = estimate->encoding;
+    double *parts = NEW(&job->scratch, double, encoding->input_count), total = 0;
+    CHECK_MEMORY(job, &job->scratch);
+    if (estimate->additive) split_variance(estimate, parts);
+    else TRY(split_gap(job, estimate, parts));
+    for (int32_t input = 0; input < encoding->input_count; input++) total += parts[input];
     for (int k = 0; k < SUSPECTS; k++) {
         int32_t best = 0;
         for (int32_t input = 1; input < encoding->input_count; input++)
@@ -55,7 +77,7 @@ static void hold_input(Estimate *estimate, int32_t input) {
     estimate->problem.held = estimate->held; /* with two classes, a parameter is a term */
 }
 
-/* A plain ridge fit, which is quick and exists. *auc is left alone if unpenalised terms separate.
+/* A ridge fit, which is quick and exists. *auc is left alone if unpenalised terms separate.
  */
 static odds_status auc_without(Job *job, const Learner *learner, Folds *folds,
                                const int32_t *inputs, int count, double *auc) {
@@ -67,6 +89,7 @@ static odds_status auc_without(Job *job, const Learner *learner, Folds *folds,
         TRY(estimate_prepare(job, backend, &usual->estimation, (Subset){folds, fold}, &estimate));
         for (int k = 0; k < count; k++) hold_input(&estimate, inputs[k]);
         TRY(estimate_solve(job, &estimate, usual->estimation.strength.c, (Start){0}));
+        TRY(estimate_bend(job, &estimate));
         if (has_no_optimum(&estimate)) return ODDS_OK;
         TRY(estimate_score_fold(job, backend, &estimate, NULL));
         arena_release(&job->scratch, mark);

@@ -56,6 +56,8 @@ static void add_rows(const GramSum *gram, const Tile *tile, const int *rows, int
     tile->kernel->pack_rows(&packing, count, in_place ? rows : gram->in_order, h);
     for (int k = 0; k < count && layout->size > layout->width; k++) {
         block_entries_load(layout, tile, rows[k], &batch->row);
+        if (gram->extension.count)
+            gram->extension.append(gram->extension.context, tile->first + rows[k], &batch->row);
         if (!batch->row.count) continue;
         if (packing.width)
             memcpy(batch->row.run, packing.cells + (in_place ? rows[k] : k) * packing.stride,
@@ -77,14 +79,16 @@ void gram_sum_add(const GramSum *gram, const Tile *tile, int count, const double
     if (tile->ends_lane) flush(gram, tile, batch);
 }
 
-odds_status gram_sum_open(Job *job, const Design *design, Block block, double rows, bool single,
-                          GramSum *gram) {
+static odds_status open_sum(Job *job, const Design *design, Block block, double rows,
+                            GramSum *gram) {
     BlockLayout *layout = &gram->layout;
     TRY(block_layout_open(job, design, block, layout));
-    gram->single = single;
+    layout->size += gram->extension.count;
     gram->stride = matrix_stride(layout->size);
     int64_t size = round_up(layout->size, PANEL_FLOATS) * gram->stride;
-    double cost = rows * row_hessian_cost(&design->terms.scaled, layout->size, single);
+    Predictors x = design->terms.scaled;
+    x.entries += gram->extension.entries;
+    double cost = rows * row_hessian_cost(&x, layout->size, gram->single);
     gram->lanes =
         lanes_new(&job->scratch, lanes_for(design, cost, size + design->stored_count), size);
     int workers = workers_for(job, gram->lanes.count);
@@ -98,6 +102,18 @@ odds_status gram_sum_open(Job *job, const Design *design, Block block, double ro
     gram->in_order = NEW(&job->scratch, int, MOST_PACKED_ROWS);
     for (int k = 0; gram->in_order && k < MOST_PACKED_ROWS; k++) gram->in_order[k] = k;
     return ODDS_OK;
+}
+
+odds_status gram_sum_open(Job *job, const Design *design, Block block, double rows, bool single,
+                          GramSum *gram) {
+    *gram = (GramSum){.single = single};
+    return open_sum(job, design, block, rows, gram);
+}
+
+odds_status gram_sum_extend(Job *job, const Design *design, Block block, double rows,
+                            Extension extension, GramSum *gram) {
+    *gram = (GramSum){.extension = extension};
+    return open_sum(job, design, block, rows, gram);
 }
 
 void gram_sum_close(const GramSum *gram, Matrix *matrix) {

@@ -4,10 +4,11 @@
 #define ODDS_EFFECT_EFFECT_H
 
 #include "base/arena.h"
+#include "effect/between.h"
 
 #define INTERCEPT_TERM "(intercept)"
 
-enum { MAX_KNOTS = 12, MAX_TERMS = 100000000, NONE = -1 };
+enum { MAX_KNOTS = 12, MOST_SHAPE_KNOTS = 256, MAX_TERMS = 100000000, NONE = -1 };
 
 /* The filled cells of a column of numbers, in the training rows. Zeroed, nothing is known. */
 typedef struct {
@@ -50,11 +51,14 @@ typedef enum {
     EFFECT_LEVELS,
     EFFECT_BINS,
     EFFECT_PRODUCT,
+    EFFECT_SHAPE,
+    EFFECT_SURFACE,
     EFFECT_KIND_COUNT
 } EffectKind;
 
 /* The terms `first` up to `first + width`. Every level and bin has one, the reference too. */
-typedef struct {
+typedef struct Effect Effect;
+struct Effect {
     EffectKind kind;
     int32_t input;        /* of a product, that of its first factor */
     int32_t factors[2];   /* a product's two effects: earlier ones, and no products */
@@ -66,7 +70,9 @@ typedef struct {
     /* A product of levels or bins may have terms for only these `width` pairs, at least one. Each
      * is left · the right factor's width + right, and they rise. NULL if every pair has a term. */
     const int64_t *pairs;
-} Effect;
+
+    Effect *axes; /* a surface's two factors, which are its own and have no terms; else NULL */
+};
 
 typedef struct {
     Input *inputs;
@@ -82,6 +88,9 @@ bool encoding_lay_out(Encoding *encoding);
 
 /* A deep copy. */
 Encoding encoding_copy(Arena *arena, const Encoding *encoding);
+
+/* Some effect is a shape or a surface. */
+bool encoding_interpolates(const Encoding *encoding);
 
 /* Some product has terms for only the pairs that it lists. */
 bool encoding_lists_pairs(const Encoding *encoding);
@@ -114,6 +123,7 @@ typedef struct {
     bool logarithmic;   /* the number must be over -1 */
     bool joint;         /* its terms act only together, so none has an odds ratio of its own */
     bool product;       /* it reads two other effects; see effect_factor */
+    bool interpolates;  /* between its terms' weights; see shape_value */
 
     const char *points_name; /* "knots"; NULL if it has no points */
     int32_t fewest_points, most_points;
@@ -139,6 +149,7 @@ static inline int effect_factor_count(const Effect *effect) {
 
 static inline const Effect *effect_factor(const Encoding *encoding, const Effect *effect,
                                           int which) {
+    if (effect->axes) return &effect->axes[which];
     return effect_type(effect)->product ? &encoding->effects[effect->factors[which]] : effect;
 }
 
@@ -170,7 +181,7 @@ int32_t product_index(const Encoding *encoding, const Effect *product, TermPair 
 /* It is a product of levels or bins, and so may list its `pairs`. */
 bool effect_crosses_levels(const Encoding *encoding, const Effect *effect);
 
-/* It is `joint`, or a factor is. */
+/* It is `joint`, or a factor is; or it is a surface. */
 bool effect_has_spline(const Encoding *encoding, const Effect *effect);
 
 /* Its terms are 0 or 1, and so are never scaled. */
@@ -180,6 +191,11 @@ bool effect_is_indicator(const Encoding *encoding, const Effect *effect);
  * that of effect_second_input. A missing number is filled; an unseen level gives no entries. */
 void effect_entries(const Encoding *encoding, const Effect *effect, Value first, Value second,
                     Entries *entries);
+
+/* The sum of those entries times `values`, by term of an effect that interpolates. It is worked out
+ * so that rounding breaks no monotone curve. */
+double shape_value(const Encoding *encoding, const Effect *effect, const double *values,
+                   Value first, Value second);
 
 /* "age", or "age:city". */
 const char *effect_column_name(Arena *arena, const Encoding *encoding, const Effect *effect);

@@ -4,7 +4,8 @@ const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT] = {
     [EFFECT_NUMBER] = &NUMBER_EFFECT,   [EFFECT_LOG] = &LOG_EFFECT,
     [EFFECT_SPLINE] = &SPLINE_EFFECT,   [EFFECT_MISSING] = &MISSING_EFFECT,
     [EFFECT_LEVELS] = &LEVELS_EFFECT,   [EFFECT_BINS] = &BINS_EFFECT,
-    [EFFECT_PRODUCT] = &PRODUCT_EFFECT,
+    [EFFECT_PRODUCT] = &PRODUCT_EFFECT, [EFFECT_SHAPE] = &SHAPE_EFFECT,
+    [EFFECT_SURFACE] = &SURFACE_EFFECT,
 };
 
 SeenRange seen_range(double low, double high, double mean, double deviation) {
@@ -19,6 +20,8 @@ bool encoding_lay_out(Encoding *encoding) {
     encoding->terms = 1;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         Effect *effect = &encoding->effects[e];
+        for (int k = 0; effect->axes && k < 2; k++)
+            effect->axes[k].width = effect_level_count(encoding, &effect->axes[k]);
         int64_t width =
             effect_type(effect)->width ? effect_type(effect)->width(encoding, effect) : 1;
         if (encoding->terms + width > MAX_TERMS) return false;
@@ -27,6 +30,10 @@ bool encoding_lay_out(Encoding *encoding) {
         encoding->terms += effect->width;
     }
     return true;
+}
+
+static void copy_points(Arena *arena, Effect *effect) {
+    if (effect->points) effect->points = COPY(arena, double, effect->points, effect->point_count);
 }
 
 Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
@@ -44,11 +51,18 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
     }
     for (int32_t e = 0; e < copy.effect_count && !arena->failed; e++) {
         Effect *effect = &copy.effects[e];
-        if (effect->points)
-            effect->points = COPY(arena, double, effect->points, effect->point_count);
+        copy_points(arena, effect);
+        if (effect->axes) effect->axes = COPY(arena, Effect, effect->axes, 2);
+        for (int k = 0; effect->axes && k < 2; k++) copy_points(arena, &effect->axes[k]);
         if (effect->pairs) effect->pairs = COPY(arena, int64_t, effect->pairs, effect->width);
     }
     return copy;
+}
+
+bool encoding_interpolates(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (effect_type(&encoding->effects[e])->interpolates) return true;
+    return false;
 }
 
 bool encoding_lists_pairs(const Encoding *encoding) {
@@ -68,11 +82,12 @@ const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
 }
 
 bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
-    return effect_type(effect_factor(encoding, effect, 0))->joint ||
+    return effect->axes || effect_type(effect_factor(encoding, effect, 0))->joint ||
            effect_type(effect_factor(encoding, effect, 1))->joint;
 }
 
 bool effect_is_indicator(const Encoding *encoding, const Effect *effect) {
+    if (effect->axes) return false;
     for (int k = 0; k < effect_factor_count(effect); k++) {
         const EffectType *type = effect_type(effect_factor(encoding, effect, k));
         if (!type->has_levels && !type->flags_missing) return false;
@@ -108,7 +123,8 @@ int32_t effect_summand_count(const Encoding *encoding, const Effect *effect) {
     int32_t count = 1;
     for (int k = 0; k < effect_factor_count(effect); k++) {
         const Effect *factor = effect_factor(encoding, effect, k);
-        if (!effect_has_levels(factor)) count *= factor->width;
+        if (!effect_has_levels(factor) && !effect_type(factor)->interpolates)
+            count *= factor->width;
     }
     return count;
 }

@@ -14,7 +14,7 @@
 #include "table/table.h"
 
 extern const EffectType NUMBER_EFFECT, LOG_EFFECT, SPLINE_EFFECT, MISSING_EFFECT, LEVELS_EFFECT,
-    BINS_EFFECT, PRODUCT_EFFECT;
+    BINS_EFFECT, PRODUCT_EFFECT, SHAPE_EFFECT, SURFACE_EFFECT;
 
 struct EffectCells {
     const Encoding *encoding;

@@ -10,6 +10,7 @@
 /* A product keeps a term for every pair of levels while they are this few, or half of them occur.
  */
 enum { MOST_PAIRS_UNLISTED = 10000 };
+enum { MOST_CAPPINGS = 10 };
 
 typedef struct {
     const Column *column;
@@ -76,16 +77,53 @@ double sample_quantile(const Sample *sample, double p) {
     return value;
 }
 
+/* One item for each value, and none with more than `share` of the weight. */
+static void cap_ties(Sample *sample, double share) {
+    int64_t distinct = 0;
+    for (int64_t k = 0; k < sample->count; k++) {
+        Observation seen = sample->items[k];
+        if (distinct && seen.value == sample->items[distinct - 1].value)
+            sample->items[distinct - 1].weight += seen.weight;
+        else sample->items[distinct++] = seen;
+    }
+    sample->count = distinct;
+    double cap = INFINITY;
+    for (int turn = 0; turn < MOST_CAPPINGS;
+         turn++) { /* each caps one more value, or is the last */
+        double capped = 0, rest = 0;
+        for (int64_t k = 0; k < distinct; k++) {
+            capped += sample->items[k].weight >= cap;
+            rest += sample->items[k].weight >= cap ? 0 : sample->items[k].weight;
+        }
+        if (rest == 0 || capped * share >= 1) break;
+        cap = fmin(cap, share * rest / (1 - capped * share));
+    }
+    sample->weight = 0;
+    for (int64_t k = 0; k < distinct; k++)
+        sample->weight += sample->items[k].weight = fmin(sample->items[k].weight, cap);
+}
+
+static int place_points(const EffectType *type, const Sample *sample, int wanted, double *points) {
+    int count = 0;
+    for (int k = 0; k < wanted && sample->count; k++) {
+        double point = type->learn(sample, k, wanted);
+        if (count ? point > points[count - 1] : !isnan(point)) points[count++] = point;
+    }
+    return count;
+}
+
+/* Where ties leave too few, they are capped, so that each takes one point at most. */
 static odds_status learn_points(Job *job, WeightedColumn rows, Effect *effect) {
     const EffectType *type = effect_type(effect);
-    int wanted = effect->point_count, count = 0;
+    int wanted = effect->point_count;
     double *points = NEW(&job->scratch, double, wanted);
     Arena mark = job->scratch;
     Sample sample;
     TRY(sort_column(job, rows, &sample));
-    for (int k = 0; k < wanted && sample.count; k++) {
-        double point = type->learn(&sample, k, wanted);
-        if (count ? point > points[count - 1] : !isnan(point)) points[count++] = point;
+    int count = place_points(type, &sample, wanted, points);
+    if (!count || count < type->fewest_points) {
+        cap_ties(&sample, 1.0 / (wanted + 1));
+        count = place_points(type, &sample, wanted, points);
     }
     arena_release(&job->scratch, mark);
     effect->points = points;

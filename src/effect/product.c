@@ -19,7 +19,8 @@ int32_t product_index(const Encoding *encoding, const Effect *product, TermPair 
 }
 
 bool effect_crosses_levels(const Encoding *encoding, const Effect *effect) {
-    return effect_type(effect)->product && effect_has_levels(effect_factor(encoding, effect, 0)) &&
+    return effect_type(effect)->product && !effect->axes &&
+           effect_has_levels(effect_factor(encoding, effect, 0)) &&
            effect_has_levels(effect_factor(encoding, effect, 1));
 }
 
@@ -70,6 +71,16 @@ static void lower(EffectTerm term, int32_t stride, Summand *summand) {
 const EffectType PRODUCT_EFFECT = {.name = "product",
                                    .saved_as = "product",
                                    .product = true,
+                                   .width = width,
+                                   .evaluate = evaluate,
+                                   .term_name = term_name,
+                                   .lower = lower};
+
+/* A table over two axes of its own, each a shape or levels. */
+const EffectType SURFACE_EFFECT = {.name = "surface",
+                                   .saved_as = "surface",
+                                   .product = true,
+                                   .interpolates = true,
                                    .width = width,
                                    .evaluate = evaluate,
                                    .term_name = term_name,

@@ -19,7 +19,8 @@ typedef struct {
 } Factor;
 
 /* A weight times the product of some factors. The row's levels or bins, its keys, pick the weight
- * from a table. There are at most two keys and factors in all. */
+ * from a table; a key that `interpolates` picks a point between two weights. There are at most two
+ * keys and factors in all. */
 struct Summand {
     const Effect *keys[2]; /* by text if the type `reads_text`, and else by cuts */
     Factor factors[2];

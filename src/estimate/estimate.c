@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "backend/local.h"
+
 enum { EVENTS_PER_PARAMETER = 100 };
 static const double LEAST_RIDGE = 0.1, LOOSEST_TOL = 1e-6;
 
@@ -169,17 +171,19 @@ static bool forgets_its_start(Estimate *estimate, double c) {
     return true;
 }
 
-odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole) {
+odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole, bool bends) {
     if (whole.encoding && forgets_its_start(estimate, c)) {
         TRY(estimate_solve(job, estimate, c, whole));
-        if (estimate_is_done(estimate)) return ODDS_OK;
+        if (estimate_is_done(estimate)) return bends ? estimate_bend(job, estimate) : ODDS_OK;
         estimate->solver = NULL;
     }
     Start own = {0};
     if (!estimate->solver) TRY(estimate_guess(job, estimate, &own));
     TRY(estimate_solve(job, estimate, c, own));
+    if (bends) TRY(estimate_bend(job, estimate));
     if (has_no_optimum(estimate)) {
-        bool firth = is_classical(estimate->penalty) && is_binomial(estimate->frame->family);
+        bool firth = is_classical(estimate->penalty) && is_binomial(estimate->frame->family) &&
+                     !is_additive(estimate->frame->spec);
         TRY(job_notice(job, "separated-fold", NULL,
                        "the classes are separated once some rows are set aside, so those rows are "
                        "scored %s",
@@ -188,6 +192,7 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start wh
         if (!firth) memset(estimate->exempt + 1, 0, (size_t)estimate->encoding->terms - 1);
         estimate->solver = NULL;
         TRY(estimate_solve(job, estimate, c, (Start){0}));
+        if (bends) TRY(estimate_bend(job, estimate));
     }
     return ODDS_OK;
 }
@@ -201,6 +206,7 @@ const char *estimate_remedy(const Estimate *estimate) {
         return "{penalty l2}";
     const Solution *solution = &estimate->solution;
     /* More steps help only a fit that ran out of them, and whose later ones still gained. */
+    if (estimate->additive) return "a larger {tol} or {max-iter}";
     bool gaining = solution->iterations >= estimate->spec->max_iter &&
                    solution->trace[solution->trace_count * 2 / 3 - 1] - solution->objective >
                        1e-7 * fabs(solution->objective);
@@ -240,6 +246,9 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
 }
 
 odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *estimate, Loss *loss) {
+    if (estimate->additive)
+        return local_score_terms(job, estimate->frame, estimate->matrix->subset, estimate->encoding,
+                                 estimate->coefficients, NULL);
     if (!is_binomial(estimate->frame->family))
         return backend->score(job, backend, estimate->matrix, estimate->solution.theta, loss);
     Arena mark = job->scratch;

@@ -2,6 +2,7 @@
 #ifndef ODDS_ESTIMATE_ESTIMATE_H
 #define ODDS_ESTIMATE_ESTIMATE_H
 
+#include "additive/additive.h"
 #include "backend/backend.h"
 #include "solve/solve.h"
 
@@ -34,6 +35,10 @@ typedef struct {
     Solver *solver;
     Solution solution;
     double *coefficients; /* by parameter, in the user's units */
+
+    /* Once it is bent, all that is by term follows this fit's encoding. `matrix`, `problem` and the
+     * reductions of `rows` still belong to the plain one. */
+    const AdditiveFit *additive;
 } Estimate;
 
 /* Of all the rows, it refuses what a fold has to put up with. */
@@ -47,8 +52,13 @@ odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start);
 odds_status estimate_solve(Job *job, Estimate *estimate, double c, Start start);
 
 /* The same, but separated rows get Firth's fit, or a penalty on every term, and a notice. `whole`
- * has seen the held-out rows, so it is the start only where that leaves no trace. */
-odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole);
+ * has seen the held-out rows, so it is the start only where that leaves no trace. If it `bends`,
+ * estimate_bend follows. */
+odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole, bool bends);
+
+/* bend.c: from a solved estimate, fits the curves, pairs and constraints that the frame asks for.
+ * It does nothing if there are none, or no optimum even with them. */
+odds_status estimate_bend(Job *job, Estimate *estimate);
 
 static inline bool estimate_is_done(const Estimate *estimate) {
     return estimate->solution.ending == SOLVED || estimate->spec->solver == SOLVER_GD;

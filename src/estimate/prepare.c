@@ -97,12 +97,12 @@ static odds_status notice_ties(Job *job, const Estimate *estimate) {
         const char *name = estimate->encoding->inputs[asked->input].name;
         const EffectType *type = effect_type(asked);
         if (count == 0)
-            return FAIL(job, ODDS_BAD_DATA,
-                        "%s has too many ties to place %s at its quantiles; give them, as in {%s} "
-                        "%s:A,B,C, or use {categorical}",
-                        EXCERPT(name), type->points_name, type->option, EXCERPT(name));
-        TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d of its %d %s",
-                       EXCERPT(name), count, asked->point_count, type->points_name));
+            TRY(job_notice(job, "ties", name, "%s has too few values for {%s}, and %s",
+                           EXCERPT(name), type->option,
+                           type->has_levels ? "has one bin" : "stays a straight line"));
+        else
+            TRY(job_notice(job, "ties", name, "%s has so many ties that it gets %d of its %d %s",
+                           EXCERPT(name), count, asked->point_count, type->points_name));
     }
     return ODDS_OK;
 }
@@ -136,6 +136,13 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                     "choose them another way, or skip measuring with {cv 0}",
                     estimate->frame->table->layout.file);
 
+    if (is_final && is_additive(estimate->frame->spec) &&
+        matrix->rows->x.dense_count > MOST_ADDITIVE_NUMBERS)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{auto}, {shape}, {pairs} and {monotone} take up to %d columns of numbers, and "
+                    "here are %.0f; use fewer {features}, or {C auto} alone",
+                    MOST_ADDITIVE_NUMBERS, matrix->rows->x.dense_count);
+
     int32_t parameters = matrix->rows->parameters;
     bool **flags[] = {&estimate->exempt, &estimate->held, &estimate->listed, &estimate->aliased};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++)
@@ -168,7 +175,8 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                   .held = held,
                   .ridge = estimate->ridge,
                   .lasso = estimate->lasso,
-                  .wants_hessian = estimate->wants_intervals && !infers_by_rows(estimate),
+                  .wants_hessian = estimate->wants_intervals && !infers_by_rows(estimate) &&
+                                   !is_additive(estimate->frame->spec),
                   .hurried = spec->bare == SWITCH_ON,
                   .tol = spec->tol,
                   .max_iter = spec->max_iter};

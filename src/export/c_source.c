@@ -51,25 +51,29 @@ static odds_status put_declarations(Unit *unit) {
 static void put_helpers(Unit *unit) {
     const Formula *formula = unit->formula;
     bool missing = false, fills = false, curves = false, bins = false, levels = false,
-         pairs = false;
+         pairs = false, shapes = false;
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *at = &formula->summands[s];
         pairs |= at->paired != NULL;
         for (int k = 0; k < at->key_count; k++)
-            *(effect_type(at->keys[k])->reads_text ? &levels : &bins) = true;
+            *(effect_type(at->keys[k])->reads_text      ? &levels
+              : !effect_type(at->keys[k])->interpolates ? &bins
+                                                        : &shapes) = true;
         for (int k = 0; k < at->factor_count; k++) {
             *(at->factors[k].kind == FACTOR_MISSING ? &missing : &fills) = true;
             curves |= at->factors[k].kind == FACTOR_CURVE;
         }
     }
-    if (missing || fills || bins) {
+    fills |= bins || shapes;
+    if (missing || fills) {
         put_fixed(unit, "\nstatic int @_missing(double x) {\n    return isnan(x)");
         for (int64_t k = 0; k < formula->model->missing.number_count; k++)
             put(&unit->script, " || x == %s",
                 c_number(unit->job, formula->model->missing.numbers[k]));
         put(&unit->script, " ? 1 : 0;\n}\n");
     }
-    if (fills || bins) put_fixed(unit, C_FILLED);
+    if (fills) put_fixed(unit, C_FILLED);
+    if (shapes) put_fixed(unit, C_SHAPE);
     if (curves) put_fixed(unit, C_CURVE);
     if (bins) put_fixed(unit, C_BIN);
     if (levels) put_fixed(unit, C_LEVEL);
@@ -78,7 +82,7 @@ static void put_helpers(Unit *unit) {
 }
 
 static int32_t effect_number(const Unit *unit, const Effect *effect) {
-    return (int32_t)(effect - unit->formula->model->encoding.effects);
+    return formula_key_number(unit->formula, effect);
 }
 
 /* The cuts or the matches that turn a cell into an index. */
@@ -86,7 +90,8 @@ static void put_key_table(Unit *unit, const Effect *effect) {
     Script *script = &unit->script;
     const char *prefix = unit->prefix;
     if (!effect_type(effect)->reads_text)
-        put(script, "\nstatic const double %s_cuts_%d[] = {", prefix, effect_number(unit, effect));
+        put(script, "\nstatic const double %s_%s_%d[] = {", prefix,
+            effect_type(effect)->points_name, effect_number(unit, effect));
     else
         put(script, "\nstatic const %s_match %s_matches_%d[] = {", prefix, prefix,
             effect_number(unit, effect));
@@ -160,7 +165,7 @@ static void put_pair_weights(Unit *unit, const Summand *summand, int64_t number)
 static odds_status put_tables(Unit *unit) {
     const Formula *formula = unit->formula;
     Arena *arena = &unit->job->scratch;
-    bool *written = NEW(arena, bool, formula->model->encoding.effect_count);
+    bool *written = NEW(arena, bool, 3 * (int64_t)formula->model->encoding.effect_count);
     CHECK_MEMORY(unit->job, arena);
     for (int64_t s = 0; s < formula->count; s++) {
         const Summand *summand = &formula->summands[s];
@@ -187,9 +192,10 @@ static const char *filled_member(const Unit *unit, int32_t input) {
 static const char *index_call(const Unit *unit, const Effect *key) {
     const char *prefix = unit->prefix;
     if (!effect_type(key)->reads_text)
-        return piece(unit->job, "%s_bin(%s, %s_cuts_%d, %d)", prefix,
-                     filled_member(unit, key->input), prefix, effect_number(unit, key),
-                     key->point_count);
+        return piece(unit->job, "%s_%s(%s, %s_%s_%d, %d)", prefix,
+                     effect_type(key)->interpolates ? "between" : "bin",
+                     filled_member(unit, key->input), prefix, effect_type(key)->points_name,
+                     effect_number(unit, key), key->point_count);
     return piece(unit->job, "%s_level(row->%s, %s_matches_%d, %d, %d)", prefix,
                  unit->members[key->input], prefix, effect_number(unit, key),
                  unit->formula->matches[key->input].count, key->width);
@@ -225,8 +231,31 @@ static void put_subscripts(Unit *unit, const Summand *summand, int64_t number) {
         put(script, "%s[%s]", k ? "\n        " : "", index_call(unit, summand->keys[k]));
 }
 
+static void put_shape(Unit *unit, const Summand *summand, int64_t number) {
+    const char *prefix = unit->prefix, *first = index_call(unit, summand->keys[0]);
+    const char *weights = piece(unit->job, "%s_weights_%lld", prefix, (long long)number);
+    if (summand->key_count == 1) {
+        put(&unit->script, "    z += %s_along(%s,\n        %s);\n", prefix, weights, first);
+        return;
+    }
+    const char *second = index_call(unit, summand->keys[1]);
+    if (effect_type(summand->keys[0])->reads_text)
+        put(&unit->script, "    z += %s_along(%s[%s],\n        %s);\n", prefix, weights, first,
+            second);
+    else
+        put(&unit->script,
+            "    {\n        %s_place a = %s;\n        %s_place b = %s;\n"
+            "        z += %s_toward(%s_along(%s[a.knot], b),\n"
+            "            %s_along(%s[a.next], b), a.share);\n    }\n",
+            prefix, first, prefix, second, prefix, prefix, weights, prefix, weights);
+}
+
 static void put_statement(Unit *unit, const Summand *summand, int64_t number) {
     Script *script = &unit->script;
+    if (summand_interpolates(summand)) {
+        put_shape(unit, summand, number);
+        return;
+    }
     if (summand->key_count)
         put(script, "    z += %s_weights_%lld", unit->prefix, (long long)number);
     else put(script, "    z += %s", c_number(unit->job, *summand->weights));

@@ -51,6 +51,25 @@ const char C_CURVE[] =
     "    return cubes * range + slope * (x - inside);\n"
     "}\n";
 
+const char C_SHAPE[] =
+    "\n/* A shape has a weight at each knot. It is straight between them, and level outside. */\n"
+    "typedef struct {\n    long knot, next;\n    double share;\n} @_place;\n\n"
+    "static @_place @_between(double x, const double *knots, long count) {\n"
+    "    @_place at = {0, 0, 0};\n"
+    "    while (at.knot + 1 < count && x >= knots[at.knot + 1]) at.knot++;\n"
+    "    at.next = at.knot + 1 < count && x > knots[at.knot] ? at.knot + 1 : at.knot;\n"
+    "    if (at.next > at.knot) at.share = (x - knots[at.knot]) / (knots[at.next] - "
+    "knots[at.knot]);\n"
+    "    return at;\n"
+    "}\n\n"
+    "static double @_toward(double from, double to, double share) {\n"
+    "    double value = from + share * (to - from);\n"
+    "    return (to > from) == (value > to) ? to : value;\n"
+    "}\n\n"
+    "static double @_along(const double *weights, @_place at) {\n"
+    "    return @_toward(weights[at.knot], weights[at.next], at.share);\n"
+    "}\n";
+
 const char C_BIN[] = "\nstatic long @_bin(double x, const double *cuts, long count) {\n"
                      "    long bin = 0;\n"
                      "    while (bin < count && x >= cuts[bin]) bin++;\n"

@@ -5,7 +5,7 @@
 extern const char C_OPENING[], C_END_OF_DECLARATIONS[];
 
 /* The functions that a score may call. */
-extern const char C_ADD[], C_FILLED[], C_CURVE[], C_BIN[], C_LEVEL[], C_PAIR[];
+extern const char C_ADD[], C_FILLED[], C_CURVE[], C_SHAPE[], C_BIN[], C_LEVEL[], C_PAIR[];
 
 /* Of a binomial model. */
 extern const char C_DECLARATIONS[], C_CLOSING[];

@@ -12,6 +12,18 @@ double formula_fill(const Formula *formula, int32_t input) {
     return input == formula->model->encoding.offset ? NAN : formula_input(formula, input)->fill;
 }
 
+/* Levels along a surface are those of the column's own effect. */
+int32_t formula_key_number(const Formula *formula, const Effect *key) {
+    const Encoding *encoding = &formula->model->encoding;
+    if (key->first) return (int32_t)(key - encoding->effects);
+    for (int32_t e = 0;; e++) {
+        const Effect *effect = &encoding->effects[e];
+        if (effect_type(effect)->reads_text && effect->input == key->input) return e;
+        for (int side = 0; effect->axes && side < 2; side++)
+            if (key == &effect->axes[side]) return encoding->effect_count + 2 * e + side;
+    }
+}
+
 int32_t summand_extent(const Summand *summand, int which) {
     if (which >= summand->key_count) return 1;
     return summand->keys[which]->width + effect_type(summand->keys[which])->reads_text;
@@ -90,8 +102,11 @@ static void add_summands(Arena *arena, Formula *formula, const Effect *effect) {
 
     /* A missing value that nothing imputes must void the score. Cuts and knots would swallow it,
      * and 0 times the number does not. */
-    if (effect_type(effect)->points_name && isnan(formula_fill(formula, effect->input)))
-        add_multiple(arena, formula, 0, effect->input);
+    for (int k = 0; k < (effect->axes ? 2 : 1); k++) {
+        const Effect *cut = effect->axes ? &effect->axes[k] : effect;
+        if (effect_type(cut)->points_name && isnan(formula_fill(formula, cut->input)))
+            add_multiple(arena, formula, 0, cut->input);
+    }
 }
 
 /* ---- Matches --------------------------------------------------------------------------------- */

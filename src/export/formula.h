@@ -45,11 +45,14 @@ static inline const Input *formula_input(const Formula *formula, int32_t input) 
     return &formula->model->encoding.inputs[input];
 }
 
+/* A number of its own for each key, under three times the count of effects. */
+int32_t formula_key_number(const Formula *formula, const Effect *key);
+
 /* What a missing number becomes; NaN where the row then has no score. */
 double formula_fill(const Formula *formula, int32_t input);
 
-/* The length of a summand's table along key `which`: its bins; or its levels and one more for every
- * other text; or 1, past the summand's keys. */
+/* The length of a summand's table along key `which`: its bins or knots; or its levels and one more
+ * for every other text; or 1, past the summand's keys. */
 int32_t summand_extent(const Summand *summand, int which);
 
 /* Of a summand that is not `paired`. */
@@ -60,6 +63,11 @@ TermPair summand_pair(const Formula *formula, const Summand *summand, int32_t k)
 
 /* The same as one number, first · the second extent + second. These rise with k. */
 int64_t summand_pair_number(const Formula *formula, const Summand *summand, int32_t k);
+
+/* Its last key then does, and its first too unless that has levels. */
+static inline bool summand_interpolates(const Summand *summand) {
+    return summand->key_count && effect_type(summand->keys[summand->key_count - 1])->interpolates;
+}
 
 bool summand_is_zero(const Summand *summand);
 

@@ -12,7 +12,7 @@ typedef struct {
     Graph graph;
     const Formula *formula;
     Tensor *present, *filled; /* by input */
-    Tensor *indices;          /* by effect */
+    Tensor *indices;          /* by key */
 } Network;
 
 static Tensor with(Graph *graph, Tensor value, const char *operation, double constant) {
@@ -40,16 +40,22 @@ static Tensor filled_input(Network *network, int32_t input) {
                                           formula_input(network->formula, input)->name, fill);
 }
 
-/* A number's bin is the count of the cuts at or below it. */
+/* A number's bin is the count of the cuts at or below it. The stretch that it lies in is that of
+ * the inner knots, and none reaches the NaN that stands for the last. */
 static Tensor index_in(Network *network, const Effect *key) {
     Graph *graph = &network->graph;
     const Formula *formula = network->formula;
-    Tensor *index = &network->indices[key - formula->model->encoding.effects];
+    Tensor *index = &network->indices[formula_key_number(formula, key)];
     if (*index) return *index;
     if (effect_type(key)->reads_text)
         return *index = graph_match(graph, formula_input(formula, key->input)->name,
                                     &formula->matches[key->input], key->width);
-    Tensor cuts = graph_doubles(graph, key->points, key->point_count);
+    bool knots = effect_type(key)->interpolates;
+    double *points =
+        COPY(&graph->job->scratch, double, key->points + knots, key->point_count - knots);
+    if (!points) return "";
+    if (knots) points[key->point_count - 2] = NAN;
+    Tensor cuts = graph_doubles(graph, points, key->point_count - knots);
     Tensor reached = APPLY(graph, "GreaterOrEqual", filled_input(network, key->input), cuts);
     Tensor ones = graph_cast(graph, reached, ELEMENT_INT64);
     return *index = APPLY(graph, "ReduceSum", ones, graph_integer(graph, 1));
@@ -66,6 +72,40 @@ static void tabulate(const Summand *summand, int32_t scores, double *table) {
     for (int32_t a = 0; a < rows; a++)
         for (int32_t b = 0; b < columns; b++)
             table[((int64_t)a * columns + b) * scores] = summand_weight(summand, a, b);
+}
+
+/* How far a number lies along its stretch, from 0 to 1. */
+static Tensor share_in(Network *network, const Effect *key) {
+    Graph *graph = &network->graph;
+    Tensor knots = graph_doubles(graph, key->points, key->point_count),
+           index = index_in(network, key);
+    Tensor from = APPLY(graph, "Gather", knots, index);
+    Tensor to = APPLY(graph, "Gather", knots, APPLY(graph, "Add", index, graph_integer(graph, 1)));
+    Tensor inside =
+        APPLY(graph, "Min", APPLY(graph, "Max", filled_input(network, key->input), from), to);
+    Tensor past = APPLY(graph, "Sub", inside, from);
+    return APPLY(graph, "Div", past, APPLY(graph, "Sub", to, from));
+}
+
+static Tensor toward_node(Graph *graph, Tensor from, Tensor to, Tensor share) {
+    return APPLY(graph, "Add", from, APPLY(graph, "Mul", share, APPLY(graph, "Sub", to, from)));
+}
+
+static Tensor along_node(Graph *graph, Tensor table, Tensor index, Tensor share) {
+    Tensor from = APPLY(graph, "Gather", table, index);
+    Tensor to = APPLY(graph, "Gather", table, APPLY(graph, "Add", index, graph_integer(graph, 1)));
+    return toward_node(graph, from, to, share);
+}
+
+/* `index` is that of the weight at the lower knots. */
+static Tensor shape_node(Network *network, const Summand *summand, Tensor table, Tensor index) {
+    Graph *graph = &network->graph;
+    const Effect *inner = summand->keys[summand->key_count - 1], *outer = summand->keys[0];
+    Tensor share = share_in(network, inner), above = along_node(graph, table, index, share);
+    if (outer == inner || !effect_type(outer)->interpolates) return above;
+    index = APPLY(graph, "Add", index, graph_integer(graph, inner->width));
+    Tensor below = along_node(graph, table, index, share);
+    return toward_node(graph, above, below, share_in(network, outer));
 }
 
 /* Has a column for each score. */
@@ -87,6 +127,8 @@ static Tensor weight_of(Network *network, const Summand *summand) {
         index = APPLY(graph, "Mul", index, graph_integer(graph, columns));
         index = APPLY(graph, "Add", index, index_in(network, summand->keys[1]));
     }
+    if (summand_interpolates(summand))
+        return shape_node(network, summand, graph_doubles(graph, table, size), index);
     if (summand->paired) index = graph_find_pair(graph, index, network->formula, summand);
     if (scores > 1) {
         index = APPLY(graph, "Mul", index, graph_integer(graph, scores));
@@ -250,7 +292,7 @@ odds_status export_onnx(Job *job, const Formula *formula, ResultNames results,
     Network network = {.formula = formula,
                        .present = NEW(&job->scratch, Tensor, encoding->input_count),
                        .filled = NEW(&job->scratch, Tensor, encoding->input_count),
-                       .indices = NEW(&job->scratch, Tensor, encoding->effect_count)};
+                       .indices = NEW(&job->scratch, Tensor, 3 * (int64_t)encoding->effect_count)};
     const char *stem = NULL;
     TRY(check_inputs(job, encoding, results, &stem));
     graph_begin(job, stem, &network.graph);

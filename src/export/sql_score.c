@@ -116,6 +116,49 @@ static void put_bins_case(Query *query, const Summand *summand, int key, int32_t
     put(script, " END");
 }
 
+/* How far x lies from a knot toward the next. */
+static const char *share_past(Query *query, const char *x, const double *knot) {
+    double gap = knot[1] - knot[0];
+    const char *past = piece(query->job, "(%s - %s)", x, sql_number(query, *knot));
+    if (fabs(*knot) < 1e-10 * gap) past = within(query, past, (Bounds){1e-30 * gap, INFINITY});
+    return piece(query->job, "%s / %s", past, sql_number(query, gap));
+}
+
+static void put_stretch(Query *query, const Summand *summand, int key, int32_t *indices,
+                        PutBranch *put_branch, const char *share) {
+    Script *script = &query->script;
+    double from = summand_weight(summand, indices[0], indices[1]);
+    put_branch(query, summand, indices);
+    indices[key]++;
+    if (put_branch == put_weight) {
+        double rise = summand_weight(summand, indices[0], indices[1]) - from;
+        if (rise != 0) put(script, " + %s * %s", share, sql_number(query, rise));
+        return;
+    }
+    put(script, " * (1 - %s)\n%*s+ ", share, 10 + 2 * key, "");
+    put_branch(query, summand, indices);
+    put(script, " * (%s)", share);
+}
+
+static void put_knots_case(Query *query, const Summand *summand, int key, int32_t *indices,
+                           PutBranch *put_branch) {
+    Script *script = &query->script;
+    const Effect *effect = summand->keys[key];
+    const char *x = filled(query, effect->input);
+    put(script, "CASE");
+    for (int32_t knot = 0; knot <= effect->point_count; knot++) {
+        indices[key] = knot - (knot > 0);
+        put(script, "\n%*s", 8 + 2 * key, "");
+        if (knot == effect->point_count) put(script, "ELSE ");
+        else put(script, "WHEN %s < %s THEN ", x, sql_number(query, effect->points[knot]));
+        if (!knot || knot == effect->point_count) put_branch(query, summand, indices);
+        else
+            put_stretch(query, summand, key, indices, put_branch,
+                        share_past(query, x, effect->points + knot - 1));
+    }
+    put(script, " END");
+}
+
 /* Each leaves its expression open for what a cell gives that it does not find, and returns the text
  * that closes it. */
 static const char *put_lookup_case(Query *query, const Summand *summand, int key, int32_t *indices,
@@ -171,8 +214,10 @@ static void put_levels_case(Query *query, const Summand *summand, int key, int32
 
 static void put_case(Query *query, const Summand *summand, int key, int32_t *indices,
                      PutBranch *put_branch) {
-    bool bins = !effect_type(summand->keys[key])->reads_text;
-    (bins ? put_bins_case : put_levels_case)(query, summand, key, indices, put_branch);
+    const EffectType *type = effect_type(summand->keys[key]);
+    (type->interpolates ? put_knots_case
+     : type->reads_text ? put_levels_case
+                        : put_bins_case)(query, summand, key, indices, put_branch);
 }
 
 static void put_inner_case(Query *query, const Summand *summand, int32_t *indices) {

@@ -127,6 +127,10 @@ static odds_status open_rows(Job *job, const Family *family, const Design *desig
     return balanced ? balance(job, own) : ODDS_OK;
 }
 
+const Design *binomial_design(const Rows *rows) {
+    return &((const BinomialRows *)rows)->design;
+}
+
 odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z) {
     return design_scores(job, &((const BinomialRows *)rows)->design, theta, z);
 }

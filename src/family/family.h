@@ -67,6 +67,9 @@ extern const Family BINOMIAL;
 /* Rows without their reductions, for a backend that makes those elsewhere. */
 Rows binomial_describe(const TermStatistics *terms);
 
+/* Of rows that `open` made. Its outcomes and weights count the class weights. */
+const Design *binomial_design(const Rows *rows);
+
 /* z for every row, those of weight 0 too. */
 odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z);
 

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/spool.h"
-#include "frame/frame.h"
+#include "frame/column_specs.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
 
@@ -36,8 +36,7 @@ static odds_status take_roles(Job *job, ModelFrame *frame) {
     return take_role(job, frame, "fold-column", asked->fold_column, WANT_TEXT, &frame->fold_column);
 }
 
-static odds_status require_feature(Job *job, const ModelFrame *frame, const char *option,
-                                   int32_t column) {
+odds_status require_feature(Job *job, const ModelFrame *frame, const char *option, int32_t column) {
     const char *role = frame->specs[column].role, *name = frame->table->columns[column].name;
     if (!role) return ODDS_OK;
     if (strcmp(role, "ignored") == 0)
@@ -52,12 +51,16 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     Table *table = frame->table;
     ColumnList list;
     TRY(table_require_all(job, table, "features", asked->features, &list));
+    bool *chosen = NEW(&job->scratch, bool, list.count ? table->column_count : 0);
+    CHECK_MEMORY(job, &job->scratch);
     for (int32_t k = 0; k < list.count; k++) {
+        if (list.matched[k] && !is_feature(frame, list.items[k])) continue;
         TRY(require_feature(job, frame, "features", list.items[k]));
-        frame->specs[list.items[k]].named = true;
+        frame->specs[list.items[k]].named |= !list.matched[k];
+        chosen[list.items[k]] = true;
     }
     for (int32_t j = 0; list.count && j < table->column_count; j++)
-        if (!frame->specs[j].role && !frame->specs[j].named) frame->specs[j].role = "ignored";
+        if (!frame->specs[j].role && !chosen[j]) frame->specs[j].role = "ignored";
     TRY(table_require_all(job, table, "ignore", asked->ignore, &list));
     for (int32_t k = 0; k < list.count; k++)
         if (!frame->specs[list.items[k]].role) frame->specs[list.items[k]].role = "ignored";
@@ -70,7 +73,7 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     for (int32_t k = 0; k < list.count; k++) {
         const char *role = frame->specs[list.items[k]].role;
         const char *name = table->columns[list.items[k]].name;
-        if (role && strcmp(role, "ignored") == 0)
+        if (role && !list.matched[k] && strcmp(role, "ignored") == 0)
             TRY(job_notice(job, "not-categorical", name,
                            "{categorical} names %s, which {features} or {ignore} leaves out",
                            EXCERPT(name)));
@@ -80,8 +83,10 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     }
     TRY(table_require_all(job, table, "unpenalized", asked->unpenalized, &list));
     for (int32_t k = 0; k < list.count; k++) {
+        if (list.matched[k] && !is_feature(frame, list.items[k])) continue;
         TRY(require_feature(job, frame, "unpenalized", list.items[k]));
-        frame->specs[list.items[k]].named = frame->specs[list.items[k]].unpenalized = true;
+        frame->specs[list.items[k]].named |= !list.matched[k];
+        frame->specs[list.items[k]].unpenalized = true;
     }
     return ODDS_OK;
 }
@@ -132,15 +137,20 @@ static odds_status parse_points(Job *job, const char *text, Effect *shape) {
     return ODDS_OK;
 }
 
-static odds_status give_shape(Job *job, ModelFrame *frame, int32_t index, Effect shape) {
+static odds_status give_shape(Job *job, ModelFrame *frame, int32_t index, Effect shape,
+                              bool matched) {
     Column *column = &frame->table->columns[index];
     ColumnSpec *spec = &frame->specs[index];
+    if (matched && (spec->role || column->want == WANT_TEXT || effect_type(&spec->shape)->option))
+        return ODDS_OK;
+    if (spec->by_pattern) spec->shape = (Effect){0};
     const char *option = effect_type(&shape)->option, *other = effect_type(&spec->shape)->option;
     TRY(require_feature(job, frame, option, index));
     if (other || column->want == WANT_TEXT)
         return FAIL(job, ODDS_BAD_USAGE, "{%s} and {%s} both name %s; a column takes one shape",
                     other ? other : "categorical", option, EXCERPT(column->name));
-    spec->named = true;
+    spec->named |= !matched;
+    spec->by_pattern = matched;
     spec->shape = shape;
     column->may_stay_sparse = false;
     return ODDS_OK;
@@ -152,14 +162,15 @@ static odds_status take_shapes(Job *job, ModelFrame *frame, TextList arguments, 
         const char *text = arguments.items[k], *rest;
         Effect shape = usual;
         int32_t column;
-        ColumnList list = {&column, 1};
+        ColumnList list = {&column, 1, &(bool){false}};
         if (usual.point_count && strchr(text, ':') && table_find(frame->table, text) < 0) {
             TRY(split_column(job, frame->table, option, text, ':', &column, &rest));
             TRY(parse_points(job, rest, &shape));
         } else {
             TRY(table_require_all(job, frame->table, option, (TextList){&text, 1}, &list));
         }
-        for (int32_t i = 0; i < list.count; i++) TRY(give_shape(job, frame, list.items[i], shape));
+        for (int32_t i = 0; i < list.count; i++)
+            TRY(give_shape(job, frame, list.items[i], shape, list.matched[i]));
     }
     return ODDS_OK;
 }
@@ -174,7 +185,7 @@ static odds_status take_product(Job *job, ModelFrame *frame, int64_t index) {
     TRY(table_require(job, frame->table, "interact", rest, &pair[1]));
     for (int k = 0; k < 2; k++) {
         TRY(require_feature(job, frame, "interact", pair[k]));
-        frame->specs[pair[k]].named = true;
+        frame->specs[pair[k]].named = frame->specs[pair[k]].interacts = true;
         frame->table->columns[pair[k]].may_stay_sparse = false;
     }
     for (int64_t k = 0; k < index; k++) {
@@ -241,5 +252,6 @@ odds_status frame_choose(Job *job, Table *table, void *context) {
     for (int64_t k = 0; k < asked->interact.count; k++) TRY(take_product(job, frame, k));
     for (int64_t k = 0; k < asked->reference.count; k++)
         TRY(take_reference(job, frame, asked->reference.items[k]));
+    TRY(take_bendings(job, frame));
     return spread_full_columns(job, table);
 }

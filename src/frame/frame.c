@@ -22,6 +22,10 @@ static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screeni
     return job_notice(job, role, name, "%s %s", EXCERPT(shown), ADVICE(why));
 }
 
+static bool bends(const ColumnSpec *spec) {
+    return spec->shaped || spec->direction || effect_type(&spec->shape)->option;
+}
+
 odds_status frame_screen(Job *job, ModelFrame *frame) {
     const Table *table = frame->table;
     int32_t candidates = 0;
@@ -33,8 +37,7 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
             frame->spec->missing == MISSING_FLAG && missing > 0 && missing < frame->length;
         if (spec->screening == SCREENED_CONSTANT
                 ? flagged
-                : spec->named &&
-                      (spec->screening != SCREENED_CODES || effect_type(&spec->shape)->option))
+                : spec->named && (spec->screening != SCREENED_CODES || bends(spec)))
             spec->screening = SCREENED_USEFUL;
         candidates += spec->screening != SCREENED_CONSTANT && spec->screening != SCREENED_DATES;
     }
@@ -42,7 +45,7 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
         const Column *column = &table->columns[j];
         Screening screening = frame->specs[j].screening;
         if (!is_feature(frame, j)) continue;
-        if (screening == SCREENED_CODES && !table->libsvm)
+        if (screening == SCREENED_CODES && !table->libsvm && !bends(&frame->specs[j]))
             TRY(job_notice(job, "categorical", column->name,
                            "%s holds %s whole numbers; if they are codes, not amounts, name it "
                            "in {categorical}",
@@ -50,7 +53,8 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
                            name_kind(column->name) == NAMES_POSTCODE ? "postcodes or other"
                                                                      : "a few"));
         if (screening == SCREENED_CONSTANT || screening == SCREENED_DATES ||
-            (screening == SCREENED_IDENTIFIER && candidates > 1))
+            (screening == SCREENED_IDENTIFIER &&
+             (candidates > 1 || frame->spec->automatic == SWITCH_ON)))
             TRY(leave_out(job, frame, j, screening));
         else if (column->kind == COLUMN_TEXT) TRY(column_notice_similar_levels(job, column));
     }
@@ -67,7 +71,7 @@ static const char *fate_of_missing(const ModelFrame *frame, int32_t index) {
         return policy == MISSING_FLAG
                    ? "they get a term of their own, which sets them apart from the bins"
                    : "they join the bin that holds the mean (see {missing})";
-    if (type->nonlinear)
+    if (type->nonlinear || frame->specs[index].shaped)
         return policy == MISSING_FLAG
                    ? "they get a term of their own, which sets them apart from the curve"
                    : "the mean is imputed, and then put through the curve (see {missing})";

@@ -16,7 +16,12 @@ typedef struct {
     bool named;       /* as a feature, so it is no identifier or date */
     bool unpenalized;
     const char *reference;
-    Effect shape; /* its kind and points; zeroed, a plain number or text */
+    Effect shape;  /* its kind and points; zeroed, a plain number or text */
+    bool shaped;   /* its number gets a learnt curve */
+    bool pairable; /* it may be in a learnt pair */
+    bool interacts;
+    bool by_pattern; /* it did not get its form by name, and so takes none if it holds text */
+    int direction;   /* 1 or -1 if it is monotone */
 
     /* The backend's summary of the rows that count. */
     Screening screening;

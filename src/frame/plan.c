@@ -21,8 +21,12 @@ static odds_status make_input(Job *job, const ModelFrame *frame, int32_t index, 
 
 static odds_status check_shape(Job *job, const ModelFrame *frame, int32_t index) {
     const Column *column = &frame->table->columns[index];
-    const ColumnSpec *spec = &frame->specs[index];
-    const char *option = effect_type(&spec->shape)->option;
+    ColumnSpec *spec = &frame->specs[index];
+    if (spec->by_pattern && column->kind == COLUMN_TEXT)
+        spec->shape = (Effect){0}, spec->shaped = false;
+    const char *option = spec->direction ? "monotone"
+                         : spec->shaped  ? "shape"
+                                         : effect_type(&spec->shape)->option;
     if (option && column->kind == COLUMN_TEXT)
         return FAIL(job, ODDS_BAD_USAGE, "{%s} needs numbers, and %s holds text, such as '%s'",
                     option, EXCERPT(column->name),
@@ -87,7 +91,7 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
         columns[plan->offset] = frame->offset;
         TRY(make_input(job, frame, frame->offset, &plan->inputs[plan->offset]));
     }
-    if (!plan->input_count)
+    if (!plan->input_count && frame->spec->automatic != SWITCH_ON)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s has no column left to predict from: the others are ignored, or are "
                     "constants, dates or identifiers; name the ones to use in {features}",

@@ -55,6 +55,13 @@ TermSteps term_steps(const odds_model *model, const Effect *effect, int32_t term
     return own_steps(model, effect, term);
 }
 
+double average_part(const Terms *terms, const Effect *effect) {
+    double sum = 0;
+    for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
+        if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];
+    return sum;
+}
+
 bool term_is_reference(const Encoding *encoding, const Effect *effect, int32_t index) {
     if (!effect_type(effect)->product) return index == effect->reference;
     TermPair pair = product_pair(encoding, effect, index);
@@ -110,6 +117,7 @@ static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) 
 static double list_effect(Arena *arena, const odds_model *model, const Terms *terms,
                           const Effect *effect, Coefficient *rows, int64_t *count) {
     const Encoding *encoding = &model->encoding;
+    if (effect_type(effect)->interpolates) return average_part(terms, effect);
     bool indicator = effect_is_indicator(encoding, effect);
     int32_t reference = effect->reference;
     const char *own_name = encoding->inputs[effect->input].name, *reference_name = NULL;

@@ -13,7 +13,8 @@ typedef struct {
     bool spline, two_valued;
 } Coefficient;
 
-/* One for each listed term. They and their text are in `arena`, which may fail. */
+/* One for each listed term but those of shapes and surfaces. They and their text are in `arena`,
+ * which may fail. */
 Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *count);
 
 /* The changes in a term that its odds ratio is worth giving for. */
@@ -24,6 +25,9 @@ typedef struct {
 } TermSteps;
 
 TermSteps term_steps(const odds_model *model, const Effect *effect, int32_t term);
+
+/* What the effect adds to the average training row. */
+double average_part(const Terms *terms, const Effect *effect);
 
 /* A reference level, or a product with one. The others are compared with it. */
 bool term_is_reference(const Encoding *encoding, const Effect *effect, int32_t index);

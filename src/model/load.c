@@ -15,6 +15,8 @@ static void read_training(Node node, Training *training) {
         PENALTIES[node_choice(node_member(node, "penalty"), PENALTIES, COUNT(PENALTIES))];
     training->c = node_figure(node_member(node, "C"));
     training->l1_ratio = node_figure(node_member(node, "l1_ratio"));
+    Node learnt = node_member(node, "learnt");
+    training->learnt = !node_is_null(learnt) && node_flag(learnt);
     training->scaled = node_flag(node_member(node, "scaled"));
     training->rows = node_figure(node_member(node, "rows"));
     training->positives = node_figure(node_member(node, "positives"));
@@ -128,6 +130,8 @@ static void read_points(Node node, Effect *effect) {
     for (int32_t k = 0; points && k < count; k++) {
         points[k] = node_finite(node_item(node, k));
         node_require(node, !k || points[k] > points[k - 1], "rising");
+        node_require(node, !effect_type(effect)->interpolates || isfinite(points[k] - points[0]),
+                     "a finite distance apart");
     }
     const EffectType *type = effect_type(effect);
     if (count < type->fewest_points || count > type->most_points)
@@ -136,6 +140,24 @@ static void read_points(Node node, Effect *effect) {
                                   type->most_points, type->points_name));
     effect->points = points;
     effect->point_count = count;
+}
+
+static void read_axes(Node sources, Node points, const Encoding *encoding, Effect *surface) {
+    Effect *axes = surface->axes = NEW(sources.document->arena, Effect, 2);
+    node_length(sources, 2);
+    node_length(points, 2);
+    for (int k = 0; k < 2 && document_is_sound(sources.document); k++) {
+        int32_t input = node_index(node_item(sources, k), encoding->input_count);
+        if (!node_require(sources, input != encoding->offset && (!k || input != axes[0].input),
+                          "two columns other than the offset"))
+            return;
+        bool text = encoding->inputs[input].text;
+        axes[k] = (Effect){text ? EFFECT_LEVELS : EFFECT_SHAPE, input, .reference = NONE};
+        if (!text) read_points(node_item(points, k), &axes[k]);
+        node_require(sources, !k || !text || encoding->inputs[axes[0].input].text,
+                     "two columns, of which one with levels comes first");
+        surface->input = axes[0].input;
+    }
 }
 
 /* Of the effect that is being added. */
@@ -151,8 +173,9 @@ static void read_sources(Node node, const Encoding *encoding, Effect *effect) {
     node_length(node, 2);
     for (int k = 0; k < 2; k++) {
         effect->factors[k] = node_index(node_item(node, k), encoding->effect_count);
-        node_require(node, !effect_type(effect_factor(encoding, effect, k))->product,
-                     "two effects that are no products");
+        const EffectType *type = effect_type(effect_factor(encoding, effect, k));
+        node_require(node, !type->product && !type->interpolates,
+                     "two effects that are no products or shapes");
     }
     effect->input = effect_factor(encoding, effect, 0)->input;
 }
@@ -195,7 +218,10 @@ static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {
         Effect *effect = &encoding->effects[e];
         effect->kind = (EffectKind)node_choice(node_item(kinds, e), names, EFFECT_KIND_COUNT);
         effect->reference = NONE;
-        read_sources(node_item(sources, e), encoding, effect);
+        const EffectType *type = effect_type(effect);
+        if (type->product && type->interpolates)
+            read_axes(node_item(sources, e), node_item(points, e), encoding, effect);
+        else read_sources(node_item(sources, e), encoding, effect);
         if (effect_type(effect)->points_name) read_points(node_item(points, e), effect);
         if (lists_pairs && !node_is_null(node_item(pairs, e)))
             read_pairs(node_item(pairs, e), encoding, effect);
@@ -275,8 +301,21 @@ static void read_cutpoints(Node root, odds_model *model) {
                  model->terms.estimate[0] == 0, "0 in an ordinal model");
 }
 
+static void read_strengths(Node root, odds_model *model) {
+    if (!encoding_interpolates(&model->encoding)) return;
+    Node list = node_member(node_member(root, "effects"), "strength");
+    int32_t count = model->encoding.effect_count;
+    node_require(node_member(root, "family"), is_binomial(model->family),
+                 "binomial in a model with shapes");
+    model->strengths = NEW(&model->arena, double, count);
+    if (!node_is_null(list)) node_length(list, count);
+    for (int32_t e = 0; e < count && document_is_sound(root.document); e++)
+        model->strengths[e] = node_figure(node_item(list, e));
+}
+
 static void read_estimates(Node root, odds_model *model) {
     if (!document_is_sound(root.document)) return;
+    read_strengths(root, model);
     FamilyChoice kind = model->family->kind;
     read_terms(node_member(root, "terms"), model->encoding.terms, kind != FAMILY_MULTINOMIAL,
                &model->terms);

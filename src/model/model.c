@@ -116,6 +116,7 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     copy->arena = (Arena){0};
     copy->levels = NULL;
     copy->by_term = NULL;
+    copy->covariance = (TermCovariance){0};
     Arena *arena = &copy->arena;
     const char **texts[] = {&copy->target, &copy->positive,         &copy->negative,
                             &copy->trials, &copy->training.penalty, &copy->training.intervals};
@@ -127,6 +128,8 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
 
     copy->encoding = encoding_copy(arena, &model->encoding);
     copy->terms = terms_copy(arena, &model->terms, model->encoding.terms);
+    copy->strengths =
+        copy_with_room(arena, model->strengths, model->encoding.effect_count, sizeof(double));
     if (!is_binomial(model->family)) copy_classes(model, copy);
     CHECK_MEMORY(job, arena);
     return ODDS_OK;

@@ -25,12 +25,26 @@ typedef struct {
 
 typedef struct {
     const char *penalty; /* as the option spells it; NULL for a defined model */
-    double c, l1_ratio;  /* NaN under none and firth */
+    double c, l1_ratio;  /* NaN under none and firth; C also where `learnt` */
+    bool learnt;         /* each column has a penalty of its own */
     bool scaled;
     double rows, positives;
     const char *intervals; /* "wald", "profile", "robust", "clustered", "gaussian" or NULL */
     double level;
 } Training;
+
+/* Of the estimates of some terms, in the user's units. Zeroed, there is none. */
+typedef struct {
+    int32_t *position; /* by term; NONE for one that has no variance */
+    int32_t count;
+    double *cells; /* the lower triangle, row by row */
+} TermCovariance;
+
+static inline double covariance_of_terms(const TermCovariance *covariance, int32_t a, int32_t b) {
+    int64_t j = covariance->position[a], k = covariance->position[b];
+    if (j == NONE || k == NONE) return 0;
+    return covariance->cells[j >= k ? j * (j + 1) / 2 + k : k * (k + 1) / 2 + j];
+}
 
 /* The labels that make up each of two classes. Without negatives, every other label is one. */
 typedef struct {
@@ -56,6 +70,11 @@ struct odds_model {
     Terms *by_class; /* multinomial: one for each; a `log_ratio` is against the reference class */
     Terms cutpoints; /* ordinal: its arrays are by cutpoint, and the intercept in `terms` is 0 */
     Training training;
+
+    /* By effect: the deviation of what a shape or a surface adds to the training rows' scores, and
+     * NaN for any other. NULL if there is none. */
+    double *strengths;
+    TermCovariance covariance; /* only as it was fitted; no file or copy has it */
 
     /* What model_finish builds. */
     MissingList missing;       /* from `na` */

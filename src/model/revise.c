@@ -19,6 +19,12 @@ static void drop_inference(Terms *terms) {
 }
 
 static void replace_estimates(odds_model *model, const double *estimates, Terms *terms) {
+    for (int32_t e = 0; model->strengths && e < model->encoding.effect_count; e++) {
+        const Effect *effect = &model->encoding.effects[e];
+        if (memcmp(estimates + effect->first, terms->estimate + effect->first,
+                   (size_t)effect->width * sizeof *estimates) != 0)
+            model->strengths[e] = NAN;
+    }
     drop_inference(terms);
     model->training.intervals = NULL;
     model->training.level = NAN;

@@ -28,6 +28,7 @@ static void write_training(Emitter *out, const Training *training) {
     emit_text(out, "penalty", training->penalty);
     emit_number(out, "C", training->c);
     emit_number(out, "l1_ratio", training->l1_ratio);
+    if (training->learnt) emit_flag(out, "learnt", true);
     emit_flag(out, "scaled", training->scaled);
     emit_number(out, "rows", training->rows);
     emit_number(out, "positives", training->positives);
@@ -95,7 +96,19 @@ static void write_pairs(Emitter *out, const Encoding *encoding, const Effect *pr
     emit_close(out, ']');
 }
 
-static void write_effects(Emitter *out, const Encoding *encoding) {
+static void write_points(Emitter *out, const Effect *effect) {
+    if (effect_type(effect)->points_name)
+        write_numbers(out, NULL, effect->points, effect->point_count);
+    else emit_null(out, NULL);
+}
+
+static void write_axes(Emitter *out, const Effect *surface) {
+    emit_open_line(out, NULL, '[');
+    for (int side = 0; side < 2; side++) write_points(out, &surface->axes[side]);
+    emit_close(out, ']');
+}
+
+static void write_effects(Emitter *out, const Encoding *encoding, const double *strengths) {
     const Effect *effects = encoding->effects, *end = effects + encoding->effect_count;
     emit_open(out, "effects", '{');
     emit_open_line(out, "kind", '[');
@@ -104,22 +117,22 @@ static void write_effects(Emitter *out, const Encoding *encoding) {
     emit_close(out, ']');
     emit_open_line(out, "of", '[');
     for (const Effect *effect = effects; effect < end; effect++) {
-        const double factors[] = {effect->factors[0], effect->factors[1]};
+        double factors[2];
+        for (int k = 0; k < 2; k++)
+            factors[k] = effect->axes ? effect->axes[k].input : effect->factors[k];
         if (effect_type(effect)->product) write_numbers(out, NULL, factors, 2);
         else write_index(out, NULL, effect->input);
     }
     emit_close(out, ']');
     emit_open_line(out, "points", '[');
-    for (const Effect *effect = effects; effect < end; effect++) {
-        if (effect_type(effect)->points_name)
-            write_numbers(out, NULL, effect->points, effect->point_count);
-        else emit_null(out, NULL);
-    }
+    for (const Effect *effect = effects; effect < end; effect++)
+        (effect->axes ? write_axes : write_points)(out, effect);
     emit_close(out, ']');
     emit_open_line(out, "reference", '[');
     for (const Effect *effect = effects; effect < end; effect++)
         write_index(out, NULL, effect->reference);
     emit_close(out, ']');
+    if (strengths) write_numbers(out, "strength", strengths, encoding->effect_count);
     if (encoding_lists_pairs(encoding)) {
         emit_open_line(out, "pairs", '[');
         for (const Effect *effect = effects; effect < end; effect++) {
@@ -161,7 +174,8 @@ static void write_by_class(Emitter *out, const odds_model *model) {
 }
 
 static void write_outcome(Emitter *out, const odds_model *model) {
-    bool first_version = is_binomial(model->family) && !encoding_lists_pairs(&model->encoding);
+    bool first_version = is_binomial(model->family) && !encoding_lists_pairs(&model->encoding) &&
+                         !encoding_interpolates(&model->encoding);
     emit_number(out, "version", first_version ? BINOMIAL_VERSION : MODEL_VERSION);
     emit_text(out, "target", model->target);
     if (!first_version) emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
@@ -193,7 +207,7 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     else emit_null(out, "training");
     write_columns(out, &model->encoding);
     write_index(out, "offset", model->encoding.offset);
-    write_effects(out, &model->encoding);
+    write_effects(out, &model->encoding, model->strengths);
     if (model->by_class) write_by_class(out, model);
     else write_terms(out, "terms", model->terms, model->encoding.terms);
     if (model->cutpoints.estimate)

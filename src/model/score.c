@@ -20,6 +20,8 @@ double add_effect(const odds_model *model, const Effect *effect, Value first, Va
     if (effect_type(effect)->identity && isfinite(first.number))
         return z + estimate[effect->first] * first.number;
     if (!is_scorable(&encoding->inputs[effect->input], first)) return NAN;
+    if (effect_type(effect)->interpolates)
+        return z + shape_value(encoding, effect, estimate + effect->first, first, second);
     Entries entries;
     effect_entries(encoding, effect, first, second, &entries);
     for (int k = 0; k < entries.count; k++) z += estimate[entries.terms[k]] * entries.values[k];

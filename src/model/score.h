@@ -1,5 +1,6 @@
 /* The score of one row, which every faster path must match bit for bit: z starts as the intercept,
- * each entry of each effect in turn adds estimate · value, and the offset comes last. */
+ * each entry of each effect in turn adds estimate · value, or a shape its shape_value, and the
+ * offset comes last. */
 #ifndef ODDS_MODEL_SCORE_H
 #define ODDS_MODEL_SCORE_H
 

@@ -46,8 +46,9 @@ odds_status drift_open(Job *job, Arena *arena, const odds_model *model, Drift *d
         drift->watches[effect_second_input(encoding, effect)].matters |= acts;
         if (watch->ranged || !input->range.known || input->range.low == input->range.high) continue;
         watch->ranged = true;
-        watch->test =
-            range_test_new(model, input, type->identity || type->joint ? effect->first : NONE);
+        watch->test = range_test_new(
+            model, input,
+            type->identity || (type->joint && !type->interpolates) ? effect->first : NONE);
     }
     return ODDS_OK;
 }

@@ -4,13 +4,6 @@
 
 #include "model/score.h"
 
-double average_part(const Terms *terms, const Effect *effect) {
-    double sum = 0;
-    for (int32_t term = effect->first; terms->mean && term < effect->first + effect->width; term++)
-        if (isfinite(terms->mean[term])) sum += terms->estimate[term] * terms->mean[term];
-    return sum;
-}
-
 odds_status components_make(Job *job, const odds_model *model, Components *components) {
     const Encoding *encoding = &model->encoding;
     Arena *arena = &job->scratch;
@@ -71,6 +64,10 @@ odds_status card_make(Job *job, const PointsSpec *spec, const odds_model *model,
     TRY(components_make(job, model, &card->components));
     for (int32_t i = 0; i < model->encoding.input_count; i++)
         TRY(check_input(job, &card->components, i));
+    if (encoding_interpolates(&model->encoding))
+        return FAIL(job, ODDS_BAD_DATA,
+                    "a scorecard has no place for learnt pairs; fit the model with {pairs 0}, and "
+                    "name those that matter in {interact}");
     const double *estimate = model->terms.estimate;
     card->per_logit = -spec->pdo / log(2);
     card->base =

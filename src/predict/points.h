@@ -3,7 +3,7 @@
 #ifndef ODDS_PREDICT_POINTS_H
 #define ODDS_PREDICT_POINTS_H
 
-#include "model/model.h"
+#include "model/coefficients.h"
 
 /* The effects of one input, or one product. */
 typedef struct {
@@ -20,9 +20,6 @@ typedef struct {
     int32_t count;
     int32_t *next; /* by effect */
 } Components;
-
-/* What the effect adds to the average training row. */
-double average_part(const Terms *terms, const Effect *effect);
 
 odds_status components_make(Job *job, const odds_model *model, Components *components);
 

@@ -9,6 +9,7 @@
 /* The search steps through u, where x - start is about scale · sinh u: finely near the start, and
  * then by factors out to the range of doubles. */
 static const double FINE_STEP = 1.0 / 256, FINE_LIMIT = 6, COARSE_STEP = 0.25, LIMIT = 700;
+static const double SCALE_IN_STRETCHES = 64;
 
 typedef struct {
     const odds_model *model;
@@ -48,7 +49,12 @@ static void note_shape(Equation *equation, const Effect *effect) {
     equation->stepped |= type->has_levels;
     equation->logged |= type->logarithmic;
     if (squared || type->nonlinear) equation->linear = false;
-    if (effect->point_count)
+    if (type->interpolates) equation->linear = false;
+    for (int32_t k = 1; type->interpolates && k < effect->point_count;
+         k++) /* the shortest stretch */
+        equation->scale = fmin(k > 1 ? equation->scale : (double)INFINITY,
+                               SCALE_IN_STRETCHES * (effect->points[k] - effect->points[k - 1]));
+    if (effect->point_count && !type->interpolates)
         equation->scale = (effect->points[effect->point_count - 1] - effect->points[0]) / 2;
 }
 

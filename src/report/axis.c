@@ -85,7 +85,7 @@ static void log_ticks(Ticks *ticks) {
             double lead = LEADS[per_decade - 1][j];
             int power = (int)((first + k) * stride);
             NumberText label = figure(lead * pow(10, power), 1);
-            if (abs(power) > 4)
+            if (abs(power) > 3)
                 (void)snprintf(label.text, sizeof label.text, "%de%d", (int)lead, power);
             offer(ticks, log(lead) + power * decade, 0.05, label);
         }
@@ -121,7 +121,8 @@ static void arcsine_ticks(Ticks *ticks) {
 
 static void level_ticks(Ticks *ticks) {
     for (int level = 0; level < (int)ticks->high; level++)
-        add_tick(ticks, level + 0.5, tree_child(ticks->axis->levels, level).text);
+        if (tree_child(ticks->axis->levels, level).text)
+            add_tick(ticks, level + 0.5, tree_child(ticks->axis->levels, level).text);
 }
 
 void axis_draw(Tree *node, const Axis *axis) {

@@ -46,6 +46,7 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     draw_calibration(&page, tree_in(charts, "calibration"));
     draw_forest(&page, tree_in(charts, "odds_ratios"));
     draw_effects(&page, tree_in(charts, "effects.curves"));
+    draw_surfaces(&page, tree_in(charts, "surfaces.maps"), number_in(page, "rows"));
     draw_training(&page, result);
     draw_sample(&page, tree_in(charts, "sample"), number_in(charts, "threshold"));
     CHECK_MEMORY(job, &job->scratch);

@@ -17,6 +17,7 @@ void draw_thresholds(Tree *page, Tree charts);
 void draw_calibration(Tree *page, Tree bins);
 void draw_forest(Tree *page, Tree odds_ratios);
 void draw_effects(Tree *page, Tree curves);
+void draw_surfaces(Tree *page, Tree maps, double rows);
 void draw_training(Tree *page, Tree result);
 void draw_sample(Tree *page, Tree sample, double threshold);
 void draw_classes(Tree *page, Tree result);

@@ -72,6 +72,7 @@ static double bytes_needed(const Calculator *calculator) {
         if (effect_type(effect)->product)
             weights = (double)kept_width(calculator, effect_factor(encoding, effect, 0)) *
                       kept_width(calculator, effect_factor(encoding, effect, 1));
+        for (int k = 0; effect->axes && k < 2; k++) weights += effect->axes[k].point_count;
         bytes += EFFECT_BYTES + NUMBER_BYTES * (weights + effect->point_count);
         for (int32_t k = 0; effect_type(effect)->reads_text && k < weights; k++)
             bytes += level_bytes(

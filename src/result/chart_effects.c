@@ -1,11 +1,13 @@
-/* The curve of each column that is not a straight line: a spline, bins or a log. */
+/* The curve of each column that is not a straight line: a shape, a spline, bins or a log. */
 #include <stdlib.h>
 
+#include "base/distribution.h"
 #include "base/spool.h"
 #include "model/score.h"
 #include "result/charts.h"
+#include "result/shapes.h"
 
-enum { MOST_CURVES = 12, CURVE_STEPS = 120, MOST_BINS_DRAWN = 200, SAMPLE_ROWS = 2000 };
+enum { MOST_CURVES = 24, BARS = 40, CURVE_STEPS = 120, MOST_BINS_DRAWN = 200, SAMPLE_ROWS = 2000 };
 
 /* An effect, and the products that share its column. */
 typedef struct {
@@ -27,7 +29,7 @@ static ColumnEffect with_products(Arena *arena, const odds_model *model, const E
         const Effect *part = &encoding->effects[e];
         int32_t first = part->input, second = effect_second_input(encoding, part);
         bool shares = first == effect->input || second == effect->input;
-        if (part != effect && !(effect_type(part)->product && shares)) continue;
+        if (part != effect && !(effect_type(part)->product && shares && !part->axes)) continue;
         whole.partners[whole.count] = typical_value(model, first == effect->input ? second : first);
         whole.parts[whole.count++] = part;
     }
@@ -47,11 +49,37 @@ static double logit_at(const ColumnEffect *whole, double x) {
     return z;
 }
 
-/* Nearly all of an even sample of the rows, rounded outwards so that no end is a row's own value;
- * and every knot or cut. */
-static Range column_range(const ChartSource *source, const Effect *effect, double *middle) {
+/* Of the difference between two places on the curve, from the covariance of its terms. */
+static double error_between(const ColumnEffect *whole, double from, double to, Entries *entries) {
+    const Encoding *encoding = &whole->model->encoding;
+    int32_t input = whole->effect->input;
+    for (int32_t k = 0; k < 2 * whole->count; k++) {
+        const Effect *part = whole->parts[k / 2];
+        Value own = {k % 2 ? to : from, NONE}, other = whole->partners[k / 2];
+        effect_entries(encoding, part, part->input == input ? own : other,
+                       effect_second_input(encoding, part) == input ? own : other, &entries[k]);
+    }
+    double variance = 0;
+    for (int32_t k = 0; k < 2 * whole->count; k++)
+        for (int32_t j = 0; j < 2 * whole->count; j++)
+            for (int a = 0; a < entries[k].count; a++)
+                for (int b = 0; b < entries[j].count; b++)
+                    variance += ((k + j) % 2 ? -1 : 1) * entries[k].values[a] *
+                                entries[j].values[b] *
+                                covariance_of_terms(&whole->model->covariance, entries[k].terms[a],
+                                                    entries[j].terms[b]);
+    return sqrt(fmax(variance, 0));
+}
+
+/* An even sample of a column's numbers, rising; at least one. */
+typedef struct {
+    double values[SAMPLE_ROWS];
+    int count;
+} ColumnSample;
+
+static void sample_column(const ChartSource *source, const Effect *effect, ColumnSample *taken) {
     const double *weights = source->outcome->weights;
-    double sample[SAMPLE_ROWS];
+    double *sample = taken->values;
     int64_t rows = source->table->rows, stride = rows / SAMPLE_ROWS + 1;
     int count = 0;
     for (int64_t row = 0; row < rows; row += stride) {
@@ -60,8 +88,18 @@ static Range column_range(const ChartSource *source, const Effect *effect, doubl
     }
     if (!count) sample[count++] = typical_value(source->model, effect->input).number;
     qsort(sample, (size_t)count, sizeof *sample, compare_numbers);
-    Range range = {sample[count / 100], sample[count - 1 - count / 100]};
-    for (int32_t k = 0; k < effect->point_count; k++) range_include(&range, effect->points[k]);
+    taken->count = count;
+}
+
+/* Nearly all of the sample, rounded outwards so that no end is a row's own value; and every knot or
+ * cut, but for a shape, whose outer knots are the extremes. */
+static Range column_range(const ColumnSample *taken, const Effect *effect, double *middle) {
+    const double *sample = taken->values;
+    int count = taken->count, tail = count / (effect_type(effect)->interpolates ? 400 : 100);
+    Range range = {sample[tail], sample[count - 1 - tail]};
+    bool whole = !effect_type(effect)->interpolates || range.low == range.high;
+    for (int32_t k = 0; whole && k < effect->point_count; k++)
+        range_include(&range, effect->points[k]);
     range = range_padded(range, effect_has_levels(effect) ? 0.03 : 0);
     double step = round_step(range.high / 50 - range.low / 50);
     range_include(&range, round_multiple(floor(range.low / step), step));
@@ -71,7 +109,40 @@ static Range column_range(const ChartSource *source, const Effect *effect, doubl
     return range;
 }
 
-static void add_smooth(const ColumnEffect *whole, Range range, double middle, Tree *curve) {
+/* The share of the sample in each of some equal stretches of the range. */
+static void add_distribution(const ColumnSample *sample, Range range, Tree *curve) {
+    double shares[BARS] = {0};
+    for (int k = 0; k < sample->count; k++) {
+        double place = range_share(range, sample->values[k]) * BARS;
+        if (place >= 0 && place <= BARS)
+            shares[place < BARS ? (int)place : BARS - 1] += 1.0 / sample->count;
+    }
+    tree_numbers(curve, "distribution", shares, BARS);
+}
+
+/* At its knots within the range, and at the ends. It is centred on the training rows already. */
+static void add_shape(Arena *scratch, const odds_model *model, const Effect *shape, Range range,
+                      Tree *curve) {
+    double x[MOST_SHAPE_KNOTS + 2] = {range.low}, y[MOST_SHAPE_KNOTS + 2];
+    int count = 1;
+    for (int32_t k = 0; k < shape->width; k++)
+        if (shape->points[k] > range.low && shape->points[k] < range.high)
+            x[count++] = shape->points[k];
+    x[count++] = range.high;
+    tree_text(curve, "form", outline_shape(scratch, model, shape).words);
+    tree_numbers(curve, "x", x, count);
+    const double *figures[] = {model->terms.estimate, model->terms.ci_low, model->terms.ci_high};
+    static const char *const KEYS[] = {"log_ratio", "low", "high"};
+    for (int figure = 0; figure < (figures[1] && figures[2] ? 3 : 1); figure++) {
+        for (int k = 0; k < count; k++)
+            y[k] = along(figures[figure] + shape->first,
+                         between_knots(shape->points, shape->width, x[k]));
+        tree_numbers(curve, KEYS[figure], y, count);
+    }
+}
+
+static void add_smooth(Arena *scratch, const ColumnEffect *whole, Range range, double middle,
+                       Tree *curve) {
     const Effect *effect = whole->effect;
     double x[CURVE_STEPS + 1], y[CURVE_STEPS + 1], base = logit_at(whole, middle);
     for (int k = 0; k <= CURVE_STEPS; k++) {
@@ -86,6 +157,16 @@ static void add_smooth(const ColumnEffect *whole, Range range, double middle, Tr
         tree_number(knot, "x", effect->points[k]);
         tree_number(knot, "log_ratio", logit_at(whole, effect->points[k]) - base);
     }
+    Entries *entries = NEW(scratch, Entries, 2 * whole->count);
+    if (!entries || !whole->model->covariance.position) return;
+    double low[CURVE_STEPS + 1], high[CURVE_STEPS + 1];
+    for (int k = 0; k <= CURVE_STEPS; k++) {
+        double reach = normal_critical(whole->model->training.level) *
+                       error_between(whole, middle, x[k], entries);
+        low[k] = y[k] - reach, high[k] = y[k] + reach;
+    }
+    tree_numbers(curve, "low", low, CURVE_STEPS + 1);
+    tree_numbers(curve, "high", high, CURVE_STEPS + 1);
 }
 
 /* Edge k is where bin k begins, within the range. */
@@ -121,12 +202,16 @@ void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
         const Effect *effect = &encoding->effects[e];
         if (!effect_type(effect)->nonlinear) continue;
         double strength = source->strengths ? source->strengths[effect->input] : NAN;
-        if (effect->width > MOST_BINS_DRAWN) list.left_out++;
+        if (effect_type(effect)->interpolates)
+            strength = ranking_strength((RankedModel){model, source->strengths}, e);
+        if (effect_type(effect)->interpolates && effect_strength(&model->terms, effect) == 0)
+            continue;
+        if (effect_has_levels(effect) && effect->width > MOST_BINS_DRAWN) list.left_out++;
         else
             shortlist_offer(&list, e,
                             isnan(strength) ? effect_strength(&model->terms, effect) : strength);
     }
-    shortlist_by_index(&list);
+    (model->strengths ? shortlist_by_strength : shortlist_by_index)(&list);
     if (!list.count) return;
 
     Tree *effects = tree_object(charts, "effects");
@@ -135,12 +220,17 @@ void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
         const Effect *effect = &encoding->effects[list.items[k].index];
         ColumnEffect whole = with_products(&job->scratch, model, effect);
         double middle = 0;
-        Range range = column_range(source, effect, &middle);
+        ColumnSample sample;
+        sample_column(source, effect, &sample);
+        Range range = column_range(&sample, effect, &middle);
         spool_shed(job);
         Tree *curve = tree_entry(effects, "curves");
         tree_text(curve, "column", encoding->inputs[effect->input].name);
         tree_flag(curve, "interacts", whole.count > 1);
         if (effect_has_levels(effect)) add_bins(&job->scratch, &whole, range, curve);
-        else add_smooth(&whole, range, middle, curve);
+        else if (effect_type(effect)->interpolates)
+            add_shape(&job->scratch, model, effect, range, curve);
+        else add_smooth(&job->scratch, &whole, range, middle, curve);
+        add_distribution(&sample, range, curve);
     }
 }

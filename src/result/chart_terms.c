@@ -18,16 +18,18 @@ void chart_odds_ratios(Arena *scratch, RankedModel ranked, int32_t most, Tree *c
     shown_strongest(scratch, ranked, most, false, &strongest);
     if (!tree_in(strongest, "terms").count) return;
 
-    bool splines = false;
-    for (int32_t e = 0; e < encoding->effect_count; e++)
-        splines |= effect_has_spline(encoding, &encoding->effects[e]);
+    bool splines = false, products = false;
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++) {
+        splines |= effect_has_spline(encoding, effect);
+        products |= effect_type(effect)->product && !effect->axes;
+    }
     Tree *forest = tree_add(charts, "odds_ratios", strongest);
     tree_text(forest, "intervals", model->training.intervals);
     tree_number(forest, "level", model->training.level);
     tree_flag(forest, "has_deviations", model->terms.deviation);
     tree_flag(forest, "has_splines", splines);
-    tree_flag(forest, "has_products",
-              effect_type(&encoding->effects[encoding->effect_count - 1])->product);
+    tree_flag(forest, "has_products", products);
 }
 
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
@@ -35,7 +37,9 @@ void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
     const double *estimate = model->terms.estimate;
     Shortlist list = shortlist_new(scratch, MOST_IN_EQUATION);
     for (int32_t term = 1; term < encoding->terms; term++)
-        if (estimate[term] != 0) shortlist_offer(&list, term, term_strength(&model->terms, term));
+        if (estimate[term] != 0 &&
+            !(model->strengths && effect_type(effect_of_term(encoding, term))->interpolates))
+            shortlist_offer(&list, term, term_strength(&model->terms, term));
     shortlist_by_index(&list);
 
     Tree *equation = tree_object(charts, "equation");
@@ -50,11 +54,16 @@ void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
     tree_flag(equation, "has_indicators", indicators);
     for (int32_t e = 0; e < encoding->effect_count && splines->count < MOST_SPLINES_DEFINED; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (!effect_type(effect)->joint) continue;
+        if (!effect_type(effect)->joint || effect_type(effect)->interpolates) continue;
         Tree *spline = tree_object(splines, NULL);
         tree_text(spline, "column", encoding->inputs[effect->input].name);
         tree_numbers(spline, "knots", effect->points, effect->point_count);
     }
+    for (int32_t e = 0; model->strengths && e < encoding->effect_count; e++)
+        if (effect_type(&encoding->effects[e])->interpolates &&
+            effect_strength(&model->terms, &encoding->effects[e]) > 0)
+            tree_text(tree_entry(equation, "shapes"), "column",
+                      effect_column_name(scratch, encoding, &encoding->effects[e]));
     tree_number(equation, "left_out", list.left_out);
     tree_text(equation, "offset",
               encoding->offset == NONE ? NULL : encoding->inputs[encoding->offset].name);

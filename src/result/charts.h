@@ -35,6 +35,7 @@ void chart_classes(const Evaluation *evaluation, Tree *charts);
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts);
 void chart_effects(Job *job, const ChartSource *source, Tree *charts);
+void chart_pairs(Arena *scratch, const ChartSource *source, Tree *charts);
 void chart_sample(Arena *scratch, const ChartSource *source, Tree *charts);
 
 /* A row's cell of one of the model's inputs. */

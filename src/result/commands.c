@@ -7,8 +7,9 @@
 #include "model/coefficients.h"
 #include "result/charts.h"
 #include "result/classes.h"
+#include "result/shapes.h"
 
-enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8, MOST_IN_FOREST = 30 };
+enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8, MOST_WITH_SHAPES = 15, MOST_IN_FOREST = 30 };
 static const double AUC_GAP_SHOWN = 0.01;
 
 SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
@@ -67,6 +68,9 @@ SHAPE(SOLUTION, Fit, FIELD(Fit, threshold_rule), FIELD(Fit, solver), FIELD(Fit, 
 SHAPE(COLUMN, ColumnUse, FIELD(ColumnUse, column), FIELD(ColumnUse, role), FIELD(ColumnUse, levels),
       FIELD(ColumnUse, missing), FIELD(ColumnUse, reference), FIELD(ColumnUse, strength));
 
+SHAPE(DIRECTION, Direction, FIELD(Direction, column), FIELD(Direction, direction),
+      FIELD(Direction, binds));
+
 SHAPE(JOINT_TEST, JointTest, FIELD(JointTest, column), FIELD(JointTest, method),
       FIELD(JointTest, statistic), FIELD(JointTest, df), FIELD(JointTest, p_value));
 
@@ -124,6 +128,7 @@ static double lambda_of(double c) {
 static void add_penalty(Tree *root, const Training *training) {
     tree_fields(root, &PENALTY, training);
     tree_number(root, "lambda", lambda_of(training->c));
+    if (training->learnt) tree_flag(root, "learnt", true);
     if (training->penalty) tree_flag(root, "scaled", training->scaled);
 }
 
@@ -134,6 +139,7 @@ static void add_coefficients(Tree *root, const odds_model *model) {
         COEFFICIENT_FIELDS + 1, sizeof COEFFICIENT_FIELDS / sizeof(Field) - 1, sizeof(Coefficient)};
     tree_records(root, "coefficients", model->by_class ? &COEFFICIENT : &classless, coefficients,
                  count);
+    add_shapes(model, root);
 }
 
 /* Returns the key "shown", which it begins. */
@@ -197,7 +203,8 @@ static void show_fit(Job *job, const ResultSpec *spec, const Fit *fit, const dou
     tree_flag(shown, "hides_intercept", scores && evaluation->out_of_fold && !spec->in_order);
     if (scores && fabs(evaluation->auc_within_folds - evaluation->auc) >= AUC_GAP_SHOWN)
         tree_number(shown, "auc_within_folds", evaluation->auc_within_folds);
-    shown_strongest(&job->scratch, (RankedModel){fit->model, strengths}, MOST_STRONGEST, true,
+    shown_strongest(&job->scratch, (RankedModel){fit->model, strengths},
+                    fit->model->strengths ? MOST_WITH_SHAPES : MOST_STRONGEST, true,
                     tree_object(shown, "strongest"));
 }
 
@@ -237,6 +244,7 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
         chart_odds_ratios(&job->scratch, (RankedModel){source->model, source->strengths},
                           MOST_IN_FOREST, charts);
         chart_effects(job, source, charts);
+        chart_pairs(&job->scratch, source, charts);
         chart_sample(&job->scratch, source, charts);
         chart_calculator(&job->scratch, source->model, charts);
         chart_equation(&job->scratch, source->model, charts);
@@ -268,6 +276,8 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_fields(tree_object(root, "input"), &INPUT, &fit->input);
     tree_records(root, "columns", &COLUMN, fit->columns, fit->column_count);
     if (!spec->bare) add_coefficients(root, model);
+    if (fit->direction_count)
+        tree_records(root, "monotone", &DIRECTION, fit->directions, fit->direction_count);
     tree_records(root, "tests", &JOINT_TEST, fit->tests, fit->test_count);
     if (model->cutpoints.estimate)
         tree_records(root, "proportional_odds", &JOINT_TEST, fit->proportional_odds,

@@ -26,10 +26,13 @@ typedef struct {
     const double *strengths;
 } RankedModel;
 
+/* What the column, the product or the surface whose first effect this is, is ranked by. */
+double ranking_strength(RankedModel ranked, int32_t first);
+
 /* Adds "terms": at most `most`, by column with the strongest column first, each with its odds ratio
  * for a step that is of a like size in any units. Every column gets one before any gets two, and
- * a product follows the weaker of its columns. A spline is one entry if `curves`, and else none.
- * Also adds the counts of what is left out. */
+ * a product follows the weaker of its columns. A spline, shape or surface is one entry if `curves`,
+ * and else none. Also adds the counts of what is left out. */
 void shown_strongest(Arena *scratch, RankedModel ranked, int32_t most, bool curves, Tree *node);
 
 /* A multinomial model as the log odds of class k against the reference class, in `terms`. Its model

@@ -1,5 +1,6 @@
 /* Whole columns in order of strength, and the terms that stand for each. */
 #include "model/coefficients.h"
+#include "result/shapes.h"
 #include "result/shortlist.h"
 #include "result/shown.h"
 
@@ -45,15 +46,18 @@ static double given_strength(RankedModel ranked, int32_t input) {
 
 /* What a column is ranked by. A number that is imputed with its mean is uncorrelated with its
  * missing flag, so their variances add. */
-static double column_strength(RankedModel ranked, int32_t first) {
+double ranking_strength(RankedModel ranked, int32_t first) {
     const Encoding *encoding = &ranked.model->encoding;
     const Effect *effect = &encoding->effects[first];
     double given = fmin(given_strength(ranked, effect->input),
                         given_strength(ranked, effect_second_input(encoding, effect)));
-    if (!isnan(given)) return given;
+    if (!isnan(given) && !effect->axes) return given;
     double variance = 0;
-    for (int32_t e = first, end = column_end(encoding, first); e < end; e++)
-        variance += variance_of(&ranked.model->terms, &encoding->effects[e]);
+    for (int32_t e = first, end = column_end(encoding, first); e < end; e++) {
+        double saved = ranked.model->strengths ? ranked.model->strengths[e] : NAN;
+        variance +=
+            isnan(saved) ? variance_of(&ranked.model->terms, &encoding->effects[e]) : saved * saved;
+    }
     return sqrt(variance);
 }
 
@@ -61,11 +65,11 @@ static double column_strength(RankedModel ranked, int32_t first) {
 static double known_strength(Arena *scratch, RankedModel ranked, int32_t first) {
     const Encoding *encoding = &ranked.model->encoding;
     const Effect *effect = &encoding->effects[first];
-    if (effect_type(effect)->product) return NAN;
+    if (effect_type(effect)->product) return effect->axes ? ranked.model->strengths[first] : NAN;
     bool exact = !isnan(given_strength(ranked, effect->input)) ||
                  (ranked.model->terms.deviation && !effect_has_spline(encoding, effect) &&
                   !effect_holds_at(scratch, encoding, effect));
-    return exact ? column_strength(ranked, first) : NAN;
+    return exact ? ranking_strength(ranked, first) : NAN;
 }
 
 typedef struct {
@@ -86,7 +90,7 @@ static Census offer_terms(const odds_model *model, int32_t first, bool curves, S
             if (!terms->listed[term] || term_is_reference(encoding, effect, index)) continue;
             double size = fabs(log_ratios[term]) * deviation_or_one(terms, term);
             if (!(size > 0)) {
-                census.idle++;
+                census.idle += !effect_type(effect)->interpolates;
                 continue;
             }
             census.terms++;
@@ -95,6 +99,16 @@ static Census offer_terms(const odds_model *model, int32_t first, bool curves, S
         }
     }
     return census;
+}
+
+static void add_outline(ShapeOutline outline, Tree *entry) {
+    tree_flag(entry, "indicator", false);
+    tree_number(entry, "from_value", outline.straight ? NAN : outline.from);
+    tree_number(entry, "to_value", outline.to);
+    tree_number(entry, "step", outline.to - outline.from);
+    tree_number(entry, "log_ratio", outline.log_ratio);
+    tree_number(entry, "low", outline.low);
+    tree_number(entry, "high", outline.high);
 }
 
 static void add_term(Arena *scratch, const odds_model *model, int32_t term, Tree *entry) {
@@ -107,6 +121,9 @@ static void add_term(Arena *scratch, const odds_model *model, int32_t term, Tree
               curve ? column : effect_term_name(scratch, encoding, effect, term - effect->first));
     tree_text(entry, "column", column);
     tree_flag(entry, "curve", curve);
+    if (model->strengths) tree_text(entry, "form", effect_in_words(scratch, model, effect));
+    if (effect_type(effect)->interpolates && !effect->axes)
+        add_outline(outline_shape(scratch, model, effect), entry);
     if (curve) return;
 
     TermSteps steps = term_steps(model, effect, term);
@@ -139,7 +156,7 @@ void shown_strongest(Arena *scratch, RankedModel ranked, int32_t most, bool curv
         column_count += !effect_type(&encoding->effects[e])->product;
         term_count += census.terms;
         idle_terms += census.idle;
-        if (census.terms) shortlist_offer(&columns, e, column_strength(ranked, e));
+        if (census.terms) shortlist_offer(&columns, e, ranking_strength(ranked, e));
     }
     shortlist_by_strength(&columns);
 

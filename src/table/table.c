@@ -73,12 +73,42 @@ odds_status table_require(Job *job, const Table *table, const char *option, cons
     return *column == NAME_ABSENT ? refuse_absent(job, table, option, name) : ODDS_OK;
 }
 
+/* After a mismatch, only the last star need take more. */
+static bool fits_pattern(const char *name, const char *pattern) {
+    const char *star = NULL, *taken = name;
+    while (*name) {
+        if (*pattern == '*') star = ++pattern, taken = name;
+        else if (*pattern == *name) pattern++, name++;
+        else if (star) pattern = star, name = ++taken;
+        else return false;
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+static odds_status add_column(Job *job, int32_t column, bool matched, ColumnList *list) {
+    list->items = arena_grow(&job->scratch, list->items, list->count, sizeof *list->items);
+    list->matched = arena_grow(&job->scratch, list->matched, list->count, sizeof *list->matched);
+    CHECK_MEMORY(job, &job->scratch);
+    list->matched[list->count] = matched;
+    list->items[list->count++] = column;
+    return ODDS_OK;
+}
+
 static odds_status require_another(Job *job, const Table *table, const char *option, Span name,
                                    ColumnList *list) {
     const char *text = arena_span(&job->scratch, name.text, name.length);
-    list->items = arena_grow(&job->scratch, list->items, list->count, sizeof *list->items);
     CHECK_MEMORY(job, &job->scratch);
-    return table_require(job, table, option, text, &list->items[list->count++]);
+    int32_t column = 0, before = list->count;
+    if (!strchr(text, '*') || table_find(table, text) != NAME_ABSENT) {
+        TRY(table_require(job, table, option, text, &column));
+        return add_column(job, column, false, list);
+    }
+    for (; column < table->column_count; column++)
+        if (fits_pattern(table->columns[column].name, text))
+            TRY(add_column(job, column, true, list));
+    if (list->count > before) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE, "{%s}: no column of %s fits the pattern '%s'", option,
+                table->layout.file, EXCERPT(text));
 }
 
 odds_status table_require_all(Job *job, const Table *table, const char *option, TextList names,

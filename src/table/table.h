@@ -106,10 +106,12 @@ odds_status table_require(Job *job, const Table *table, const char *option, cons
 typedef struct {
     int32_t *items;
     int32_t count;
+    bool *matched; /* by a pattern, and so not named */
 } ColumnList;
 
 /* The columns that a COLS option names, in its order, in job->scratch. An argument that names a
- * column is that column; any other is split at commas. */
+ * column is that column; any other is split at commas. A piece with * that names no column is a
+ * pattern, in which * stands for any text. */
 odds_status table_require_all(Job *job, const Table *table, const char *option, TextList names,
                               ColumnList *columns);
 

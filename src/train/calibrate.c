@@ -38,6 +38,7 @@ static odds_status make_term_of_offset(Job *job, odds_model *model) {
     CHECK_MEMORY(job, &model->arena);
     for (int32_t e = 0; e < encoding->effect_count; e++) effects[e] = encoding->effects[e];
     int32_t term = encoding->terms++;
+    if (model->strengths) model->strengths[encoding->effect_count] = NAN;
     effects[encoding->effect_count++] = (Effect){.kind = EFFECT_NUMBER,
                                                  .input = encoding->offset,
                                                  .reference = NONE,
@@ -69,6 +70,8 @@ static odds_status fold_in(Job *job, Recalibration line, odds_model *model) {
             return FAIL(job, ODDS_NO_FIT, "the slope %s makes a coefficient too large to hold",
                         number_rounded(line.slope, 4).text);
     }
+    for (int32_t e = 0; model->strengths && e < model->encoding.effect_count; e++)
+        model->strengths[e] *= fabs(line.slope);
     terms->listed[0] = true;
     for (int k = 0; k < TERM_FIGURE_COUNT; k++) {
         double **figures = term_figure_address(terms, k);

@@ -81,10 +81,39 @@ static odds_status check_family(Job *job, const Options *o) {
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
+static odds_status check_additive(Job *job, const Options *o) {
+    const FrameSpec *frame = &o->frame;
+    const EstimationSpec *spec = &o->estimation;
+    if (!is_additive(frame)) return ODDS_OK;
+    const Conflict others[] = {
+        {o->outcome.family == FAMILY_MULTINOMIAL, "{family multinomial}"},
+        {o->outcome.family == FAMILY_ORDINAL, "{family ordinal}"},
+        {spec->penalty == PENALTY_L1, "{penalty l1}"},
+        {spec->penalty == PENALTY_ELASTICNET, "{penalty elasticnet}"},
+        {spec->penalty == PENALTY_FIRTH, "{penalty firth}"},
+        {spec->solver == SOLVER_GD, "{solver gd}"},
+        {spec->trace == SWITCH_ON, "{trace}"},
+        {spec->ci == INTERVAL_PROFILE, "{ci profile}"},
+        {spec->robust == SWITCH_ON, "{robust}"},
+        {frame->cluster != NULL, "{cluster}; {group} keeps clusters whole in the folds"},
+        {is_smooth(frame) && frame->fit_intercept == SWITCH_OFF, "{no-fit-intercept}"},
+    };
+    const char *asked = frame->automatic == SWITCH_ON ? "auto"
+                        : frame->shape.count          ? "shape"
+                        : frame->pairs > 0            ? "pairs"
+                                                      : "monotone";
+    for (size_t k = 0; k < sizeof others / sizeof *others; k++)
+        if (others[k].found)
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} cannot go with %s", asked,
+                        ADVICE(others[k].message));
+    return ODDS_OK;
+}
+
 odds_status check_fit_options(Job *job, const Options *options) {
     double threshold;
     if (options->measure.threshold.kind == RULE_FIXED)
         TRY(fixed_threshold(job, &options->measure.threshold, 0.5, &threshold));
+    TRY(check_additive(job, options));
     TRY(check_family(job, options));
     TRY(check_objective(job, options));
     return check_measuring(job, options);

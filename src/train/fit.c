@@ -8,8 +8,7 @@
 #include "predict/binding.h"
 #include "train/stages.h"
 
-static odds_status solve_whole(Job *job, Estimate *estimate, double c, Start start) {
-    TRY(estimate_solve(job, estimate, c, start));
+static odds_status judge_solution(Job *job, const Estimate *estimate) {
     if (has_no_optimum(estimate)) return refuse_separation(job, estimate);
     if (estimate->solution.ending == SOLVED) return ODDS_OK;
     if (estimate->spec->solver == SOLVER_GD)
@@ -69,6 +68,24 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
         fit->columns = arena_grow(arena, fit->columns, fit->column_count, sizeof use);
         CHECK_MEMORY(job, arena);
         fit->columns[fit->column_count++] = use;
+    }
+    return ODDS_OK;
+}
+
+static odds_status describe_directions(Job *job, const Estimate *estimate, Fit *fit) {
+    for (int32_t i = 0; estimate->additive && i < estimate->encoding->input_count; i++) {
+        int direction = spec_of_input(estimate->frame, i)->direction;
+        if (!direction) continue;
+        Direction own = {arena_text(&job->kept, estimate->encoding->inputs[i].name),
+                         direction > 0 ? "up" : "down", estimate->additive->bound[i]};
+        fit->directions = arena_grow(&job->kept, fit->directions, fit->direction_count, sizeof own);
+        CHECK_MEMORY(job, &job->kept);
+        fit->directions[fit->direction_count++] = own;
+        if (own.binds)
+            TRY(job_notice(job, "monotone", own.column,
+                           "left alone, the risk would %s somewhere along %s, so {monotone} holds "
+                           "it level there; the intervals do not allow for that",
+                           direction > 0 ? "fall" : "rise", EXCERPT(own.column)));
     }
     return ODDS_OK;
 }
@@ -145,16 +162,20 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     job_stage(job, "fitting", -1);
     TRY(estimate_guess(job, &estimate, &learner.start));
     if (start) TRY(start_from_model(job, start, &estimate, &learner.start));
-    TRY(solve_whole(job, &estimate, tuning.c, learner.start));
+    TRY(estimate_solve(job, &estimate, tuning.c, learner.start));
+    const Estimate plain = estimate;
+    TRY(estimate_bend(job, &estimate));
+    TRY(judge_solution(job, &estimate));
     TRY(describe_solution(job, &estimate, fit));
-    TRY(notice_aliases(job, &estimate));
-    TRY(check_estimate(job, &estimate));
+    TRY(notice_aliases(job, &plain));
+    TRY(describe_directions(job, &estimate, fit));
+    TRY(check_estimate(job, &plain, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
     if (options->estimation.bare != SWITCH_ON) TRY(describe_columns(job, &estimate, fit));
     TRY(infer_fit(job, &estimate, fit));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
-    learner.start = start_from(&estimate);
+    learner.start = has_no_optimum(&plain) ? (Start){0} : start_from(&plain);
     TRY(measure_unseen(job, options, &learner, fit));
     TRY(check_findings(job, &learner, &estimate, fit->model->training.intervals != NULL,
                        fit->measured ? &fit->evaluation : NULL));
@@ -184,7 +205,8 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
     for (int64_t k = 0; k < count; k++) {
         job_stage(job, "fitting", (double)k / (double)count);
         int64_t before = estimate.rows->passes;
-        TRY(solve_whole(job, &estimate, strengths[k], (Start){0}));
+        TRY(estimate_solve(job, &estimate, strengths[k], (Start){0}));
+        TRY(judge_solution(job, &estimate));
         fits[k] = (PathFit){(double)estimate.solution.iterations,
                             (double)(estimate.rows->passes - before)};
         if (estimate.solution.ending != SOLVED)
@@ -200,6 +222,8 @@ odds_status fit_path(Job *job, const Options *options, const odds_data *data, do
     if (is_classical(options->estimation.penalty) || options->estimation.solver == SOLVER_GD)
         return FAIL(job, ODDS_BAD_USAGE,
                     "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
+    if (is_additive(&options->frame))
+        return FAIL(job, ODDS_BAD_USAGE, "a path takes no {auto}, {shape}, {pairs} or {monotone}");
     for (int64_t k = 0; k < count && !isnan(strengths[0]); k++)
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",

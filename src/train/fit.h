@@ -19,6 +19,11 @@ typedef struct {
 } JointTest;
 
 typedef struct {
+    const char *column, *direction;
+    bool binds;
+} Direction;
+
+typedef struct {
     double step, loss;
 } TracePoint;
 
@@ -36,6 +41,8 @@ typedef struct {
 
     ColumnUse *columns;
     int64_t column_count;
+    Direction *directions; /* the key "monotone" */
+    int64_t direction_count;
     JointTest *tests;
     int64_t test_count;
     JointTest *proportional_odds; /* of an ordinal fit without a penalty, by column */

@@ -132,6 +132,12 @@ static void set_interval(Terms *terms, int32_t j, Interval interval) {
     if (terms->p_value) terms->p_value[j] = interval.p_value;
 }
 
+static void set_ratio_interval(Terms *terms, int32_t j, Interval interval) {
+    terms->log_ratio_low[j] = interval.low;
+    terms->log_ratio_high[j] = interval.high;
+    if (terms->log_ratio_p_value) terms->log_ratio_p_value[j] = interval.p_value;
+}
+
 static odds_status infer_terms(const Inference *inference, odds_model *model, int score,
                                Terms *terms) {
     Job *job = inference->job;
@@ -149,6 +155,7 @@ static odds_status infer_terms(const Inference *inference, odds_model *model, in
     for (int32_t j = 0; j < count; j++) {
         job_stage(job, "intervals", (double)j / count);
         Interval interval = {NAN, NAN, NAN, NAN};
+        if (estimate->additive && (!j || estimate->additive->plain_terms[j] == NONE)) continue;
         if (j || family->kind != FAMILY_ORDINAL)
             TRY(interval_in_score(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept, score,
                                   centred ? MEAN_SCORE : ZERO, 1 / estimate->terms->unit[j],
@@ -158,10 +165,51 @@ static odds_status infer_terms(const Inference *inference, odds_model *model, in
         if (j) TRY(infer_ratio(inference, &ratio, j, score, reference, &interval));
         else if (centred)
             TRY(interval_in_score(inference, intercept, score, reference, 1, &interval));
-        terms->log_ratio_low[j] = interval.low;
-        terms->log_ratio_high[j] = interval.high;
-        if (terms->log_ratio_p_value) terms->log_ratio_p_value[j] = interval.p_value;
+        set_ratio_interval(terms, j, interval);
     }
+    return ODDS_OK;
+}
+
+/* A knot's interval is a point of its shape's band. The intercept holds the shapes' means. */
+static void infer_knots(const Inference *inference, Terms *terms) {
+    const AdditiveFit *additive = inference->estimate->additive;
+    for (int32_t j = 0; j < additive->encoding.terms; j++) {
+        if (j && additive->plain_terms[j] != NONE) continue;
+        double value = terms->estimate[j], error = additive->errors[j];
+        Interval interval = {error, j ? (double)NAN : normal_two_tails(value / error),
+                             value - inference->critical * error,
+                             value + inference->critical * error};
+        set_interval(terms, j, interval);
+        if (terms->log_ratio) set_ratio_interval(terms, j, interval);
+    }
+}
+
+/* For the bands of splines and logs. */
+static odds_status keep_covariance(const Inference *inference, odds_model *model) {
+    const Encoding *encoding = &model->encoding;
+    const Covariance *covariance = &inference->covariance;
+    const double *unit = inference->estimate->terms->unit;
+    int scores = model->family->scores;
+    bool curved = false;
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++)
+        curved |= effect_type(effect)->nonlinear && !effect_has_levels(effect) &&
+                  !effect_type(effect)->interpolates;
+    if (!curved || model->by_class || covariance->by_rows.rows) return ODDS_OK;
+    TermCovariance *kept = &model->covariance;
+    kept->position = NEW(&model->arena, int32_t, encoding->terms);
+    CHECK_MEMORY(inference->job, &model->arena);
+    for (int32_t j = 0; j < encoding->terms; j++)
+        kept->position[j] = j && covariance->position[j * scores] != NONE ? kept->count++ : NONE;
+    double *cell = kept->cells =
+        NEW(&model->arena, double, (int64_t)kept->count *(kept->count + 1) / 2);
+    CHECK_MEMORY(inference->job, &model->arena);
+    for (int32_t j = 1; j < encoding->terms; j++)
+        for (int32_t k = 1; k <= j && kept->position[j] != NONE; k++)
+            if (kept->position[k] != NONE)
+                *cell++ = matrix_at(&covariance->matrix, covariance->position[j * scores],
+                                    covariance->position[k * scores]) /
+                          unit[j] / unit[k];
     return ODDS_OK;
 }
 
@@ -239,6 +287,10 @@ static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit
     if (!is_classical(estimate->penalty) || !fit->converged ||
         estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
         return ODDS_OK;
+    if (estimate->additive && (estimate->additive->smoothed || estimate->additive->constrained)) {
+        fit->aic = 2 * (estimate->solution.loss + estimate->additive->freedom);
+        return ODDS_OK; /* the likelihood ratio is then no chi-squared */
+    }
     Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
     double intercepts = 0;
     for (int32_t j = 0; j < estimate->rows->parameters; j++)
@@ -262,7 +314,10 @@ static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
         : spec->strength.choice != C_FIXED
             ? "a tuned penalty shrinks the estimates so far that intervals would seldom hold the "
               "truth; for intervals, use {penalty none}"
-        : !estimate->wants_intervals
+        : !estimate->wants_intervals && estimate->additive && estimate_is_done(estimate)
+            ? "{class-weight} needs the sandwich, which curves and constraints lack; use {penalty "
+              "l2}"
+        : !estimate->wants_intervals && !estimate->additive
             ? "under {penalty l2} they stop at 2,000 terms; use fewer {features}, or {penalty "
               "none}, which takes 5,000"
         : spec->solver == SOLVER_GD
@@ -306,13 +361,18 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
                            .profile = spec->ci == INTERVAL_PROFILE};
     Arena mark = job->scratch;
     job_stage(job, "intervals", 0);
-    TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind, &inference.covariance));
+    if (estimate->additive) inference.covariance = estimate->additive->covariance;
+    else
+        TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind,
+                            &inference.covariance));
     if (clustered) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
     odds_model *model = fit->model;
     int scores = model->family->scores;
     for (int k = 0; k < (model->by_class ? scores : 1); k++)
         TRY(infer_terms(&inference, model, k,
                         model->by_class ? &model->by_class[k] : &model->terms));
+    if (estimate->additive) infer_knots(&inference, &model->terms);
+    TRY(keep_covariance(&inference, model));
     if (model->cutpoints.estimate) TRY(infer_cutpoints(&inference, model));
     if (model->cutpoints.estimate && classical && kind == COVARIANCE_PLAIN)
         TRY(test_proportional_odds(job, estimate, fit));

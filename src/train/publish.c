@@ -111,10 +111,15 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     copy_terms(arena, estimate, &model->terms);
     if (!is_binomial(frame->family)) copy_classes(estimate, model);
 
-    bool classical = is_classical(estimate->penalty);
+    if (encoding_interpolates(estimate->encoding))
+        model->strengths =
+            COPY(arena, double, estimate->additive->strengths, estimate->encoding->effect_count);
+
+    bool classical = is_classical(estimate->penalty), learnt = learns_penalties(frame->spec, spec);
     model->training =
         (Training){.penalty = options_choice(arena, "penalty", (int)estimate->penalty),
-                   .c = classical ? (double)NAN : estimate->c,
+                   .c = classical || learnt ? (double)NAN : estimate->c,
+                   .learnt = learnt,
                    .l1_ratio = classical ? (double)NAN : l1_ratio_of(spec),
                    .scaled = frame->scaled,
                    .rows = frame->outcome.rows,

@@ -7,6 +7,7 @@ enum {
     FOLD = 4,
     SORTING = 32,   /* a value and its weight, twice */
     CLASS_ROC = 32, /* a row in its own class's list */
+    ADDITIVE = 32,  /* a score, its residual and curvature, and a step */
     CHECKING = 16,  /* one column, and a copy of it */
 };
 
@@ -34,6 +35,7 @@ int64_t fit_row_bytes(const Options *options) {
 
     if (options->outcome.family != FAMILY_BINOMIAL && options->validation.cv) nested += CLASS_ROC;
     if (options->frame.spline.count || options->frame.bin.count) nested += SORTING;
+    if (is_additive(&options->frame)) nested += ADDITIVE;
     return outcome + design +
            larger(nested, switch_value(options->frame.checks, true) ? CHECKING : NUMBER);
 }

@@ -63,6 +63,7 @@ odds_status column_strength(Job *job, const Estimate *estimate, const Effect *fi
     for (const Effect *effect = first; effect < end; effect++) {
         if (effect < products && effect->input != first->input) effect = products;
         if (effect == end) break;
+        if (effect->axes) continue; /* a surface is ranked by itself */
         if (effect->input != first->input && effect_second_input(encoding, effect) != first->input)
             continue;
         effects = arena_grow(&job->scratch, effects, count, sizeof *effects);
@@ -72,6 +73,11 @@ odds_status column_strength(Job *job, const Estimate *estimate, const Effect *fi
         overlap |= effect != first && (effect >= products || !effect_type(first)->identity);
     }
     int64_t scores = model->by_class ? model->classes.count : 1;
+    if (count == 1 && effect_type(first)->interpolates) {
+        arena_release(&job->scratch, mark);
+        *strength = model->strengths[first - encoding->effects];
+        return ODDS_OK;
+    }
     for (int64_t score = 0; score < scores; score++) {
         const double *coefficients =
             (model->by_class ? &model->by_class[score] : &model->terms)->estimate;

@@ -11,7 +11,7 @@ odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Es
     Tuning tuning = {.c = c};
     if (isnan(c)) TRY(tune_c(job, learner, rows, &tuning));
     TRY(estimate_prepare(job, learner->backend, learner->spec, rows, estimate));
-    TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start));
+    TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start, true));
     return estimate_notice_unfinished(job, estimate);
 }
 

@@ -45,7 +45,7 @@ static odds_status move(Job *job, Walk *walk, Walker *walker, double c) {
     if (estimate->solver && estimate->c == c) return ODDS_OK;
     bool follows = !estimate->solver && walker > walk->walkers;
     TRY(estimate_solve_fold(job, estimate, c,
-                            follows ? start_from(&walk->walkers->estimate) : (Start){0}));
+                            follows ? start_from(&walk->walkers->estimate) : (Start){0}, false));
     double loss = estimate->solution.loss;
     if (fabs(loss - walker->training_loss) < UNMOVED * loss) return ODDS_OK;
     walker->training_loss = loss;

@@ -22,12 +22,21 @@
     return [x, ...knots.slice(0, -2).map(term)];
   }
 
+  // The two knots around a value, each with its share. Outside them it is the nearest alone.
+  function shapeTerms(x, knots) {
+    const next = knots.findIndex((knot) => knot > x);
+    if (next <= 0) return [[next ? knots.length - 1 : 0, 1]];
+    const share = (x - knots[next - 1]) / (knots[next] - knots[next - 1]);
+    return [[next - 1, 1 - share], [next, share]];
+  }
+
   // The terms of a factor that may be other than 0, each as [index, value].
   const ENTRIES = {
     number: (cell) => [[0, cell.number]],
     log: (cell) => [[0, Math.log1p(cell.number)]],
     missing: (cell) => [[0, Number(cell.missing)]],
     spline: (cell, factor) => [...splineTerms(cell.number, factor.points).entries()],
+    shape: (cell, factor) => shapeTerms(cell.number, factor.points),
     bins: (cell, factor) => [[factor.points.filter((cut) => cell.number >= cut).length, 1]],
     levels: (cell, factor) => (cell.level < factor.width ? [[cell.level, 1]] : []),
   };

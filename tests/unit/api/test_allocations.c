@@ -65,6 +65,18 @@ TEST(a_fit_with_every_kind_of_term_and_a_report) {
                        "b", "interact", "a:g", "missing", "flag", "save-predictions", "seen.csv");
 }
 
+TEST(a_fit_with_shapes_a_pair_and_a_direction) {
+    FILE *file = fopen("crossed.csv", "w");
+    assert_non_null(file);
+    (void)fputs("a,b,y\n", file);
+    for (int i = 0; i < 144; i++)
+        (void)fprintf(file, "%d,%d,%d\n", i % 4, i / 4 % 3,
+                      (i % 4 > 1) == (i / 4 % 3 > 0) || i < 12);
+    assert_int_equal(fclose(file), 0);
+    FAIL_EACH_IN_A_FIT("crossed.csv", "charts", "1", "target", "y", "auto", "1", "monotone", "a=up",
+                       "cv", "0");
+}
+
 TEST(a_fit_without_a_penalty) {
     FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "none", "cluster", "g", "log", "b",
                        "test", "short.csv");
@@ -123,6 +135,7 @@ static odds_status run_saving(const void *path, Product *product) {
 TEST(loading_and_saving) {
     fail_each_allocation(run_saving, FIXTURES "model-1.json");
     fail_each_allocation(run_saving, FIXTURES "model-2-pairs.json");
+    fail_each_allocation(run_saving, FIXTURES "model-2-shapes.json");
 
     /* The reader's window has to grow for so long a name. */
     static char term[100000];
@@ -283,6 +296,7 @@ TEST(a_fit_to_shards) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fit_with_every_kind_of_term_and_a_report),
+        cmocka_unit_test(a_fit_with_shapes_a_pair_and_a_direction),
         cmocka_unit_test(a_fit_without_a_penalty),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
         cmocka_unit_test(firths_fit_and_profile_intervals),

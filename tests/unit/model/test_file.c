@@ -33,7 +33,7 @@ static odds_status try_model(const char *text, size_t length, Capture *saved, od
     return job_end(&job, status, error);
 }
 
-TEST(the_fixture_has_every_kind_of_term) {
+TEST(the_fixtures_have_every_kind_of_term) {
     Job job;
     job_begin(&job, NULL);
     odds_model *model = NULL;
@@ -41,8 +41,12 @@ TEST(the_fixture_has_every_kind_of_term) {
     unsigned kinds = 0;
     for (int32_t e = 0; e < model->encoding.effect_count; e++)
         kinds |= 1U << model->encoding.effects[e].kind;
-    assert_int_equal(kinds, (1U << EFFECT_KIND_COUNT) - 1);
     assert_int_not_equal(model->encoding.offset, NONE);
+    odds_model_free(model);
+    assert_ok(&job, model_load(&job, FIXTURES "model-2-shapes.json", &model));
+    for (int32_t e = 0; e < model->encoding.effect_count; e++)
+        kinds |= 1U << model->encoding.effects[e].kind;
+    assert_int_equal(kinds, (1U << EFFECT_KIND_COUNT) - 1);
     odds_model_free(model);
     job_end(&job, ODDS_OK, NULL);
 }
@@ -152,7 +156,7 @@ TEST(any_value_changed_gives_a_model_or_an_error) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_fixture_has_every_kind_of_term),
+        cmocka_unit_test(the_fixtures_have_every_kind_of_term),
         cmocka_unit_test(loading_and_saving_keeps_every_byte),
         cmocka_unit_test(awkward_numbers_and_text_survive),
         cmocka_unit_test(each_fault_is_named),
