@@ -145,22 +145,41 @@ static double band_width(const odds_model *model, const Effect *shape) {
     return fmax(width, 0);
 }
 
+/* A few rows at one end can go far the other way, which their station's mean hides. If the band is
+ * sure of it, that station moves there, within the range of the others. */
+static void heed_tail(const Terms *terms, int32_t knot, double low, double high, Station *end) {
+    double middle = (low + high) / 2;
+    if (!terms->ci_low || !terms->ci_high) return;
+    if (end->y < middle && terms->ci_low[knot] > middle) end->y = fmin(terms->estimate[knot], high);
+    else if (end->y > middle && terms->ci_high[knot] < middle)
+        end->y = fmax(terms->estimate[knot], low);
+}
+
+static void find_extremes(const Station *stations, int count, int *lowest, int *highest) {
+    *lowest = *highest = 0;
+    for (int k = 1; k < count; k++) {
+        if (stations[k].y < stations[*lowest].y) *lowest = k;
+        if (stations[k].y > stations[*highest].y) *highest = k;
+    }
+}
+
 ShapeOutline outline_shape(Arena *arena, const odds_model *model, const Effect *shape) {
     const double *values = model->terms.estimate + shape->first;
     if (is_straight(shape, values))
         return values[0] == values[shape->width - 1] ? (ShapeOutline){"flat", .flat = true}
                                                      : outline_line(model, shape);
     Station stations[MOST_STATIONS] = {0};
-    int count = find_stations(model, shape, stations), lowest = 0, highest = 0;
-    for (int k = 1; k < count; k++) {
-        if (stations[k].y < stations[lowest].y) lowest = k;
-        if (stations[k].y > stations[highest].y) highest = k;
-    }
+    int count = find_stations(model, shape, stations), lowest, highest;
+    find_extremes(stations, count, &lowest, &highest);
     double span = stations[count - 1].x - stations->x;
     double from = rounded(fmin(stations[lowest].x, stations[highest].x), span);
     double to = rounded(fmax(stations[lowest].x, stations[highest].x), span);
     double log_ratio = along(values, between_knots(shape->points, shape->width, to)) -
                        along(values, between_knots(shape->points, shape->width, from));
+    double low = stations[lowest].y, high = stations[highest].y;
+    heed_tail(&model->terms, shape->first, low, high, stations);
+    heed_tail(&model->terms, shape->first + shape->width - 1, low, high, &stations[count - 1]);
+    find_extremes(stations, count, &lowest, &highest);
     return (ShapeOutline){
         in_words(arena, stations, count, lowest, highest, band_width(model, shape)),
         false,
