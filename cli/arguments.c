@@ -123,6 +123,14 @@ static odds_status refuse_value(Run *run, const Flag *flag) {
                               : format("--%s takes no value", flag->name));
 }
 
+static odds_status take_rival(Run *run, const Flag *flag, const char *value) {
+    if (run->rival_count == 2)
+        return misused(run, "compare takes two in all of --model and --score");
+    run->rivals[run->rival_count].name = value;
+    run->rivals[run->rival_count++].is_model = !flag->for_library;
+    return ODDS_OK;
+}
+
 /* `code` is getopt_long's answer, and `last_word` the last word that it took. */
 static odds_status take(Run *run, int code, const char *last_word) {
     if (code == OPERAND) {
@@ -137,6 +145,8 @@ static odds_status take(Run *run, int code, const char *last_word) {
     if (refused || took_next_flag) return refuse_value(run, flag);
 
     const char *value = flag->info->value ? optarg : NULL;
+    if (run->command == &COMPARE && (equals(flag->name, "model") || equals(flag->name, "score")))
+        return take_rival(run, flag, value);
     if (flag->for_library) TRY(odds_options_set(run->options, flag->name, value, &run->error));
     TRY(check_repetition(run, flag, value));
     flag->given = value ? value : "";

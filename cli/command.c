@@ -4,7 +4,7 @@
 
 #include "text.h"
 
-const Command *const COMMANDS[] = {&FIT,    &PREDICT,   &EVALUATE, &EXPLAIN,
+const Command *const COMMANDS[] = {&FIT,    &PREDICT,   &EVALUATE, &COMPARE, &EXPLAIN,
                                    &DEFINE, &CALIBRATE, &EXPORT,   NULL};
 
 odds_status fail(Run *run, odds_status status, const char *message) {

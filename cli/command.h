@@ -25,9 +25,16 @@ typedef struct {
     const char **operands;
     int operand_count;
 
+    /* What compare sets side by side, as they were typed. */
+    struct {
+        const char *name;
+        bool is_model;
+    } rivals[2];
+    int rival_count;
+
     odds_options *options;
     odds_data *data;
-    odds_model *loaded, *made;
+    odds_model *loaded, *other, *made;
     odds_result *result;
     odds_error error;
 } Run;
@@ -49,7 +56,7 @@ struct Command {
     void (*show)(const Run *run);
 };
 
-extern const Command FIT, PREDICT, EVALUATE, EXPLAIN, DEFINE, CALIBRATE, EXPORT;
+extern const Command FIT, PREDICT, EVALUATE, COMPARE, EXPLAIN, DEFINE, CALIBRATE, EXPORT;
 extern const Command *const COMMANDS[];
 
 #define JSON_FLAG                                                                                  \

@@ -62,6 +62,7 @@ static void show_verdict(const Run *run) {
     else show_ranking_alone(result);
     show_other_thresholds(result, has_matrix);
     show_calibration_bins(result);
+    show_subgroups(result, has_matrix);
     if (given(run, "report")) end_line(stdout);
     show_report_path(run);
 }

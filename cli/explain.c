@@ -110,6 +110,11 @@ static void show_case(const odds_result *result) {
     say_labelled("Odds", format("e^z = %s, or %s", as_number(odds, 4), as_odds(odds)));
     say_labelled("Probability",
                  format("odds / (1 + odds) = %s, the sigmoid of z", as_share(probability)));
+    double low = odds_result_number(result, "probability_low");
+    if (!isnan(low))
+        say_labelled(
+            "", format("%s interval %s", level_of(result),
+                       as_range(as_share, low, odds_result_number(result, "probability_high"))));
     say_labelled("Verdict", format("%s, since %s", odds_result_text(result, "prediction"),
                                    comparison(probability, threshold)));
 }

@@ -24,6 +24,9 @@ static odds_status check_output(Run *run, const char *flag) {
         return refuse_overwriting(run, flag, "the test data");
     if ((streams || equals(flag, "report")) && path_replaces(path, given(run, "model")))
         return refuse_overwriting(run, flag, "the model");
+    for (int k = 0; k < run->rival_count; k++)
+        if (run->rivals[k].is_model && path_replaces(path, run->rivals[k].name))
+            return refuse_overwriting(run, flag, "a model");
     if (!equals(flag, "output") && path_replaces(path, given(run, "output")))
         return refuse_overwriting(run, flag, "the model");
     if (equals(flag, "report") && path_replaces(path, given(run, "save-predictions")))

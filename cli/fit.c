@@ -46,7 +46,9 @@ static void show_measurement(const odds_result *result) {
     if (rule) threshold = format("%s (by the rule %s)", threshold, rule);
     if (!odds_result_length(result, "evaluation")) {
         if (!has_classes(result)) say_labelled("Threshold", threshold);
-        say_labelled("Measured", "on no rows, so nothing here says how well the model predicts");
+        if (!odds_result_length(result, "bootstrap"))
+            say_labelled("Measured",
+                         "on no rows, so nothing here says how well the model predicts");
         return;
     }
     const char *method = odds_result_text(result, "evaluation.method");
@@ -123,6 +125,9 @@ static void show_summary(const Run *run) {
     show_notices(result);
     end_line(stdout);
     show_measurement(result);
+    show_repeats(result);
+    show_subgroups(result, true);
+    show_bootstrap(result);
 
     end_line(stdout);
     show_penalty(result);

@@ -88,6 +88,7 @@ int main(int argc, char **argv) {
 
     odds_result_free(run.result);
     odds_model_free(run.made);
+    odds_model_free(run.other);
     odds_model_free(run.loaded);
     odds_data_free(run.data);
     odds_options_free(run.options);

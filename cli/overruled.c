@@ -35,8 +35,12 @@ odds_status check_repetition(Run *run, const Flag *flag, const char *value) {
     const char *earlier = shortened(printable(flag->given), 60);
     const char *later = shortened(printable(value), 60);
     if (names_something(flag))
-        return misused(run, format("%s takes one --%s, but got '%s' and '%s'", run->command->name,
-                                   flag->name, earlier, later));
+        return misused(run, format("%s takes one --%s, but got '%s' and '%s'%s", run->command->name,
+                                   flag->name, earlier, later,
+                                   run->command == &EVALUATE && (equals(flag->name, "model") ||
+                                                                 equals(flag->name, "score"))
+                                       ? "; compare takes two"
+                                       : ""));
     warn(format("--%s %s overrides the earlier --%s %s", flag->name, later, flag->name, earlier));
     return ODDS_OK;
 }
@@ -67,14 +71,22 @@ void warn_of_idle_flags(const Run *run) {
         bool idle;
         const char *reason;
     } rules[] = {
-        {"seed", unshuffled && !inner_folds, "no rows are shuffled into folds"},
+        {"seed", given(run, "time") || (unshuffled && !inner_folds && !given(run, "bootstrap")),
+         "no rows are shuffled into folds"},
         {"bins", unmeasured, "--cv 0 measures nothing"},
         {"bins-by", unmeasured, "--cv 0 measures nothing"},
         {"level", unmeasured && given(run, "no-inference"), "no interval is computed"},
+        {"level", run->command == &PREDICT && !given(run, "interval"), "it belongs to --interval"},
+        {"level", caseless, "the intervals of the terms are those of the fit"},
         {"max-iter", is_given_as(run, "solver", "gd"), "--solver gd takes --steps steps"},
         {"scale", unscaled, "this --penalty gives the same fit in any units"},
         {"no-scale", unscaled, "this --penalty gives the same fit in any units"},
+        {"no-scale",
+         given(run, "auto") && !given(run, "C") && !given(run, "lambda") && !given(run, "penalty"),
+         "--auto learns each column's penalty"},
         {"strict", given(run, "score"), "--score needs no model"},
+        {"strict", run->rival_count && !run->rivals[0].is_model && !run->rivals[1].is_model,
+         "--score needs no model"},
         {"strict", caseless, "there is no case to check"},
     };
     for (size_t k = 0; k < sizeof rules / sizeof *rules; k++)

@@ -92,6 +92,19 @@ void show_ranking_alone(const odds_result *result);
 void show_other_thresholds(const odds_result *result, bool with_own);
 void show_calibration_bins(const odds_result *result);
 
+/* show_validation.c. Subgroups get the figures of the confusion matrix if there are `verdicts`. */
+void show_subgroups(const odds_result *result, bool verdicts);
+void show_repeats(const odds_result *result);
+void show_bootstrap(const odds_result *result);
+
+/* How the text names and writes a key of an evaluation; NULL for one that its tables leave out. */
+typedef struct {
+    const char *key, *name;
+    const char *(*form)(double);
+} Figure;
+
+const Figure *figure_named(const char *key);
+
 /* show_terms.c */
 void show_penalty(const odds_result *result);
 void show_all_terms(const odds_result *result);

@@ -73,26 +73,38 @@ static void show_rate(const odds_result *result, const char *label, const char *
                                              aside(result, key, synonym, as_percent)));
 }
 
+/* "slope 0.91 (0.68 to 1.14; ideal 1)" */
+static const char *calibration_item(const odds_result *result, const char *name, const char *key,
+                                    int ideal) {
+    const char *(*form)(double) = figure_named(key)->form;
+    double low = figure(result, format("%s_ci_low", key)),
+           high = figure(result, format("%s_ci_high", key));
+    return format("%s %s (%sideal %d)", name, form(figure(result, key)),
+                  isnan(low) ? "" : format("%s; ", as_range(form, low, high)), ideal);
+}
+
 static void show_calibration(const odds_result *result) {
     if (isnan(figure(result, "brier"))) {
         say_labelled("Calibration", "undefined: the scores are not probabilities");
         return;
     }
-    const char *items[4];
+    const char *items[5];
     int count = 0;
-    items[count++] = format("slope %s (ideal 1)", as_fixed(figure(result, "calibration_slope"), 2));
-    if (odds_result_number(result, "shown.hides_intercept") != 1)
-        items[count++] =
-            format("intercept %s (ideal 0)", as_fixed(figure(result, "calibration_intercept"), 2));
+    items[count++] = calibration_item(result, "slope", "calibration_slope", 1);
+    if (odds_result_number(result, "shown.hides_intercept") != 1) {
+        items[count++] = calibration_item(result, "intercept", "calibration_intercept", 0);
+        items[count++] = calibration_item(result, "observed/expected", "observed_expected", 1);
+    }
     items[count++] = format("log loss %s", as_number(figure(result, "log_loss"), 3));
     items[count++] = format("Brier %s", as_number(figure(result, "brier"), 3));
     say_list("Calibration", items, count);
 }
 
 static void show_other_figures(const odds_result *result, bool of_matrix, bool of_ranking) {
-    enum { OF_MATRIX = 3, OF_RANKING = 2 };
+    enum { OF_MATRIX = 4, OF_RANKING = 2 };
     const char *items[OF_MATRIX + OF_RANKING] = {
         format("specificity %s", as_percent(figure(result, "specificity"))),
+        format("NPV %s", as_percent(figure(result, "npv"))),
         format("F1 %s", as_share(figure(result, "f1"))),
         format("MCC %s", as_fixed(figure(result, "mcc"), 3)),
         format("average precision %s", as_share(figure(result, "average_precision"))),

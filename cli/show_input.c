@@ -60,7 +60,7 @@ static const Group GROUPS[] = {
     {"Shapes", " shape "},
     {"Levels", " levels "},
     {"Reshaped", " spline bins log "},
-    {"Row roles", " weights trials offset cluster group fold-column "},
+    {"Row roles", " weights trials offset cluster group fold-column time "},
     {"Left out", " ignored identifier date constant "},
 };
 

@@ -2,14 +2,21 @@
 
 #include "show.h"
 
-enum { MOST_TERMS_IN_EQUATION = 60, EQUATION_INDENT = 6 };
+enum { MOST_TERMS_IN_EQUATION = 1000, EQUATION_INDENT = 6 };
+
+/* Enough that rounding moves z by under a millionth, so that the equation can be typed back in. */
+static int digits_for(Entry term) {
+    double reach = fabs(number_in(term, "mean")) + 3 * number_in(term, "deviation");
+    double size = fabs(number_in(term, "estimate")) * (isnan(reach) ? 1 : reach);
+    return (int)fmin(7 + fmax(ceil(log10(size)), 0), 17);
+}
 
 /* "+ 0.5 * age" or "- 2 * [city=Rome]"; the first has no "+". */
 static const char *summand(Entry term, bool first) {
     double estimate = number_in(term, "estimate");
     const char *name = printable(name_in(term, "term"));
     const char *sign = first ? (estimate < 0 ? "-" : "") : (estimate < 0 ? "- " : "+ ");
-    const char *number = format("%s%s", sign, as_number(fabs(estimate), 6));
+    const char *number = format("%s%s", sign, as_number(fabs(estimate), digits_for(term)));
     if (!text_in(term, "column")) return number;
     return format(strchr(name, '=') ? "%s * [%s]" : "%s * %s", number, name);
 }
@@ -29,8 +36,29 @@ static void show_sum(const odds_result *result) {
         line = longer;
         first = false;
     }
-    put(stdout, PLAIN, first ? "  z = 0" : line);
+    const char *offset = odds_result_text(result, "offset");
+    if (first) line = "  z = 0";
+    put(stdout, PLAIN, offset ? format("%s + 1 * %s", line, offset) : line);
     end_line(stdout);
+}
+
+/* The flag stays on one line, to be copied into define. */
+static void define_as(const char *meaning, const char *flag) {
+    put(stdout, PLAIN, format("  %s: %s", meaning, flag));
+    end_line(stdout);
+}
+
+static void show_definitions(const odds_result *result) {
+    FOR_EACH (spline, result, "splines") {
+        const char *column = text_in(spline, "column"), *knots = "";
+        const char *list = format("splines.%lld.knots", (long long)spline.index);
+        FOR_EACH (knot, result, list)
+            knots = joined(knots, ",", format("%.12g", number_in(knot, "")));
+        define_as("primes mark a restricted cubic spline", format("--knots %s=%s", column, knots));
+    }
+    FOR_EACH (gap, result, "imputed")
+        define_as("a missing value is imputed",
+                  format("--fill %s=%.10g", text_in(gap, "column"), number_in(gap, "value")));
 }
 
 static void show_equation(const odds_result *result) {
@@ -40,14 +68,16 @@ static void show_equation(const odds_result *result) {
     if (is_multinomial(result)) {
         say(PLAIN, "  z of a class = the sum of each of its estimates above times its term");
         say(PLAIN, "  P(class) = e^z / the sum of e^z over all classes, the softmax");
+        show_definitions(result);
         return;
     }
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
-    else say(PLAIN, "  z = the sum of each estimate above times its term");
+    else say(PLAIN, "  z = the sum of each estimate above times its term; --json has their digits");
     if (has_shapes(result)) say(PLAIN, "      + each f above");
     if (is_ordinal(result))
         say(PLAIN, "  P(a class below a cutpoint) = 1 / (1 + e^(z - cutpoint))");
     else say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
+    show_definitions(result);
 }
 
 static void show_boundary(const odds_result *result) {

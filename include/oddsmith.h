@@ -181,8 +181,8 @@ ODDS_API const char *odds_result_text_at(const odds_result *result, const char *
 ODDS_API odds_status odds_result_write_json(const odds_result *result, const odds_output *output,
                                             odds_error *error);
 
-/* Writes the report, one self-contained page, of a fit or an evaluation that had the option
- * "charts". It needs nothing but the result. */
+/* Writes the report, one self-contained page, of a fit, an evaluation or a comparison that had the
+ * option "charts". It needs nothing but the result. */
 ODDS_API odds_status odds_result_write_html(const odds_result *result, const odds_output *output,
                                             odds_error *error);
 ODDS_API void odds_result_free(odds_result *result);
@@ -209,6 +209,11 @@ ODDS_API int odds_model_column_is_text(const odds_model *model, int64_t column);
  * counted too. The estimates, one for each term and in the user's units, belong to the model. */
 ODDS_API int64_t odds_model_term_count(const odds_model *model);
 ODDS_API const double *odds_model_estimates(const odds_model *model);
+
+/* The covariance of the estimates. Returns its size n, which is at most 500, or 0 if the model has
+ * none; and fills n × n `cells`, unless that is NULL. Its order is the terms', less those of
+ * surfaces; class by class if the model is multinomial, and then the cutpoints if it is ordinal. */
+ODDS_API int64_t odds_model_covariance(const odds_model *model, double *cells);
 
 /* Writes as much of a term's name as fits, as snprintf does, and returns its whole length; -1 past
  * the last term, or when out of memory. */
@@ -298,6 +303,12 @@ ODDS_API odds_status odds_predict_csv(const odds_model *model, const odds_data *
 ODDS_API odds_status odds_evaluate(const odds_model *model, const odds_data *data,
                                    const odds_options *options, odds_result **result,
                                    odds_error *error);
+
+/* Measures two on the same rows, with paired tests of the second less the first. A NULL `first` is
+ * the column that the option "score" names, and a NULL `second` that of "second-score". */
+ODDS_API odds_status odds_compare(const odds_model *first, const odds_model *second,
+                                  const odds_data *data, const odds_options *options,
+                                  odds_result **result, odds_error *error);
 
 /* The AUC of odds_evaluate alone, which is quicker. `max_fpr` is 1 for the whole curve; below 1 it
  * is the area up to that false positive rate, rescaled so that chance gives 0.5 (McClish). */

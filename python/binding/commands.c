@@ -123,6 +123,16 @@ FUNCTION(evaluate) {
     return failed(&work, &error) ? NULL : wrap_result(work.result);
 }
 
+FUNCTION(compare) {
+    Work work = {0};
+    odds_model *first;
+    if (!PyArg_ParseTuple(arguments, "O&" COMMON, as_model_or_none, &first, INTO(work)))
+        return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_compare(first, work.model, work.data, work.options, &work.result, &error));
+    return failed(&work, &error) ? NULL : wrap_result(work.result);
+}
+
 FUNCTION(evaluate_auc) {
     Work work = {0};
     double max_fpr, auc;
@@ -169,6 +179,7 @@ PyMethodDef COMMAND_METHODS[] = {METHOD(fit),
                                  METHOD(predict_classes),
                                  METHOD(predict_csv),
                                  METHOD(evaluate),
+                                 METHOD(compare),
                                  METHOD(evaluate_auc),
                                  METHOD(evaluate_curve),
                                  METHOD(explain),

@@ -154,6 +154,19 @@ FUNCTION(model_cutpoints) {
     return PyBytes_FromStringAndSize((const char *)cutpoints, count * (Py_ssize_t)sizeof(double));
 }
 
+FUNCTION(model_covariance) {
+    odds_model *model;
+    if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
+    Py_ssize_t size = odds_model_covariance(model, NULL);
+    double *cells = PyMem_Calloc((size_t)(size * size), sizeof *cells);
+    if (!cells) return PyErr_NoMemory();
+    odds_model_covariance(model, cells);
+    PyObject *bytes =
+        PyBytes_FromStringAndSize((const char *)cells, size * size * (Py_ssize_t)sizeof *cells);
+    PyMem_Free(cells);
+    return bytes;
+}
+
 FUNCTION(model_family) {
     odds_model *model;
     if (!PyArg_ParseTuple(arguments, "O&", as_model, &model)) return NULL;
@@ -180,6 +193,7 @@ PyMethodDef MODEL_METHODS[] = {METHOD(model_load),
                                METHOD(model_estimates),
                                METHOD(model_with_class_estimates),
                                METHOD(model_cutpoints),
+                               METHOD(model_covariance),
                                METHOD(model_family),
                                METHOD(model_class_names),
                                METHOD(model_export),

@@ -41,10 +41,13 @@ def evaluate(
     *,
     positive: object = None,
     sample_weight: ArrayLike | None = None,
+    by: ArrayLike | None = None,
+    group: ArrayLike | None = None,
     **options: Any,
 ) -> Result:
     """Every figure for any classifier's scores, which are higher for the positive class.
 
+    `by` gives each row's subgroup, and `group` marks rows that are alike, as one patient's are.
     `options` are the flags of `oddsmith evaluate`, such as threshold="recall=0.9" or bins=20.
     """
     scores = as_column("y_score", y_score)
@@ -55,7 +58,27 @@ def evaluate(
     if sample_weight is not None:
         data.add_numbers("sample_weight", as_column("sample_weight", sample_weight))
         roles["weights"] = "sample_weight"
+    for name, column in ("by", by), ("group", group):
+        if column is not None:
+            data.add_column(name, column)
+            roles[name] = name
     result = _core.evaluate(None, data.handle, settings_for("evaluate", roles | options))
+    warn_of_notices(result)
+    return Result(result)
+
+
+def compare(data: Any, first: Model | str, second: Model | str, **options: Any) -> Result:
+    """Measures two on the same rows, with paired tests of the second less the first.
+
+    Each is a model, or the name of a column of scores; two columns need `target`. `names` says
+    what to call them, and other `options` are the flags of `oddsmith compare`.
+    """
+    models = [rival._handle if isinstance(rival, Model) else None for rival in (first, second)]
+    rivals = {"score": first, "second_score": second}
+    scores = {key: rival for key, rival in rivals.items() if not isinstance(rival, Model)}
+    settings = settings_for("compare", {"charts": True} | options | scores)
+    rows = read(data, settings)
+    result = _core.compare(models[0], models[1], rows.handle, settings)
     warn_of_notices(result)
     return Result(result)
 

@@ -1,6 +1,7 @@
 """A fitted model, which takes raw rows."""
 
 import io
+import math
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ import numpy as np
 
 from . import _core
 from ._data import Array, Data, Floats, is_gap, is_path, read
-from ._errors import warn_of_notices
+from ._errors import UsageError, warn_of_notices
 from ._options import FilePath, Settings, settings_for, spell
 from ._result import Result
 from ._summary import Summary, summarise_shapes, summarise_terms
@@ -92,6 +93,15 @@ class Model:
         """Those between the classes of an ordinal model; any other has none."""
         return np.frombuffer(_core.model_cutpoints(self._handle))
 
+    @cached_property
+    def covariance(self) -> Floats | None:
+        """That of the flattened `estimates` and then any `cutpoints`; None if the model lacks it.
+
+        The terms of surfaces, which come last, are left out.
+        """
+        flat = np.frombuffer(_core.model_covariance(self._handle))
+        return flat.reshape(math.isqrt(flat.size), -1) if flat.size else None
+
     def _with_estimates(self, estimates: Floats, cutpoints: Floats | None = None) -> "Model":
         flat = np.ascontiguousarray(estimates).ravel()
         if self.family == "binomial":
@@ -171,6 +181,8 @@ class Model:
 
     def _score(self, data: Any, options: Mapping[str, Any], linear: bool) -> tuple[Floats, float]:
         """Also gives the threshold in use."""
+        if options.get("interval"):
+            raise UsageError("in place of `interval`, call model.predict_interval(data)")
         settings = settings_for("predict", options)
         score = self._score_file if is_path(data) else self._score_rows
         values, result = score(self._read(data, settings), settings, linear)
@@ -194,6 +206,15 @@ class Model:
         if self.family == "binomial":
             return labels.take(probabilities >= threshold)
         return np.asarray(labels.take(probabilities.argmax(axis=1)))
+
+    def predict_interval(self, data: Any, **options: Any) -> Floats:
+        """Each row's probability of the positive class, and its interval's low and high ends."""
+        settings = settings_for("predict", options | {"interval": True})
+        if options.keys() & {"keep", "logit"}:
+            raise UsageError("`keep` and `logit` add columns, which only predict_csv writes")
+        text, result = _core.predict_csv(self._handle, self._read(data, settings).handle, settings)
+        warn_of_notices(result)
+        return _read_columns(text, _core.result_number(result, "rows"), range(3))
 
     def predict_csv(self, data: Any, path: FilePath, **options: Any) -> None:
         """Writes what the command predict prints. A file is scored in constant memory."""

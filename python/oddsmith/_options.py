@@ -78,7 +78,7 @@ def _paired(name: str, key: object, item: object) -> str:
     """city=Rome for a reference, a coefficient or a direction;
     age:4, age:30,50 or age:city for the rest."""
     items = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-    sign = "=" if name in ("reference", "coef", "monotone") else ":"
+    sign = "=" if name in ("reference", "coef", "monotone", "knots", "fill") else ":"
     return spell(key) + sign + ",".join(map(spell, items))
 
 

@@ -18,6 +18,7 @@ from ._summary import (
     summarise_records,
     summarise_shapes,
     summarise_terms,
+    summarise_validation,
 )
 
 
@@ -68,13 +69,14 @@ class Result:
         if math.isnan(_core.result_number(self._handle, "shown.auc_within_folds")):
             hidden.append("auc_within_folds")
         if _core.result_number(self._handle, "shown.hides_intercept") == 1:
-            hidden.append("calibration_intercept")
+            hidden += ["calibration_intercept", "observed_expected"]
         return hidden
 
     def _summaries(self) -> list[Summary]:
         found, summaries = self._found, []
         if found.get("evaluation"):
             summaries.append(summarise_evaluation(found["evaluation"], self._hidden_figures()))
+        summaries += summarise_validation(found)
         if found.get("per_class"):
             title = "Each class against the rest" if "evaluation" in found else "Each class"
             summaries.append(summarise_records(title, found["per_class"]))
@@ -90,6 +92,9 @@ class Result:
         if "contributions" in found:
             label = found["positive"] or found["prediction"]
             title = f"Probability of {label}: {as_text(found['probability'])}"
+            if found.get("probability_low") is not None:
+                low, high = as_text(found["probability_low"]), as_text(found["probability_high"])
+                title += f" ({100 * found['level']:g}% interval {low} to {high})"
             if found.get("against"):
                 title += f"; the log odds are against {found['against']}"
             summaries.append(Summary(title, found["contributions"], ["column", "value", "logit"]))

@@ -12,6 +12,17 @@ from ._data import Array
 _MOST_SHOWN = 60
 _MOST_RANKED = 10
 _FIGURES = ("estimate", "std_error", "p_value", "ci_low", "ci_high", "odds_ratio")
+_BRIEFLY = (
+    "rows",
+    "auc",
+    "auc_ci_low",
+    "auc_ci_high",
+    "log_loss",
+    "observed_expected",
+    "flagged",
+    "recall",
+    "macro_f1",
+)
 _OTHER_NAMES = {
     "tp": "true positives",
     "fn": "false negatives",
@@ -144,3 +155,33 @@ def summarise_evaluation(evaluation: dict[str, Any], hidden: Sequence[str]) -> S
         and "_ci_" not in key
     ]
     return Summary(title, rows, ["figure", "value", "also called"])
+
+
+def _summarise_each(title: str, name: str, entries: list[dict[str, Any]]) -> Summary:
+    rows = [{name: entry[name]} | entry["evaluation"] for entry in entries]
+    return Summary(title, rows, [name, *(key for key in _BRIEFLY if key in rows[0])])
+
+
+def summarise_validation(found: dict[str, Any]) -> list[Summary]:
+    """Repeats, the bootstrap, subgroups, periods and a comparison, where a result has them."""
+    summaries = []
+    if "repeats" in found:
+        title = f"Over {found['repeat_count']:g} shuffles of the rows"
+        summaries.append(summarise_records(title, found["repeats"]))
+    if bootstrap := found.get("bootstrap"):
+        rows = [{"figure": key} | own for key, own in bootstrap.items() if key != "resamples"]
+        title = f"Corrected for optimism, over {bootstrap['resamples']:g} bootstrap resamples"
+        summaries.append(summarise_records(title, rows))
+    for key, column in ("periods", "time"), ("groups", "by"):
+        if key in found:
+            summaries.append(_summarise_each(f"By {found[column]}", "group", found[key]))
+    if difference := found.get("difference"):
+        summaries.append(_summarise_each("On the same rows", "name", found["models"]))
+        rows = [
+            {"figure": key, "difference": value}
+            | {part: difference[f"{key}_{part}"] for part in ("ci_low", "ci_high", "p_value")}
+            for key, value in difference.items()
+            if f"{key}_p_value" in difference
+        ]
+        summaries.append(summarise_records("The second less the first, paired", rows))
+    return summaries

@@ -17,15 +17,6 @@ typedef struct {
 
 static const Settling IN_A_ROUND = {6, 2}, AFTER_SHARPENING = {2, 0}, AT_THE_END = {8, 0.2};
 
-/* Class weights are not counts. Kish's factor says how many times less the rows then tell. */
-static void weigh_rows(Additive *additive) {
-    const Design *design = additive->design;
-    double positives = design->terms.outcome_sum, negatives = design->terms.weight - positives;
-    bool balanced = design->weights != design->observations.weights;
-    additive->events = fmin(positives, negatives);
-    additive->dispersion = balanced ? pow(design->terms.weight / 2, 2) / positives / negatives : 1;
-}
-
 static odds_status open_state(Additive *additive) {
     const AdditiveProblem *problem = additive->problem;
     Job *job = additive->job;
@@ -33,7 +24,9 @@ static odds_status open_state(Additive *additive) {
     int32_t plain = additive->size = additive->plain = problem->encoding->terms;
     int64_t room = (int64_t)plain + MOST_BEND_VALUES + MOST_DETAILS * MOST_KNOTS +
                    MOST_SURFACE_VALUES + 2 * MOST_MONOTONE_VALUES + GRID_OVERRUN;
-    weigh_rows(additive);
+    const TermStatistics *terms = &additive->design->terms;
+    additive->events = fmin(terms->outcome_sum, terms->weight - terms->outcome_sum);
+    additive->dispersion = dispersion_of_classes(additive->design);
     double **vectors[] = {&additive->beta,    &additive->gradient, &additive->step,
                           &additive->work[0], &additive->work[1],  &additive->work[2],
                           &additive->work[3]};
@@ -50,7 +43,7 @@ static odds_status open_state(Additive *additive) {
     additive->core.positions = NEW(arena, int32_t, room);
     additive->evidence = NEW(arena, Evidence, job->threads);
     for (int k = 0; additive->evidence && k < job->threads; k++)
-        additive->evidence[k] = evidence_new(arena, additive->dispersion);
+        additive->evidence[k] = evidence_new(arena);
     CHECK_MEMORY(job, arena);
     if (problem->start) memcpy(additive->beta, problem->start, (size_t)plain * sizeof(double));
     TRY(features_open(additive));
@@ -72,6 +65,7 @@ static odds_status settle(Additive *additive, Settling settling) {
 /* Pairs wait for the bends, which they would else be mistaken for. */
 static odds_status search(Additive *additive, int round, int *added) {
     TRY(pass_measure(additive));
+    TRY(dispersion_measure(additive, false));
     TRY(refine_surfaces(additive, added));
     TRY(search_bends(additive, added));
     if (!round && *added) return ODDS_OK;
@@ -81,6 +75,8 @@ static odds_status search(Additive *additive, int round, int *added) {
 }
 
 static odds_status learn(Additive *additive) {
+    TRY(pass_measure(additive));
+    TRY(dispersion_measure(additive, true));
     TRY(settle(additive, IN_A_ROUND));
     for (int round = 0; round < MOST_ROUNDS; round++) {
         int added = 0;

@@ -6,6 +6,7 @@
 
 #include "design/design.h"
 #include "infer/infer.h"
+#include "measure/measure.h"
 
 enum { MOST_ADDITIVE_NUMBERS = 2000 };
 
@@ -23,6 +24,7 @@ typedef struct {
     const bool *held;
     const double *ridge; /* where it is learnt, a term's is a multiple of this */
     const double *start;
+    Groups groups; /* of rows that are alike; or none */
     bool learns_ridge, wants_errors;
     int64_t most_pairs;
     double tol;
@@ -44,7 +46,8 @@ typedef struct {
     Solution solution; /* its θ is that of `terms` */
     int64_t passes;
 
-    /* If errors are wanted: of the plain terms; and of the intercept and the shapes' knots. */
+    /* If errors are wanted: of θ, whose knots it has only up to MOST_COVARIED terms; and of the
+     * intercept and the knots. */
     Covariance covariance;
     double *errors;
 } AdditiveFit;

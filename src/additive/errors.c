@@ -14,6 +14,10 @@ typedef struct {
     int count;
     int32_t *positions;
     double *weights;
+
+    /* Its part in a detail, which the core lacks: the weights times the inverse of that factor. */
+    const Component *detail;
+    double *whitened;
 } Combination;
 
 static void include(const Additive *additive, Combination *sum, int32_t parameter, double weight) {
@@ -23,14 +27,32 @@ static void include(const Additive *additive, Combination *sum, int32_t paramete
     sum->count += additive->core.positions[parameter] != NONE;
 }
 
-static double variance_of(const Additive *additive, const Combination *sum) {
-    double variance = 0;
+/* product += the core's inverse times the sum's weights */
+static void multiply(const Additive *additive, const Combination *sum, double *product) {
+    const Matrix *inverse = &additive->core.inverse;
+    for (int a = 0; a < sum->count; a++)
+        kernels()->add_scaled(inverse->size, sum->weights[a],
+                              matrix_row(inverse, sum->positions[a]), product);
+}
+
+static double covariance_in_detail(const Combination *a, const Combination *b) {
+    return a->detail && a->detail == b->detail
+               ? kernels()->dot(a->detail->size, a->whitened, b->whitened)
+               : 0;
+}
+
+static double error_of(const Additive *additive, const Combination *sum) {
+    double variance = covariance_in_detail(sum, sum);
     for (int a = 0; a < sum->count; a++) {
         const double *row = matrix_row(&additive->core.inverse, sum->positions[a]);
         for (int b = 0; b < sum->count; b++)
             variance += sum->weights[a] * sum->weights[b] * row[sum->positions[b]];
     }
-    return fmax(variance, 0);
+    return sum->count ? sqrt(additive->dispersion * fmax(variance, 0)) : (double)NAN;
+}
+
+static Combination combination_new(Arena *arena, int room) {
+    return (Combination){0, NEW(arena, int32_t, room), .weights = NEW(arena, double, room)};
 }
 
 static void add_hats(const Axis *axis, double x, double factor, double *weights) {
@@ -47,37 +69,56 @@ static void mean_hats(const AdditiveFit *fit, const Effect *shape, const Axis *a
         add_hats(axis, shape->points[k], fit->terms.mean[shape->first + k], means);
 }
 
-/* Of the shape less its mean, which goes to the intercept. */
-static void shape_errors(const Additive *additive, const Effect *shape, Combination *intercept,
-                         AdditiveFit *fit) {
+/* Each knot of the shape less its mean, which goes to the intercept. `sums` are by term. */
+static void combine_knots(Additive *additive, const AdditiveFit *fit, const Effect *shape,
+                          Combination *sums) {
     const TermStatistics *terms = &additive->design->terms;
     const Component *bend = component_of(additive, BEND, shape->input);
     const Component *detail = component_of(additive, DETAIL, shape->input);
-    int32_t line = additive->features[shape->input].effect->first, positions[MOST_KNOTS + 1];
-    double bend_means[MOST_KNOTS] = {0}, detail_means[MOST_KNOTS] = {0}, weights[MOST_KNOTS + 1];
+    int32_t line = additive->features[shape->input].effect->first;
+    double bend_means[MOST_KNOTS] = {0}, detail_means[MOST_KNOTS] = {0};
     if (bend) mean_hats(fit, shape, bend->grid.inner, bend_means);
     if (detail) mean_hats(fit, shape, detail->grid.inner, detail_means);
-    include(additive, intercept, line, terms->scaled.mean[line]);
+    include(additive, sums, line, terms->scaled.mean[line]);
     for (int k = 0; bend && k < bend->size; k++)
-        include(additive, intercept, bend->first + k, bend_means[k]);
+        include(additive, sums, bend->first + k, bend_means[k]);
     for (int32_t knot = 0; knot < shape->width; knot++) {
-        double x = shape->points[knot], hats[MOST_KNOTS], variance = 0;
-        Combination sum = {0, positions, weights};
-        include(additive, &sum, line, (terms->mean[line] - x) / terms->unit[line]);
+        Combination *sum = &sums[shape->first + knot];
+        *sum = combination_new(&additive->arena, 1 + (bend ? bend->size : 0));
+        if (detail) sum->whitened = COPY(&additive->arena, double, detail_means, MOST_KNOTS);
+        if (additive->arena.failed) return;
+        double x = shape->points[knot], hats[MOST_KNOTS];
+        include(additive, sum, line, (x - terms->mean[line]) / terms->unit[line]);
         if (bend) {
             memcpy(hats, bend_means, sizeof hats);
             add_hats(bend->grid.inner, x, -1, hats);
-            for (int k = 0; k < bend->size; k++) include(additive, &sum, bend->first + k, hats[k]);
+            for (int k = 0; k < bend->size; k++) include(additive, sum, bend->first + k, -hats[k]);
         }
-        if (detail) {
-            memcpy(hats, detail_means, sizeof hats);
-            add_hats(detail->grid.inner, x, -1, hats);
-            band_forward(detail->factor, hats);
-            variance = kernels()->dot(detail->size, hats, hats);
-        }
-        variance += variance_of(additive, &sum);
-        if (sum.count) fit->errors[shape->first + knot] = sqrt(additive->dispersion * variance);
+        if (!detail) continue;
+        sum->detail = detail;
+        add_hats(detail->grid.inner, x, -1, sum->whitened);
+        band_forward(detail->factor, sum->whitened);
     }
+}
+
+/* θ of each term but those of surfaces. */
+static odds_status combine_terms(Additive *additive, const AdditiveFit *fit, Combination *sums) {
+    Arena *arena = &additive->arena;
+    sums[0] = combination_new(arena, additive->core.gram.size + 1);
+    CHECK_MEMORY(additive->job, arena);
+    include(additive, sums, 0, 1);
+    for (const Effect *effect = fit->encoding.effects;
+         effect < fit->encoding.effects + fit->encoding.effect_count && !effect->axes; effect++) {
+        if (effect_type(effect)->interpolates) combine_knots(additive, fit, effect, sums);
+        for (int32_t term = effect->first; term < effect->first + effect->width; term++) {
+            if (fit->plain_terms[term] == NONE) continue;
+            sums[term] = combination_new(arena, 1);
+            CHECK_MEMORY(additive->job, arena);
+            include(additive, &sums[term], fit->plain_terms[term], 1);
+        }
+    }
+    CHECK_MEMORY(additive->job, arena);
+    return ODDS_OK;
 }
 
 /* An effect with levels outside the core has no covariance, since its ratios compare levels. */
@@ -89,77 +130,79 @@ static bool is_covered(const Additive *additive, const AdditiveFit *fit, const E
     return true;
 }
 
-static odds_status copy_covariance(const Additive *additive, AdditiveFit *fit) {
-    const Core *core = &additive->core;
+static odds_status copy_covariance(const Additive *additive, const Combination *sums,
+                                   AdditiveFit *fit) {
+    const Effect *effects = fit->encoding.effects, *end = effects + fit->encoding.effect_count;
+    while (end > effects && end[-1].axes) end--;
+    bool knots = end == effects || end[-1].first + end[-1].width <= MOST_COVARIED;
     Arena *arena = &additive->job->scratch;
-    int32_t *terms = NEW(arena, int32_t, core->term_count), count = 0;
+    int32_t *terms = NEW(arena, int32_t, fit->encoding.terms), count = 0;
     int32_t *position = NEW(arena, int32_t, fit->encoding.terms);
     double *centre = NEW(arena, double, fit->encoding.terms);
+    double *product = NEW(arena, double, additive->core.inverse.size);
     CHECK_MEMORY(additive->job, arena);
-    position[0] = additive->held[0] ? NONE : count++;
-    for (const Effect *effect = fit->encoding.effects;
-         effect < fit->encoding.effects + fit->encoding.effect_count; effect++) {
-        bool covered = is_covered(additive, fit, effect);
+    position[0] = sums->count ? count++ : NONE;
+    for (const Effect *effect = effects; effect < effects + fit->encoding.effect_count; effect++) {
+        bool covered =
+            effect_type(effect)->interpolates ? knots : is_covered(additive, fit, effect);
         for (int32_t term = effect->first; term < effect->first + effect->width; term++) {
-            position[term] = covered && !additive->held[fit->plain_terms[term]] ? count : NONE;
+            position[term] = covered && sums[term].count ? count : NONE;
             if (position[term] != NONE) terms[count++] = term;
         }
     }
     Matrix matrix = matrix_new(arena, count);
     CHECK_MEMORY(additive->job, arena);
     for (int32_t a = 0; a < count; a++) {
-        const double *row = matrix_row(&core->inverse, core->positions[fit->plain_terms[terms[a]]]);
-        for (int32_t b = 0; b < count; b++)
-            matrix_row(&matrix, a)[b] =
-                additive->dispersion * row[core->positions[fit->plain_terms[terms[b]]]];
+        memset(product, 0, (size_t)additive->core.inverse.size * sizeof *product);
+        multiply(additive, &sums[terms[a]], product);
+        for (int32_t b = 0; b < count; b++) {
+            const Combination *other = &sums[terms[b]];
+            double covariance = covariance_in_detail(&sums[terms[a]], other);
+            for (int k = 0; k < other->count; k++)
+                covariance += other->weights[k] * product[other->positions[k]];
+            matrix_row(&matrix, a)[b] = additive->dispersion * covariance;
+        }
     }
     fit->covariance =
         (Covariance){{terms, count, centre}, matrix, .position = position, .clusters = NAN};
     return ODDS_OK;
 }
 
-/* What a surface does along one axis went into that column's shape, and its doubt goes with it. */
-static void widen_bends(const Additive *additive) {
+/* What a surface does along one axis went into that column, and its doubt goes with it. */
+static void widen_margins(const Additive *additive) {
     FOR_GRIDS (surface, additive) {
+        double variance = MARGIN_SHARE * surface->variance;
         for (int side = 0; side < 2 && surface->kind == SURFACE; side++) {
-            Component *bend = component_of(
-                additive, BEND, (side ? surface->grid.inner : surface->grid.outer)->input);
-            if (bend)
-                bend->variance +=
-                    MARGIN_SHARE * surface->variance * prior_range(BEND) / prior_range(SURFACE);
+            int32_t input = (side ? surface->grid.inner : surface->grid.outer)->input;
+            Component *bend = component_of(additive, BEND, input);
+            const Effect *plain = additive->features[input].effect;
+            if (bend) bend->variance += variance * prior_range(BEND) / prior_range(SURFACE);
+            for (int32_t j = plain->first; !bend && j < plain->first + plain->width; j++)
+                additive->ridge[j] /= 1 + variance * additive->ridge[j];
         }
     }
 }
 
 odds_status assemble_errors(Additive *additive, AdditiveFit *fit) {
     const Encoding *encoding = &fit->encoding;
-    widen_bends(additive);
+    widen_margins(additive);
     TRY(core_choose(additive, additive->plain <= MOST_DENSE_TERMS));
     TRY(pass_measure(additive));
     TRY(core_measure(additive, fit->smoothed ? MOST_ROWS : (double)INFINITY));
     TRY(core_factor(additive));
     TRY(core_invert(additive));
-    TRY(copy_covariance(additive, fit));
-
-    int room = additive->core.gram.size + 1;
-    Combination intercept = {0, NEW(&additive->arena, int32_t, room),
-                             NEW(&additive->arena, double, room)};
+    Combination *sums = NEW(&additive->arena, Combination, encoding->terms);
     fit->errors = NEW(&additive->job->scratch, double, encoding->terms);
     CHECK_MEMORY(additive->job, &additive->arena);
     CHECK_MEMORY(additive->job, &additive->job->scratch);
-    include(additive, &intercept, 0, 1);
-    for (int32_t term = 1; term < encoding->terms; term++) {
-        fit->errors[term] = NAN;
-        if (fit->terms.shift[term] != 0)
-            include(additive, &intercept, fit->plain_terms[term],
+    TRY(combine_terms(additive, fit, sums));
+    TRY(copy_covariance(additive, sums, fit));
+    for (int32_t term = encoding->terms - 1; term >= 0;
+         term--) { /* the user's intercept comes last */
+        if (term && fit->terms.shift[term] != 0)
+            include(additive, sums, fit->plain_terms[term],
                     -fit->terms.shift[term] / fit->terms.unit[term]);
+        fit->errors[term] = error_of(additive, &sums[term]);
     }
-    for (const Effect *effect = encoding->effects;
-         effect < encoding->effects + encoding->effect_count; effect++)
-        if (effect_type(effect)->interpolates && !effect->axes)
-            shape_errors(additive, effect, &intercept, fit);
-    fit->errors[0] = intercept.count
-                         ? sqrt(additive->dispersion * variance_of(additive, &intercept))
-                         : (double)NAN;
     return ODDS_OK;
 }

@@ -16,7 +16,7 @@ static int padded(int margins) {
     return (margins + PANEL_DOUBLES) / PANEL_DOUBLES * PANEL_DOUBLES;
 }
 
-Evidence evidence_new(Arena *arena, double dispersion) {
+Evidence evidence_new(Arena *arena) {
     int64_t room = MOST_GRID_VALUES + GRID_OVERRUN, reach = MOST_SURFACE_KNOTS + 1;
     return (Evidence){.hessian = band_new(arena, MOST_GRID_VALUES, (int)reach),
                       .prior = band_new(arena, MOST_GRID_VALUES, (int)reach),
@@ -28,7 +28,7 @@ Evidence evidence_new(Arena *arena, double dispersion) {
                       .pull = NEW(arena, double, room),
                       .known = NEW(arena, double, room *padded(MOST_MARGINS)),
                       .solved = NEW(arena, double, (room + MOST_MARGINS) * padded(MOST_MARGINS)),
-                      .dispersion = dispersion};
+                      .dispersion = 1};
 }
 
 void evidence_open(Evidence *evidence, Grid grid, double range) {

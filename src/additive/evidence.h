@@ -14,7 +14,7 @@ typedef struct {
     Band hessian, prior;
     double *pull;
     double *moments, *stencils; /* room for the sums of a grid */
-    double dispersion;          /* of the rows, over that of counts */
+    double dispersion;          /* of the rows, over that of counts; the caller's to set */
 
     double prior_log_determinant, weight, without;
     int margins;
@@ -23,7 +23,7 @@ typedef struct {
 } Evidence;
 
 /* With room for any grid. */
-Evidence evidence_new(Arena *arena, double dispersion);
+Evidence evidence_new(Arena *arena);
 
 /* Clears the sums. The caller then fills `hessian` and `pull`, and closes. */
 void evidence_open(Evidence *evidence, Grid grid, double range);

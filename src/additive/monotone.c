@@ -208,8 +208,9 @@ odds_status monotone_finish(Additive *additive, bool *bound, Ending *ending) {
                  constraint_value(&builder.rows, c, additive->beta) >= 0;
     if (!holds) {
         const Design *design = additive->design;
-        double rate =
-            additive->dispersion > 1 ? 0.5 : design->terms.outcome_sum / design->terms.weight;
+        double rate = design->weights != design->observations.weights
+                          ? 0.5
+                          : design->terms.outcome_sum / design->terms.weight;
         builder.inside[0] = additive->held[0] ? 0 : log(rate / (1 - rate));
         for (int32_t j = 1; j < additive->plain && !additive->held[0]; j++)
             builder.inside[0] -= builder.inside[j] * design->terms.scaled.mean[j];

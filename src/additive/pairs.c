@@ -126,6 +126,7 @@ static void screen_partner(void *context, int64_t task, int worker) {
         Grid grid = candidate_grid(additive, candidate);
         candidate->verdict.complexity = INFINITY;
         if (grid_size(grid) > MOST_GRID_VALUES || was_taken(additive, candidate)) continue;
+        evidence->dispersion = dispersion_of_grid(additive, grid);
         evidence_open(evidence, grid, prior_range(SURFACE));
         for (int j = 0; j < grid_size(grid); j++) {
             int outer = j / grid.inner->count, inner = j % grid.inner->count;

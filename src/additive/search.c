@@ -34,6 +34,7 @@ bool has_room(const Additive *additive, Kind kind, Grid grid, int32_t freed) {
 Verdict candidate_judge(const Additive *additive, Evidence *evidence, const Candidate *candidate,
                         const double *values) {
     Grid grid = candidate_grid(additive, candidate);
+    evidence->dispersion = dispersion_of_grid(additive, grid);
     evidence_open(evidence, grid, prior_range(candidate->kind));
     pass_grid(additive, grid, additive->residual, additive->curvature, evidence, evidence->pull,
               evidence->hessian);

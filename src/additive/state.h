@@ -28,6 +28,7 @@ typedef struct {
     const Effect *effect; /* its first in the plain encoding; NULL for the offset */
     Axis *axes[AXES];     /* NULL if it can have no grid; alike ones are one */
     int tries[2];         /* how often its bend, and its detail, were taken in */
+    double design_effect; /* less 1: that of groups on what is learnt along it */
 } Feature;
 
 /* Those of a kind draw their variances toward each other's. A column's shape is the sum of its
@@ -120,6 +121,16 @@ typedef struct {
 /* ---- features.c ---- */
 
 odds_status features_open(Additive *additive);
+
+/* ---- dispersion.c ---- */
+
+double dispersion_of_classes(const Design *design);
+
+/* From the residuals of the last pass_measure. */
+odds_status dispersion_measure(Additive *additive, bool first);
+
+double dispersion_of_input(const Additive *additive, int32_t input);
+double dispersion_of_grid(const Additive *additive, Grid grid);
 
 /* ---- components.c ---- */
 

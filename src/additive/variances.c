@@ -6,12 +6,17 @@
 #include "base/parallel.h"
 
 static const double LEAST_VARIANCE = 1e-12, MOST_VARIANCE = 400;
-static const double LEAST_SUPPORT = 1, LEAST_FREEDOM = 0.02;
+static const double LEAST_SUPPORT = 1, LEAST_FREEDOM = 0.1;
 
 /* The degrees of freedom by which a variance is drawn toward the pooled one of its kind. */
 static const double PULLS[KINDS] = {
     [LINE] = 4, [INDICATORS] = 4, [BEND] = 4, [DETAIL] = 0.01, [SURFACE] = 1};
 static const double NUDGE = 0.05; /* in the log of a variance, for a derivative */
+
+static double dispersion_of(const Additive *additive, const Component *component) {
+    return component->input == NONE ? dispersion_of_grid(additive, component->grid)
+                                    : dispersion_of_input(additive, component->input);
+}
 
 static void weigh_plain(const Additive *additive, Component *component) {
     const Core *core = &additive->core;
@@ -23,9 +28,9 @@ static void weigh_plain(const Additive *additive, Component *component) {
         double variance = position == NONE ? 1 / (additive->diagonal[j] + ridge)
                                            : matrix_row(&core->inverse, position)[position];
         component->freedom += fmax(1 - ridge * variance, 0);
-        component->square += additive->unit_ridge[j] * square / additive->dispersion;
+        component->square += additive->unit_ridge[j] * square / dispersion_of(additive, component);
         component->support +=
-            (square / additive->dispersion / variance + log(ridge * variance)) / 2;
+            (square / dispersion_of(additive, component) / variance + log(ridge * variance)) / 2;
     }
 }
 
@@ -49,7 +54,7 @@ static double support_in_core(const Additive *additive, const Component *compone
     double log_determinant = band_factor(covariance);
     band_forward(covariance, values);
     for (int j = 0; j < count; j++) square += values[j] * values[j];
-    return (square / additive->dispersion + log_determinant) / 2;
+    return (square / dispersion_of(additive, component) + log_determinant) / 2;
 }
 
 static void weigh_levels(const Additive *additive, Component *component, Band room) {
@@ -69,8 +74,8 @@ static void weigh_bend(const Additive *additive, Component *component, Band room
             trace += (d ? 2 : 1) * band_column(component->prior, j)[d] *
                      matrix_row(&core->inverse, first + j + d)[first + j];
     component->freedom = fmax(component->size - trace / component->variance, 0);
-    component->square =
-        band_square(component->prior, additive->beta + component->first) / additive->dispersion;
+    component->square = band_square(component->prior, additive->beta + component->first) /
+                        dispersion_of(additive, component);
     component->support =
         support_in_core(additive, component, room) +
         (component->prior_log_determinant - component->size * log(component->variance)) / 2;
@@ -81,6 +86,7 @@ static void weigh_bend(const Additive *additive, Component *component, Band room
 static void weigh_outside(const Additive *additive, Component *component, Evidence *evidence) {
     const double *values = additive->beta + component->first;
     double variance = component->variance;
+    evidence->dispersion = dispersion_of_grid(additive, component->grid);
     evidence_open(evidence, component->grid, prior_range(component->kind));
     band_multiply(component->prior, -1 / variance, values, evidence->pull);
     memcpy(evidence->hessian.cells, component->hessian.cells,
@@ -111,11 +117,16 @@ static double bounded(double variance) {
     return fmin(fmax(variance, LEAST_VARIANCE), MOST_VARIANCE);
 }
 
+/* A variance is that of the values over their dispersion, which groups make unlike. */
+static double design_effect(const Additive *additive, const Component *component) {
+    return dispersion_of(additive, component) / additive->dispersion;
+}
+
 static void pool(Additive *additive) {
     double squares[KINDS] = {0}, freedom[KINDS] = {0};
     for (int32_t c = 0; c < additive->component_count; c++) {
         const Component *component = &additive->components[c];
-        squares[component->kind] += component->square;
+        squares[component->kind] += component->square * design_effect(additive, component);
         freedom[component->kind] += component->freedom;
     }
     for (int kind = 0; kind < KINDS; kind++)
@@ -131,7 +142,8 @@ odds_status variances_update(Additive *additive, double *moved) {
     for (int32_t c = 0; c < additive->component_count; c++) {
         Component *component = &additive->components[c];
         double pull = PULLS[component->kind];
-        double variance = bounded((component->square + pull * additive->pooled[component->kind]) /
+        double variance = bounded((component->square + pull * additive->pooled[component->kind] /
+                                                           design_effect(additive, component)) /
                                   (component->freedom + pull));
         *moved += component->freedom * pow(log(variance / component->variance), 2);
         component->variance = variance;
@@ -165,7 +177,9 @@ void variances_prune(Additive *additive, bool plain) {
     }
     for (int32_t c = 0; plain && c < additive->plain_components; c++) {
         const Component *component = &additive->components[c];
-        if (!is_idle(component) || has_grid(additive, component->input)) continue;
+        bool under_grid = component->first == additive->features[component->input].effect->first &&
+                          has_grid(additive, component->input);
+        if (!is_idle(component) || under_grid) continue;
         for (int32_t j = component->first; j < component->first + component->size; j++) {
             additive->beta[0] += additive->beta[j] * additive->design->terms.scaled.mean[j];
             additive->beta[j] = 0;

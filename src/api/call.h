@@ -36,9 +36,10 @@ static inline void call_begin(Call *call, const odds_options *options) {
     call->options = options;
     call->contents = (ResultSpec){&options->report,
                                   &options->measure,
+                                  &options->estimation,
                                   options->outcome.score,
                                   options->estimation.trace == SWITCH_ON,
-                                  options->validation.in_order == SWITCH_ON,
+                                  options->validation.in_order == SWITCH_ON || options->frame.time,
                                   options->estimation.bare == SWITCH_ON};
 }
 

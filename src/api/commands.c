@@ -46,7 +46,8 @@ odds_status odds_fit_path(const odds_data *data, const odds_options *options, do
 }
 
 static PredictSpec predict_spec(const Options *options) {
-    return (PredictSpec){&options->scoring, &options->card, &options->measure.threshold};
+    return (PredictSpec){&options->scoring, &options->card, &options->measure.threshold,
+                         options->measure.level};
 }
 
 static odds_status predict_in_memory(const odds_model *model, const odds_data *data,
@@ -116,6 +117,21 @@ odds_status odds_evaluate(const odds_model *model, const odds_data *data,
     return call_end(&call, status, NULL, result, error);
 }
 
+odds_status odds_compare(const odds_model *first, const odds_model *second, const odds_data *data,
+                         const odds_options *options, odds_result **result, odds_error *error) {
+    if (result) *result = NULL;
+    REQUIRE(data);
+    Call call;
+    call_begin(&call, options);
+    Comparison comparison = {0};
+    odds_status status =
+        compare(&call.job, call.options, (const odds_model *[]){first, second}, data, &comparison);
+    if (!status && result)
+        status = result_of_comparison(&call.job, &call.contents, &comparison, &call.result);
+    comparison_close(&comparison);
+    return call_end(&call, status, NULL, result, error);
+}
+
 odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *options,
                                  odds_result **result, odds_error *error) {
     if (result) *result = NULL;
@@ -145,9 +161,8 @@ odds_status odds_explain(const odds_model *model, const char *const *columns,
     Call call;
     call_begin(&call, options);
     Explanation explanation;
-    odds_status status =
-        explain(&call.job, &call.options->scoring, &call.options->measure.threshold, model,
-                (Case){columns, values, count}, &explanation);
+    odds_status status = explain(&call.job, &call.options->scoring, &call.options->measure, model,
+                                 (Case){columns, values, count}, &explanation);
     if (!status && result)
         status = result_of_explanation(&call.job, model, &explanation, &call.result);
     return call_end(&call, status, NULL, result, error);

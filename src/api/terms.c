@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "api/call.h"
-#include "model/model.h"
+#include "model/covariance.h"
 
 int64_t odds_model_term_count(const odds_model *model) {
     return model ? model->encoding.terms : 0;
@@ -9,6 +9,11 @@ int64_t odds_model_term_count(const odds_model *model) {
 
 const double *odds_model_estimates(const odds_model *model) {
     return model && is_binomial(model->family) ? model->terms.estimate : NULL;
+}
+
+int64_t odds_model_covariance(const odds_model *model, double *cells) {
+    if (model && cells && model->covariance.size) covariance_in_full(model, cells);
+    return model ? model->covariance.size : 0;
 }
 
 int64_t odds_model_term_name(const odds_model *model, int64_t term, char *name, size_t capacity) {

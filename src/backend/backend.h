@@ -16,22 +16,27 @@ typedef struct {
 } Subset;
 
 /* One fold of the share `holdout`, if that is over 0. Else those of the frame's column of folds, if
- * the rows have two or more; or `count`; or as many as the rarer class can fill. */
+ * the rows have two or more; or `count`; or as many as the rarer class can fill. If the frame has
+ * times, they are periods, and each trains on the time before it. */
 typedef struct {
     int64_t count;
     double holdout;
     bool in_order; /* the hold-out is the last rows */
     int64_t seed;
+    bool inner;     /* they are to choose a setting by, and so must be two or none */
+    bool resamples; /* none: fold 0 trains on a bootstrap resample, and scores all the rows */
 } Resampling;
 
 /* A backend keeps more behind it. */
 struct Folds {
     int32_t count; /* 0 when too few rows can be split; fold 0 then trains on all and scores all */
-    const char *const *names; /* from the column of folds; else NULL */
-    Scores scores;            /* out-of-fold, once `score` has given them */
-    const int32_t *of_score;  /* each one's fold, or NONE; NULL where scores are pooled */
-    ClassScores of_classes;   /* in place of `scores`, for the families of several classes */
-    Pairs pairs;              /* of rows that share a fold, once they are measured */
+    const char *const *names;   /* from the column of folds; else NULL */
+    const char *const *periods; /* or if they are periods, each one's first and last time */
+    const double *drawn;        /* of a resample: the rows' weights in it */
+    Scores scores;              /* out-of-fold, once `score` has given them */
+    const int32_t *of_score;    /* each one's fold, or NONE; NULL where scores are pooled */
+    ClassScores of_classes;     /* in place of `scores`, for the families of several classes */
+    Pairs pairs;                /* of rows that share a fold, once they are measured */
 };
 
 /* A subset under an encoding that was learnt from it alone. */
@@ -75,9 +80,13 @@ struct Backend {
 /* A file, or data in memory. A fit will keep `row_bytes` for each row, beside the table. */
 odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Backend **backend);
 
-/* Takes the frame from the backend's summaries to its plan. */
+/* Takes the frame from the backend's summaries to its plan. It reads the column `by` too, unless
+ * that is NULL. */
 odds_status backend_prepare(Job *job, Backend *backend, const OutcomeSpec *outcome,
-                            const FrameSpec *spec);
+                            const FrameSpec *spec, const char *by);
+
+/* The frame's groups, or else its clusters; or none. */
+Groups alike_rows(const ModelFrame *frame);
 
 static inline odds_status refuse_overflow(Job *job, const Table *table, int64_t row) {
     return FAIL(job, ODDS_BAD_DATA,

@@ -10,7 +10,9 @@ odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const
     double *rest = NEW(&job->scratch, double, frame->length);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < frame->length; row++)
-        rest[row] = weight_at(*weights, row) * (folds->of_row[row] != rows.fold);
+        rest[row] =
+            weight_at(*weights, row) * (folds->cuts ? frame->times[row] < folds->cuts[rows.fold]
+                                                    : folds->of_row[row] != rows.fold);
     *weights = rest;
     return ODDS_OK;
 }
@@ -48,7 +50,7 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
     TRY(encoding_learn(job, rows.table, rows.columns, rows.weights, &frame->plan,
                        &matrix->encoding));
     odds_status status = design_build(job, &rows, &matrix->encoding, &design);
-    if (status == ODDS_BAD_DATA) TRY(local_find_bad_cell(job, frame));
+    if (status == ODDS_BAD_DATA && !subset.folds) TRY(local_find_bad_cell(job, frame));
     TRY(status);
     matrix->terms = design.terms;
     if (!subset.folds) sum_outcomes_where_missing(&rows, matrix);
@@ -90,7 +92,7 @@ static odds_status add_pairs_of_fold(Job *job, const Folds *folds, int32_t fold,
         if (weights) weights[k] = all->weights[row];
         k += folds->of_score[row] == fold;
     }
-    TRY(measure_pairs(job, &(Scores){count, z, true, outcomes, weights}, pairs));
+    TRY(measure_pairs(job, &(Scores){count, z, true, outcomes, .weights = weights}, pairs));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
@@ -103,9 +105,8 @@ static odds_status measure(Job *job, Backend *backend, Folds *folds, const Measu
     TRY(measure_scores(job, spec, &folds->scores, threshold, called, evaluation));
     for (int32_t fold = 0; folds->count > 1 && fold < folds->count; fold++)
         TRY(add_pairs_of_fold(job, folds, fold, &folds->pairs));
-    int32_t by = frame->group != NONE ? frame->group : frame->cluster;
-    if (by == NONE) return ODDS_OK;
-    Groups groups = {frame->table->columns[by].codes, frame->table->columns[by].level_count};
+    Groups groups = alike_rows(frame);
+    if (!groups.count) return ODDS_OK;
     return measure_allow_for_groups(job, &folds->scores, groups, called, spec->level, evaluation);
 }
 

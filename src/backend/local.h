@@ -15,7 +15,8 @@ typedef struct {
     Folds folds;
     const double *weights; /* of the rows that were split */
     int32_t *of_row;
-    double *z; /* of the binomial family; the others keep each fold's θ */
+    const double *cuts; /* of periods: the time at which each begins */
+    double *z;          /* of the binomial family; the others keep each fold's θ */
     const double **thetas;
     Arena *arena;
     Backend *backend;
@@ -24,6 +25,10 @@ typedef struct {
 odds_status local_summarise(Job *job, Backend *backend);
 odds_status local_settle(Job *job, Backend *backend, bool drops);
 odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how, Folds **made);
+
+/* Two ways to fill in the folds that local_split has begun. */
+odds_status local_cut_periods(Job *job, const ModelFrame *frame, Resampling how, LocalFolds *own);
+odds_status local_resample(Job *job, const ModelFrame *frame, int64_t seed, LocalFolds *own);
 
 /* Fails with the cell's place, if the summary left the search for bad cells to a design. */
 odds_status local_find_bad_cell(Job *job, ModelFrame *frame);

@@ -243,6 +243,13 @@ static odds_status assign(Job *job, const ModelFrame *frame, Resampling how, Loc
     return ODDS_OK;
 }
 
+static odds_status make_folds(Job *job, const ModelFrame *frame, Resampling how, LocalFolds *own) {
+    Arena mark = job->scratch;
+    TRY(assign(job, frame, how, own));
+    if (!own->folds.names) arena_release(&job->scratch, mark);
+    return how.holdout > 0 ? keep_hold_out(job, frame->length, how.holdout, own) : ODDS_OK;
+}
+
 odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how, Folds **made) {
     const ModelFrame *frame = &backend->frame;
     LocalFolds *own = NEW(&job->scratch, LocalFolds, 1);
@@ -252,11 +259,11 @@ odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how,
     own->folds.of_score = own->of_row = of_row;
     for (int64_t row = 0; row < frame->length; row++) of_row[row] = NONE;
     TRY(subset_weights(job, frame, rows, &own->weights));
-    Arena mark = job->scratch;
-    TRY(assign(job, frame, how, own));
-    own->folds.scores = (Scores){frame->length, NULL, true, frame->outcome.outcomes, own->weights};
-    if (!own->folds.names) arena_release(&job->scratch, mark);
-    if (how.holdout > 0) TRY(keep_hold_out(job, frame->length, how.holdout, own));
+    own->folds.scores =
+        (Scores){frame->length, NULL, true, frame->outcome.outcomes, .weights = own->weights};
+    if (how.resamples) TRY(local_resample(job, frame, how.seed, own));
+    else if (frame->times) TRY(local_cut_periods(job, frame, how, own));
+    else TRY(make_folds(job, frame, how, own));
     own->backend = backend;
     own->folds.of_classes = (ClassScores){frame->length,
                                           frame->family->classes,

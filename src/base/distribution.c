@@ -44,6 +44,14 @@ double student_critical(double level, double degrees) {
     return sqrt(n) * tan(low);
 }
 
+/* Past 300 degrees, the normal deviate of Wallace (1959). */
+double student_two_tails(double t, double degrees) {
+    double n = fmax(floor(degrees), 1);
+    if (isinf(n)) return normal_two_tails(t);
+    if (n > 300) return normal_two_tails((8 * n + 1) / (8 * n + 3) * sqrt(n * log1p(t * t / n)));
+    return fmax(1 - student_within(atan(fabs(t) / sqrt(n)), (int)n), 0);
+}
+
 /* Q(a, t) = Q(a - 1, t) + t^(a-1) e^-t / Γ(a), down to Q(1/2, t) = erfc(√t) or Q(0, t) = 0. Every
  * part is positive, so tiny tails keep their digits. */
 double chi_squared_tail(double x, double degrees) {

@@ -24,6 +24,9 @@ double normal_critical(double level);
 /* The same for Student's t, whose degrees of freedom are taken down to a whole number from 1. */
 double student_critical(double level, double degrees);
 
+/* P(|T| >= |t|), likewise. */
+double student_two_tails(double t, double degrees);
+
 /* P(X >= x) for X chi-squared. */
 double chi_squared_tail(double x, double degrees);
 

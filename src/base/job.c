@@ -28,11 +28,24 @@ odds_status job_end(Job *job, odds_status status, odds_error *error) {
     return status;
 }
 
-odds_status job_notice(Job *job, const char *code, const char *column, const char *format, ...) {
+static odds_status note_code(Job *job, const char *code, const char *column, bool *is_new) {
     const char *key = arena_format(&job->kept, "%s %s", code, column ? column : "");
     int32_t index = key ? dictionary_add(&job->noticed, key, strlen(key)) : -1;
-    if (index < 0) return OUT_OF_MEMORY(job);
-    if (index < job->notice_count) return ODDS_OK;
+    *is_new = index >= job->notice_count;
+    return index < 0 ? OUT_OF_MEMORY(job) : ODDS_OK;
+}
+
+static odds_status append_notice(Job *job, Notice notice) {
+    job->notices = arena_grow(&job->kept, job->notices, job->notice_count, sizeof notice);
+    CHECK_MEMORY(job, &job->kept);
+    job->notices[job->notice_count++] = notice;
+    return ODDS_OK;
+}
+
+odds_status job_notice(Job *job, const char *code, const char *column, const char *format, ...) {
+    bool is_new;
+    TRY(note_code(job, code, column, &is_new));
+    if (!is_new) return ODDS_OK;
 
     va_list arguments;
     va_start(arguments, format);
@@ -49,13 +62,26 @@ odds_status job_notice(Job *job, const char *code, const char *column, const cha
         name[strcspn(name, " ")] = 0;
         notice.options[notice.option_count++] = (NamedOption){name, (double)start, (double)end};
     }
-    job->notices = arena_grow(&job->kept, job->notices, job->notice_count, sizeof notice);
-    CHECK_MEMORY(job, &job->kept);
-    job->notices[job->notice_count++] = notice;
-    return ODDS_OK;
+    return append_notice(job, notice);
+}
+
+odds_status job_copy_notice(Job *job, const Notice *notice) {
+    bool is_new;
+    TRY(note_code(job, notice->code, notice->column, &is_new));
+    if (!is_new) return ODDS_OK;
+    Arena *kept = &job->kept;
+    Notice copy = {notice->code, arena_text(kept, notice->column),
+                   arena_text(kept, notice->message), NEW(kept, NamedOption, notice->option_count),
+                   notice->option_count};
+    for (int64_t k = 0; copy.options && k < copy.option_count; k++) {
+        copy.options[k] = notice->options[k];
+        copy.options[k].name = arena_text(kept, notice->options[k].name);
+    }
+    return append_notice(job, copy);
 }
 
 void job_stage(Job *job, const char *stage, double done) {
+    if (job->holds_stage) return;
     job->stage = stage;
     job->done = done;
 }

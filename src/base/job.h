@@ -12,6 +12,7 @@
 typedef struct odds_options Options;
 typedef struct Pool Pool;
 typedef struct Mapping Mapping;
+typedef struct Replay Replay;
 
 /* Bytes `start` up to `end` of a message spell this option. */
 typedef struct {
@@ -62,10 +63,12 @@ typedef struct {
 
     const char *stage;
     double done;
+    bool holds_stage;   /* a loop shows its own progress, and not that of its steps */
     double next_report; /* seconds on the monotonic clock */
     atomic_bool cancelled;
 
     bool has_test_file; /* which the call may open beside its data */
+    Replay *replay;     /* NULL unless the call reads its data twice; see table/replay.h */
     int threads;
 } Job;
 
@@ -91,6 +94,9 @@ odds_status job_end(Job *job, odds_status status, odds_error *error);
 /* Adds a notice, unless there is one with this code and column. `code` is a literal. */
 odds_status job_notice(Job *job, const char *code, const char *column, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* The same for a notice of another job. */
+odds_status job_copy_notice(Job *job, const Notice *notice);
 
 /* Sets what the progress callback is told from now on. */
 void job_stage(Job *job, const char *stage, double done);

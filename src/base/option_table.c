@@ -18,7 +18,7 @@
 #define READING "Reading"
 #define RUNNING "Running"
 
-#define READERS "fit predict evaluate calibrate"
+#define READERS "fit predict evaluate compare calibrate"
 
 /* Name, letter, value, default, commands, topic and help; then the parser, the member and its
  * range. */
@@ -29,12 +29,12 @@
 
 // clang-format off
 const OptionEntry OPTION_TABLE[] = {
-    {OPTION("target", 't', "COL", NULL, "fit evaluate define calibrate", COLUMNS,
+    {OPTION("target", 't', "COL", NULL, "fit evaluate compare define calibrate", COLUMNS,
          "the outcome column"), INTO(TAKES_TEXT, outcome.target)},
-    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate define calibrate", COLUMNS,
+    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate compare define calibrate", COLUMNS,
          "the positive class, which is predicted; known without it for 1, true, t, yes and y"),
          INTO(TAKES_TEXT, outcome.positive)},
-    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate calibrate", COLUMNS,
+    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate compare calibrate", COLUMNS,
          "the labels of the negative class, or '*' for all others; the positive class may then be "
          "a list too, and rows of any other label are left out"), INTO(TAKES_TEXT, outcome.versus)},
     {OPTION("family", 0, "binomial|multinomial|ordinal", "binomial", "fit", COLUMNS,
@@ -44,9 +44,12 @@ const OptionEntry OPTION_TABLE[] = {
          "the classes, lowest first; given several times, one label each")},
     {OPTION("negative", 0, "LABEL", "0", "define", COLUMNS,
          "the negative class"), INTO(TAKES_TEXT, outcome.negative)},
-    {OPTION("score", 0, "COL", NULL, "evaluate", COLUMNS,
+    {OPTION("score", 0, "COL", NULL, "evaluate compare", COLUMNS,
          "a column of any classifier's scores, higher for the positive class"),
          INTO(TAKES_TEXT, outcome.score)},
+    {OPTION("second-score", 0, "COL", NULL, "", COLUMNS,
+         "in a comparison, the column of scores that stands second"),
+         INTO(TAKES_TEXT, outcome.second_score)},
     {LIST(frame.features, "features", 0, "COLS", NULL, "fit", COLUMNS,
          "use only these columns")},
     {LIST(frame.ignore, "ignore", 0, "COLS", NULL, "fit", COLUMNS,
@@ -84,9 +87,9 @@ const OptionEntry OPTION_TABLE[] = {
     {LIST(frame.log, "log", 0, "COLS", NULL, "fit", BENDS,
          "the term log1p(COL) in place of the number")},
 
-    {OPTION("weights", 0, "COL", NULL, "fit evaluate calibrate", ROWS,
+    {OPTION("weights", 0, "COL", NULL, "fit evaluate compare calibrate", ROWS,
          "frequency weights: weight 3 is the row three times"), INTO(TAKES_TEXT, outcome.weights)},
-    {OPTION("trials", 0, "COL", NULL, "fit evaluate calibrate", ROWS,
+    {OPTION("trials", 0, "COL", NULL, "fit evaluate compare calibrate", ROWS,
          "the target counts events out of this many trials"), INTO(TAKES_TEXT, outcome.trials)},
     {OPTION("offset", 0, "COL", NULL, "fit", ROWS,
          "a column added to the score as it is"), INTO(TAKES_TEXT, frame.offset)},
@@ -135,7 +138,7 @@ const OptionEntry OPTION_TABLE[] = {
          "compute standard errors and intervals"), INTO(TAKES_NOTHING, estimation.inference)},
     {OPTION("ci", 0, "wald|profile", "wald", "fit", INTERVALS,
          "the kind of interval; profile has likelihood-ratio p-values"), INTO(TAKES_CHOICE, estimation.ci)},
-    {OPTION("level", 0, "P", "0.95", "fit evaluate calibrate", INTERVALS,
+    {OPTION("level", 0, "P", "0.95", "fit predict evaluate compare explain calibrate", INTERVALS,
          "the confidence of every interval"), INTO(TAKES_INNER, measure.level), RANGE(0, 1)},
     {OPTION("robust", 0, NULL, NULL, "fit", INTERVALS,
          "sandwich standard errors (HC0)"), INTO(TAKES_NOTHING, estimation.robust)},
@@ -145,7 +148,7 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("cv", 0, "K", "5", "fit", MEASURING,
          "folds of stratified cross-validation; 0 skips measuring"), INTO(TAKES_WHOLE, validation.cv), RANGE(0, 1e6)},
     {OPTION("seed", 0, "N", "0", "fit", MEASURING,
-         "shuffles the folds"), INTO(TAKES_WHOLE, validation.seed), RANGE(0, 9e15)},
+         "shuffles the folds, and draws the resamples"), INTO(TAKES_WHOLE, validation.seed), RANGE(0, 9e15)},
     {OPTION("holdout", 0, "F", NULL, "fit", MEASURING,
          "measure on this share of the rows instead"), INTO(TAKES_INNER, validation.holdout), RANGE(0, 1)},
     {OPTION("in-order", 0, NULL, NULL, "fit", MEASURING,
@@ -154,11 +157,24 @@ const OptionEntry OPTION_TABLE[] = {
          "measure on this file instead"), INTO(TAKES_PATH, validation.test)},
     {OPTION("fold-column", 0, "COL", NULL, "fit", MEASURING,
          "each value of this column is a fold"), INTO(TAKES_TEXT, frame.fold_column)},
-    {OPTION("group", 0, "COL", NULL, "fit", MEASURING,
-         "rows that share this value stay in one fold"), INTO(TAKES_TEXT, frame.group)},
+    {OPTION("group", 0, "COL", NULL, "fit evaluate compare", MEASURING,
+         "rows that share this value stay in one fold, and the figures' intervals allow for it"),
+         INTO(TAKES_TEXT, frame.group)},
+    {OPTION("time", 0, "COL", NULL, "fit", MEASURING,
+         "measure forward in this date or number: each period is scored from those before it"),
+         INTO(TAKES_TEXT, frame.time)},
+    {OPTION("repeats", 0, "N", NULL, "fit", MEASURING,
+         "measure N times, over other shuffles, and show how the figures vary"),
+         INTO(TAKES_WHOLE, validation.repeats), RANGE(1, 1e4)},
+    {OPTION("bootstrap", 0, "B", NULL, "fit", MEASURING,
+         "also correct the apparent figures for optimism, over B resamples (Harrell)"),
+         INTO(TAKES_WHOLE, validation.bootstrap), RANGE(1, 1e5)},
+    {OPTION("by", 0, "COL", NULL, "fit evaluate", MEASURING,
+         "also give the figures for each value of this column (subgroups)"),
+         INTO(TAKES_TEXT, measure.by)},
     {OPTION("save-predictions", 0, "FILE", NULL, "fit", MEASURING,
          "write the unseen rows' (out-of-fold) predictions, as CSV"), INTO(TAKES_PATH, validation.save_predictions)},
-    {OPTION("threshold", 0, "RULE", NULL, "fit predict evaluate explain define calibrate export",
+    {OPTION("threshold", 0, "RULE", NULL, "fit predict evaluate compare explain define calibrate export",
          MEASURING,
          "call a row positive from this probability up (0.5, or the model's); with labelled "
          "rows also recall=R (or sensitivity=R, tpr=R), precision=P (or ppv=P), f1, youden, "
@@ -173,16 +189,20 @@ const OptionEntry OPTION_TABLE[] = {
          INTO(TAKES_NOTHING, report.charts)},
     {OPTION("command-line", 0, "TEXT", NULL, "", MEASURING,
          "the command that the report says it was made by"), INTO(TAKES_PATH, report.command_line)},
+    {LIST(report.names, "names", 0, "TEXT", NULL, "", MEASURING,
+         "what a comparison calls the first of its two, and then the second")},
 
     {LIST(scoring.keep, "keep", 0, "COLS", NULL, "predict", SCORING,
          "copy these columns to the output")},
     {OPTION("logit", 0, NULL, NULL, "predict", SCORING,
          "add the score z, the log odds"), INTO(TAKES_NOTHING, scoring.logit)},
+    {OPTION("interval", 0, NULL, NULL, "predict", SCORING,
+         "add each probability's confidence interval"), INTO(TAKES_NOTHING, scoring.interval)},
     {OPTION("notes", 0, NULL, NULL, "predict", SCORING,
          "add a column that names what training never saw"), INTO(TAKES_NOTHING, scoring.notes)},
     {OPTION("raw", 0, NULL, NULL, "predict", SCORING,
          "put no ' before text that a spreadsheet would run"), INTO(TAKES_NOTHING, scoring.raw)},
-    {OPTION("strict", 0, NULL, NULL, "predict evaluate explain calibrate", SCORING,
+    {OPTION("strict", 0, NULL, NULL, "predict evaluate compare explain calibrate", SCORING,
          "stop at a level, a LIBSVM feature or a missing value that training never saw"), INTO(TAKES_NOTHING, scoring.strict)},
     {OPTION("reasons", 0, "N", NULL, "predict", SCORING,
          "add the N columns that raised each row's risk most"),
@@ -216,7 +236,12 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("intercept", 0, "B", "0", "define", MODEL,
          "the intercept"), INTO(TAKES_INNER, coefficients.intercept), RANGE(-INFINITY, INFINITY)},
     {LIST(coefficients.coef, "coef", 0, "TERM=W", NULL, "define", MODEL,
-         "a coefficient: age=0.05, city=Rome=0.3, log1p(income)=2, age:city=Rome=0.01")},
+         "a coefficient: age=0.05, city=Rome=0.3, log(income)=2, (age-60)^2=0.001, "
+         "age:city=Rome=0.01, or a spline's age'=0.1")},
+    {LIST(coefficients.knots, "knots", 0, "COL=A,B,C...", NULL, "define", MODEL,
+         "the knots of a restricted cubic spline, whose terms are COL, COL', COL'' and so on")},
+    {LIST(coefficients.fill, "fill", 0, "COL=X", NULL, "define", MODEL,
+         "the number that a missing value counts as")},
     {OPTION("steepness", 0, "A", "1", "define", MODEL,
          "multiplies the intercept and every coefficient"),
          INTO(TAKES_INNER, coefficients.steepness), RANGE(0, INFINITY)},
@@ -241,6 +266,9 @@ const OptionEntry OPTION_TABLE[] = {
          "the text's encoding, such as windows-1252 or utf-16"), INTO(TAKES_TEXT, reading.encoding)},
     {LIST(reading.na, "na", 0, "LIST", NULL, READERS, READING,
          "the spellings of a missing value, in place of NA, N/A, #N/A, NaN, null and ?; a model's own list holds too")},
+    {OPTION("date-order", 0, "auto|dmy|mdy|ymd", "auto", "fit", READING,
+         "whether 01/02/03 in --time starts with the day, the month or the year"),
+         INTO(TAKES_CHOICE, reading.date_order)},
     {OPTION("numeric-booleans", 0, NULL, NULL, "", READING,
          "read Arrow booleans as 0 and 1, not as the levels false and true"),
          INTO(TAKES_NOTHING, reading.numeric_booleans)},
@@ -252,7 +280,7 @@ const OptionEntry OPTION_TABLE[] = {
          "the memory to use, such as 500M or 8G, past which a file's columns go to a temporary "
          "file (out-of-core); else 80% of what the machine or its cgroup has"),
          INTO(TAKES_SIZE, run.memory), RANGE(0x1p20, 0x1p50)},
-    {OPTION("temp-dir", 0, "FOLDER", NULL, "fit evaluate calibrate", RUNNING,
+    {OPTION("temp-dir", 0, "FOLDER", NULL, "fit evaluate compare calibrate", RUNNING,
          "the place for temporary files; else $TMPDIR, or /tmp"), INTO(TAKES_PATH, run.temp_dir)},
 };
 // clang-format on

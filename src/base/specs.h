@@ -23,6 +23,7 @@ static inline bool switch_value(Switch value, bool fallback) {
 /* Each of these lists its values in the order of the option's choices. */
 typedef enum { FORMAT_AUTO, FORMAT_CSV, FORMAT_LIBSVM } Format;
 typedef enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
+typedef enum { DATE_ORDER_AUTO, DAY_FIRST, MONTH_FIRST, YEAR_FIRST } DateOrder;
 typedef enum { FAMILY_BINOMIAL, FAMILY_MULTINOMIAL, FAMILY_ORDINAL } FamilyChoice;
 typedef enum { MISSING_IMPUTE, MISSING_FLAG, MISSING_DROP, MISSING_ERROR } Missing;
 typedef enum { PENALTY_L2, PENALTY_L1, PENALTY_ELASTICNET, PENALTY_NONE, PENALTY_FIRTH } Penalty;
@@ -74,17 +75,18 @@ typedef struct {
     int64_t skip; /* -1 when not given */
     const char *encoding;
     TextList na;
+    DateOrder date_order;
 } ReadSpec;
 
 typedef struct {
-    const char *target, *positive, *negative, *versus, *score, *weights, *trials;
+    const char *target, *positive, *negative, *versus, *score, *weights, *trials, *second_score;
     FamilyChoice family;
     TextList order;
 } OutcomeSpec;
 
 typedef struct {
     TextList features, ignore, categorical, reference, unpenalized, spline, interact, bin, log;
-    const char *offset, *cluster, *group, *fold_column;
+    const char *offset, *cluster, *group, *fold_column, *time;
     Missing missing;
     Switch checks, scale, fit_intercept;
 
@@ -134,7 +136,8 @@ static inline double l1_ratio_of(const EstimationSpec *spec) {
 
 typedef struct {
     int64_t cv, seed;
-    double holdout; /* 0 when not given */
+    int64_t repeats, bootstrap; /* 0 when not given */
+    double holdout;             /* 0 when not given */
     Switch in_order;
     const char *test, *save_predictions;
 } ValidationSpec;
@@ -144,11 +147,14 @@ typedef struct {
     double level;
     int64_t bins;
     BinsBy bins_by;
+    const char *by;
+    bool ranks_only; /* set for part of some scores that, as a whole, are no probabilities */
 } MeasureSpec;
 
 typedef struct {
     Switch charts;
     const char *command_line;
+    TextList names; /* of the two that are compared */
 } ReportSpec;
 
 typedef struct {
@@ -157,7 +163,7 @@ typedef struct {
 
 typedef struct {
     TextList keep;
-    Switch logit, notes, raw, strict, points;
+    Switch logit, notes, raw, strict, points, interval;
     int64_t reasons;
     const char *solve;
     double probability; /* 0 when not given */
@@ -171,7 +177,7 @@ typedef struct {
 
 typedef struct {
     double intercept, steepness;
-    TextList coef;
+    TextList coef, knots, fill;
     Switch intercept_only;
 } CoefficientSpec;
 

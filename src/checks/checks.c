@@ -23,7 +23,8 @@ static odds_status notice_few_events(Job *job, const Estimate *estimate) {
         "the rarer class has %s row%s for %d term%s, under %d a term, so single "
         "coefficients are unsteady; try %s",
         number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
-        ADVICE(estimate->penalty == PENALTY_NONE ? "{penalty firth}, or fewer {features}"
+        ADVICE(estimate->penalty == PENALTY_NONE && !is_additive(estimate->frame->spec)
+                   ? "{penalty firth}, or fewer {features}"
                : estimate->penalty == PENALTY_FIRTH || estimate->spec->strength.choice != C_FIXED
                    ? "fewer {features}"
                    : "{C auto}, or fewer {features}"));

@@ -4,6 +4,7 @@
 #ifndef ODDS_DESIGN_DESIGN_H
 #define ODDS_DESIGN_DESIGN_H
 
+#include "base/weights.h"
 #include "design/packing.h"
 #include "design/statistics.h"
 #include "effect/effect.h"
@@ -79,11 +80,6 @@ odds_status design_scores(Job *job, const Design *design, const double *theta, d
 odds_status design_sample(Job *job, const Design *from, const int64_t *picked, double *chances,
                           int64_t count, Design *sample);
 
-static inline double weight_at(const double *weights, int64_t row) {
-    return weights ? weights[row] : 1;
-}
-
-/* An input's cell in a row of the table. */
 Value observed_value(const Observations *observations, const Encoding *encoding, int32_t input,
                      int64_t row);
 

@@ -5,10 +5,12 @@
 
 #include "base/arena.h"
 #include "effect/between.h"
+#include "effect/transform.h"
 
 #define INTERCEPT_TERM "(intercept)"
 
 enum { MAX_KNOTS = 12, MOST_SHAPE_KNOTS = 256, MAX_TERMS = 100000000, NONE = -1 };
+enum { MOST_COVARIED = 500 }; /* parameters of a model that keeps their covariance */
 
 /* The filled cells of a column of numbers, in the training rows. Zeroed, nothing is known. */
 typedef struct {
@@ -53,6 +55,7 @@ typedef enum {
     EFFECT_PRODUCT,
     EFFECT_SHAPE,
     EFFECT_SURFACE,
+    EFFECT_TRANSFORM,
     EFFECT_KIND_COUNT
 } EffectKind;
 
@@ -72,6 +75,7 @@ struct Effect {
     const int64_t *pairs;
 
     Effect *axes; /* a surface's two factors, which are its own and have no terms; else NULL */
+    const Transform *transform; /* NULL unless it `transforms` */
 };
 
 typedef struct {
@@ -91,6 +95,9 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding);
 
 /* Some effect is a shape or a surface. */
 bool encoding_interpolates(const Encoding *encoding);
+
+/* The first release could not score it. */
+bool encoding_is_of_version_2(const Encoding *encoding);
 
 /* Some product has terms for only the pairs that it lists. */
 bool encoding_lists_pairs(const Encoding *encoding);
@@ -124,6 +131,7 @@ typedef struct {
     bool joint;         /* its terms act only together, so none has an odds ratio of its own */
     bool product;       /* it reads two other effects; see effect_factor */
     bool interpolates;  /* between its terms' weights; see shape_value */
+    bool transforms;    /* its one term is a function of the number, which may be undefined */
 
     const char *points_name; /* "knots"; NULL if it has no points */
     int32_t fewest_points, most_points;

@@ -5,7 +5,7 @@ const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT] = {
     [EFFECT_SPLINE] = &SPLINE_EFFECT,   [EFFECT_MISSING] = &MISSING_EFFECT,
     [EFFECT_LEVELS] = &LEVELS_EFFECT,   [EFFECT_BINS] = &BINS_EFFECT,
     [EFFECT_PRODUCT] = &PRODUCT_EFFECT, [EFFECT_SHAPE] = &SHAPE_EFFECT,
-    [EFFECT_SURFACE] = &SURFACE_EFFECT,
+    [EFFECT_SURFACE] = &SURFACE_EFFECT, [EFFECT_TRANSFORM] = &TRANSFORM_EFFECT,
 };
 
 SeenRange seen_range(double low, double high, double mean, double deviation) {
@@ -54,6 +54,7 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
         copy_points(arena, effect);
         if (effect->axes) effect->axes = COPY(arena, Effect, effect->axes, 2);
         for (int k = 0; effect->axes && k < 2; k++) copy_points(arena, &effect->axes[k]);
+        if (effect->transform) effect->transform = COPY(arena, Transform, effect->transform, 1);
         if (effect->pairs) effect->pairs = COPY(arena, int64_t, effect->pairs, effect->width);
     }
     return copy;
@@ -63,6 +64,12 @@ bool encoding_interpolates(const Encoding *encoding) {
     for (int32_t e = 0; e < encoding->effect_count; e++)
         if (effect_type(&encoding->effects[e])->interpolates) return true;
     return false;
+}
+
+bool encoding_is_of_version_2(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].transform) return true;
+    return encoding_interpolates(encoding) || encoding_lists_pairs(encoding);
 }
 
 bool encoding_lists_pairs(const Encoding *encoding) {

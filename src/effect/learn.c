@@ -43,13 +43,25 @@ static void learn_fill(WeightedColumn rows, Input *input) {
     if (total > 0) input->range = (SeenRange){true, zero_or_one, low + 0.0, high + 0.0};
 }
 
-static int by_value(const void *a, const void *b) {
-    double x = ((const Observation *)a)->value, y = ((const Observation *)b)->value;
-    return (x > y) - (x < y);
+/* One pass of a merge sort, with no branch to mispredict. */
+static void merge_runs(const Observation *from, int64_t count, int64_t run, Observation *to) {
+    for (int64_t start = 0; start < count; start += 2 * run) {
+        int64_t left = start, middle = start + run < count ? start + run : count, right = middle;
+        int64_t end = middle + run < count ? middle + run : count;
+        while (left < middle && right < end) {
+            int64_t takes_right = from[right].value < from[left].value;
+            *to++ = from[left + ((right - left) & -takes_right)];
+            right += takes_right;
+            left += 1 - takes_right;
+        }
+        while (left < middle) *to++ = from[left++];
+        while (right < end) *to++ = from[right++];
+    }
 }
 
 static odds_status sort_column(Job *job, WeightedColumn rows, Sample *sample) {
     *sample = (Sample){.items = NEW(&job->scratch, Observation, rows.count)};
+    Observation *spare = NEW(&job->scratch, Observation, rows.count);
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < rows.count; row++) {
         Observation seen = observation_at(rows, row);
@@ -57,8 +69,14 @@ static odds_status sort_column(Job *job, WeightedColumn rows, Sample *sample) {
         sample->items[sample->count++] = seen;
         sample->weight += seen.weight;
     }
-    qsort(sample->items, (size_t)sample->count, sizeof *sample->items, by_value);
-    return job_poll(job, false);
+    for (int64_t run = 1; run < sample->count; run *= 2) {
+        Observation *merged = spare;
+        merge_runs(sample->items, sample->count, run, merged);
+        spare = sample->items;
+        sample->items = merged;
+        TRY(job_poll(job, false));
+    }
+    return ODDS_OK;
 }
 
 /* Type 7 of Hyndman and Fan (1996), R's default, on the rows written out by their weights: the mean

@@ -1,5 +1,7 @@
 /* A restricted cubic spline (Stone and Koo 1985; Harrell 2015, section 2.4.5): the number, then a
  * cubic term for each knot but the last two, divided by the square of the knots' range. */
+#include "effect/spline.h"
+
 #include "effect/kinds.h"
 
 static int64_t width(const Encoding *encoding, const Effect *effect) {
@@ -13,10 +15,9 @@ static double learn(const Sample *sample, int index, int count) {
     return sample_quantile(sample, outer + (1 - 2 * outer) * index / (count - 1));
 }
 
-static Curve curve_of(const Effect *effect, int32_t index) {
-    const double *knots = effect->points;
-    double knot = knots[index - 1], penultimate = knots[effect->point_count - 2];
-    double last = knots[effect->point_count - 1], range = last - knots[0];
+static Curve curve_of(const double *knots, int count, int32_t index) {
+    double knot = knots[index - 1], penultimate = knots[count - 2];
+    double last = knots[count - 1], range = last - knots[0];
     return (Curve){knot, penultimate, last, range,
                    3 * ((last - knot) / range) * ((penultimate - knot) / range)};
 }
@@ -34,13 +35,16 @@ static double curve_at(Curve curve, double x) {
     return cubes * curve.range + curve.slope * (x - inside);
 }
 
+void spline_terms(const double *knots, int count, double x, double *terms) {
+    terms[0] = x;
+    for (int j = 1; j < count - 1; j++) terms[j] = curve_at(curve_of(knots, count, j), x);
+}
+
 static void evaluate(const EffectCells *cells, Entries *entries) {
     const Effect *effect = cells->effect;
     entries->count = effect->width;
-    for (int j = 0; j < effect->width; j++) {
-        entries->terms[j] = effect->first + j;
-        entries->values[j] = j ? curve_at(curve_of(effect, j), cells->x) : cells->x;
-    }
+    for (int j = 0; j < effect->width; j++) entries->terms[j] = effect->first + j;
+    spline_terms(effect->points, effect->point_count, cells->x, entries->values);
 }
 
 static const char *term_name(Arena *arena, EffectTerm term) {
@@ -49,7 +53,8 @@ static const char *term_name(Arena *arena, EffectTerm term) {
 
 static void lower(EffectTerm term, int32_t stride, Summand *summand) {
     Factor factor = {.kind = term.index ? FACTOR_CURVE : FACTOR_NUMBER};
-    if (term.index) factor.curve = curve_of(term.effect, term.index);
+    if (term.index)
+        factor.curve = curve_of(term.effect->points, term.effect->point_count, term.index);
     add_factor(summand, term, stride, factor);
 }
 

@@ -13,9 +13,10 @@ typedef struct {
 /* A number that is worked out from one input. All but FACTOR_MISSING start from the imputed cell.
  */
 typedef struct {
-    enum { FACTOR_NUMBER, FACTOR_MISSING, FACTOR_LOG, FACTOR_CURVE } kind;
+    enum { FACTOR_NUMBER, FACTOR_MISSING, FACTOR_LOG, FACTOR_CURVE, FACTOR_TRANSFORM } kind;
     int32_t input;
     Curve curve;
+    const Transform *transform;
 } Factor;
 
 /* A weight times the product of some factors. The row's levels or bins, its keys, pick the weight

@@ -19,6 +19,7 @@ static odds_status state_problem(Job *job, const Estimate *estimate, AdditivePro
                                  estimate->held,
                                  estimate->ridge,
                                  has_no_optimum(estimate) ? NULL : estimate->solution.theta,
+                                 alike_rows(frame),
                                  .learns_ridge = learns_penalties(frame->spec, spec),
                                  .wants_errors = !estimate->matrix->subset.folds &&
                                                  switch_value(spec->inference, true) &&

@@ -172,7 +172,10 @@ static bool forgets_its_start(Estimate *estimate, double c) {
 }
 
 odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start whole, bool bends) {
-    if (whole.encoding && forgets_its_start(estimate, c)) {
+    const Folds *folds = estimate->matrix->subset.folds;
+    bool resampled =
+        folds && folds->drawn && estimate->spec->solver != SOLVER_GD; /* none held out */
+    if (whole.encoding && (resampled || forgets_its_start(estimate, c))) {
         TRY(estimate_solve(job, estimate, c, whole));
         if (estimate_is_done(estimate)) return bends ? estimate_bend(job, estimate) : ODDS_OK;
         estimate->solver = NULL;

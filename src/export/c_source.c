@@ -201,10 +201,30 @@ static const char *index_call(const Unit *unit, const Effect *key) {
                  unit->formula->matches[key->input].count, key->width);
 }
 
+/* NaN outside the operation's domain, and where x is NaN. */
+static const char *operation_call(Job *job, Operation operation, const char *x) {
+    static const char *const TESTS[] = {[ABOVE_ZERO] = ">", [FROM_ZERO] = ">=", [NOT_ZERO] = "!="};
+    const char *number = c_number(job, operation.number), *value = NULL;
+    switch (operation.kind) {
+    case OPERATION_ADD: return piece(job, "(%s + %s)", x, number);
+    case OPERATION_MULTIPLY: return piece(job, "(%s * %s)", x, number);
+    case OPERATION_DIVIDE: return piece(job, "(%s / %s)", x, number);
+    case OPERATION_POWER: value = piece(job, "pow(%s, %s)", x, number); break;
+    case OPERATION_LOG: value = piece(job, "log(%s)", x); break;
+    default:
+        return piece(job, "(%s %s %s ? %s : %s)", x, operation.kind == OPERATION_MAX ? "<" : ">",
+                     number, number, x);
+    }
+    const char *test = TESTS[operation_domain(operation)];
+    return test ? piece(job, "(%s %s 0\n        ? %s : (double)NAN)", x, test, value) : value;
+}
+
 static const char *factor_call(const Unit *unit, const Factor *factor) {
     Job *job = unit->job;
     const char *x = filled_member(unit, factor->input);
     const Curve *curve = &factor->curve;
+    for (int k = 0; factor->transform && k < factor->transform->count; k++)
+        x = operation_call(job, factor->transform->operations[k], x);
     switch (factor->kind) {
     case FACTOR_MISSING:
         return piece(job, "%s_missing(row->%s)", unit->prefix, unit->members[factor->input]);

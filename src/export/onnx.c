@@ -160,12 +160,30 @@ static Tensor curve_node(Graph *graph, Tensor x, const Curve *curve) {
     return APPLY(graph, "Add", with(graph, cubes, "Mul", curve->range), line);
 }
 
+/* NaN outside the operation's domain, and where x is NaN. */
+static Tensor operation_node(Graph *graph, Operation operation, Tensor x) {
+    static const char *const NODES[] = {"Add", "Mul", "Div", "Pow", "Log", "Less", "Greater"};
+    static const char *const OUTSIDE[] = {
+        [ABOVE_ZERO] = "LessOrEqual", [FROM_ZERO] = "Less", [NOT_ZERO] = "Equal"};
+    Tensor value = operation.kind == OPERATION_LOG
+                       ? APPLY(graph, "Log", x)
+                       : with(graph, x, NODES[operation.kind], operation.number);
+    if (operation.kind == OPERATION_MAX || operation.kind == OPERATION_MIN)
+        return APPLY(graph, "Where", value, graph_double(graph, operation.number), x);
+    const char *test = OUTSIDE[operation_domain(operation)];
+    if (!test) return value;
+    Tensor outside = with(graph, x, test, 0);
+    return APPLY(graph, "Where", outside, graph_double(graph, NAN), value);
+}
+
 static Tensor factor_node(Network *network, const Factor *factor) {
     Graph *graph = &network->graph;
     if (factor->kind == FACTOR_MISSING)
         return graph_cast(graph, APPLY(graph, "Not", is_present(network, factor->input)),
                           ELEMENT_DOUBLE);
     Tensor x = filled_input(network, factor->input);
+    for (int k = 0; factor->transform && k < factor->transform->count; k++)
+        x = operation_node(graph, factor->transform->operations[k], x);
     if (factor->kind == FACTOR_LOG) return log1p_node(graph, x);
     return factor->kind == FACTOR_CURVE ? curve_node(graph, x, &factor->curve) : x;
 }

@@ -74,11 +74,32 @@ static const char *curve_of(Query *query, const Curve *curve, const char *x) {
                  sql_number(query, curve->range), sql_number(query, curve->slope), beyond);
 }
 
+/* NULL outside the operation's domain, and where x is NULL. */
+static const char *operation_of(Query *query, Operation operation, const char *x) {
+    static const char *const TESTS[] = {[ABOVE_ZERO] = ">", [FROM_ZERO] = ">=", [NOT_ZERO] = "<>"};
+    Job *job = query->job;
+    const char *number = sql_number(query, operation.number), *value = NULL;
+    switch (operation.kind) {
+    case OPERATION_ADD: return piece(job, "(%s + %s)", x, number);
+    case OPERATION_MULTIPLY: return piece(job, "(%s * %s)", x, number);
+    case OPERATION_DIVIDE: return piece(job, "(%s / %s)", x, number);
+    case OPERATION_POWER: value = piece(job, "power(%s, %s)", x, number); break;
+    case OPERATION_LOG: value = piece(job, "ln(%s)", x); break;
+    default:
+        return piece(job, "CASE WHEN %s %s %s THEN %s ELSE %s END", x,
+                     operation.kind == OPERATION_MAX ? "<" : ">", number, number, x);
+    }
+    const char *test = TESTS[operation_domain(operation)];
+    return test ? piece(job, "CASE WHEN %s %s 0\n        THEN %s END", x, test, value) : value;
+}
+
 static const char *factor_text(Query *query, const Factor *factor) {
     if (factor->kind == FACTOR_MISSING)
         return piece(query->job, "CASE WHEN %s IS NULL THEN 1 ELSE 0 END",
                      cell(query, factor->input));
     const char *x = filled(query, factor->input);
+    for (int k = 0; factor->transform && k < factor->transform->count; k++)
+        x = operation_of(query, factor->transform->operations[k], x);
     if (factor->kind == FACTOR_LOG) return log1p_of(query->job, x);
     return factor->kind == FACTOR_CURVE ? curve_of(query, &factor->curve, x) : x;
 }
@@ -286,7 +307,7 @@ int32_t *sql_swallowed_inputs(Query *query, int64_t *count) {
     for (const Summand *at = formula->summands; at && at < formula->summands + formula->count; at++)
         for (int k = 0; k < at->factor_count; k++)
             multiplied[at->factors[k].input] |=
-                at->factors[k].kind != FACTOR_MISSING && at->factors[k].kind != FACTOR_CURVE;
+                at->factors[k].kind == FACTOR_NUMBER || at->factors[k].kind == FACTOR_LOG;
     for (int32_t i = 0; i < inputs; i++)
         if (formula->used[i] && !formula_input(formula, i)->text && !multiplied[i])
             swallowed[(*count)++] = i;

@@ -31,7 +31,8 @@ static odds_status take_curves(Job *job, ModelFrame *frame) {
     return ODDS_OK;
 }
 
-static odds_status direct_column(Job *job, ModelFrame *frame, int32_t index, int direction) {
+static odds_status direct_column(Job *job, ModelFrame *frame, int32_t index, int direction,
+                                 bool matched) {
     Column *column = &frame->table->columns[index];
     ColumnSpec *spec = &frame->specs[index];
     TRY(require_feature(job, frame, "monotone", index));
@@ -39,6 +40,7 @@ static odds_status direct_column(Job *job, ModelFrame *frame, int32_t index, int
                         : spec->interacts                  ? "interact"
                         : effect_type(&spec->shape)->joint ? "spline"
                                                            : NULL;
+    if (other && matched) return ODDS_OK;
     if (other)
         return FAIL(job, ODDS_BAD_USAGE,
                     "{%s} and {monotone} both name %s; a direction holds for a line, {log}, {bin}, "
@@ -47,7 +49,8 @@ static odds_status direct_column(Job *job, ModelFrame *frame, int32_t index, int
     if (spec->direction == -direction)
         return FAIL(job, ODDS_BAD_USAGE, "{monotone} gives %s both up and down; keep one",
                     EXCERPT(column->name));
-    spec->named = true;
+    spec->named |= !matched;
+    spec->direction_matched = matched && (spec->direction_matched || !spec->direction);
     spec->direction = direction;
     column->may_stay_sparse = false;
     return ODDS_OK;
@@ -72,7 +75,7 @@ static odds_status take_directions(Job *job, ModelFrame *frame, const char *text
         TRY(table_require_all(job, frame->table, "monotone", (TextList){&names, 1}, &list));
         for (int32_t k = 0; k < list.count; k++)
             if (!list.matched[k] || is_feature(frame, list.items[k]))
-                TRY(direct_column(job, frame, list.items[k], direction));
+                TRY(direct_column(job, frame, list.items[k], direction, list.matched[k]));
         sign += length;
         start = sign + 1 + (sign[1] == ',');
     }

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/spool.h"
 #include "frame/column_specs.h"
+#include "table/categories.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
 
@@ -33,6 +34,7 @@ static odds_status take_roles(Job *job, ModelFrame *frame) {
     TRY(take_role(job, frame, "offset", asked->offset, WANT_NUMBERS, &frame->offset));
     TRY(take_role(job, frame, "cluster", asked->cluster, WANT_TEXT, &frame->cluster));
     TRY(take_role(job, frame, "group", asked->group, WANT_TEXT, &frame->group));
+    TRY(take_role(job, frame, "time", asked->time, WANT_EITHER, &frame->time));
     return take_role(job, frame, "fold-column", asked->fold_column, WANT_TEXT, &frame->fold_column);
 }
 
@@ -253,5 +255,6 @@ odds_status frame_choose(Job *job, Table *table, void *context) {
     for (int64_t k = 0; k < asked->reference.count; k++)
         TRY(take_reference(job, frame, asked->reference.items[k]));
     TRY(take_bendings(job, frame));
+    TRY(categories_choose(job, table, "by", frame->by_name, &frame->by));
     return spread_full_columns(job, table);
 }

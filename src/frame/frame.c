@@ -14,8 +14,8 @@ static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screeni
                                                       : "identifier";
     const char *why = screening == SCREENED_CONSTANT ? "has one value, or none, and is left out"
                       : screening == SCREENED_DATES
-                          ? "holds dates and is left out; to use it, make a number of it, such as "
-                            "an age"
+                          ? "holds dates and is left out; to measure forward in time, name it in "
+                            "{time}, and to use it, make a number of it, such as an age"
                           : "looks like an identifier and is left out; to use it, name it in "
                             "{features} or {categorical}";
     frame->specs[index].role = role;
@@ -116,6 +116,7 @@ odds_status frame_refuse_missing(Job *job, const ModelFrame *frame) {
     TRY(refuse_missing(job, frame, frame->offset, "every row needs its {offset}"));
     TRY(refuse_missing(job, frame, frame->cluster, "every row needs its {cluster}"));
     TRY(refuse_missing(job, frame, frame->group, "every row needs its {group}"));
+    TRY(refuse_missing(job, frame, frame->time, "every row needs its {time}"));
     return refuse_missing(job, frame, frame->fold_column, "every row needs its fold");
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     bool interacts;
     bool by_pattern; /* it did not get its form by name, and so takes none if it holds text */
     int direction;   /* 1 or -1 if it is monotone */
+    bool direction_matched; /* likewise by a pattern alone */
 
     /* The backend's summary of the rows that count. */
     Screening screening;
@@ -44,7 +45,9 @@ typedef struct {
     ColumnSpec *specs; /* by column */
     int32_t (*products)[2];
     OutcomeColumns outcome_columns;
-    int32_t offset, cluster, group, fold_column; /* columns, or NONE */
+    int32_t offset, cluster, group, fold_column, time, by; /* columns, or NONE */
+    const char *by_name; /* the column of subgroups, which keeps any other role; or NULL */
+    const double *times; /* by row, if there is a column of them */
 
     Encoding plan;          /* for encoding_learn */
     int32_t *input_columns; /* the table's column for each input */

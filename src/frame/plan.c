@@ -24,6 +24,7 @@ static odds_status check_shape(Job *job, const ModelFrame *frame, int32_t index)
     ColumnSpec *spec = &frame->specs[index];
     if (spec->by_pattern && column->kind == COLUMN_TEXT)
         spec->shape = (Effect){0}, spec->shaped = false;
+    if (spec->direction_matched && column->kind == COLUMN_TEXT) spec->direction = 0;
     const char *option = spec->direction ? "monotone"
                          : spec->shaped  ? "shape"
                                          : effect_type(&spec->shape)->option;

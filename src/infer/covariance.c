@@ -114,6 +114,40 @@ double contrast_variance(const Covariance *covariance, Contrast contrast) {
     return variance < 0 ? 0 : variance;
 }
 
+/* product += weight · row j of the covariance */
+static void add_row(const Covariance *covariance, int j, double weight, double *product) {
+    const RowCovariance *by_rows = &covariance->by_rows;
+    int size = covariance->block.count;
+    if (!by_rows->rows)
+        kernels()->add_scaled(size, weight, matrix_row(&covariance->matrix, j), product);
+    for (int k = 0; by_rows->rows && k < size; k++)
+        product[k] +=
+            weight * by_rows->prior[j] * by_rows->prior[k] *
+            ((j == k) - kernels()->dot(by_rows->rows, by_rows->factor + j * by_rows->stride,
+                                       by_rows->solved + k * by_rows->stride));
+}
+
+odds_status contrast_covariances(Job *job, const Covariance *covariance, const Contrast *contrasts,
+                                 int32_t count, double *cells) {
+    double *product = NEW(&job->scratch, double, covariance->block.count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (const Contrast *left = contrasts; left < contrasts + count; left++) {
+        memset(product, 0, (size_t)covariance->block.count * sizeof *product);
+        for (int32_t a = 0; a < left->count; a++) {
+            int j = covariance->position[left->terms[a]];
+            if (j >= 0) add_row(covariance, j, centred_weight(covariance, *left, a), product);
+        }
+        for (const Contrast *right = contrasts; right <= left; right++, cells++) {
+            *cells = 0;
+            for (int32_t b = 0; b < right->count; b++) {
+                int k = covariance->position[right->terms[b]];
+                if (k >= 0) *cells += product[k] * centred_weight(covariance, *right, b);
+            }
+        }
+    }
+    return ODDS_OK;
+}
+
 odds_status wald_test(Job *job, const Covariance *covariance, const double *theta, int32_t first,
                       int32_t count, Test *test) {
     Arena *arena = &job->scratch, mark = *arena;

@@ -23,7 +23,8 @@ typedef struct {
 } Covariance;
 
 /* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, the
- * kind must be plain, every term must have a ridge, and only contrast_variance can read it. */
+ * kind must be plain, every term must have a ridge, and only the variances of contrasts can be
+ * read. */
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
                             CovarianceKind kind, Covariance *covariance);
 
@@ -40,6 +41,10 @@ typedef struct {
 
 double contrast_value(Contrast contrast, const double *theta);
 double contrast_variance(const Covariance *covariance, Contrast contrast);
+
+/* The lower triangle of the covariance of some contrasts, row by row. */
+odds_status contrast_covariances(Job *job, const Covariance *covariance, const Contrast *contrasts,
+                                 int32_t count, double *cells);
 
 typedef struct {
     double statistic, df;

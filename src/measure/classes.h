@@ -25,4 +25,9 @@ typedef struct {
 odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores,
                             Evaluation *evaluation);
 
+/* The same for each of some subgroups, in the same two sweeps. One without rows is left as it is.
+ */
+odds_status measure_classes_by(Job *job, const MeasureSpec *spec, const ClassScores *scores,
+                               Groups by, Evaluation *evaluations);
+
 #endif

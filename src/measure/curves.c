@@ -26,7 +26,7 @@ static inline bool next_stair(const Ranking *ranking, Stair *stair) {
 
 /* Counts the pairs in the right order and in the wrong one, a tie half each. Whole weights give
  * exact counts; the unit, a power of two, only keeps huge ones from overflowing. */
-static double roc_area(const Ranking *ranking) {
+double roc_area(const Ranking *ranking) {
     double negatives = ranking->negatives.total;
     if (ranking->positives.total == 0 || negatives == 0) return NAN;
     double unit = ldexp(1, -ilogb(negatives)), right = 0, wrong = 0;

@@ -14,13 +14,24 @@ ShareInterval wilson_interval(double events, double rows, double critical);
 /* AUC ± `critical` errors; without any variance, Newcombe's (2006) score interval. */
 void set_auc_interval(Evaluation *evaluation, double critical);
 
+double roc_area(const Ranking *ranking);
+
 /* AUC with DeLong's interval, average precision and KS. */
 void measure_curves(const Ranking *ranking, double level, Evaluation *evaluation);
 
-/* Log loss and its baseline, and the calibration slope and intercept, for scores that have
- * probabilities. */
-odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking,
+/* These are for scores that have probabilities, in this order. The first gives the log loss and its
+ * baseline, and the calibration slope and intercept. */
+odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking, double level,
                                Evaluation *evaluation);
+odds_status measure_calibration_curve(Job *job, const Ranking *ranking, double level,
+                                      Evaluation *evaluation);
+odds_status measure_net_benefit(Job *job, const Ranking *ranking, Evaluation *evaluation);
+
+/* From the interval of the rate of positives. */
+void set_observed_expected(Evaluation *evaluation, ShareInterval rate);
+
+/* Multiplies the errors behind the calibration slope's interval, and behind the curve's band. */
+void widen_calibration(Evaluation *evaluation, double of_slope, double of_curve);
 
 /* The bins + 1 rising edges of the calibration bins that the spec asks for. */
 void calibration_edges(const Ranking *ranking, const MeasureSpec *spec, double *edges);

@@ -1,5 +1,4 @@
-/* Intervals for figures of rows that are not independent: rows in groups, and out-of-fold scores.
- */
+/* The AUC's interval where its variance is 0, and those of out-of-fold figures. */
 #include "measure/figures.h"
 
 /* Simulation asks for this share more than the plain variances where a strong model has few rows.
@@ -44,6 +43,24 @@ static void widen_share(double share, double factor, double *low, double *high) 
     *high = logistic(logit(share) + half_width);
 }
 
+static void widen(double value, double factor, double *low, double *high) {
+    *low = value - factor * (value - *low);
+    *high = value + factor * (*high - value);
+}
+
+void widen_calibration(Evaluation *evaluation, double of_slope, double of_curve) {
+    widen(evaluation->calibration_slope, of_slope, &evaluation->calibration_slope_ci_low,
+          &evaluation->calibration_slope_ci_high);
+    for (int64_t k = 0; k < evaluation->calibration_curve_count; k++) {
+        SmoothRate *point = &evaluation->calibration_curve[k];
+        double rate = logit(point->observed_rate), low = logit(point->ci_low),
+               high = logit(point->ci_high);
+        if (!isfinite(rate)) continue;
+        widen(rate, of_curve, &low, &high);
+        point->ci_low = logistic(low), point->ci_high = logistic(high);
+    }
+}
+
 /* docs/maths.md derives this, under "Intervals of the figures". */
 void measure_allow_for_fitting(Evaluation *evaluation, double level, Overfitting fitting) {
     const AucSpread *spread = &evaluation->spread;
@@ -52,6 +69,12 @@ void measure_allow_for_fitting(Evaluation *evaluation, double level, Overfitting
                 &evaluation->recall_ci_high);
     widen_share(evaluation->precision, factor, &evaluation->precision_ci_low,
                 &evaluation->precision_ci_high);
+    widen_share(evaluation->specificity, factor, &evaluation->specificity_ci_low,
+                &evaluation->specificity_ci_high);
+    widen_share(evaluation->npv, factor, &evaluation->npv_ci_low, &evaluation->npv_ci_high);
+    widen_share(evaluation->flagged, factor, &evaluation->flagged_ci_low,
+                &evaluation->flagged_ci_high);
+    widen_calibration(evaluation, sqrt(factor), sqrt(factor));
     if (isnan(evaluation->auc_ci_low)) return;
     double auc = evaluation->auc, low = fmin(auc, evaluation->auc_within_folds);
     double high = fmax(auc, evaluation->auc_within_folds);
@@ -83,129 +106,5 @@ odds_status measure_pairs(Job *job, const Scores *scores, Pairs *pairs) {
     }
     pairs->all += (long double)positives * negatives;
     pairs->ordered += (long double)positives * negatives * auc;
-    return ODDS_OK;
-}
-
-typedef struct {
-    const Scores *scores;
-    Groups groups;
-    double level;
-    double (*sums)[2]; /* by group */
-} Grouped;
-
-static void clear_sums(const Grouped *grouped) {
-    for (int32_t g = 0; g < grouped->groups.count; g++)
-        grouped->sums[g][0] = grouped->sums[g][1] = 0;
-}
-
-/* The share of a class that outscores a key, a tie counting half. */
-static double share_above(const RankedClass *ranked, Key key) {
-    double sum = 0;
-    for (Key bound = key; bound <= key + 1; bound++) {
-        int64_t low = 0, high = ranked->count;
-        while (low < high) {
-            int64_t middle = low + (high - low) / 2;
-            if (ranked->keys[middle] < bound) low = middle + 1;
-            else high = middle;
-        }
-        sum += ranked_weight(ranked, low);
-    }
-    return sum / 2 / ranked->total;
-}
-
-/* Obuchowski (1997): DeLong's placements, summed within each group. */
-static odds_status group_auc(Job *job, const Grouped *grouped, Evaluation *evaluation) {
-    const Scores *scores = grouped->scores;
-    Ranking ranking;
-    double *influence = NEW(&job->scratch, double, grouped->groups.count), auc = evaluation->auc;
-    CHECK_MEMORY(job, &job->scratch);
-    TRY(ranking_make(job, scores, &ranking));
-    for (int64_t row = 0; row < scores->count; row++) {
-        RowWeight weight = row_weight(scores, row);
-        Key key = key_of(scores->values[row]);
-        for (int side = 0; side < CLASSES; side++) {
-            if (weight.of[side] == 0) continue;
-            int32_t g = grouped->groups.of_row[row];
-            double share = weight.of[side] / (side ? ranking.positives : ranking.negatives).total;
-            double placement = side ? 1 - share_above(&ranking.negatives, key)
-                                    : share_above(&ranking.positives, key);
-            influence[g] += share * (placement - auc);
-            grouped->sums[g][side] += share;
-        }
-    }
-    /* A class counts as Kish's (1965) effective number of groups. */
-    AucSpread spread = {0};
-    for (int32_t g = 0; g < grouped->groups.count; g++) {
-        const double *shares = grouped->sums[g];
-        spread.variance += influence[g] * influence[g];
-        spread.units += shares[NEGATIVE] + shares[POSITIVE] > 0;
-        spread.positives += shares[POSITIVE] * shares[POSITIVE];
-        spread.negatives += shares[NEGATIVE] * shares[NEGATIVE];
-    }
-    evaluation->spread = (AucSpread){spread.variance * spread.units / (spread.units - 1),
-                                     spread.units, 1 / spread.positives, 1 / spread.negatives};
-    if (spread.units > 1)
-        set_auc_interval(evaluation, student_critical(grouped->level, spread.units - 1));
-    else evaluation->auc_ci_low = evaluation->auc_ci_high = NAN;
-    return ODDS_OK;
-}
-
-/* Wilson's interval on the effective number of rows (Korn and Graubard 1998), from each group's
- * events and rows. Where there is no variance to go by, a group's rows count as alike. */
-static void group_share(const Grouped *grouped, double *low, double *high) {
-    double events = 0, rows = 0, units = 0, squares = 0, size_squares = 0;
-    for (int32_t g = 0; g < grouped->groups.count; g++)
-        events += grouped->sums[g][0], rows += grouped->sums[g][1],
-            units += grouped->sums[g][1] > 0;
-    double share = events / rows;
-    for (int32_t g = 0; g < grouped->groups.count; g++) {
-        squares += pow((grouped->sums[g][0] - share * grouped->sums[g][1]) / rows, 2);
-        size_squares += pow(grouped->sums[g][1] / rows, 2);
-    }
-    if (rows > 0) {
-        double effective = squares > 0 && units > 1
-                               ? share * (1 - share) / squares * (units - 1) / units
-                               : 1 / size_squares;
-        effective = fmin(effective, rows);
-        ShareInterval interval = wilson_interval(share * effective, effective,
-                                                 student_critical(grouped->level, units - 1));
-        *low = interval.low;
-        *high = interval.high;
-    }
-    clear_sums(grouped);
-}
-
-odds_status measure_allow_for_groups(Job *job, const Scores *scores, Groups groups,
-                                     const bool *called, double level, Evaluation *evaluation) {
-    Arena mark = job->scratch;
-    Grouped grouped = {scores, groups, level,
-                       arena_alloc(&job->scratch, groups.count, sizeof *grouped.sums)};
-    CHECK_MEMORY(job, &job->scratch);
-    if (!isnan(evaluation->auc_ci_low)) TRY(group_auc(job, &grouped, evaluation));
-    clear_sums(&grouped);
-
-    /* Each bin's rate; before them recall, and precision. */
-    for (int64_t k = -2; k < evaluation->calibration_count; k++) {
-        CalibrationBin *bin = k < 0 ? NULL : &evaluation->calibration[k];
-        for (int64_t row = 0; row < scores->count; row++) {
-            RowWeight weight = row_weight(scores, row);
-            double positives = weight.of[POSITIVE], rows = positives + weight.of[NEGATIVE];
-            if (rows == 0) continue;
-            double p = as_score(scores->logits, scores->values[row]),
-                   *sums = grouped.sums[groups.of_row[row]];
-            bool counted =
-                bin ? p >= bin->low && (p < bin->high || k + 1 == evaluation->calibration_count)
-                : called ? called[row]
-                         : p >= evaluation->threshold;
-            sums[0] += counted * positives;
-            sums[1] += k == -2 ? positives : counted * rows;
-        }
-        if (bin) group_share(&grouped, &bin->ci_low, &bin->ci_high);
-        else if (k == -2)
-            group_share(&grouped, &evaluation->recall_ci_low, &evaluation->recall_ci_high);
-        else group_share(&grouped, &evaluation->precision_ci_low, &evaluation->precision_ci_high);
-        TRY(job_poll(job, false));
-    }
-    arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -87,7 +87,7 @@ static odds_status fit_intercept(Regression *regression, Recalibration *fit) {
         if (intercept != 0) TRY(sum_rows(regression, (Line){intercept, 1, 0}, &sums));
         double step = sums.g0 == 0 ? 0 : -sums.g0 / sums.h00;
         if (fabs(step) <= LAST_STEP) {
-            *fit = (Recalibration){intercept + step, 1};
+            *fit = (Recalibration){intercept + step, 1, 1 / sqrt(sums.h00)};
             break;
         }
         *(sums.g0 > 0 ? &high : &low) = intercept;
@@ -112,7 +112,8 @@ static odds_status descend(Regression *regression, Line line, Sums sums, Recalib
         line = (Line){line.height + line.slope * shift, line.slope, line.centre + shift};
         if (fabs(rise) <= LAST_STEP && fabs(turn) <= LAST_STEP * (fabs(line.slope) + 1 / range)) {
             double slope = line.slope + turn;
-            *fit = (Recalibration){line.height + rise - slope * line.centre, slope};
+            *fit =
+                (Recalibration){line.height + rise - slope * line.centre, slope, 1 / sqrt(spread)};
             break;
         }
         double bound = sums.loss * (1 + 1e-10); /* the last steps gain less than rounding */
@@ -151,7 +152,7 @@ static odds_status fit_line(Regression *regression, Recalibration *fit) {
 
 static odds_status fit(Regression *regression, bool hold_slope, Recalibration *line) {
     const Ranking *ranking = regression->ranking;
-    *line = (Recalibration){NAN, NAN};
+    *line = (Recalibration){NAN, NAN, NAN};
     bool finite = isfinite(logit_of(regression, ranking->highest)) &&
                   isfinite(logit_of(regression, ranking->lowest));
     if (!finite || ranking->positives.count == 0 || ranking->negatives.count == 0) return ODDS_OK;
@@ -203,7 +204,7 @@ static double entropy_term(double share) {
     return share == 0 || share == 1 ? 0 : -share * log(share);
 }
 
-odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking,
+odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ranking, double level,
                                Evaluation *evaluation) {
     Regression regression;
     Recalibration free_slope, held_slope;
@@ -216,8 +217,14 @@ odds_status measure_likelihood(Job *job, const Scores *scores, const Ranking *ra
     double rows = positives + negatives;
     evaluation->log_loss = isfinite(loss) ? loss / rows : NAN;
     evaluation->baseline_log_loss = entropy_term(positives / rows) + entropy_term(negatives / rows);
+    double critical = normal_critical(level);
+    evaluation->line = free_slope;
     evaluation->calibration_slope = free_slope.slope;
+    evaluation->calibration_slope_ci_low = free_slope.slope - critical * free_slope.error;
+    evaluation->calibration_slope_ci_high = free_slope.slope + critical * free_slope.error;
     evaluation->calibration_intercept = held_slope.intercept;
+    evaluation->calibration_intercept_ci_low = held_slope.intercept - critical * held_slope.error;
+    evaluation->calibration_intercept_ci_high = held_slope.intercept + critical * held_slope.error;
     return ODDS_OK;
 }
 

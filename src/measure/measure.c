@@ -141,7 +141,7 @@ odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scor
     Arena mark = job->scratch;
     Ranking ranking;
     TRY(ranking_make(job, scores, &ranking));
-    bool probabilities = ranking_has_probabilities(&ranking);
+    bool probabilities = ranking_has_probabilities(&ranking) && !spec->ranks_only;
 
     double round[ROUND_THRESHOLDS], *edges = NEW(&job->scratch, double, spec->bins + 1);
     CHECK_MEMORY(job, &job->scratch);
@@ -162,8 +162,36 @@ odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scor
     if (probabilities) {
         evaluation->brier = tally.squared_error[0] / evaluation->rows;
         TRY(list_bins(job, &tally.bins, edges, spec->level, evaluation));
-        TRY(measure_likelihood(job, scores, &ranking, evaluation));
+        const Cell *sides = tally.confusion.cells;
+        evaluation->mean_probability = (sides[0].score + sides[1].score) / evaluation->rows;
+        set_observed_expected(evaluation, wilson_interval(evaluation->positives, evaluation->rows,
+                                                          normal_critical(spec->level)));
+        TRY(measure_likelihood(job, scores, &ranking, spec->level, evaluation));
+        TRY(measure_calibration_curve(job, &ranking, spec->level, evaluation));
+        TRY(measure_net_benefit(job, &ranking, evaluation));
     }
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+odds_status measure_briefly(Job *job, const Scores *scores, double figures[BRIEF_FIGURES]) {
+    Arena mark = job->scratch;
+    Ranking ranking;
+    Evaluation evaluation;
+    TRY(ranking_make(job, scores, &ranking));
+    TRY(measure_likelihood(job, scores, &ranking, 0.95, &evaluation));
+    double squares = 0;
+    for (int64_t row = 0; row < scores->count; row++) {
+        double weight = weight_at(scores->weights, row), share = scores->outcomes[row];
+        if (weight == 0) continue;
+        double error = logistic(scores->values[row]) - share;
+        squares += weight * (error * error + share * (1 - share));
+    }
+    figures[BRIEF_AUC] = roc_area(&ranking);
+    figures[BRIEF_SLOPE] = evaluation.calibration_slope;
+    figures[BRIEF_INTERCEPT] = evaluation.calibration_intercept;
+    figures[BRIEF_BRIER] = squares / (ranking.positives.total + ranking.negatives.total);
+    figures[BRIEF_LOG_LOSS] = evaluation.log_loss;
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

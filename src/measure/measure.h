@@ -30,7 +30,26 @@ typedef struct {
     double threshold, tp, fn, fp, tn, recall, precision;
 } ThresholdRow;
 
-enum { ROC_STEPS = 50 };
+/* For each row, what acting from a threshold up gains; and what acting on all rows does. */
+typedef struct {
+    double threshold, net_benefit, net_benefit_of_all;
+} NetBenefit;
+
+NetBenefit net_benefit_at(double threshold, odds_counts counts);
+
+/* A point of the smooth calibration curve. */
+typedef struct {
+    double probability, observed_rate, ci_low, ci_high;
+} SmoothRate;
+
+/* The logistic regression of the outcome on z, with the slope free or held at 1. The numbers are
+ * NaN when no estimate exists. */
+typedef struct {
+    double intercept, slope;
+    double error; /* of the slope; or if that is held, of the intercept */
+} Recalibration;
+
+enum { ROC_STEPS = 50, SMOOTH_POINTS = 41 };
 
 /* One of several classes, against the rest. */
 typedef struct {
@@ -51,20 +70,31 @@ typedef struct {
     bool out_of_fold;   /* the rows were set aside from the fitted table */
     double auc_within_folds;
     double rows, positives, threshold, tp, fn, fp, tn;
-    double accuracy, baseline_accuracy, specificity, f1, mcc;
+    double accuracy, baseline_accuracy, f1, mcc;
     double recall, recall_ci_low, recall_ci_high;
     double precision, precision_ci_low, precision_ci_high;
+    double specificity, specificity_ci_low, specificity_ci_high;
+    double npv, npv_ci_low, npv_ci_high;
+    double flagged, flagged_ci_low, flagged_ci_high; /* the share that is called positive */
     double auc, auc_ci_low, auc_ci_high, average_precision, ks;
     double auc_error;                          /* the most that a histogram may have moved it */
     double log_loss, baseline_log_loss, brier; /* the baseline always answers the base rate */
-    double calibration_slope, calibration_intercept;
+    double calibration_slope, calibration_slope_ci_low, calibration_slope_ci_high;
+    double calibration_intercept, calibration_intercept_ci_low, calibration_intercept_ci_high;
+    double observed_expected, observed_expected_ci_low, observed_expected_ci_high;
 
     AucSpread spread;
+    Recalibration line;      /* whose slope is free */
+    double mean_probability; /* of all the rows */
 
     CalibrationBin *calibration;
     int64_t calibration_count;
     ThresholdRow *thresholds; /* a handful, rising, that span the useful range */
     int64_t threshold_count;
+    NetBenefit *net_benefit;
+    int64_t net_benefit_count;
+    SmoothRate *calibration_curve;
+    int64_t calibration_curve_count;
 
     int classes;       /* 0 for the binomial family, which has none of these */
     double *confusion; /* a row for each true class */
@@ -122,11 +152,10 @@ odds_status measure_partial_auc(Job *job, const Scores *scores, double max_fpr, 
 odds_status measure_points(Job *job, const Scores *scores, double *thresholds, double *tp,
                            double *fp, int64_t *count);
 
-/* The logistic regression of the outcome on z, with the slope free or held at 1. Both numbers are
- * NaN when no estimate exists. */
-typedef struct {
-    double intercept, slope;
-} Recalibration;
+/* Only these figures, of a model's scores, for the many sets of a bootstrap. */
+enum { BRIEF_AUC, BRIEF_SLOPE, BRIEF_INTERCEPT, BRIEF_BRIER, BRIEF_LOG_LOSS, BRIEF_FIGURES };
+
+odds_status measure_briefly(Job *job, const Scores *scores, double figures[BRIEF_FIGURES]);
 
 odds_status measure_recalibration(Job *job, const Scores *scores, bool hold_slope,
                                   Recalibration *line);

@@ -197,3 +197,23 @@ double ranked_value(const RankedClass *ranked, double share) {
     }
     return key_value(ranked->keys[low]);
 }
+
+/* The share of a class that outscores a key, a tie counting half. */
+static double share_above(const RankedClass *ranked, Key key) {
+    double sum = 0;
+    for (Key bound = key; bound <= key + 1; bound++) {
+        int64_t low = 0, high = ranked->count;
+        while (low < high) {
+            int64_t middle = low + (high - low) / 2;
+            if (ranked->keys[middle] < bound) low = middle + 1;
+            else high = middle;
+        }
+        sum += ranked_weight(ranked, low);
+    }
+    return sum / 2 / ranked->total;
+}
+
+double ranking_placement(const Ranking *ranking, double value, int side) {
+    return side == POSITIVE ? 1 - share_above(&ranking->negatives, key_of(value))
+                            : share_above(&ranking->positives, key_of(value));
+}

@@ -34,6 +34,10 @@ static inline double ranked_weight(const RankedClass *ranked, int64_t entries) {
 /* The highest value that, as a threshold, flags `share` of a class that is not empty. */
 double ranked_value(const RankedClass *ranked, double share);
 
+/* The share of the other class that a row of this `side` and value is rightly ordered against; a
+ * tie counts half. */
+double ranking_placement(const Ranking *ranking, double value, int side);
+
 /* A point of the ROC curve: what is flagged from `value` up. Zeroed, it is the origin. */
 typedef struct {
     double value, tp, fp;

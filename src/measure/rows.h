@@ -5,6 +5,7 @@
 #include <float.h>
 
 #include "base/distribution.h"
+#include "base/weights.h"
 #include "family/family.h"
 #include "measure/measure.h"
 

@@ -72,6 +72,8 @@ bool term_is_reference(const Encoding *encoding, const Effect *effect, int32_t i
 /* Where a factor adds nothing to the contrasts of ratio.h: at its reference, or where it is 0. */
 static const char *vanishes_at(Arena *arena, const Encoding *encoding, const Effect *factor) {
     const char *name = encoding->inputs[factor->input].name;
+    if (factor->transform) name = effect_term_name(arena, encoding, factor, 0);
+    if (!name) return NULL;
     if (factor->reference != NONE)
         return effect_term_name(arena, encoding, factor, factor->reference);
     bool at_zero = effect_type(factor)->joint ? factor->points[0] >= 0 : !effect_has_levels(factor);

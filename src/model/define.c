@@ -12,6 +12,7 @@ typedef struct {
     FactorText factor;
     int32_t input;
     EffectKind kind;
+    int32_t effect;
     int32_t index;    /* among its effect's terms */
     double low, high; /* of a bin */
 } Use;
@@ -20,7 +21,9 @@ typedef struct {
 typedef struct {
     Use **uses;
     int32_t use_count;
-    int32_t effect_of[EFFECT_KIND_COUNT]; /* by kind; valid for the kinds of its uses */
+    const double *fill; /* or NULL */
+    const double *knots;
+    int knot_count;
 } Mention;
 
 typedef struct {
@@ -34,6 +37,54 @@ typedef struct {
     Dictionary columns, products;
 } Draft;
 
+/* Where the option "knots" names the column before them, primes number a spline's terms. */
+static odds_status take_primes(Job *job, const Draft *draft, Use *use) {
+    FactorText *factor = &use->factor;
+    TextList splines = draft->spec.coefficients->knots;
+    size_t stem = strlen(factor->column) - (size_t)factor->primes;
+    for (int64_t k = 0; k < splines.count && factor->primes; k++) {
+        const char *column;
+        double knots[MAX_KNOTS];
+        int count;
+        TRY(term_text_numbers(job, "knots", splines.items[k], MAX_KNOTS, &column, knots, &count));
+        if (strlen(column) != stem || strncmp(column, factor->column, stem) != 0) continue;
+        if (factor->primes > count - 2)
+            return FAIL(job, ODDS_BAD_USAGE, "{coef} %s needs %d {knots} or more, and %s has %d",
+                        EXCERPT(factor->column), factor->primes + 2, EXCERPT(column), count);
+        factor->column = column;
+        use->index = factor->primes;
+        break;
+    }
+    return ODDS_OK;
+}
+
+/* Gives columns their knots, or else the numbers that fill their missing values. */
+static odds_status take_numbers(Job *job, Draft *draft, bool knots) {
+    const char *option = knots ? "knots" : "fill";
+    TextList arguments = knots ? draft->spec.coefficients->knots : draft->spec.coefficients->fill;
+    for (int64_t k = 0; k < arguments.count; k++) {
+        const char *column;
+        double *numbers = NEW(&draft->model->arena, double, MAX_KNOTS);
+        int count;
+        CHECK_MEMORY(job, &draft->model->arena);
+        TRY(term_text_numbers(job, option, arguments.items[k], knots ? MAX_KNOTS : 1, &column,
+                              numbers, &count));
+        int32_t input = dictionary_find(&draft->columns, column, strlen(column));
+        if (input < 0)
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} names %s, which has no {coef}", option,
+                        EXCERPT(column));
+        Mention *mention = &draft->mentions[input];
+        const double **place = knots ? &mention->knots : &mention->fill;
+        if (*place)
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} names %s twice", option, EXCERPT(column));
+        if (knots && count < 3)
+            return FAIL(job, ODDS_BAD_USAGE, "{knots} needs 3 or more for %s", EXCERPT(column));
+        *place = numbers;
+        if (knots) mention->knot_count = count;
+    }
+    return ODDS_OK;
+}
+
 static odds_status gather_columns(Job *job, Draft *draft) {
     Arena *scratch = &job->scratch;
     for (int64_t t = 0; t < draft->term_count; t++) {
@@ -41,6 +92,7 @@ static odds_status gather_columns(Job *job, Draft *draft) {
         for (int k = 0; k < draft->terms[t].factor_count; k++) {
             Use *use = &draft->uses[2 * t + k];
             use->factor = draft->terms[t].factors[k];
+            TRY(take_primes(job, draft, use));
             use->input =
                 dictionary_add(&draft->columns, use->factor.column, strlen(use->factor.column));
             if (use->input < 0) return OUT_OF_MEMORY(job);
@@ -60,9 +112,14 @@ static bool is_missing_use(const Use *use) {
 /* A column is text if it has a level that is no bin, or no factor but (missing). */
 static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) {
     int32_t numbers = 0, bins = 0, levels = 0;
+    bool bent = mention->knots;
     for (int32_t k = 0; k < mention->use_count; k++) {
         Use *use = mention->uses[k];
-        use->kind = use->factor.log ? EFFECT_LOG : EFFECT_NUMBER;
+        use->kind = use->factor.log               ? EFFECT_LOG
+                    : use->factor.transform.count ? EFFECT_TRANSFORM
+                    : mention->knots              ? EFFECT_SPLINE
+                                                  : EFFECT_NUMBER;
+        bent |= use->factor.transform.count > 0;
         if (!use->factor.level) numbers++;
         else if (is_missing_use(use)) input->had_missing = true, use->kind = EFFECT_MISSING;
         else if (term_text_bin(use->factor.level, &use->low, &use->high))
@@ -76,15 +133,20 @@ static odds_status settle_kinds(Job *job, const Mention *mention, Input *input) 
     input->text = levels || !(numbers + bins);
     for (int32_t k = 0; input->text && k < mention->use_count; k++)
         mention->uses[k]->kind = EFFECT_LEVELS;
-    if (bins && !input->text && input->had_missing)
-        return FAIL(
-            job, ODDS_BAD_USAGE,
-            "{coef} gives %s both bins and " MISSING_LEVEL
-            ", but a missing value would fall in a bin too; impute the missing values in the "
-            "data, and leave the term out",
-            EXCERPT(input->name));
-    /* With a term of its own, a missing value adds that term and nothing else. */
-    input->fill = input->had_missing && !input->text ? 0 : NAN;
+    if ((input->text && mention->fill) || (!numbers && mention->knots))
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} names %s, which {coef} does not use as a number",
+                    mention->knots ? "knots" : "fill", EXCERPT(input->name));
+    if ((bins || bent) && !input->text && input->had_missing && !mention->fill)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{coef} gives %s both %s and " MISSING_LEVEL
+                    ", but a missing value would %s too; say what it counts as with {fill}",
+                    EXCERPT(input->name), bins ? "bins" : "a curve",
+                    bins ? "fall in a bin" : "lie on that");
+    /* With a term of its own and no other word, a missing value adds that term and nothing else. */
+    input->fill = mention->fill                        ? *mention->fill
+                  : input->had_missing && !input->text ? 0
+                                                       : (double)NAN;
+    input->had_missing |= mention->fill != NULL;
     return ODDS_OK;
 }
 
@@ -139,6 +201,33 @@ static odds_status gather_cuts(Job *job, Arena *arena, const Mention *mention, E
     return ODDS_OK;
 }
 
+static bool is_same_transform(const Transform *a, const Transform *b) {
+    for (int k = 0; k < a->count && a->count == b->count; k++)
+        if (a->operations[k].kind != b->operations[k].kind ||
+            a->operations[k].number != b->operations[k].number)
+            return false;
+    return a->count == b->count;
+}
+
+/* Among the effects from `first` on, which are of its column and kind; it is added if need be. */
+static odds_status find_effect(Job *job, Draft *draft, Use *use, int32_t first) {
+    Encoding *encoding = &draft->model->encoding;
+    Arena *arena = &draft->model->arena;
+    const Transform *transform = use->factor.transform.count ? &use->factor.transform : NULL;
+    for (use->effect = first; use->effect < encoding->effect_count; use->effect++)
+        if (!transform || is_same_transform(transform, encoding->effects[use->effect].transform))
+            return ODDS_OK;
+    const Mention *mention = &draft->mentions[use->input];
+    Effect *effect = &encoding->effects[encoding->effect_count++];
+    *effect = (Effect){.kind = use->kind, .input = use->input, .reference = NONE};
+    if (transform) effect->transform = COPY(arena, Transform, transform, 1);
+    CHECK_MEMORY(job, arena);
+    if (effect_type(effect)->joint)
+        effect->points = mention->knots, effect->point_count = mention->knot_count;
+    else if (effect_type(effect)->points_name) TRY(gather_cuts(job, arena, mention, effect));
+    return ODDS_OK;
+}
+
 static odds_status add_input(Job *job, Draft *draft) {
     Encoding *encoding = &draft->model->encoding;
     Arena *arena = &draft->model->arena;
@@ -148,23 +237,18 @@ static odds_status add_input(Job *job, Draft *draft) {
     input->name = arena_text(arena, mention->uses[0]->factor.column);
     CHECK_MEMORY(job, arena);
     size_t stem = strlen(input->name) - 1;
-    if (input->name[stem] == '\'' && dictionary_find(&draft->columns, input->name, stem) >= 0)
+    if (mention->uses[0]->factor.primes && !mention->knots &&
+        dictionary_find(&draft->columns, input->name, stem) >= 0)
         return FAIL(job, ODDS_BAD_USAGE,
-                    "{coef} %s is a spline's term, and means nothing without its knots; a model "
-                    "file written by hand can hold them",
+                    "{coef} %s is a spline's term, and means nothing without its {knots}",
                     EXCERPT(input->name));
     TRY(settle_kinds(job, mention, input));
     if (input->text) TRY(gather_levels(job, arena, mention, input));
 
-    bool used[EFFECT_KIND_COUNT] = {0};
-    for (int32_t k = 0; k < mention->use_count; k++) used[mention->uses[k]->kind] = true;
-    for (EffectKind kind = 0; kind < EFFECT_KIND_COUNT; kind++) {
-        if (!used[kind]) continue;
-        mention->effect_of[kind] = encoding->effect_count;
-        Effect *effect = &encoding->effects[encoding->effect_count++];
-        *effect = (Effect){.kind = kind, .input = index, .reference = NONE};
-        if (effect_type(effect)->points_name) TRY(gather_cuts(job, arena, mention, effect));
-    }
+    for (EffectKind kind = 0; kind < EFFECT_KIND_COUNT; kind++)
+        for (int32_t k = 0, first = encoding->effect_count; k < mention->use_count; k++)
+            if (mention->uses[k]->kind == kind)
+                TRY(find_effect(job, draft, mention->uses[k], first));
     return ODDS_OK;
 }
 
@@ -174,8 +258,7 @@ static odds_status add_products(Job *job, Draft *draft) {
     for (int64_t t = 0; t < draft->term_count; t++) {
         const Use *uses = &draft->uses[2 * t];
         Effect product = {.kind = EFFECT_PRODUCT, .input = uses[0].input, .reference = NONE};
-        for (int k = 0; k < draft->terms[t].factor_count; k++)
-            product.factors[k] = draft->mentions[uses[k].input].effect_of[uses[k].kind];
+        for (int k = 0; k < draft->terms[t].factor_count; k++) product.factors[k] = uses[k].effect;
         draft->effect_of_term[t] = product.factors[0];
         if (draft->terms[t].factor_count < 2) continue;
         int32_t word =
@@ -252,6 +335,8 @@ static odds_status build(Job *job, Draft *draft) {
     draft->effect_of_term = NEW(&job->scratch, int32_t, count);
     CHECK_MEMORY(job, &job->scratch);
     TRY(gather_columns(job, draft));
+    TRY(take_numbers(job, draft, true));
+    TRY(take_numbers(job, draft, false));
     TRY(set_outcome(job, draft));
 
     model->encoding.inputs = NEW(&model->arena, Input, draft->columns.count);

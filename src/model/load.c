@@ -3,6 +3,7 @@
 
 #include "base/key_index.h"
 #include "base/number.h"
+#include "model/covariance.h"
 #include "model/document.h"
 #include "model/file.h"
 
@@ -142,6 +143,23 @@ static void read_points(Node node, Effect *effect) {
     effect->point_count = count;
 }
 
+static void read_transform(Node node, Effect *effect) {
+    Transform *transform = NEW(node.document->arena, Transform, 1);
+    int32_t length = node_length(node, -1);
+    if (!node_require(node, length && length % 2 == 0 && length <= 2 * MOST_OPERATIONS,
+                      "1 to 8 operations, each followed by its number"))
+        return;
+    for (int64_t k = 0; k < length; k += 2) {
+        Operation *operation = &transform->operations[transform->count++];
+        operation->kind =
+            (OperationKind)node_choice(node_item(node, k), OPERATION_NAMES, OPERATION_KINDS);
+        operation->number = node_finite(node_item(node, k + 1));
+        node_require(node, operation->kind != OPERATION_DIVIDE || operation->number != 0,
+                     "free of division by 0");
+    }
+    effect->transform = transform;
+}
+
 static void read_axes(Node sources, Node points, const Encoding *encoding, Effect *surface) {
     Effect *axes = surface->axes = NEW(sources.document->arena, Effect, 2);
     node_length(sources, 2);
@@ -223,6 +241,7 @@ static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {
             read_axes(node_item(sources, e), node_item(points, e), encoding, effect);
         else read_sources(node_item(sources, e), encoding, effect);
         if (effect_type(effect)->points_name) read_points(node_item(points, e), effect);
+        if (type->transforms) read_transform(node_item(points, e), effect);
         if (lists_pairs && !node_is_null(node_item(pairs, e)))
             read_pairs(node_item(pairs, e), encoding, effect);
     }
@@ -313,6 +332,24 @@ static void read_strengths(Node root, odds_model *model) {
         model->strengths[e] = node_figure(node_item(list, e));
 }
 
+static const double *read_finite(Node list, int32_t count) {
+    count = node_length(list, count);
+    double *values = NEW(list.document->arena, double, count);
+    for (int32_t k = 0; values && k < count; k++) values[k] = node_finite(node_item(list, k));
+    return values;
+}
+
+static void read_covariance(Node root, odds_model *model) {
+    Node node = node_member(root, "covariance");
+    if (node_is_null(node) || !document_is_sound(root.document)) return;
+    int64_t size = covaried_parameters(model);
+    if (!node_require(node, size <= MOST_COVARIED, "absent from so large a model")) return;
+    model->covariance.size = (int32_t)size;
+    model->covariance.centre = read_finite(node_member(node, "centre"), covaried_terms(model));
+    model->covariance.cells =
+        read_finite(node_member(node, "lower"), (int32_t)(size * (size + 1) / 2));
+}
+
 static void read_estimates(Node root, odds_model *model) {
     if (!document_is_sound(root.document)) return;
     read_strengths(root, model);
@@ -324,6 +361,7 @@ static void read_estimates(Node root, odds_model *model) {
                  "null unless the model is binomial");
     if (kind == FAMILY_MULTINOMIAL) read_by_class(root, model);
     if (kind == FAMILY_ORDINAL) read_cutpoints(root, model);
+    read_covariance(root, model);
 }
 
 odds_status model_from_json(Job *job, const char *name, Json json, odds_model **made) {

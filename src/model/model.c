@@ -20,6 +20,18 @@ const TermFigure TERM_FIGURES[TERM_FIGURE_COUNT] = {
 
 const char *const FAMILY_NAMES[3] = {"binomial", "multinomial", "ordinal"};
 
+const char *intervals_in_words(const char *intervals) {
+    static const char *const KINDS[][2] = {
+        {"wald", "Wald"},
+        {"profile", "profile likelihood"},
+        {"robust", "robust (sandwich)"},
+        {"clustered", "clustered (sandwich)"},
+        {"gaussian", "the Gaussian approximation under the penalty"}};
+    for (size_t k = 0; intervals && k < sizeof KINDS / sizeof *KINDS; k++)
+        if (strcmp(intervals, KINDS[k][0]) == 0) return KINDS[k][1];
+    return NULL;
+}
+
 odds_status require_binomial(Job *job, const odds_model *model, const char *what) {
     if (!model || is_binomial(model->family)) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE, "%s is for binomial models, and this one is %s", what,

@@ -33,18 +33,12 @@ typedef struct {
     double level;
 } Training;
 
-/* Of the estimates of some terms, in the user's units. Zeroed, there is none. */
+/* Of the estimates, in the user's units; see covariance.h. Zeroed, there is none. */
 typedef struct {
-    int32_t *position; /* by term; NONE for one that has no variance */
-    int32_t count;
-    double *cells; /* the lower triangle, row by row */
+    int32_t size;
+    const double *centre; /* by term: an intercept or a cutpoint is taken there, to keep digits */
+    const double *cells;  /* the lower triangle, row by row */
 } TermCovariance;
-
-static inline double covariance_of_terms(const TermCovariance *covariance, int32_t a, int32_t b) {
-    int64_t j = covariance->position[a], k = covariance->position[b];
-    if (j == NONE || k == NONE) return 0;
-    return covariance->cells[j >= k ? j * (j + 1) / 2 + k : k * (k + 1) / 2 + j];
-}
 
 /* The labels that make up each of two classes. Without negatives, every other label is one. */
 typedef struct {
@@ -74,7 +68,7 @@ struct odds_model {
     /* By effect: the deviation of what a shape or a surface adds to the training rows' scores, and
      * NaN for any other. NULL if there is none. */
     double *strengths;
-    TermCovariance covariance; /* only as it was fitted; no file or copy has it */
+    TermCovariance covariance; /* it holds only for the estimates as fitted, so no copy has it */
 
     /* What model_finish builds. */
     MissingList missing;       /* from `na` */
@@ -87,6 +81,9 @@ int class_width(const odds_model *model);
 
 /* "binomial", "multinomial" or "ordinal". */
 extern const char *const FAMILY_NAMES[3];
+
+/* "Wald" for "wald", and so on; NULL for NULL. */
+const char *intervals_in_words(const char *intervals);
 
 /* Refuses a model of another family. `what` names what was asked for, and may name options. */
 odds_status require_binomial(Job *job, const odds_model *model, const char *what);

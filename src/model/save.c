@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "base/emit.h"
+#include "model/covariance.h"
 #include "model/file.h"
 
 /* JSON has no infinity, and an interval may be open. */
@@ -96,8 +97,18 @@ static void write_pairs(Emitter *out, const Encoding *encoding, const Effect *pr
     emit_close(out, ']');
 }
 
+static void write_transform(Emitter *out, const Transform *transform) {
+    emit_open_line(out, NULL, '[');
+    for (int k = 0; k < transform->count; k++) {
+        emit_text(out, NULL, OPERATION_NAMES[transform->operations[k].kind]);
+        emit_number(out, NULL, transform->operations[k].number);
+    }
+    emit_close(out, ']');
+}
+
 static void write_points(Emitter *out, const Effect *effect) {
-    if (effect_type(effect)->points_name)
+    if (effect->transform) write_transform(out, effect->transform);
+    else if (effect_type(effect)->points_name)
         write_numbers(out, NULL, effect->points, effect->point_count);
     else emit_null(out, NULL);
 }
@@ -174,8 +185,7 @@ static void write_by_class(Emitter *out, const odds_model *model) {
 }
 
 static void write_outcome(Emitter *out, const odds_model *model) {
-    bool first_version = is_binomial(model->family) && !encoding_lists_pairs(&model->encoding) &&
-                         !encoding_interpolates(&model->encoding);
+    bool first_version = is_binomial(model->family) && !encoding_is_of_version_2(&model->encoding);
     emit_number(out, "version", first_version ? BINOMIAL_VERSION : MODEL_VERSION);
     emit_text(out, "target", model->target);
     if (!first_version) emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
@@ -191,6 +201,14 @@ static void write_outcome(Emitter *out, const odds_model *model) {
     if (negatives.count) write_texts(out, "negative_labels", negatives.items, negatives.count);
     emit_text(out, "trials", model->trials);
     emit_number(out, "threshold", model->threshold);
+}
+
+static void write_covariance(Emitter *out, const odds_model *model) {
+    int64_t size = model->covariance.size;
+    emit_open(out, "covariance", '{');
+    write_numbers(out, "centre", model->covariance.centre, covaried_terms(model));
+    write_numbers(out, "lower", model->covariance.cells, size * (size + 1) / 2);
+    emit_close(out, '}');
 }
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output) {
@@ -212,6 +230,7 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     else write_terms(out, "terms", model->terms, model->encoding.terms);
     if (model->cutpoints.estimate)
         write_terms(out, "cutpoints", model->cutpoints, model->family->classes - 1);
+    if (model->covariance.size) write_covariance(out, model);
     emit_close(out, '}');
     return sink_close(job, &sink, ODDS_OK);
 }

@@ -131,8 +131,16 @@ Obstacle score_obstacle(const odds_model *model, const Value *values) {
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         double x = values[effect->input].number;
-        if (!effect_type(effect)->logarithmic || !(x <= -1)) continue;
         Obstacle obstacle = {.input = effect->input};
+        if (isnan(x)) x = encoding->inputs[effect->input].fill;
+        if (effect->transform && isnan(transform_at(effect->transform, x))) {
+            (void)snprintf(obstacle.text, sizeof obstacle.text,
+                           "the model takes a logarithm, root or power of this column that is "
+                           "undefined at %s",
+                           number_exact(x).text);
+            return obstacle;
+        }
+        if (!effect_type(effect)->logarithmic || !(x <= -1)) continue;
         (void)snprintf(
             obstacle.text, sizeof obstacle.text,
             "the model takes log1p of this column, which needs a number above -1, not %s",

@@ -1,9 +1,11 @@
 #include "model/term_text.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "model/formula_text.h"
 
 /* The first `sign` that has no backslash before it, or the end. Within a level, a colon between
  * digits is part of a time or a ratio. */
@@ -11,7 +13,7 @@ static const char *find_sign(Span text, char sign) {
     const char *end = text.text + text.length;
     bool in_level = false;
     for (const char *at = text.text; at < end; at++) {
-        if (*at == '\\' && at + 1 < end && strchr("\\:=", at[1])) at++;
+        if (*at == '\\' && at + 1 < end && strchr(ESCAPED_IN_TERMS, at[1])) at++;
         else if (*at == sign &&
                  !(in_level && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1])))
             return at;
@@ -27,7 +29,9 @@ static Span span_between(const char *start, const char *end) {
 static const char *unescaped(Arena *arena, Span text) {
     char *copy = NEW(arena, char, (int64_t)text.length + 1), *to = copy;
     for (size_t i = 0; copy && i < text.length; i++) {
-        if (text.text[i] == '\\' && i + 1 < text.length && strchr("\\:=", text.text[i + 1])) i++;
+        if (text.text[i] == '\\' && i + 1 < text.length &&
+            strchr(ESCAPED_IN_TERMS, text.text[i + 1]))
+            i++;
         *to++ = text.text[i];
     }
     return copy;
@@ -39,8 +43,21 @@ static odds_status parse_factor(Job *job, const char *typed, Span text, FactorTe
     Span column = span_between(text.text, sign);
     factor->log = column.length >= sizeof LOG && strncmp(column.text, LOG, sizeof LOG - 1) == 0 &&
                   column.text[column.length - 1] == ')' && sign == end;
-    if (factor->log)
-        column = span_between(column.text + sizeof LOG - 1, column.text + column.length - 1);
+    Span inside = factor->log
+                      ? span_between(column.text + sizeof LOG - 1, column.text + column.length - 1)
+                      : column;
+    factor->log =
+        factor->log && formula_text_parse(inside, &factor->transform).length == inside.length;
+    if (factor->log) column = inside;
+    else if (sign == end) column = formula_text_parse(column, &factor->transform);
+    if (factor->transform.count > MOST_OPERATIONS)
+        return FAIL(job, ODDS_BAD_USAGE, "{coef} '%s' has more than %d operations", EXCERPT(typed),
+                    MOST_OPERATIONS);
+    for (size_t k = column.length;
+         !factor->log && !factor->transform.count && sign == end && k > 1 &&
+         column.text[k - 1] == '\'' && column.text[k - 2] != '\\';
+         k--)
+        factor->primes++;
     factor->column = unescaped(&job->scratch, column);
     if (sign < end) factor->level = unescaped(&job->scratch, span_between(sign + 1, end));
     CHECK_MEMORY(job, &job->scratch);
@@ -64,6 +81,9 @@ odds_status term_text_parse(Job *job, const char *typed, TermText *term) {
     if (text_spans_alike(rest.text, rest.length, INTERCEPT_TERM, sizeof INTERCEPT_TERM - 1))
         return ODDS_OK;
 
+    if (rest.length > 2 && *rest.text == '[' && rest.text[rest.length - 1] == ']' &&
+        find_sign(rest, '=') < rest.text + rest.length) /* as an equation has an indicator */
+        rest = span_between(rest.text + 1, rest.text + rest.length - 1);
     const char *end = rest.text + rest.length;
     while (term->factor_count < 2) {
         const char *colon = find_sign(rest, ':');
@@ -76,6 +96,26 @@ odds_status term_text_parse(Job *job, const char *typed, TermText *term) {
         job, ODDS_BAD_USAGE,
         "{coef} '%s': a product has two factors; write \\: for a colon that is part of a name",
         EXCERPT(typed));
+}
+
+odds_status term_text_numbers(Job *job, const char *option, const char *typed, int most,
+                              const char **column, double *numbers, int *count) {
+    const char *sign = strrchr(typed, '=');
+    *column = sign ? unescaped(&job->scratch, span_between(typed, sign)) : NULL;
+    CHECK_MEMORY(job, &job->scratch);
+    for (*count = 0; sign && *count < most;) {
+        const char *next = sign + 1 + strcspn(sign + 1, ",");
+        Span item = span_between(sign + 1, next);
+        double *number = &numbers[(*count)++];
+        if (number_scan(item.text, item.text + item.length, number) != item.text + item.length ||
+            !isfinite(*number) || (*count > 1 && *number <= number[-1]))
+            break;
+        if (!*next) return ODDS_OK;
+        sign = next;
+    }
+    return FAIL(job, ODDS_BAD_USAGE, "{%s} takes %s, not '%s'", option,
+                most == 1 ? "COL=NUMBER" : "COL=A,B,C, with 3 to 12 rising numbers",
+                EXCERPT(typed));
 }
 
 bool term_text_bin(const char *level, double *low, double *high) {

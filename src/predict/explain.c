@@ -7,6 +7,7 @@
 #include "base/distribution.h"
 #include "base/key_index.h"
 #include "base/number.h"
+#include "model/covariance.h"
 #include "model/score.h"
 #include "predict/scorer.h"
 #include "predict/solve_for.h"
@@ -79,7 +80,13 @@ static odds_status read_unknown(Job *job, Row *row) {
         return FAIL(job, ODDS_BAD_USAGE, "{solve} takes a column of numbers, but %s has levels",
                     EXCERPT(input->name));
     double *start = &row->values[row->solved].number;
-    if (isnan(*start)) *start = isnan(input->fill) ? 0 : input->fill;
+    if (!isnan(*start)) return ODDS_OK;
+    const double tries[] = {input->fill, 0, 1, 10, 100, 1000}; /* a logarithm is undefined at 0 */
+    for (size_t k = 0; k < sizeof tries / sizeof *tries; k++) {
+        *start = tries[k];
+        if (isfinite(*start) && isfinite(score_values(row->model, row->values))) return ODDS_OK;
+    }
+    *start = 1;
     return ODDS_OK;
 }
 
@@ -232,6 +239,19 @@ static odds_status explain_classes(Job *job, const Row *row, Explanation *explan
     return apportion(job, row, model->terms.estimate, explanation);
 }
 
+static odds_status add_interval(Job *job, const Row *row, Explanation *explanation) {
+    const Encoding *encoding = &row->model->encoding;
+    double x[MOST_COVARIED] = {1};
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++)
+        add_terms(row->model, effect, row->values[effect->input],
+                  row->values[effect_second_input(encoding, effect)], 1, x);
+    double reach = normal_critical(explanation->level) * error_of_sum(row->model, x);
+    explanation->probability_low = logistic(explanation->logit - reach);
+    explanation->probability_high = logistic(explanation->logit + reach);
+    return notice_known_pairs(job, row->model);
+}
+
 static odds_status explain_case(Job *job, Row *row, Case given, Explanation *explanation) {
     const odds_model *model = row->model;
     const Encoding *encoding = &model->encoding;
@@ -258,6 +278,7 @@ static odds_status explain_case(Job *job, Row *row, Case given, Explanation *exp
     explanation->probability = logistic(explanation->logit);
     explanation->prediction =
         explanation->probability >= explanation->threshold ? model->positive : model->negative;
+    if (model->covariance.size) TRY(add_interval(job, row, explanation));
     return apportion(job, row, model->terms.estimate, explanation);
 }
 
@@ -271,9 +292,13 @@ static Crossing boundary_of(const odds_model *model, double threshold) {
     return isfinite(value) ? (Crossing){boundary.logit, encoding->inputs[0].name, value} : boundary;
 }
 
-odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *threshold,
+odds_status explain(Job *job, const ScoringSpec *spec, const MeasureSpec *measure,
                     const odds_model *model, Case given, Explanation *explanation) {
-    *explanation = (Explanation){.has_case = given.count || spec->solve};
+    const ThresholdRule *threshold = &measure->threshold;
+    *explanation = (Explanation){.has_case = given.count || spec->solve,
+                                 .probability_low = NAN,
+                                 .probability_high = NAN,
+                                 .level = measure->level};
     if (threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
     if (spec->solve) TRY(require_binomial(job, model, ADVICE("{solve}")));
     if (spec->probability > 0) TRY(require_binomial(job, model, ADVICE("{probability}")));

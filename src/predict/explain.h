@@ -33,6 +33,7 @@ typedef struct {
 
     bool has_case;
     double logit, odds, probability, baseline_logit;
+    double probability_low, probability_high, level; /* where the model has a covariance */
     const char *prediction;
     Contribution *contributions;
     int64_t contribution_count;
@@ -50,7 +51,7 @@ typedef struct {
     int64_t count;
 } Case;
 
-odds_status explain(Job *job, const ScoringSpec *spec, const ThresholdRule *threshold,
+odds_status explain(Job *job, const ScoringSpec *spec, const MeasureSpec *measure,
                     const odds_model *model, Case given, Explanation *explanation);
 
 #endif

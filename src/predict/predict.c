@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/distribution.h"
 #include "base/parallel.h"
 #include "base/sink.h"
+#include "model/covariance.h"
 #include "model/score.h"
 #include "predict/class_batch.h"
 #include "predict/csv_text.h"
@@ -22,6 +24,7 @@ typedef struct {
     Batch batch;
 
     bool writing;
+    double critical; /* for the option "interval"; else 0 */
     ColumnList kept;
     Reasons reasons;
     int64_t round_start, piece_rows;
@@ -61,6 +64,14 @@ static odds_status refuse_binomial_options(Job *job, PredictSpec spec, const odd
     return ODDS_OK;
 }
 
+/* A model with a covariance has few enough columns for none to stay sparse. */
+static odds_status prepare_intervals(Job *job, const odds_model *model, Run *run) {
+    TRY(require_covariance(job, model));
+    run->critical = normal_critical(run->spec.level);
+    memset(run->scorer.binding.plain, 0, (size_t)model->encoding.input_count * sizeof(bool));
+    return notice_known_pairs(job, model);
+}
+
 static odds_status begin(Job *job, const odds_model *model, const odds_data *data, Run *run,
                          Prediction *prediction) {
     TRY(refuse_binomial_options(job, run->spec, model));
@@ -71,6 +82,8 @@ static odds_status begin(Job *job, const odds_model *model, const odds_data *dat
     if (run->writing)
         TRY(reasons_open(job, run->spec.scoring, run->spec.card, &run->scorer.binding,
                          &run->reasons));
+    if (run->writing && run->spec.scoring->interval == SWITCH_ON)
+        TRY(prepare_intervals(job, model, run));
     ReadPlan plan = binding_plan(&run->scorer.binding, choose, run);
     return reader_open(job, data, &plan, &run->reader);
 }
@@ -152,6 +165,20 @@ static void write_notes(const Run *run, int64_t row, CsvText *notes) {
     }
 }
 
+static void write_interval(const Run *run, int64_t row, CsvText *text) {
+    const Binding *binding = &run->scorer.binding;
+    const Encoding *encoding = &binding->model->encoding;
+    double x[MOST_COVARIED] = {1};
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++)
+        add_terms(binding->model, effect, source_value(&binding->sources[effect->input], row),
+                  source_value(&binding->sources[effect_second_input(encoding, effect)], row), 1,
+                  x);
+    double reach = run->critical * error_of_sum(binding->model, x);
+    csv_text_number(text, logistic(run->batch.logits[row] - reach));
+    csv_text_number(text, logistic(run->batch.logits[row] + reach));
+}
+
 static void write_classes(const Run *run, int64_t place, CsvText *text) {
     const odds_model *model = run->scorer.binding.model;
     int classes = model->family->classes, shown = shown_scores(model);
@@ -182,8 +209,10 @@ static void write_piece(void *context, int64_t piece, int worker) {
         if (run->probabilities) {
             write_classes(run, row - run->round_start, &text);
         } else {
-            if (run->batch.logits) csv_text_number(&text, run->batch.logits[row]);
+            if (run->spec.scoring->logit == SWITCH_ON)
+                csv_text_number(&text, run->batch.logits[row]);
             csv_text_number(&text, run->batch.probabilities[row]);
+            if (run->critical > 0) write_interval(run, row, &text);
             const CsvText *label = &labels[run->batch.probabilities[row] >= run->batch.threshold];
             csv_text_add(&text, (Span){label->bytes, label->length});
         }
@@ -256,6 +285,7 @@ static odds_status write_header(Job *job, Run *run, Sink *sink) {
     if (!binomial) TRY(name_by_class(job, run, "probability", text));
     size_t plain = text->length;
     if (binomial) csv_text_add(text, span_of(logit ? "logit,probability," : "probability,"));
+    if (run->critical > 0) csv_text_add(text, span_of("probability_low,probability_high,"));
     csv_text_add(text, span_of("prediction,"));
     reasons_write_header(&run->reasons, text);
     if (scoring->notes == SWITCH_ON) csv_text_add(text, span_of("notes,"));
@@ -287,7 +317,7 @@ static void make_room(Arena *arena, Run *run) {
     if (is_binomial(model->family)) {
         run->piece_rows = PIECE_ROWS;
         run->batch.probabilities = NEW(arena, double, rows);
-        if (logit) run->batch.logits = NEW(arena, double, rows);
+        if (logit || run->critical > 0) run->batch.logits = NEW(arena, double, rows);
         return;
     }
     run->piece_rows = class_batch_round(model) / ROUND_PIECES;

@@ -8,6 +8,7 @@ typedef struct {
     const ScoringSpec *scoring;
     const PointsSpec *card;
     const ThresholdRule *threshold;
+    double level;
 } PredictSpec;
 
 /* Members are named as their JSON keys. Text is in job->kept. */

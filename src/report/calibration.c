@@ -28,8 +28,7 @@ static void add_sentence(Tree *node, Tree bins) {
 }
 
 /* Both axes: up to the highest interval, and stretched at the ends if most bins crowd there. */
-static Axis rates_axis(Tree bins) {
-    double top = 0;
+static Axis rates_axis(Tree bins, double top) {
     for (int64_t k = 0; k < bins.count; k++)
         top = fmax(top, fmax(number_in(tree_child(bins, k), "ci_high"), predicted_in(bins, k)));
     double step = round_step(top / 6);
@@ -45,19 +44,48 @@ static double placed(const Axis *axis, Tree bin, const char *key) {
     return axis->kind == AXIS_ARCSINE ? arcsine(number_in(bin, key)) : number_in(bin, key);
 }
 
-void draw_calibration(Tree *page, Tree bins) {
+double smooth_calibration_top(Tree smooth) {
+    double top = 0;
+    for (int64_t k = 0; k < smooth.count; k++)
+        top = fmax(top, fmax(number_in(tree_child(smooth, k), "probability"),
+                             number_in(tree_child(smooth, k), "observed_rate")));
+    return top;
+}
+
+static void trace_smooth(Line *line, const Axis *axis, Tree smooth, const char *key,
+                         bool backwards) {
+    for (int64_t k = 0; k < smooth.count; k++) {
+        Tree point = tree_child(smooth, backwards ? smooth.count - 1 - k : k);
+        line_to(line, placed(axis, point, "probability"), placed(axis, point, key));
+    }
+}
+
+void draw_smooth_calibration(const Plot *plot, const Axis *axis, Tree smooth, const char *band,
+                             const char *style) {
+    if (!smooth.count) return;
+    Line edge = line_new(plot, band), line = line_new(plot, style);
+    trace_smooth(&edge, axis, smooth, "ci_high", false);
+    trace_smooth(&edge, axis, smooth, "ci_low", true);
+    trace_smooth(&line, axis, smooth, "observed_rate", false);
+    line_lift(&edge);
+    line_lift(&line);
+}
+
+void draw_calibration(Tree *page, Tree bins, Tree smooth) {
     if (!bins.count) return;
-    Axis x = rates_axis(bins), y = x;
-    x.label = "Predicted chance", y.label = "Observed rate";
+    Axis x = rates_axis(bins, smooth_calibration_top(smooth)), y = x;
+    x.label = "Predicted probability", y.label = "Observed proportion";
     Plot plot = plot_new(tree_object(page, "calibration_curve"), x, y);
     add_sentence(plot.node, bins);
     tree_flag(plot.node, "stretched", x.kind == AXIS_ARCSINE);
     plot_rule(&plot, "guide", 0, 0, x.range.high, y.range.high);
-    Line line = line_new(&plot, "curve faint");
+    tree_flag(plot.node, "smoothed", smooth.count > 0);
+    draw_smooth_calibration(&plot, &x, smooth, "band", "curve");
+    Line line = smooth.count ? (Line){0} : line_new(&plot, "curve faint");
     for (int64_t k = 0; k < bins.count; k++) {
         Tree bin = tree_child(bins, k);
         double across = placed(&x, bin, "mean_probability"), up = placed(&y, bin, "observed_rate");
-        line_to(&line, across, up);
+        if (line.plot) line_to(&line, across, up);
         plot_rule(&plot, "whisker", across, placed(&y, bin, "ci_low"), across,
                   placed(&y, bin, "ci_high"));
         plot_spot(&plot, "dot", "estimate", across, up);

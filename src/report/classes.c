@@ -74,7 +74,7 @@ void draw_classes(Tree *page, Tree result) {
         }
         tree_flag(own, "charted", k < curves.count);
         draw_roc(own, tree_in(charts, "roc"));
-        draw_calibration(own, tree_in(charts, "calibration"));
+        draw_calibration(own, tree_in(charts, "calibration"), (Tree){0});
     }
     for (int64_t k = 0; k < ratios.count; k++) {
         Tree *own = tree_entry(page, "forests"), entry = tree_child(ratios, k);

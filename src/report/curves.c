@@ -5,6 +5,9 @@
 #include "base/distribution.h"
 #include "report/page.h"
 
+enum { GUIDE_STEPS = 60 };
+static const double SLIGHT_BENEFIT = 0.03; /* of the most that there can be */
+
 static int64_t stop_count(Tree stops) {
     return tree_in(stops, "threshold").count;
 }
@@ -16,16 +19,17 @@ static void add_places(Tree *marker, const char *all, const char *start, Tree st
     tree_number(marker, start, shares[(int)number_in(stops, "chosen")]);
 }
 
-/* Its height is `stretch` times `y`. Where that is undefined or off the chart, it is hidden. */
-static void draw_marker(const Plot *plot, Tree stops, const double *x, const double *y,
-                        double stretch) {
+/* Where it is undefined or off the chart, it is hidden. */
+static void draw_marker(const Plot *plot, Tree stops, const double *x, const double *y) {
     int64_t count = stop_count(stops);
     double *across = NEW(plot->node->arena, double, count),
            *down = NEW(plot->node->arena, double, count);
     if (!across || !down) return;
     for (int64_t k = 0; k < count; k++) {
-        down[k] = range_share(plot->y, stretch * y[k]);
-        across[k] = isfinite(y[k]) && down[k] <= 1 + 1e-9 ? range_share(plot->x, x[k]) : NAN;
+        down[k] = range_share(plot->y, y[k]);
+        across[k] = isfinite(y[k]) && down[k] <= 1 + 1e-9 && x[k] <= plot->x.high
+                        ? range_share(plot->x, x[k])
+                        : NAN;
     }
     Tree *marker = tree_object(plot->node, "marker");
     add_places(marker, "xs", "x", stops, across);
@@ -87,39 +91,69 @@ static Plot shares_plot(Tree *slider, const char *name, const char *across, cons
                     (Axis){up, AXIS_PERCENT, .range = {0, 1}});
 }
 
-/* In steps, each value holds back to the point before it, as average precision has it. */
-static void draw_curve(const Plot *plot, Tree charts, const char *across, const char *up,
-                       bool in_steps) {
-    Tree curves = tree_in(charts, "curves"), stops = tree_in(charts, "thresholds");
+void trace_curve(const Plot *plot, const char *style, Tree curves, const char *across,
+                 const char *up, bool in_steps) {
     const double *x = numbers_in(curves, across), *y = numbers_in(curves, up);
-    Line line = line_new(plot, "curve");
+    Line line = line_new(plot, style);
     if (!in_steps) line_to(&line, 0, 0);
     for (int64_t k = 0, count = tree_in(curves, up).count; k < count; k++) {
         if (in_steps) line_to(&line, k ? x[k - 1] : 0, y[k]);
         line_to(&line, x[k], y[k]);
     }
+    if (!in_steps) line_to(&line, 1, 1);
     line_lift(&line);
-    draw_marker(plot, stops, numbers_in(stops, across), numbers_in(stops, up), 1);
+}
+
+static void draw_curve(const Plot *plot, Tree charts, const char *across, const char *up,
+                       bool in_steps) {
+    Tree stops = tree_in(charts, "thresholds");
+    trace_curve(plot, "curve", tree_in(charts, "curves"), across, up, in_steps);
+    draw_marker(plot, stops, numbers_in(stops, across), numbers_in(stops, up));
+}
+
+bool has_net_benefit(Tree stops) {
+    const double *x = numbers_in(stops, "threshold");
+    int64_t last = stop_count(stops) - 1;
+    return last > 0 && x[0] >= 0 && x[last] <= 1 && !isnan(numbers_in(stops, "net_benefit")[0]);
+}
+
+double useful_thresholds(Tree stops, double base_rate) {
+    const double *x = numbers_in(stops, "threshold"), *benefit = numbers_in(stops, "net_benefit");
+    double reach = 1.5 * base_rate;
+    for (int64_t k = 0; k < stop_count(stops); k++)
+        if (benefit[k] > SLIGHT_BENEFIT * base_rate) reach = fmax(reach, 1.05 * x[k]);
+    double step = round_step(reach / 16);
+    return fmin(round_multiple(ceil(reach / step), step), 1);
+}
+
+Plot decision_plot(Tree *node, double reach, double base_rate) {
+    Plot plot =
+        plot_new(node, (Axis){"Threshold probability", AXIS_NUMBER, .range = {0, reach}},
+                 (Axis){"Net benefit", AXIS_NUMBER, .range = {-0.1 * base_rate, 1.05 * base_rate}});
+    plot_rule(&plot, "guide dotted", 0, 0, reach, 0);
+    Line all = line_new(&plot, "guide");
+    for (int k = 0; k <= GUIDE_STEPS; k++) {
+        double t = fmin(reach, fmin(1.2 * base_rate, 0.9999)) * k / GUIDE_STEPS;
+        line_to(&all, t, base_rate - (1 - base_rate) * t / (1 - t));
+    }
+    line_lift(&all);
+    return plot;
+}
+
+void trace_benefit(const Plot *plot, const char *style, Tree stops) {
+    const double *x = numbers_in(stops, "threshold"), *benefit = numbers_in(stops, "net_benefit");
+    Line line = line_new(plot, style);
+    for (int64_t k = 0; k < stop_count(stops) && x[k] <= plot->x.high; k++)
+        line_to(&line, x[k], benefit[k]);
+    line_lift(&line);
 }
 
 static void draw_decision_curve(Tree *slider, Tree stops, double base_rate) {
-    const double *x = numbers_in(stops, "threshold"), *benefit = numbers_in(stops, "net_benefit");
-    const double *of_all = numbers_in(stops, "net_benefit_of_all");
-    int64_t last = stop_count(stops) - 1;
-    if (!last || x[0] < 0 || x[last] > 1 || isnan(benefit[0])) return;
-    Plot plot = plot_new(tree_object(slider, "benefit"),
-                         (Axis){"Threshold", AXIS_NUMBER, .range = {x[0], x[last]}},
-                         (Axis){"Net benefit per 100 rows", AXIS_NUMBER,
-                                .range = {-10 * base_rate, 105 * base_rate}});
-    plot_rule(&plot, "guide dotted", x[0], 0, x[last], 0);
-    Line all = line_new(&plot, "guide"), model = line_new(&plot, "curve");
-    for (int64_t k = 0; k <= last; k++) {
-        line_to(&all, x[k], 100 * of_all[k]);
-        line_to(&model, x[k], 100 * benefit[k]);
-    }
-    line_lift(&all);
-    line_lift(&model);
-    draw_marker(&plot, stops, x, benefit, 100);
+    if (!has_net_benefit(stops)) return;
+    Plot plot = decision_plot(tree_object(slider, "benefit"), useful_thresholds(stops, base_rate),
+                              base_rate);
+    trace_benefit(&plot, "curve", stops);
+    draw_marker(&plot, stops, numbers_in(stops, "threshold"), numbers_in(stops, "net_benefit"));
 }
 
 /* The figures at the stop where the slider starts. Returns the share of positive rows. */
@@ -148,17 +182,16 @@ void draw_thresholds(Tree *page, Tree charts) {
     draw_histogram(slider, tree_in(charts, "histogram"), stops);
     if (!tree_in(charts, "curves").type) return;
 
-    Plot roc =
-        shares_plot(slider, "roc", "False positive rate (1 − specificity)", "Caught (sensitivity)");
+    Plot roc = shares_plot(slider, "roc", "1 − specificity", "Sensitivity");
     plot_rule(&roc, "guide", 0, 0, 1, 1);
     draw_curve(&roc, charts, "false_positive_rate", "recall", false);
 
-    Plot precision = shares_plot(slider, "precision_recall", "Caught (recall)",
-                                 "Flags that are right (precision)");
+    Plot precision =
+        shares_plot(slider, "precision_recall", "Recall (sensitivity)", "Precision (PPV)");
     plot_rule(&precision, "guide", 0, base_rate, 1, base_rate);
     draw_curve(&precision, charts, "recall", "precision", true);
 
-    Plot gains = shares_plot(slider, "gains", "Rows flagged", "Caught (recall)");
+    Plot gains = shares_plot(slider, "gains", "Share of rows flagged", "Recall (sensitivity)");
     plot_rule(&gains, "guide", 0, 0, 1, 1);
     plot_rule(&gains, "guide dotted", 0, 0, base_rate, 1);
     draw_curve(&gains, charts, "flagged", "recall", false);

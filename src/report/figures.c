@@ -109,6 +109,7 @@ NumberText figure_as(Span form, int digits, double value) {
     if (span_is(form, "percent")) return figure_percent(value);
     if (span_is(form, "share")) return figure_share(value);
     if (span_is(form, "ratio")) return figure_ratio(value);
+    if (span_is(form, "odds")) return figure_ratio(log(value));
     if (span_is(form, "figure")) return figure(value, digits);
     if (span_is(form, "fixed")) return figure_fixed(value, digits);
     if (span_is(form, "probability")) return figure_probability(value, digits);

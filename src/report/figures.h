@@ -31,7 +31,8 @@ NumberText in_percent(NumberText number);
 NumberText figure_ratio(double log_ratio);
 
 /* In the form that a template names: one of those above less "figure_", or "rounded", "place",
- * "summand", "confidence", "p" (a p-value) or "plural". With no form the number is exact. */
+ * "odds" (a ratio itself), "summand", "confidence", "p" (a p-value) or "plural". With no form the
+ * number is exact. */
 NumberText figure_as(Span form, int digits, double value);
 
 #endif

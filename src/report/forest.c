@@ -1,6 +1,4 @@
 /* The odds ratios as a forest plot. */
-#include <string.h>
-
 #include "report/page.h"
 
 /* It holds every estimate, but lets a very wide interval run off the end. */
@@ -37,12 +35,6 @@ static void draw_term(Tree *row, Tree term, Range range) {
 }
 
 void draw_forest(Tree *page, Tree odds_ratios) {
-    static const char *const KINDS[][2] = {
-        {"wald", "Wald"},
-        {"profile", "profile likelihood"},
-        {"robust", "robust (sandwich)"},
-        {"clustered", "clustered (sandwich)"},
-        {"gaussian", "the Gaussian approximation under the penalty"}};
     Tree terms = tree_in(odds_ratios, "terms");
     if (!terms.count) return;
     Tree *forest = tree_object(page, "forest");
@@ -57,7 +49,4 @@ void draw_forest(Tree *page, Tree odds_ratios) {
         has_steps |= is_measurement(tree_child(terms, k));
     }
     tree_flag(forest, "has_steps", has_steps);
-    const char *intervals = text_in(odds_ratios, "intervals");
-    for (size_t k = 0; intervals && k < sizeof KINDS / sizeof *KINDS; k++)
-        if (strcmp(intervals, KINDS[k][0]) == 0) tree_text(forest, "kind", KINDS[k][1]);
 }

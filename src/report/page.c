@@ -27,11 +27,36 @@ static void add_totals(Tree *page, Tree result) {
               2 * number_in(evaluation, "positives") > number_in(evaluation, "rows"));
 }
 
+/* What the intervals say of the probabilities. */
+static void judge_calibration(Tree *page, Tree evaluation) {
+    double rate = number_in(evaluation, "positives") / number_in(evaluation, "rows");
+    bool extreme = number_in(evaluation, "calibration_slope_ci_high") < 1;
+    bool timid = number_in(evaluation, "calibration_slope_ci_low") > 1;
+    tree_number(page, "baseline_brier", rate * (1 - rate));
+    tree_flag(page, "too_extreme", extreme);
+    tree_flag(page, "too_timid", timid);
+    tree_flag(page, "well_spread", !extreme && !timid);
+    tree_flag(page, "too_high", number_in(evaluation, "observed_expected_ci_high") < 1);
+    tree_flag(page, "too_low", number_in(evaluation, "observed_expected_ci_low") > 1);
+}
+
+/* Counts at a threshold that nobody chose do not lead the page, and nor does the notice of them. */
+static void choose_lead(Tree *page, Tree result) {
+    bool counts =
+        flag_in(result, "charts.threshold_chosen") || isnan(number_in(result, "evaluation.auc"));
+    tree_flag(page, "leads_with_counts", counts);
+    Tree notices = tree_in(result, "shown.notices"), *kept = tree_list(page, "page_notices");
+    for (int64_t k = 0; k < notices.count; k++)
+        if (counts || strcmp(text_in(tree_child(notices, k), "code"), "low-recall") != 0)
+            tree_add(kept, NULL, tree_child(notices, k));
+}
+
 odds_status page_write(Job *job, Tree result, const odds_output *output) {
     Tree charts = tree_in(result, "charts"), page = {.type = TREE_OBJECT, .arena = &job->scratch};
     if (!charts.type)
-        return FAIL(job, ODDS_BAD_USAGE,
-                    "this result holds no report; set the option \"charts\" for fit or evaluate");
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "this result holds no report; set the option \"charts\" for fit, evaluate or compare");
     const char *label = text_in(result, "positive");
     tree_merge(&page, result);
     tree_merge(&page, charts);
@@ -40,10 +65,17 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     name_class(&page, result, "positive");
     name_class(&page, result, "negative");
     add_totals(&page, result);
+    judge_calibration(&page, tree_in(result, "evaluation"));
     const char *family = text_in(result, "family");
-    if (family && strcmp(family, "binomial") != 0) draw_classes(&page, result);
+    if (family && strcmp(family, "binomial") != 0 && !tree_in(result, "models").count)
+        draw_classes(&page, result);
     draw_thresholds(&page, charts);
-    draw_calibration(&page, tree_in(charts, "calibration"));
+    draw_calibration(&page, tree_in(charts, "calibration"),
+                     tree_in(result, "evaluation.calibration_curve"));
+    draw_subgroups(&page, result, true);
+    draw_subgroups(&page, result, false);
+    draw_comparison(&page, result);
+    choose_lead(&page, result);
     draw_forest(&page, tree_in(charts, "odds_ratios"));
     draw_effects(&page, tree_in(charts, "effects.curves"));
     draw_surfaces(&page, tree_in(charts, "surfaces.maps"), number_in(page, "rows"));

@@ -2,8 +2,8 @@
  * text is escaped, so nothing in the tree can become markup.
  *
  *   {{path}}          the value at that path, from the nearest object that has it, going outwards
- *   {{path|form 3}}   in a form: one of figure_as for numbers; "cut 300", "whole" or "flags" for
- * text
+ *   {{path|form 3}}   in a form: one of figure_as for numbers; "cut 300", "whole", "flags" or
+ *                     "words" (a key, with spaces) for text
  *   {{path|form|, }}  a list, with this between its values in place of a space
  *   {{#path}}...{{/path}}  for each entry of a list; once for anything else but null and false
  *   {{?path}}...{{/path}}  once for a number above 0, or a list with entries
@@ -80,6 +80,7 @@ static void write_text(Sink *sink, const char *text, const Tag *tag) {
     if (!span_is(tag->form, "whole")) {
         text_printable(text, strlen(text), quoted, most);
         text = quoted;
+        for (char *bar; span_is(tag->form, "words") && (bar = strchr(quoted, '_'));) *bar = ' ';
     }
     for (const char *space; flags && (space = strstr(text, " --"));) {
         write_escaped(sink, text, (size_t)(space + 1 - text));

@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "base/distribution.h"
+#include "base/spool.h"
 #include "model/score.h"
 #include "predict/explain.h"
 #include "result/charts.h"
 
 enum { MOST_FIELDS = 100, MOST_LEVELS = 4096, FEWEST_LEVELS = 4, MOST_BYTES = 250000 };
-enum { MOST_MISSING_CODES = 1000, NAME_BYTES = 100 };
+enum { MOST_MISSING_CODES = 1000, NAME_BYTES = 100, ROWS_FOR_MEDIAN = 200 };
 enum { NUMBER_BYTES = 25, LEVEL_BYTES = 20, ESCAPE_BYTES = 6, EFFECT_BYTES = 700 };
 
 typedef struct {
@@ -81,14 +82,23 @@ static double bytes_needed(const Calculator *calculator) {
     return bytes;
 }
 
-static void add_field(const Calculator *calculator, int32_t field, Tree *node) {
+/* The median, which some row has, where a mean may be a number that none can. */
+static double usual_number(const ChartSource *source, int32_t input) {
+    if (!source->table || !source->table->rows) return typical_value(source->model, input).number;
+    ColumnSample sample;
+    sample_column(source, input, ROWS_FOR_MEDIAN, &sample);
+    return sample.values[(sample.count - 1) / 2];
+}
+
+static void add_field(const Calculator *calculator, const ChartSource *source, int32_t field,
+                      Tree *node) {
     const odds_model *model = calculator->model;
     int32_t index = calculator->fields.items[field].index;
     const Input *input = &model->encoding.inputs[index];
     Value typical = typical_value(model, index);
     tree_text(node, "column", input->name);
     if (!input->text) {
-        tree_number(node, "start", typical.number);
+        tree_number(node, "start", usual_number(source, index));
         tree_number(node, "fill", index == model->encoding.offset ? NAN : input->fill);
         tree_flag(node, "is_offset", index == model->encoding.offset);
         return;
@@ -113,6 +123,11 @@ static void add_weights(const Calculator *calculator, const Effect *effect, Tree
         tree_number(entry, "field", field_of(calculator, factor->input));
         tree_number(entry, "width", kept_width(calculator, factor));
         tree_numbers(entry, "points", factor->points, factor->point_count);
+        for (int i = 0; factor->transform && i < factor->transform->count; i++) {
+            Tree *operation = tree_entry(entry, "operations");
+            tree_text(operation, "name", OPERATION_NAMES[factor->transform->operations[i].kind]);
+            tree_number(operation, "number", factor->transform->operations[i].number);
+        }
     }
     bool product = effect_type(effect)->product;
     const Effect *left = effect_factor(&model->encoding, effect, 0);
@@ -156,7 +171,9 @@ static void add_sum(const Calculator *calculator, Tree *node) {
         if (number_parse(model->na.items[k], &code)) tree_number(codes, NULL, code);
 }
 
-void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts) {
+void chart_calculator(Job *job, const ChartSource *source, Tree *charts) {
+    Arena *scratch = &job->scratch;
+    const odds_model *model = source->model;
     Calculator calculator = {model, choose_fields(scratch, model),
                              NEW(scratch, Shortlist, MOST_FIELDS)};
     const Shortlist *fields = &calculator.fields;
@@ -173,7 +190,9 @@ void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts) {
 
     Tree *node = tree_object(charts, "calculator");
     tree_number(node, "left_out", fields->left_out);
-    for (int32_t field = 0; field < fields->count; field++)
-        add_field(&calculator, field, tree_entry(node, "fields"));
+    for (int32_t field = 0; field < fields->count; field++) {
+        add_field(&calculator, source, field, tree_entry(node, "fields"));
+        spool_shed(job);
+    }
     add_sum(&calculator, node);
 }

@@ -37,3 +37,18 @@ void chart_ratios_by_class(Arena *scratch, RankedModel ranked, Tree *charts) {
         arena_release(scratch, mark);
     }
 }
+
+void chart_mean_roc(const Evaluation *evaluation, Tree *charts) {
+    double recall[ROC_STEPS + 1], rates[ROC_STEPS + 1] = {0}, count = 0;
+    for (const ClassFigures *own = evaluation->per_class;
+         own < evaluation->per_class + evaluation->classes; own++) {
+        if (isnan(own->auc)) continue;
+        for (int k = 0; k <= ROC_STEPS; k++) rates[k] += own->false_positive_rates[k];
+        count++;
+    }
+    if (count == 0) return;
+    for (int k = 0; k <= ROC_STEPS; k++) recall[k] = (double)k / ROC_STEPS, rates[k] /= count;
+    Tree *curves = tree_object(charts, "curves");
+    tree_numbers(curves, "recall", recall, ROC_STEPS + 1);
+    tree_numbers(curves, "false_positive_rate", rates, ROC_STEPS + 1);
+}

@@ -1,35 +1,54 @@
 /* The curve of each column that is not a straight line: a shape, a spline, bins or a log. */
-#include <stdlib.h>
-
 #include "base/distribution.h"
 #include "base/spool.h"
+#include "model/covariance.h"
 #include "model/score.h"
 #include "result/charts.h"
 #include "result/shapes.h"
 
-enum { MOST_CURVES = 24, BARS = 40, CURVE_STEPS = 120, MOST_BINS_DRAWN = 200, SAMPLE_ROWS = 2000 };
+enum { MOST_CURVES = 24, BARS = 40, CURVE_STEPS = 120, MOST_BINS_DRAWN = 200 };
 
-/* An effect, and the products that share its column. */
+/* An effect, with the other curves of its column, as a defined model may have, and its products. */
 typedef struct {
     const odds_model *model;
     const Effect *effect;
     const Effect **parts;
     Value *partners; /* by part: what its other column is held at */
     int32_t count;
+    bool interacts;
 } ColumnEffect;
+
+/* It is a continuous function of one number. */
+static bool is_curve(const Effect *effect) {
+    const EffectType *type = effect_type(effect);
+    return type->identity || (type->nonlinear && !type->has_levels && !type->interpolates);
+}
+
+/* An earlier effect's chart already holds it. */
+static bool is_drawn_with_another(const Encoding *encoding, const Effect *effect) {
+    for (const Effect *other = effect; is_curve(effect) && other > encoding->effects;) {
+        if ((--other)->input != effect->input) break;
+        if (is_curve(other) && effect_type(other)->nonlinear) return true;
+    }
+    return false;
+}
 
 static ColumnEffect with_products(Arena *arena, const odds_model *model, const Effect *effect) {
     const Encoding *encoding = &model->encoding;
-    int32_t products = 0;
+    int32_t most = 0;
     for (int32_t e = 0; e < encoding->effect_count; e++)
-        products += effect_type(&encoding->effects[e])->product;
-    ColumnEffect whole = {model, effect, NEW(arena, const Effect *, products + 1),
-                          .partners = NEW(arena, Value, products + 1)};
+        most += effect_type(&encoding->effects[e])->product ||
+                encoding->effects[e].input == effect->input;
+    ColumnEffect whole = {model, effect, NEW(arena, const Effect *, most),
+                          .partners = NEW(arena, Value, most)};
     for (int32_t e = 0; e < encoding->effect_count && !arena->failed; e++) {
         const Effect *part = &encoding->effects[e];
         int32_t first = part->input, second = effect_second_input(encoding, part);
         bool shares = first == effect->input || second == effect->input;
-        if (part != effect && !(effect_type(part)->product && shares && !part->axes)) continue;
+        bool product = effect_type(part)->product && !part->axes;
+        if (part != effect && !(shares && (product || (is_curve(part) && is_curve(effect)))))
+            continue;
+        whole.interacts |= product && first != second;
         whole.partners[whole.count] = typical_value(model, first == effect->input ? second : first);
         whole.parts[whole.count++] = part;
     }
@@ -50,45 +69,17 @@ static double logit_at(const ColumnEffect *whole, double x) {
 }
 
 /* Of the difference between two places on the curve, from the covariance of its terms. */
-static double error_between(const ColumnEffect *whole, double from, double to, Entries *entries) {
+static double error_between(const ColumnEffect *whole, double from, double to) {
     const Encoding *encoding = &whole->model->encoding;
     int32_t input = whole->effect->input;
+    double x[MOST_COVARIED] = {0};
     for (int32_t k = 0; k < 2 * whole->count; k++) {
         const Effect *part = whole->parts[k / 2];
         Value own = {k % 2 ? to : from, NONE}, other = whole->partners[k / 2];
-        effect_entries(encoding, part, part->input == input ? own : other,
-                       effect_second_input(encoding, part) == input ? own : other, &entries[k]);
+        add_terms(whole->model, part, part->input == input ? own : other,
+                  effect_second_input(encoding, part) == input ? own : other, k % 2 ? 1 : -1, x);
     }
-    double variance = 0;
-    for (int32_t k = 0; k < 2 * whole->count; k++)
-        for (int32_t j = 0; j < 2 * whole->count; j++)
-            for (int a = 0; a < entries[k].count; a++)
-                for (int b = 0; b < entries[j].count; b++)
-                    variance += ((k + j) % 2 ? -1 : 1) * entries[k].values[a] *
-                                entries[j].values[b] *
-                                covariance_of_terms(&whole->model->covariance, entries[k].terms[a],
-                                                    entries[j].terms[b]);
-    return sqrt(fmax(variance, 0));
-}
-
-/* An even sample of a column's numbers, rising; at least one. */
-typedef struct {
-    double values[SAMPLE_ROWS];
-    int count;
-} ColumnSample;
-
-static void sample_column(const ChartSource *source, const Effect *effect, ColumnSample *taken) {
-    const double *weights = source->outcome->weights;
-    double *sample = taken->values;
-    int64_t rows = source->table->rows, stride = rows / SAMPLE_ROWS + 1;
-    int count = 0;
-    for (int64_t row = 0; row < rows; row += stride) {
-        double x = source_cell(source, effect->input, row).number;
-        if (isfinite(x) && (!weights || weights[row] > 0)) sample[count++] = x;
-    }
-    if (!count) sample[count++] = typical_value(source->model, effect->input).number;
-    qsort(sample, (size_t)count, sizeof *sample, compare_numbers);
-    taken->count = count;
+    return error_of_sum(whole->model, x);
 }
 
 /* Nearly all of the sample, rounded outwards so that no end is a row's own value; and every knot or
@@ -141,8 +132,7 @@ static void add_shape(Arena *scratch, const odds_model *model, const Effect *sha
     }
 }
 
-static void add_smooth(Arena *scratch, const ColumnEffect *whole, Range range, double middle,
-                       Tree *curve) {
+static void add_smooth(const ColumnEffect *whole, Range range, double middle, Tree *curve) {
     const Effect *effect = whole->effect;
     double x[CURVE_STEPS + 1], y[CURVE_STEPS + 1], base = logit_at(whole, middle);
     for (int k = 0; k <= CURVE_STEPS; k++) {
@@ -157,12 +147,11 @@ static void add_smooth(Arena *scratch, const ColumnEffect *whole, Range range, d
         tree_number(knot, "x", effect->points[k]);
         tree_number(knot, "log_ratio", logit_at(whole, effect->points[k]) - base);
     }
-    Entries *entries = NEW(scratch, Entries, 2 * whole->count);
-    if (!entries || !whole->model->covariance.position) return;
+    if (!whole->model->covariance.size) return;
     double low[CURVE_STEPS + 1], high[CURVE_STEPS + 1];
     for (int k = 0; k <= CURVE_STEPS; k++) {
-        double reach = normal_critical(whole->model->training.level) *
-                       error_between(whole, middle, x[k], entries);
+        double reach =
+            normal_critical(whole->model->training.level) * error_between(whole, middle, x[k]);
         low[k] = y[k] - reach, high[k] = y[k] + reach;
     }
     tree_numbers(curve, "low", low, CURVE_STEPS + 1);
@@ -200,7 +189,7 @@ void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
     Shortlist list = shortlist_new(&job->scratch, MOST_CURVES);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (!effect_type(effect)->nonlinear) continue;
+        if (!effect_type(effect)->nonlinear || is_drawn_with_another(encoding, effect)) continue;
         double strength = source->strengths ? source->strengths[effect->input] : NAN;
         if (effect_type(effect)->interpolates)
             strength = ranking_strength((RankedModel){model, source->strengths}, e);
@@ -221,16 +210,16 @@ void chart_effects(Job *job, const ChartSource *source, Tree *charts) {
         ColumnEffect whole = with_products(&job->scratch, model, effect);
         double middle = 0;
         ColumnSample sample;
-        sample_column(source, effect, &sample);
+        sample_column(source, effect->input, SAMPLE_ROWS, &sample);
         Range range = column_range(&sample, effect, &middle);
         spool_shed(job);
         Tree *curve = tree_entry(effects, "curves");
         tree_text(curve, "column", encoding->inputs[effect->input].name);
-        tree_flag(curve, "interacts", whole.count > 1);
+        tree_flag(curve, "interacts", whole.interacts);
         if (effect_has_levels(effect)) add_bins(&job->scratch, &whole, range, curve);
         else if (effect_type(effect)->interpolates)
             add_shape(&job->scratch, model, effect, range, curve);
-        else add_smooth(&job->scratch, &whole, range, middle, curve);
+        else add_smooth(&whole, range, middle, curve);
         add_distribution(&sample, range, curve);
     }
 }

@@ -6,7 +6,8 @@
 SHAPE(COUNTS, Evaluation, FIELD(Evaluation, threshold), FIELD(Evaluation, tp),
       FIELD(Evaluation, fn), FIELD(Evaluation, fp), FIELD(Evaluation, tn),
       FIELD(Evaluation, recall), FIELD(Evaluation, precision), FIELD(Evaluation, specificity),
-      FIELD(Evaluation, accuracy), FIELD(Evaluation, f1), FIELD(Evaluation, mcc));
+      FIELD(Evaluation, npv), FIELD(Evaluation, accuracy), FIELD(Evaluation, f1),
+      FIELD(Evaluation, mcc));
 
 SHAPE(CURVE_POINT, CurvePoint, FIELD(CurvePoint, recall), FIELD(CurvePoint, precision),
       FIELD_AS("false_positive_rate", CurvePoint, alarm_rate), FIELD(CurvePoint, flagged));
@@ -18,14 +19,12 @@ typedef struct {
 SHAPE(RATES, Rates, FIELD(Rates, false_positive_rate), FIELD(Rates, flagged),
       FIELD(Rates, net_benefit), FIELD(Rates, net_benefit_of_all));
 
-/* Whoever acts from the probability t up holds a false positive to cost t / (1 - t) of a true one
- * (Vickers and Elkin 2006). */
 static Rates rates_at(const ThresholdRow *stop, bool probabilities) {
-    double t = probabilities ? stop->threshold : NAN, negatives = stop->fp + stop->tn;
-    double rows = stop->tp + stop->fn + stop->fp + stop->tn;
-    return (Rates){stop->fp / negatives, (stop->tp + stop->fp) / rows,
-                   (stop->tp - stop->fp * t / (1 - t)) / rows,
-                   (stop->tp + stop->fn - negatives * t / (1 - t)) / rows};
+    NetBenefit benefit = net_benefit_at(probabilities ? stop->threshold : (double)NAN,
+                                        (odds_counts){stop->tp, stop->fn, stop->fp, stop->tn});
+    return (Rates){stop->fp / (stop->fp + stop->tn),
+                   (stop->tp + stop->fp) / (stop->tp + stop->fn + stop->fp + stop->tn),
+                   benefit.net_benefit, benefit.net_benefit_of_all};
 }
 
 static void add_stops(Arena *scratch, const MeasureSpec *spec, const ThresholdCurve *curve,

@@ -1,4 +1,6 @@
 /* What several charts ask of the rows and of the model. */
+#include <stdlib.h>
+
 #include "model/score.h"
 #include "result/charts.h"
 
@@ -19,6 +21,20 @@ Value source_cell(const ChartSource *source, int32_t input, int64_t row) {
     if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
     int32_t code = column->codes[row];
     return text_value(source->model, input, code < 0 ? NULL : column->levels[code]);
+}
+
+void sample_column(const ChartSource *source, int32_t input, int most, ColumnSample *taken) {
+    const double *weights = source->outcome->weights;
+    double *sample = taken->values;
+    int64_t rows = source->table->rows, stride = rows / most + 1;
+    int count = 0;
+    for (int64_t row = 0; row < rows; row += stride) {
+        double x = source_cell(source, input, row).number;
+        if (isfinite(x) && (!weights || weights[row] > 0)) sample[count++] = x;
+    }
+    if (!count) sample[count++] = typical_value(source->model, input).number;
+    qsort(sample, (size_t)count, sizeof *sample, compare_numbers);
+    taken->count = count;
 }
 
 double term_strength(const Terms *terms, int32_t term) {

@@ -26,10 +26,22 @@ void chart_odds_ratios(Arena *scratch, RankedModel ranked, int32_t most, Tree *c
     }
     Tree *forest = tree_add(charts, "odds_ratios", strongest);
     tree_text(forest, "intervals", model->training.intervals);
+    tree_text(forest, "kind", intervals_in_words(model->training.intervals));
     tree_number(forest, "level", model->training.level);
     tree_flag(forest, "has_deviations", model->terms.deviation);
     tree_flag(forest, "has_splines", splines);
     tree_flag(forest, "has_products", products);
+}
+
+void add_splines(const Encoding *encoding, int32_t most, Tree *node) {
+    Tree *splines = tree_list(node, "splines");
+    for (int32_t e = 0; e < encoding->effect_count && splines->count < most; e++) {
+        const Effect *effect = &encoding->effects[e];
+        if (!effect_type(effect)->joint || effect_type(effect)->interpolates) continue;
+        Tree *spline = tree_object(splines, NULL);
+        tree_text(spline, "column", encoding->inputs[effect->input].name);
+        tree_numbers(spline, "knots", effect->points, effect->point_count);
+    }
 }
 
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
@@ -44,7 +56,7 @@ void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
 
     Tree *equation = tree_object(charts, "equation");
     tree_number(equation, "intercept", estimate[0]);
-    Tree *terms = tree_list(equation, "terms"), *splines = tree_list(equation, "splines");
+    Tree *terms = tree_list(equation, "terms");
     bool indicators = false;
     for (int32_t k = 0; k < list.count; k++) {
         int32_t term = list.items[k].index;
@@ -52,13 +64,7 @@ void chart_equation(Arena *scratch, const odds_model *model, Tree *charts) {
         indicators |= effect_is_indicator(encoding, effect_of_term(encoding, term));
     }
     tree_flag(equation, "has_indicators", indicators);
-    for (int32_t e = 0; e < encoding->effect_count && splines->count < MOST_SPLINES_DEFINED; e++) {
-        const Effect *effect = &encoding->effects[e];
-        if (!effect_type(effect)->joint || effect_type(effect)->interpolates) continue;
-        Tree *spline = tree_object(splines, NULL);
-        tree_text(spline, "column", encoding->inputs[effect->input].name);
-        tree_numbers(spline, "knots", effect->points, effect->point_count);
-    }
+    add_splines(encoding, MOST_SPLINES_DEFINED, equation);
     for (int32_t e = 0; model->strengths && e < encoding->effect_count; e++)
         if (effect_type(&encoding->effects[e])->interpolates &&
             effect_strength(&model->terms, &encoding->effects[e]) > 0)

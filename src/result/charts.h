@@ -33,10 +33,26 @@ void chart_odds_ratios(Arena *scratch, RankedModel ranked, int32_t most, Tree *c
 void chart_ratios_by_class(Arena *scratch, RankedModel ranked, Tree *charts);
 void chart_classes(const Evaluation *evaluation, Tree *charts);
 void chart_equation(Arena *scratch, const odds_model *model, Tree *charts);
-void chart_calculator(Arena *scratch, const odds_model *model, Tree *charts);
+void chart_mean_roc(const Evaluation *evaluation, Tree *charts);
+void chart_fit_methods(Arena *scratch, const EstimationSpec *spec, const Fit *fit, Tree *charts);
+void chart_assessment_methods(Arena *scratch, const Assessment *assessment, Tree *charts);
+void chart_calculator(Job *job, const ChartSource *source, Tree *charts);
 void chart_effects(Job *job, const ChartSource *source, Tree *charts);
 void chart_pairs(Arena *scratch, const ChartSource *source, Tree *charts);
 void chart_sample(Arena *scratch, const ChartSource *source, Tree *charts);
+
+/* The list "splines": the column and the knots of the first so many. */
+void add_splines(const Encoding *encoding, int32_t most, Tree *node);
+
+enum { SAMPLE_ROWS = 2000 };
+
+/* An even sample of a column's numbers, rising; at least one. */
+typedef struct {
+    double values[SAMPLE_ROWS];
+    int count;
+} ColumnSample;
+
+void sample_column(const ChartSource *source, int32_t input, int most, ColumnSample *taken);
 
 /* A row's cell of one of the model's inputs. */
 Value source_cell(const ChartSource *source, int32_t input, int64_t row);

@@ -5,11 +5,15 @@
 
 #include "base/spool.h"
 #include "model/coefficients.h"
+#include "model/covariance.h"
+#include "model/score.h"
 #include "result/charts.h"
 #include "result/classes.h"
+#include "result/evaluation.h"
 #include "result/shapes.h"
 
 enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8, MOST_WITH_SHAPES = 15, MOST_IN_FOREST = 30 };
+enum { MOST_IN_TABLE = 1000 };
 static const double AUC_GAP_SHOWN = 0.01;
 
 SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
@@ -40,23 +44,6 @@ SHAPE(NOTICE, Notice, FIELD(Notice, code), FIELD(Notice, column), FIELD(Notice, 
 
 SHAPE(NAMED_OPTION, NamedOption, FIELD(NamedOption, name), FIELD(NamedOption, start),
       FIELD(NamedOption, end));
-
-SHAPE(EVALUATION, Evaluation, FIELD(Evaluation, method), FIELD(Evaluation, rows),
-      FIELD(Evaluation, positives), FIELD(Evaluation, threshold), FIELD(Evaluation, tp),
-      FIELD(Evaluation, fn), FIELD(Evaluation, fp), FIELD(Evaluation, tn),
-      FIELD(Evaluation, accuracy), FIELD(Evaluation, baseline_accuracy), FIELD(Evaluation, recall),
-      FIELD(Evaluation, recall_ci_low), FIELD(Evaluation, recall_ci_high),
-      FIELD(Evaluation, precision), FIELD(Evaluation, precision_ci_low),
-      FIELD(Evaluation, precision_ci_high), FIELD(Evaluation, specificity), FIELD(Evaluation, f1),
-      FIELD(Evaluation, mcc), FIELD(Evaluation, auc), FIELD(Evaluation, auc_ci_low),
-      FIELD(Evaluation, auc_ci_high), FIELD(Evaluation, auc_within_folds),
-      FIELD(Evaluation, auc_error), FIELD(Evaluation, average_precision), FIELD(Evaluation, ks),
-      FIELD(Evaluation, log_loss), FIELD(Evaluation, baseline_log_loss), FIELD(Evaluation, brier),
-      FIELD(Evaluation, calibration_slope), FIELD(Evaluation, calibration_intercept));
-
-SHAPE(THRESHOLD_ROW, ThresholdRow, FIELD(ThresholdRow, threshold), FIELD(ThresholdRow, tp),
-      FIELD(ThresholdRow, fn), FIELD(ThresholdRow, fp), FIELD(ThresholdRow, tn),
-      FIELD(ThresholdRow, recall), FIELD(ThresholdRow, precision));
 
 SHAPE(DROPPED, Fit, FIELD(Fit, rows_without_outcome), FIELD(Fit, rows_with_gaps));
 
@@ -89,13 +76,14 @@ SHAPE(ASSESSMENT, Assessment, FIELD(Assessment, target), FIELD(Assessment, posit
 SHAPE(LINE, Recalibration, FIELD(Recalibration, slope), FIELD(Recalibration, intercept));
 
 SHAPE(CASE, Explanation, FIELD(Explanation, logit), FIELD(Explanation, odds),
-      FIELD(Explanation, probability), FIELD(Explanation, prediction),
-      FIELD(Explanation, baseline_logit));
+      FIELD(Explanation, probability), FIELD(Explanation, probability_low),
+      FIELD(Explanation, probability_high), FIELD(Explanation, level),
+      FIELD(Explanation, prediction), FIELD(Explanation, baseline_logit));
 
 SHAPE(CONTRIBUTION, Contribution, FIELD(Contribution, column), FIELD(Contribution, value),
       FIELD(Contribution, logit));
 
-SHAPE(SOLVED, Crossing, FIELD(Crossing, column), FIELD(Crossing, value));
+SHAPE(SOLVED_FOR, Crossing, FIELD(Crossing, column), FIELD(Crossing, value));
 
 SHAPE(BOUNDARY, Crossing, FIELD(Crossing, logit), FIELD(Crossing, column), FIELD(Crossing, value));
 
@@ -157,19 +145,6 @@ static Tree *add_notices(Tree *root, Job *job) {
     return shown;
 }
 
-static void add_evaluation(Tree *parent, const Evaluation *evaluation) {
-    Tree *node = tree_object(parent, "evaluation");
-    if (evaluation->classes) {
-        add_class_evaluation(node, evaluation);
-        return;
-    }
-    tree_fields(node, &EVALUATION, evaluation);
-    tree_records(node, "calibration", &CALIBRATION_BIN, evaluation->calibration,
-                 evaluation->calibration_count);
-    tree_records(node, "thresholds", &THRESHOLD_ROW, evaluation->thresholds,
-                 evaluation->threshold_count);
-}
-
 /* NULL for sparse rows, whose columns are not listed. */
 static const double *strengths_by_input(Arena *scratch, const Fit *fit) {
     const Encoding *encoding = &fit->model->encoding;
@@ -217,6 +192,22 @@ static void show_class_fit(Job *job, const Fit *fit, const double *strengths, Tr
                         tree_object(shown, "strongest"));
 }
 
+/* The whole table, unless it is too long for a page. */
+static void add_coefficient_table(const odds_model *model, Tree *charts) {
+    int64_t count = 0;
+    for (int k = 0; k < shown_scores(model); k++)
+        for (int32_t j = 0, terms = covaried_terms(model); j < terms; j++)
+            count += (model->by_class ? &model->by_class[k] : &model->terms)->listed[j];
+    Tree *table = tree_object(charts, "coefficient_table");
+    tree_text(table, "kind", intervals_in_words(model->training.intervals));
+    tree_number(table, "level", model->training.level);
+    tree_flag(table, "has_p_values", (model->by_class ? model->by_class : &model->terms)->p_value);
+    tree_number(table, "too_many", count > MOST_IN_TABLE ? (double)count : 0);
+    if (count > MOST_IN_TABLE) return;
+    const Coefficient *rows = coefficients_list(charts->arena, model, &count);
+    tree_records(table, "terms", &COEFFICIENT, rows, count);
+}
+
 static odds_status add_class_charts(Job *job, const ChartSource *source, Tree *charts) {
     RankedModel ranked = {source->model, source->strengths};
     if (source->of_classes) chart_classes(source->of_classes, charts);
@@ -234,9 +225,11 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
     const ThresholdRule *rule = &spec->measure->threshold;
     job_stage(job, "drawing", -1);
     tree_text(charts, "command", spec->report->command_line);
+    if (source->model) add_coefficient_table(source->model, charts);
     if (source->of_classes || (source->model && !is_binomial(source->model->family)))
         return add_class_charts(job, source, charts);
     tree_number(charts, "threshold", source->threshold);
+    tree_flag(charts, "threshold_chosen", rule->text || !(source->threshold == 0.5));
     tree_text(charts, "rule", rule->kind == RULE_FIXED ? NULL : rule->text);
     tree_text(charts, "score", source->model ? NULL : spec->score);
     if (source->scores) TRY(chart_scores(job, spec->measure, source, charts));
@@ -246,7 +239,7 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
         chart_effects(job, source, charts);
         chart_pairs(&job->scratch, source, charts);
         chart_sample(&job->scratch, source, charts);
-        chart_calculator(&job->scratch, source->model, charts);
+        chart_calculator(job, source, charts);
         chart_equation(&job->scratch, source->model, charts);
     }
     return end(job, charts);
@@ -291,6 +284,9 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     else if (!spec->bare) show_class_fit(job, fit, strengths, shown);
     if (fit->measured) add_evaluation(root, &fit->evaluation);
     else tree_text(root, "evaluation", NULL);
+    add_subgroups(root, "groups", "by", &fit->groups);
+    add_subgroups(root, "periods", "time", &fit->periods);
+    add_resampling(root, fit);
     if (spec->report->charts != SWITCH_ON) return end(job, root);
 
     ChartSource source = {model,
@@ -303,6 +299,7 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
                           fit->measured && fit->evaluation.classes ? &fit->evaluation : NULL};
     Tree *charts = tree_object(root, "charts");
     add_descent(charts, fit);
+    chart_fit_methods(&job->scratch, spec->estimation, fit, charts);
     return add_charts(job, spec, &source, charts);
 }
 
@@ -337,6 +334,7 @@ static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
     else tree_number(shown, "threshold", shown_threshold(scores, assessment->evaluation.threshold));
     spool_shed(job);
     add_evaluation(root, &assessment->evaluation);
+    add_subgroups(root, "groups", "by", &assessment->groups);
 }
 
 odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
@@ -357,7 +355,38 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
                                columns,       &rows->outcome,
                                NULL,          rows->class_batch ? &assessment->evaluation : NULL};
     }
-    return add_charts(job, spec, &source, tree_object(root, "charts"));
+    Tree *charts = tree_object(root, "charts");
+    if (rows) chart_assessment_methods(&job->scratch, assessment, charts);
+    return add_charts(job, spec, &source, charts);
+}
+
+odds_status result_of_comparison(Job *job, const ResultSpec *spec, const Comparison *comparison,
+                                 odds_result **result) {
+    Tree *root;
+    TRY(begin(job, result, &root));
+    const Rival *rivals = comparison->rivals;
+    const Assessment *first = &rivals[!rivals[0].rows.model && rivals[1].rows.model].assessment;
+    tree_fields(root, &ASSESSMENT, first);
+    if (first->model) add_family(root, first->model);
+    tree_fields(tree_object(root, "input"), &INPUT, &first->input);
+    add_notices(root, job);
+    for (int k = 0; k < 2; k++) {
+        Tree *entry = tree_entry(root, "models");
+        tree_text(entry, "name", rivals[k].name);
+        add_evaluation(entry, &rivals[k].assessment.evaluation);
+    }
+    add_differences(root, &comparison->differences);
+    if (spec->report->charts != SWITCH_ON) return end(job, root);
+    Tree *charts = tree_object(root, "charts");
+    tree_text(charts, "command", spec->report->command_line);
+    for (int k = 0; k < 2; k++) {
+        const Evaluation *evaluation = &rivals[k].assessment.evaluation;
+        ChartSource source = {.threshold = evaluation->threshold, .scores = &rivals[k].rows.scores};
+        Tree *entry = tree_entry(charts, "rivals");
+        if (evaluation->classes) chart_mean_roc(evaluation, entry);
+        else TRY(chart_scores(job, spec->measure, &source, entry));
+    }
+    return end(job, root);
 }
 
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result) {
@@ -385,6 +414,21 @@ static void add_class_cases(Tree *root, const odds_model *model, const Explanati
     }
 }
 
+/* What the equation needs beside the coefficients. */
+static void add_definitions(const Encoding *encoding, Tree *root) {
+    tree_text(root, "offset",
+              encoding->offset == NONE ? NULL : encoding->inputs[encoding->offset].name);
+    add_splines(encoding, INT32_MAX, root);
+    Tree *imputed = tree_list(root, "imputed");
+    for (const Input *input = encoding->inputs; input < encoding->inputs + encoding->input_count;
+         input++) {
+        if (input->text || !input->had_missing || isnan(input->fill)) continue;
+        Tree *entry = tree_object(imputed, NULL);
+        tree_text(entry, "column", input->name);
+        tree_number(entry, "value", input->fill);
+    }
+}
+
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
                                   odds_result **result) {
     Tree *root;
@@ -398,12 +442,13 @@ odds_status result_of_explanation(Job *job, const odds_model *model, const Expla
                      explanation->contribution_count);
         if (explanation->per_class) add_class_cases(root, model, explanation);
         if (explanation->solved.column)
-            tree_fields(tree_object(root, "solved"), &SOLVED, &explanation->solved);
+            tree_fields(tree_object(root, "solved"), &SOLVED_FOR, &explanation->solved);
     } else {
         tree_fields(root, &ROWS, &model->training);
         add_penalty(root, &model->training);
         tree_fields(root, &INTERVALS, &model->training);
         add_coefficients(root, model);
+        add_definitions(&model->encoding, root);
         tree_fields(tree_object(root, "boundary"), &BOUNDARY, &explanation->boundary);
     }
     add_notices(root, job);

@@ -7,12 +7,14 @@
 #include "predict/predict.h"
 #include "result/result.h"
 #include "train/calibrate.h"
+#include "train/compare.h"
 #include "train/fit.h"
 
 /* The options that say what a result holds. */
 typedef struct {
     const ReportSpec *report;
     const MeasureSpec *measure;
+    const EstimationSpec *estimation;
     const char *score;
     bool trace, in_order, bare;
 } ResultSpec;
@@ -24,6 +26,8 @@ odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_re
 /* `rows` is NULL for four counts. */
 odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
                                  const LabelledRows *rows, odds_result **result);
+odds_status result_of_comparison(Job *job, const ResultSpec *spec, const Comparison *comparison,
+                                 odds_result **result);
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result);
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
                                   odds_result **result);

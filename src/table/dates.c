@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/text.h"
 
 static const char *const MONTHS[] = {"january",  "february", "march",  "april",     "may",
@@ -25,22 +26,23 @@ static size_t letters_at(const char *text) {
     return count;
 }
 
-/* Passes a word of at least `least` letters that starts one of `names`. */
-static bool accept_name(const char **at, const char *const *names, size_t least) {
+/* Passes a word of at least `least` letters that starts one of `names`, and gives its number from
+ * 1; else 0. */
+static int accept_name(const char **at, const char *const *names, size_t least) {
     size_t length = letters_at(*at);
-    for (; length >= least && *names; names++) {
-        if (strlen(*names) < length || !text_spans_alike(*at, length, *names, length)) continue;
+    for (int k = 0; length >= least && names[k]; k++) {
+        if (strlen(names[k]) < length || !text_spans_alike(*at, length, names[k], length)) continue;
         *at += length;
-        return true;
+        return k + 1;
     }
-    return false;
+    return 0;
 }
 
 static bool accept_part(const char **at, Part *part) {
     *part = (Part){.digits = strspn(*at, DIGITS)};
-    if (!part->digits) return accept_name(at, MONTHS, 3);
     if (part->digits > 4) return false;
-    part->value = strtol(*at, NULL, 10);
+    part->value = part->digits ? strtol(*at, NULL, 10) : accept_name(at, MONTHS, 3);
+    if (!part->digits) return part->value;
     *at += part->digits;
     accept_name(at, ORDINALS, 2);
     return true;
@@ -78,28 +80,111 @@ static bool is_month_and_year(Part a, Part b, char separator) {
             (is_month(a) && is_full_year(b) && b.value >= 1900 && b.value < 2200));
 }
 
-bool is_date(const char *text) {
-    const char *at = text;
-    if (accept_name(&at, WEEKDAYS, 3)) at += strspn(at, ",. ");
+/* A date as it is written. */
+typedef struct {
     Part parts[3];
+    int count;
     char separators[2];
-    for (int i = 0; i < 3; i++) {
-        if (!accept_part(&at, &parts[i])) return false;
-        if (i == 1 && !*at && !parts[1].digits) return is_day(parts[0]) || is_full_year(parts[0]);
-        if (i == 1 && !*at) return is_month_and_year(parts[0], parts[1], separators[0]);
-        if (i == 1 && !parts[0].digits && is_day(parts[1]) && is_time_or_end(at)) return true;
-        if (i == 2) break;
-        separators[i] = *at;
+    const char *time; /* what follows */
+} Spelt;
+
+static bool split_date(const char *at, Spelt *date) {
+    Part *parts = date->parts;
+    if (accept_name(&at, WEEKDAYS, 3)) at += strspn(at, ",. ");
+    for (date->count = 1;; date->count++) {
+        if (!accept_part(&at, &parts[date->count - 1])) return false;
+        if (date->count == 3) break;
+        if (date->count == 2 &&
+            (!*at || (!parts[0].digits && is_day(parts[1]) && is_time_or_end(at))))
+            break;
+        date->separators[date->count - 1] = *at;
         if (span_of(at).length >= 3 && (!memcmp(at, "年", 3) || !memcmp(at, "月", 3))) at += 3;
         else at += strspn(at, "-/., ");
     }
-    if (strncmp(at, "日", 3) == 0) at += 3;
-    Part a = parts[0], b = parts[1], c = parts[2];
-    if (!is_time_or_end(at)) return false;
+    date->time = strncmp(at, "日", 3) == 0 ? at + 3 : at;
+    return is_time_or_end(date->time);
+}
+
+static bool has_like_separators(const Spelt *date) {
+    return date->separators[0] == date->separators[1] && strchr("-/.", date->separators[0]);
+}
+
+bool is_date(const char *text) {
+    Spelt date = {0};
+    if (!split_date(text, &date)) return false;
+    Part a = date.parts[0], b = date.parts[1], c = date.parts[2];
+    if (date.count == 2 && *date.time) return true;
+    if (date.count == 2 && !b.digits) return is_day(a) || is_full_year(a);
+    if (date.count == 2) return is_month_and_year(a, b, date.separators[0]);
     if (is_full_year(a)) return is_month(b) && is_day(c);
-    bool named = !a.digits || !b.digits;
-    if (!named && (separators[0] != separators[1] || !strchr("-/.", separators[0]))) return false;
+    if (a.digits && b.digits && !has_like_separators(&date)) return false;
     return is_year(c) && ((is_day(a) && is_month(b)) || (is_month(a) && is_day(b)));
+}
+
+/* Since 1970, by years that start in March, so that a leap day comes last. */
+static long days_to(long year, long month, long day) {
+    year -= month < 3;
+    return 365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 +
+           day - 719469;
+}
+
+static double seconds_to(Part year, Part month, Part day) {
+    if (!is_year(year) || !is_month(month) || !is_day(day)) return NAN;
+    long full = year.digits == 4 ? year.value : year.value + (year.value < 69 ? 2000 : 1900);
+    long days = days_to(full, month.value, day.value);
+    bool exists = month.value == 12 || days < days_to(full, month.value + 1, 1);
+    return exists ? 86400 * (double)days : (double)NAN;
+}
+
+/* "9", "09:30" or "09:30:00.5", in seconds. */
+static double accept_clock(const char **at) {
+    double seconds = 0, unit = 3600;
+    for (int k = 0; k < 3 && (!k || **at == ':'); k++, unit /= 60) {
+        *at += k > 0;
+        size_t length = strspn(*at, k == 2 ? "0123456789." : DIGITS);
+        double value = 0;
+        number_scan(*at, *at + length, &value);
+        seconds += unit * (k || length < 4 ? value : floor(value / 100) + fmod(value, 100) / 60);
+        *at += length;
+    }
+    return seconds;
+}
+
+/* A zone that goes by a name counts as UTC. */
+static double time_of_day(const char *at) {
+    static const char *const HALVES[] = {"am", "pm", NULL};
+    static const char *const UNIVERSAL[] = {"utc", "gmt", NULL};
+    at += strspn(at, " ,T:");
+    double seconds = accept_clock(&at);
+    at += strspn(at, " ");
+    int half = accept_name(&at, HALVES, 1);
+    if (half) seconds = fmod(seconds, 43200) + 43200 * (half - 1);
+    at += strspn(at, " .mM");
+    accept_name(&at, UNIVERSAL, 3);
+    if (*at != '+' && *at != '-') return seconds;
+    double sign = *at++ == '+' ? 1 : -1;
+    return seconds - sign * accept_clock(&at);
+}
+
+static double day_of(const Spelt *date, DateOrder order) {
+    Part a = date->parts[0], b = date->parts[1], c = date->parts[2], first = {1, 1};
+    if (date->count == 2 && is_full_year(a)) return seconds_to(a, b, first);
+    if (date->count == 2) /* Jan-24 is a spreadsheet's month, and Jan 24 a day */
+        return !*date->time && (is_full_year(b) || (!a.digits && date->separators[0] != ' '))
+                   ? seconds_to(b, a, first)
+                   : (double)NAN;
+    if (is_full_year(a)) return seconds_to(a, b, c);
+    if (!a.digits) return seconds_to(c, a, b);
+    if (!b.digits) return seconds_to(c, b, a);
+    if (!has_like_separators(date)) return NAN;
+    return order == YEAR_FIRST    ? seconds_to(a, b, c)
+           : order == MONTH_FIRST ? seconds_to(c, a, b)
+                                  : seconds_to(c, b, a);
+}
+
+double date_seconds(const char *text, DateOrder order) {
+    Spelt date = {0};
+    return split_date(text, &date) ? day_of(&date, order) + time_of_day(date.time) : (double)NAN;
 }
 
 bool is_date_number(double number) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/spool.h"
+#include "table/replay.h"
 
 enum { BUFFER_BYTES = 1 << 16, MAGIC_BYTES = 8 };
 
@@ -40,6 +41,13 @@ struct Source {
 static odds_status check(Job *job, const Source *source, const char *action, Errno problem) {
     if (!problem) return ODDS_OK;
     return FAIL(job, ODDS_BAD_FILE, "cannot %s %s: %s", action, source->name, strerror(problem));
+}
+
+static odds_status refuse_copy(Job *job, const Source *source, Errno problem) {
+    return FAIL(job, ODDS_BAD_FILE,
+                "%s must be read twice, and a temporary copy could not be kept in %s: %s; give "
+                "another {temp-dir}, or a file",
+                source->name, spool_folder(job), strerror(problem));
 }
 
 static odds_status read_file(Job *job, Source *source, Space *space) {
@@ -167,17 +175,50 @@ static odds_status begin(Job *job, Source *source) {
     return source->compression && !source->codec ? OUT_OF_MEMORY(job) : ODDS_OK;
 }
 
+static odds_status copy_pipe(Job *job, Source *source, Replay *replay) {
+    Errno problem = file_open_temporary(spool_folder(job), &replay->file);
+    replay->owns_file = !problem;
+    for (Space space = {0}; !problem && !space.room;) {
+        space = (Space){source->storage, BUFFER_BYTES};
+        TRY(read_file(job, source, &space));
+        problem = file_write(replay->file, source->storage, BUFFER_BYTES - space.room, NULL);
+    }
+    return problem ? refuse_copy(job, source, problem) : ODDS_OK;
+}
+
+/* A named file needs nothing, since it can be opened again. */
+static odds_status begin_replay(Job *job, Source *source, Replay *replay) {
+    if (source->size >= 0 && source->owns_file) return ODDS_OK;
+    *replay = (Replay){true, false, source->file, source->size >= 0 ? source->origin : 0};
+    if (source->size < 0) TRY(copy_pipe(job, source, replay));
+    if (source->owns_file) file_close(source->file);
+    source->owns_file = false;
+    return ODDS_OK;
+}
+
+static odds_status replay_from_start(Job *job, Source *source, const Replay *replay) {
+    source->file = replay->file;
+    TRY(check(job, source, "reread", file_seek(source->file, replay->origin)));
+    return check(job, source, "reread", file_extent(source->file, &source->origin, &source->size));
+}
+
+static odds_status open_file(Job *job, Source *source, const char *path) {
+    Errno problem = 0;
+    while (path && (problem = file_open(path, &source->file)) == EINTR) TRY(job_poll(job, true));
+    TRY(check(job, source, "open", problem));
+    source->owns_file = path;
+    TRY(check(job, source, "read", file_extent(source->file, &source->origin, &source->size)));
+    return job->replay ? begin_replay(job, source, job->replay) : ODDS_OK;
+}
+
 odds_status source_open(Job *job, const char *path, Source **opened) {
     Source *source = *opened = malloc(sizeof *source + 3 * (size_t)BUFFER_BYTES);
     if (!source) return OUT_OF_MEMORY(job);
     bool named = strcmp(path, "-") != 0;
     *source =
         (Source){.name = named ? path : "standard input", .file = STANDARD_INPUT, .copy = NO_FILE};
-    Errno problem = 0;
-    while (named && (problem = file_open(path, &source->file)) == EINTR) TRY(job_poll(job, true));
-    TRY(check(job, source, "open", problem));
-    source->owns_file = named;
-    TRY(check(job, source, "read", file_extent(source->file, &source->origin, &source->size)));
+    if (!job->replay || !job->replay->begun) TRY(open_file(job, source, named ? path : NULL));
+    if (job->replay && job->replay->begun) TRY(replay_from_start(job, source, job->replay));
     return begin(job, source);
 }
 
@@ -202,11 +243,7 @@ void source_mark(const Job *job, Source *source, Span held) {
 }
 
 static odds_status switch_to_copy(Job *job, Source *source) {
-    if (source->copy_problem)
-        return FAIL(job, ODDS_BAD_FILE,
-                    "%s must be read twice, and a temporary copy could not be kept in %s: %s; give "
-                    "another {temp-dir}, or a file",
-                    source->name, spool_folder(job), strerror(source->copy_problem));
+    if (source->copy_problem) return refuse_copy(job, source, source->copy_problem);
     if (source->owns_file) file_close(source->file);
     source->file = source->copy;
     source->owns_file = source->from_copy = true;

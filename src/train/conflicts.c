@@ -55,14 +55,25 @@ static odds_status check_measuring(Job *job, const Options *o) {
         {in_order && !holdout, "{in-order} belongs to {holdout}"},
         {o->validation.save_predictions && o->validation.cv == 0,
          "{save-predictions} writes what unseen rows were given, and {cv 0} has none"},
+        {o->measure.by && o->validation.cv == 0,
+         "{by} divides the unseen rows, and {cv 0} has none"},
+        {o->validation.repeats && (o->validation.cv == 0 || o->validation.test ||
+                                   o->frame.fold_column || in_order || o->frame.time),
+         "{repeats} shuffles the rows again, so it cannot go with {cv 0}, {test}, {fold-column}, "
+         "{in-order} or {time}"},
+        {o->frame.time && (o->frame.fold_column || in_order),
+         "{time} sets the order of the rows, so it cannot go with {fold-column} or {in-order}"},
+        {o->frame.time && o->validation.bootstrap,
+         "{bootstrap} draws rows from all times alike, so it cannot go with {time}"},
+        {o->reading.date_order && !o->frame.time, "{date-order} belongs to {time}"},
     };
     return refuse_any(job, conflicts, sizeof conflicts / sizeof *conflicts);
 }
 
 static odds_status check_family(Job *job, const Options *o) {
     FamilyChoice family = o->outcome.family;
-    static const char *const binomial_only[] = {"positive", "versus", "trials", "offset",
-                                                "threshold"};
+    static const char *const binomial_only[] = {"positive", "versus",    "trials",
+                                                "offset",   "threshold", "bootstrap"};
     for (size_t k = 0;
          family != FAMILY_BINOMIAL && k < sizeof binomial_only / sizeof *binomial_only; k++)
         if (options_given(o, binomial_only[k]))

@@ -35,20 +35,22 @@ static odds_status find_outcome_of_model(Job *job, const Options *options, const
 }
 
 /* The rows of a test file come in groups as the training rows do. */
-static odds_status choose_test_groups(Job *job, Table *table, LabelledRows *rows) {
+static odds_status choose_groups(Job *job, Table *table, LabelledRows *rows) {
     const Options *options = rows->options;
-    const char *name = options->frame.group ? options->frame.group : options->frame.cluster;
-    if (!options->validation.test || !name || !is_binomial(rows->model->family)) return ODDS_OK;
-    int32_t index = table_find(table, name);
+    const char *name = options->frame.group;
+    if (!name && options->validation.test) name = options->frame.cluster;
+    int32_t index = name ? table_find(table, name) : NONE;
     Column *column = index < 0 ? NULL : &table->columns[index];
-    if (!column || table->libsvm || (column->want && column->want != WANT_TEXT))
-        return job_notice(job, "ungrouped-test", NULL,
-                          "%s has no column '%s' to group by, so its rows count as independent, "
-                          "and the intervals may be too narrow",
-                          table->layout.file, EXCERPT(name));
-    column->want = WANT_TEXT;
-    rows->group = column;
-    return ODDS_OK;
+    if (column && !table->libsvm && (!column->want || column->want == WANT_TEXT)) {
+        column->want = WANT_TEXT;
+        rows->group = index;
+    } else if (name) {
+        TRY(job_notice(job, "ungrouped-test", NULL,
+                       "%s has no column '%s' to group by, so its rows count as independent, "
+                       "and the intervals may be too narrow",
+                       table->layout.file, EXCERPT(name)));
+    }
+    return categories_choose(job, table, "by", options->measure.by, &rows->by);
 }
 
 static odds_status choose_for_model(Job *job, Table *table, void *context) {
@@ -65,7 +67,7 @@ static odds_status choose_for_model(Job *job, Table *table, void *context) {
                         k ? "a count" : ADVICE("the outcome too; name that with {target COL}"));
     }
     TRY(outcome_want(job, table, rows->columns));
-    return choose_test_groups(job, table, rows);
+    return choose_groups(job, table, rows);
 }
 
 static odds_status choose_for_scores(Job *job, Table *table, void *context) {
@@ -78,7 +80,7 @@ static odds_status choose_for_scores(Job *job, Table *table, void *context) {
         return FAIL(job, ODDS_BAD_USAGE, "{target} and {score} both name the column %s",
                     EXCERPT(table->columns[rows->score].name));
     table->columns[rows->score].want = WANT_NUMBERS;
-    return ODDS_OK;
+    return choose_groups(job, table, rows);
 }
 
 /* The option "positive" says which of the file's labels stands for the model's positive class. */
@@ -214,9 +216,21 @@ static odds_status read_outcome(Job *job, LabelledRows *rows) {
                                 &(ClassList){model->classes, .of_model = true}, &rows->outcome);
 }
 
+/* A row without a group is one of its own. */
+static odds_status read_groups(Job *job, LabelledRows *rows) {
+    if (rows->group == NONE) return ODDS_OK;
+    const Column *column = &rows->table->columns[rows->group];
+    int32_t *codes = NEW(&job->scratch, int32_t, rows->table->rows), count = column->level_count;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows->table->rows; row++)
+        codes[row] = column->codes[row] < 0 ? count++ : column->codes[row];
+    rows->alike = (Groups){codes, count};
+    return ODDS_OK;
+}
+
 odds_status labelled_rows_open(Job *job, const Options *options, const odds_model *model,
                                const odds_data *data, LabelledRows *rows) {
-    *rows = (LabelledRows){options, .model = model};
+    *rows = (LabelledRows){options, .model = model, .group = NONE, .by = NONE};
     if (!model == !rows->options->outcome.score)
         return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or {score COL}");
     bool several = model && !is_binomial(model->family);
@@ -224,9 +238,11 @@ odds_status labelled_rows_open(Job *job, const Options *options, const odds_mode
     TRY(read_table(job, data, rows));
     const Outcome *outcome = &rows->outcome;
     TRY(read_outcome(job, rows));
+    TRY(read_groups(job, rows));
+    TRY(categories_of(job, rows->table, "by", rows->by, &rows->subgroups));
     if (!several)
-        rows->scores =
-            (Scores){rows->table->rows, NULL, model, outcome->outcomes, outcome->weights};
+        rows->scores = (Scores){rows->table->rows, NULL, model, outcome->outcomes,
+                                .weights = outcome->weights};
     double dropped = outcome->rows_without_outcome;
     if (dropped > 0)
         TRY(job_notice(job, "no-outcome", outcome->target,
@@ -247,36 +263,6 @@ odds_status labelled_rows_rescore(Job *job, LabelledRows *rows, const odds_model
     return run_scorer(job, &rows->scorer, rows);
 }
 
-/* A row without a group is one of its own. */
-static Groups copy_groups(Arena *arena, const Column *column, int64_t rows) {
-    int32_t *codes = NEW(arena, int32_t, rows), count = column->level_count;
-    for (int64_t row = 0; codes && row < rows; row++)
-        codes[row] = column->codes[row] < 0 ? count++ : column->codes[row];
-    return (Groups){codes, count};
-}
-
-static odds_status detach(Job *job, const LabelledRows *open, ScoredRows *rows) {
-    int64_t count = open->table->rows, *lines = NEW(&job->scratch, int64_t, count);
-    *rows = (ScoredRows){layout_copy(&job->kept, open->table->layout), open->outcome, open->scores,
-                         .lines = lines};
-    if (open->group) rows->groups = copy_groups(&job->scratch, open->group, count);
-    rows->scores.outcomes = rows->outcome.outcomes =
-        COPY(&job->scratch, double, open->outcome.outcomes, count);
-    CHECK_MEMORY(job, &job->scratch);
-    CHECK_MEMORY(job, &job->kept);
-    for (int64_t row = 0; row < count; row++) lines[row] = table_line(open->table, row);
-    return ODDS_OK;
-}
-
-odds_status score_labelled_rows(Job *job, const Options *options, const odds_model *model,
-                                const odds_data *data, ScoredRows *rows) {
-    LabelledRows open;
-    odds_status status = labelled_rows_open(job, options, model, data, &open);
-    if (!status) status = detach(job, &open, rows);
-    labelled_rows_close(&open);
-    return status;
-}
-
 odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double fallback,
                                     double *threshold) {
     const ThresholdRule *rule = &rows->options->measure.threshold;
@@ -285,6 +271,11 @@ odds_status labelled_rows_threshold(Job *job, const LabelledRows *rows, double f
     *threshold = rule->text ? rule->value : fallback;
     return rule->kind == RULE_FIXED ? ODDS_OK
                                     : verdict_threshold(job, rule, &rows->scores, threshold);
+}
+
+Measured labelled_rows_measured(const LabelledRows *rows, double threshold) {
+    const char *method = rows->model ? "a saved model on the given rows" : "given scores";
+    return (Measured){rows->scores, threshold, NULL, rows->alike, rows->of_classes, method};
 }
 
 odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
@@ -300,15 +291,20 @@ odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double thre
                                .model = rows->model};
     CHECK_MEMORY(job, &job->kept);
     job_stage(job, "measuring", -1);
-    if (rows->class_batch)
-        TRY(measure_classes(job, &rows->options->measure, &rows->of_classes,
-                            &assessment->evaluation));
-    else
-        TRY(measure_scores(job, &rows->options->measure, &rows->scores, threshold, NULL,
-                           &assessment->evaluation));
-    assessment->evaluation.method =
-        rows->model ? "a saved model on the given rows" : "given scores";
-    return ODDS_OK;
+    const MeasureSpec *spec = &rows->options->measure;
+    Measured measured = labelled_rows_measured(rows, threshold);
+    TRY(measure_whole(job, spec, &measured, &assessment->evaluation));
+    MeasureSpec of_parts = *spec;
+    of_parts.ranks_only = isnan(assessment->evaluation.brier);
+    return measure_subgroups(job, &of_parts, &measured, rows->subgroups, &assessment->groups);
+}
+
+odds_status notice_rule_on_same_rows(Job *job, const ThresholdRule *rule) {
+    if (rule->kind == RULE_FIXED) return ODDS_OK;
+    return job_notice(job, "rule-on-same-rows", NULL,
+                      "{threshold %s} was applied to the rows that are measured, which flatters "
+                      "the counts; confirm the threshold on other rows",
+                      rule->text);
 }
 
 static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment *assessment) {
@@ -316,11 +312,11 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
     double threshold = NAN;
     TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
     TRY(labelled_rows_assess(job, rows, threshold, assessment));
-    if (rule->kind != RULE_FIXED)
-        TRY(job_notice(job, "rule-on-same-rows", NULL,
-                       "{threshold %s} was applied to the rows that are measured, which flatters "
-                       "the counts; confirm the threshold on other rows",
-                       rule->text));
+    TRY(notice_rule_on_same_rows(job, rule));
+    if (rows->class_batch && rows->alike.count)
+        TRY(job_notice(
+            job, "unused-option", NULL,
+            "{group} has no effect, since the figures of several classes have no intervals"));
     if (!rows->class_batch)
         TRY(check_direction(job, &assessment->evaluation,
                             rows->model ? NULL : rows->table->columns[rows->score].name,

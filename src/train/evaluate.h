@@ -3,21 +3,8 @@
 #define ODDS_TRAIN_EVALUATE_H
 
 #include "frame/outcome.h"
-#include "measure/classes.h"
+#include "measure/subgroups.h"
 #include "predict/scorer.h"
-
-/* Labelled rows with their scores. Arrays are in job->scratch, and text in job->kept. */
-typedef struct {
-    Layout input;
-    Outcome outcome;
-    Scores scores;
-    const int64_t *lines; /* where each row starts in its file */
-    Groups groups;        /* of a fit's test file; none if its rows count as independent */
-} ScoredRows;
-
-/* Reads `data`, whose labels must be the model's, and scores it, with the notices of scoring. */
-odds_status score_labelled_rows(Job *job, const Options *options, const odds_model *model,
-                                const odds_data *data, ScoredRows *rows);
 
 /* Labelled rows that stay open, to be scored again. */
 typedef struct {
@@ -27,8 +14,9 @@ typedef struct {
     Reader *reader;
     Table *table;
     OutcomeColumns columns;
-    int32_t score;
-    const Column *group; /* of a fit's test file, or NULL */
+    int32_t score, group, by; /* columns, or -1 */
+    Groups alike;
+    Categories subgroups;
     Outcome outcome;
     Scores scores; /* for a binomial model or a column; or else: */
     ClassScores of_classes;
@@ -50,7 +38,13 @@ typedef struct {
     Layout input;
     Evaluation evaluation;
     const odds_model *model; /* or NULL */
+    Subgroups groups;
 } Assessment;
+
+Measured labelled_rows_measured(const LabelledRows *rows, double threshold);
+
+/* Raises the notice if the threshold is a rule. */
+odds_status notice_rule_on_same_rows(Job *job, const ThresholdRule *rule);
 
 odds_status labelled_rows_assess(Job *job, const LabelledRows *rows, double threshold,
                                  Assessment *assessment);

@@ -8,6 +8,8 @@
 #include "predict/binding.h"
 #include "train/stages.h"
 
+static const double FEW_ROWS_TO_BOOTSTRAP = 300, LARGE_OPTIMISM = 0.05;
+
 static odds_status judge_solution(Job *job, const Estimate *estimate) {
     if (has_no_optimum(estimate)) return refuse_separation(job, estimate);
     if (estimate->solution.ending == SOLVED) return ODDS_OK;
@@ -121,9 +123,12 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
 }
 
 static odds_status prepare_whole(Job *job, const Options *options, Backend *backend,
-                                 Estimate *estimate) {
+                                 Estimate *estimate, Categories *subgroups) {
     TRY(check_fit_options(job, options));
-    TRY(backend_prepare(job, backend, &options->outcome, &options->frame));
+    const char *by = options->validation.test ? NULL : options->measure.by;
+    TRY(backend_prepare(job, backend, &options->outcome, &options->frame, by));
+    if (subgroups)
+        TRY(categories_of(job, backend->frame.table, "by", backend->frame.by, subgroups));
     job_stage(job, "fitting", -1);
     return estimate_prepare(job, backend, &options->estimation, (Subset){0}, estimate);
 }
@@ -148,12 +153,28 @@ static odds_status start_from_model(Job *job, const odds_model *model, const Est
     return ODDS_OK;
 }
 
+/* docs/validation.md has the simulation behind the notice. */
+static odds_status correct_for_optimism(Job *job, const Options *options, const Learner *learner,
+                                        const Estimate *estimate, Fit *fit) {
+    TRY(bootstrap_optimism(job, learner, estimate, &options->validation, &fit->bootstrap));
+    const Outcome *outcome = &fit->outcome;
+    Corrected auc = fit->bootstrap.figures[BRIEF_AUC];
+    if (outcome->rows > FEW_ROWS_TO_BOOTSTRAP && !(auc.optimism > LARGE_OPTIMISM)) return ODDS_OK;
+    return job_notice(job, "optimistic-bootstrap", NULL,
+                      "%s, the corrected figures of {bootstrap} are themselves too good, since a "
+                      "resample shares most of its rows with the original; trust those of "
+                      "cross-validation, steadied by {repeats 20}",
+                      outcome->rows > FEW_ROWS_TO_BOOTSTRAP ? "where a fit overfits this much"
+                                                            : "on so few rows");
+}
+
 odds_status fit_run(Job *job, const Options *options, const odds_model *start, Fit *fit) {
     Learner learner = {fit->backend, &options->estimation, &options->measure.threshold,
                        .inner = inner_resampling(&options->validation)};
     Estimate estimate;
     Tuning tuning;
-    TRY(prepare_whole(job, options, fit->backend, &estimate));
+    Categories subgroups;
+    TRY(prepare_whole(job, options, fit->backend, &estimate, &subgroups));
     job_stage(job, "tuning", -1);
     TRY(tune_c(job, &learner, (Subset){0}, &tuning));
     fit->path = tuning.path;
@@ -176,7 +197,9 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
     learner.start = has_no_optimum(&plain) ? (Start){0} : start_from(&plain);
-    TRY(measure_unseen(job, options, &learner, fit));
+    TRY(measure_unseen(job, options, &learner, subgroups, fit));
+    if (options->validation.bootstrap)
+        TRY(correct_for_optimism(job, options, &learner, &estimate, fit));
     TRY(check_findings(job, &learner, &estimate, fit->model->training.intervals != NULL,
                        fit->measured ? &fit->evaluation : NULL));
     CHECK_MEMORY(job, &job->kept);
@@ -184,6 +207,8 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
 }
 
 void fit_close(Fit *fit) {
+    labelled_rows_close(&fit->test);
+    odds_data_free(fit->test_data);
     backend_close(fit->backend);
     odds_model_free(fit->model);
     *fit = (Fit){0};
@@ -193,7 +218,7 @@ static odds_status walk_path(Job *job, const Options *options, Backend *backend,
                              int64_t count, odds_model **models, PathFit *fits) {
     Estimate estimate;
     backend->many_fits = count > 2;
-    TRY(prepare_whole(job, options, backend, &estimate));
+    TRY(prepare_whole(job, options, backend, &estimate, NULL));
     estimate.problem.wants_hessian = false;
     estimate.problem.reruns = true;
     if (isnan(strengths[0])) {

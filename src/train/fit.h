@@ -2,8 +2,8 @@
 #ifndef ODDS_TRAIN_FIT_H
 #define ODDS_TRAIN_FIT_H
 
-#include "backend/backend.h"
-#include "model/model.h"
+#include "train/evaluate.h"
+#include "validate/resample.h"
 
 /* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
 
@@ -54,6 +54,9 @@ typedef struct {
 
     bool measured;
     Evaluation evaluation;
+    Subgroups groups, periods;
+    Repeats repeats;
+    Bootstrap bootstrap;
 
     /* These last until fit_close. */
     Backend *backend;
@@ -61,6 +64,8 @@ typedef struct {
     const int32_t *input_columns; /* the table's column for each of the model's inputs */
     Outcome outcome;              /* rows that were dropped have weight 0 */
     Scores unseen;                /* what `evaluation` measured */
+    LabelledRows test;            /* of a test file */
+    odds_data *test_data;
 } Fit;
 
 /* Fits to the rows of fit->backend, starting from the coefficients of `start` if that is a model

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/distribution.h"
-#include "infer/infer.h"
 #include "model/ratio.h"
+#include "train/contrasts.h"
 #include "train/stages.h"
 
 static odds_status infer_class_ratios(Job *job, odds_model *model) {
@@ -64,42 +64,14 @@ static odds_status interval_of(const Inference *inference, Contrast contrast, do
     return ODDS_OK;
 }
 
-/* The user's intercept is θ₀ - Σ originⱼ·θⱼ / unitⱼ: the other families centre every term. */
-static Contrast intercept_contrast(Arena *arena, const Estimate *estimate) {
-    const TermStatistics *statistics = estimate->terms;
-    const double *origin = is_binomial(estimate->frame->family) || !statistics->has_intercept
-                               ? statistics->shift
-                               : statistics->mean;
-    int32_t count = statistics->count, *terms = NEW(arena, int32_t, count);
-    double *weights = NEW(arena, double, count);
-    for (int32_t j = 0; j < count && !arena->failed; j++) {
-        terms[j] = j;
-        weights[j] = j ? -origin[j] / statistics->unit[j] : 1;
-    }
-    return (Contrast){terms, weights, count};
-}
-
-/* What a score is compared with, unless that is another score. */
-enum { ZERO = -1, MEAN_SCORE = -2 };
-
 /* Of a contrast of terms, in one score less another. */
 static odds_status interval_in_score(const Inference *inference, Contrast of_terms, int score,
                                      int less, double scale, Interval *interval) {
     Arena *arena = &inference->job->scratch, mark = *arena;
-    int scores = inference->estimate->frame->family->scores;
-    int32_t *parameters = NEW(arena, int32_t, (int64_t)of_terms.count * scores), count = 0;
-    double *weights = NEW(arena, double, (int64_t)of_terms.count *scores);
+    Contrast contrast = contrast_in_score(arena, inference->estimate, of_terms, score, less);
     CHECK_MEMORY(inference->job, arena);
-    for (int32_t a = 0; a < of_terms.count; a++) {
-        for (int k = 0; k < scores; k++) {
-            double share = (k == score) - (less == MEAN_SCORE ? 1.0 / scores : k == less);
-            parameters[count] = of_terms.terms[a] * scores + k;
-            weights[count] = share * of_terms.weights[a];
-            count += share != 0;
-        }
-    }
     *interval = (Interval){NAN, NAN, NAN, NAN};
-    if (count) TRY(interval_of(inference, (Contrast){parameters, weights, count}, scale, interval));
+    if (contrast.count) TRY(interval_of(inference, contrast, scale, interval));
     arena_release(arena, mark);
     return ODDS_OK;
 }
@@ -145,10 +117,10 @@ static odds_status infer_terms(const Inference *inference, odds_model *model, in
     const Family *family = estimate->frame->family;
     int32_t count = estimate->encoding->terms;
     bool classical = is_classical(estimate->penalty);
-    bool centred = model->by_class && !classical && family->classes > 2;
+    bool centred = centres_classes(estimate);
     int reference = centred ? family->reference : ZERO; /* else that class is held at 0 */
     make_room(&model->arena, count, classical, terms);
-    Contrast intercept = intercept_contrast(&job->scratch, estimate);
+    Contrast intercept = intercept_contrast(&job->scratch, estimate, NULL);
     Ratio ratio = ratio_new(&job->scratch, estimate->encoding);
     CHECK_MEMORY(job, &model->arena);
     CHECK_MEMORY(job, &job->scratch);
@@ -184,40 +156,11 @@ static void infer_knots(const Inference *inference, Terms *terms) {
     }
 }
 
-/* For the bands of splines and logs. */
-static odds_status keep_covariance(const Inference *inference, odds_model *model) {
-    const Encoding *encoding = &model->encoding;
-    const Covariance *covariance = &inference->covariance;
-    const double *unit = inference->estimate->terms->unit;
-    int scores = model->family->scores;
-    bool curved = false;
-    for (const Effect *effect = encoding->effects;
-         effect < encoding->effects + encoding->effect_count; effect++)
-        curved |= effect_type(effect)->nonlinear && !effect_has_levels(effect) &&
-                  !effect_type(effect)->interpolates;
-    if (!curved || model->by_class || covariance->by_rows.rows) return ODDS_OK;
-    TermCovariance *kept = &model->covariance;
-    kept->position = NEW(&model->arena, int32_t, encoding->terms);
-    CHECK_MEMORY(inference->job, &model->arena);
-    for (int32_t j = 0; j < encoding->terms; j++)
-        kept->position[j] = j && covariance->position[j * scores] != NONE ? kept->count++ : NONE;
-    double *cell = kept->cells =
-        NEW(&model->arena, double, (int64_t)kept->count *(kept->count + 1) / 2);
-    CHECK_MEMORY(inference->job, &model->arena);
-    for (int32_t j = 1; j < encoding->terms; j++)
-        for (int32_t k = 1; k <= j && kept->position[j] != NONE; k++)
-            if (kept->position[k] != NONE)
-                *cell++ = matrix_at(&covariance->matrix, covariance->position[j * scores],
-                                    covariance->position[k * scores]) /
-                          unit[j] / unit[k];
-    return ODDS_OK;
-}
-
 /* A cutpoint is its own score's intercept less the first one's; the first is 0 less that. */
 static odds_status infer_cutpoints(const Inference *inference, odds_model *model) {
     Job *job = inference->job;
     make_room(&model->arena, model->family->scores, false, &model->cutpoints);
-    Contrast intercept = intercept_contrast(&job->scratch, inference->estimate);
+    Contrast intercept = intercept_contrast(&job->scratch, inference->estimate, NULL);
     CHECK_MEMORY(job, &model->arena);
     CHECK_MEMORY(job, &job->scratch);
     for (int k = 0; k < model->family->scores; k++) {
@@ -238,7 +181,8 @@ static odds_status test_effects(const Inference *inference, Fit *fit) {
          effect < encoding->effects + encoding->effect_count; effect++) {
         int32_t scores = estimate->frame->family->scores, first = effect->first * scores,
                 count = effect->width * scores;
-        if ((fit->model->by_class ? count : effect->width) < 2) continue;
+        if ((fit->model->by_class ? count : effect->width) < 2 || effect_type(effect)->interpolates)
+            continue;
         Test test;
         if (inference->profile)
             TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, first, count,
@@ -372,7 +316,7 @@ odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
         TRY(infer_terms(&inference, model, k,
                         model->by_class ? &model->by_class[k] : &model->terms));
     if (estimate->additive) infer_knots(&inference, &model->terms);
-    TRY(keep_covariance(&inference, model));
+    TRY(keep_covariance(job, estimate, &inference.covariance, model));
     if (model->cutpoints.estimate) TRY(infer_cutpoints(&inference, model));
     if (model->cutpoints.estimate && classical && kind == COVARIANCE_PLAIN)
         TRY(test_proportional_odds(job, estimate, fit));

@@ -35,6 +35,10 @@ int64_t fit_row_bytes(const Options *options) {
 
     if (options->outcome.family != FAMILY_BINOMIAL && options->validation.cv) nested += CLASS_ROC;
     if (options->frame.spline.count || options->frame.bin.count) nested += SORTING;
+    if (options->frame.time) outcome += NUMBER, nested += SORTING;
+    if (options->measure.by) outcome += FOLD, nested += SORTING;
+    if (options->validation.repeats) nested *= 2;
+    if (options->validation.bootstrap) nested += SORTING + folds + mask + larger(choosing, design);
     if (is_additive(&options->frame)) nested += ADDITIVE;
     return outcome + design +
            larger(nested, switch_value(options->frame.checks, true) ? CHECKING : NUMBER);

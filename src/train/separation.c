@@ -143,10 +143,14 @@ odds_status refuse_separation(Job *job, const Estimate *estimate) {
         search.suspects += size;
         search.count -= size;
     }
-    const char *remedy = !is_binomial(estimate->frame->family) ? "use {penalty l2} on every column"
-                         : estimate->frame->spec->unpenalized.count
-                             ? "take them out of {unpenalized}, or use {penalty firth}"
-                             : "use {penalty firth} or {penalty l2}";
+    static const char *const REMEDIES[][2] = {
+        {"use {penalty firth} or {penalty l2}",
+         "take them out of {unpenalized}, or use {penalty firth}"},
+        {"use {penalty l2}", "take them out of {unpenalized}"}};
+    const FrameSpec *spec = estimate->frame->spec;
+    const char *remedy = is_binomial(estimate->frame->family)
+                             ? REMEDIES[is_additive(spec)][spec->unpenalized.count > 0]
+                             : "use {penalty l2} on every column";
     if (estimate->solution.ending == UNDECIDED)
         return FAIL(job, ODDS_NO_FIT,
                     "no trustworthy fit: the classes are separated, or all but, by %s, and the "

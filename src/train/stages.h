@@ -28,6 +28,19 @@ odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model);
 odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit);
 
 /* unseen.c: sets the model's threshold, and measures on unseen rows. */
-odds_status measure_unseen(Job *job, const Options *options, const Learner *learner, Fit *fit);
+odds_status measure_unseen(Job *job, const Options *options, const Learner *learner,
+                           Categories subgroups, Fit *fit);
+
+/* The unseen rows of a table, with what they were given. */
+typedef struct {
+    const Table *table;
+    Measured measured;
+    Folds *folds;             /* NULL for a test file */
+    const double *thresholds; /* by fold, under a rule */
+} Unseen;
+
+/* predictions.c: writes them as CSV. */
+odds_status save_predictions(Job *job, const char *path, const odds_model *model,
+                             const Unseen *unseen);
 
 #endif

@@ -1,10 +1,13 @@
 #include "validate/validate.h"
 
+#include "base/distribution.h"
+
 enum { USUAL_FOLDS = 5, MOST_INNER_FOLDS = 10 };
 
 Resampling inner_resampling(const ValidationSpec *spec) {
     int64_t count = spec->cv ? spec->cv : USUAL_FOLDS;
-    return (Resampling){count < MOST_INNER_FOLDS ? count : MOST_INNER_FOLDS, .seed = spec->seed};
+    return (Resampling){count < MOST_INNER_FOLDS ? count : MOST_INNER_FOLDS, .seed = spec->seed,
+                        .inner = true};
 }
 
 odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Estimate *estimate) {
@@ -15,8 +18,7 @@ odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Es
     return estimate_notice_unfinished(job, estimate);
 }
 
-/* *c is as for fit_once, and becomes the C that was used. */
-static odds_status score_fold(Job *job, const Learner *learner, Subset rows, double *c) {
+odds_status score_fold(Job *job, const Learner *learner, Subset rows, double *c) {
     Arena mark = job->scratch;
     Estimate estimate;
     TRY(fit_once(job, learner, rows, *c, &estimate));
@@ -40,7 +42,10 @@ odds_status scores_for_rule(Job *job, const Learner *learner, Subset rows, doubl
                       learner->rule->text);
 }
 
-odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, double *thresholds) {
+odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, FoldVerdicts *verdicts) {
+    bool by_rule = learner->rule->kind != RULE_FIXED;
+    double *thresholds = by_rule ? NEW(&job->scratch, double, folds->count) : NULL;
+    CHECK_MEMORY(job, &job->scratch);
     for (int32_t fold = 0; fold < folds->count; fold++) {
         job_stage(job, "measuring", (double)fold / folds->count);
         Subset rows = {folds, fold};
@@ -54,5 +59,12 @@ odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, doubl
         TRY(measure_threshold(job, &inner, learner->rule, &thresholds[fold], &met));
         arena_release(&job->scratch, mark);
     }
+    const Scores *scores = &folds->scores;
+    bool *called = by_rule && folds->count ? NEW(&job->scratch, bool, scores->count) : NULL;
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; called && row < scores->count; row++)
+        called[row] = weight_at(scores->weights, row) > 0 &&
+                      logistic(scores->values[row]) >= thresholds[folds->of_score[row]];
+    *verdicts = (FoldVerdicts){thresholds, called};
     return ODDS_OK;
 }

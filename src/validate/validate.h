@@ -28,9 +28,18 @@ odds_status tune_c(Job *job, const Learner *learner, Subset rows, Tuning *tuning
 /* Fits to a subset at `c`, or if that is NaN at the one that tune_c gives. */
 odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Estimate *estimate);
 
-/* Gives the folds their out-of-fold scores; and unless `thresholds` is NULL, each the threshold
- * that the rule picks from the other rows. */
-odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, double *thresholds);
+/* The same, and it scores the fold that `rows` leave out. *c becomes the C that was used. */
+odds_status score_fold(Job *job, const Learner *learner, Subset rows, double *c);
+
+/* Under a rule, the threshold that it picks for each fold from the other rows, and the verdict that
+ * this gives each row. Both are NULL without one, and else in job->scratch. */
+typedef struct {
+    double *thresholds;
+    bool *called;
+} FoldVerdicts;
+
+/* Gives the folds their out-of-fold scores. */
+odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, FoldVerdicts *verdicts);
 
 /* Out-of-fold scores within a subset, at one C, for the rule to be applied to. */
 odds_status scores_for_rule(Job *job, const Learner *learner, Subset rows, double c,

@@ -304,3 +304,42 @@ def test_a_saved_model_of_shapes_scores_as_its_format_says(oddsmith):
     model = oddsmith.root / "tests/fixtures/model-2-shapes.json"
     z = logits(oddsmith, rows | {"smokes": ["yes", "no", "yes"]}, model)
     assert z == pytest.approx([sum(row) for row in parts], abs=1e-14)
+
+
+def repeated(kind):
+    """A straight truth, in 400 rows that each come several times over."""
+    random = np.random.default_rng(5)
+    a, b, c = random.normal(size=(3, 400)).round(4)
+    table = {"a": a, "b": b, "c": c}
+    if kind == "weights":
+        return table | {"w": random.integers(1, 9, 400), "y": outcomes(random, a)}
+    if kind == "shares":
+        return table | {"w": np.full(400, 1 / 400), "y": outcomes(random, a)}
+    subjects = {
+        name: np.repeat(cells, 8) for name, cells in (table | {"who": np.arange(400)}).items()
+    }
+    return subjects | {"y": outcomes(random, np.repeat(a + 1.5 * random.normal(size=400), 8))}
+
+
+@pytest.mark.plain_build
+@pytest.mark.parametrize(
+    ("kind", "flags"),
+    [("weights", "--weights w"), ("shares", "--weights w"), ("subjects", "--group who")],
+)
+def test_rows_that_come_several_times_over_are_not_learnt_by_heart(oddsmith, kind, flags):
+    default, learnt = (oddsmith.fit(repeated(kind), f"{flags} {more}") for more in ("", "--auto"))
+    assert learnt["evaluation"]["log_loss"] < 1.02 * default["evaluation"]["log_loss"]
+    assert not learnt["pairs"]
+
+
+def test_a_level_in_a_pair_keeps_its_doubt(oddsmith):
+    random = np.random.default_rng(1)
+    c, g = random.normal(size=3000).round(2), random.choice([*"pqrs"], 3000)
+    result = oddsmith.fit(
+        {"c": c, "g": g, "y": outcomes(random, 2 * c * (g == "p"))}, "--auto --cv 0"
+    )
+    levels = [
+        term for term in result["coefficients"] if term["column"] == "g" and term["odds_ratio_low"]
+    ]
+    assert result["pairs"]
+    assert min(term["odds_ratio_high"] / term["odds_ratio_low"] for term in levels) > 1.3

@@ -20,7 +20,9 @@ def commands(oddsmith):
 
 
 @pytest.mark.parametrize(
-    "page", [TUTORIAL, *GUIDES, REFERENCE, ROOT / "README.md"], ids=lambda page: page.stem
+    "page",
+    [TUTORIAL, *GUIDES, REFERENCE, ROOT / "docs/shapes.md", ROOT / "README.md"],
+    ids=lambda page: page.stem,
 )
 def test_a_pages_commands_run_and_print_what_it_quotes(oddsmith, page):
     """Each line of a text block is a line that the sh block above it printed."""

@@ -61,12 +61,12 @@ def test_a_fits_table_of_thresholds_is_what_each_would_give(oddsmith, how, rule)
     assert {printed: counts_at(oddsmith, line, printed) for printed in table} == table
     assert max(map(len, table)) <= 9
     assert ("own threshold" in text) == ("--test" not in how)
-    assert ("(ideal 0)" in text) == ("--test" in how)
+    assert ("ideal 0)" in text) == ("--test" in how)
 
 
 def test_the_last_rows_keep_their_calibration_intercept(oddsmith):
     oddsmith.write("data.csv", numbers(400, 2))
-    assert "(ideal 0)" in oddsmith.run("fit data.csv -t y --holdout 0.3 --in-order").stdout
+    assert "ideal 0)" in oddsmith.run("fit data.csv -t y --holdout 0.3 --in-order").stdout
 
 
 def test_a_typed_threshold_keeps_its_digits(oddsmith):

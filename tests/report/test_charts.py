@@ -61,7 +61,9 @@ def test_calibration_is_that_of_quantile_bins(oddsmith, visit):
     page, _ = visit(CRESCENTS)
     bins = oddsmith.json(f"{CRESCENTS} --bins-by quantile")["evaluation"]["calibration"]
     keys = ["rows", "mean_probability", "observed_rate", "ci_low", "ci_high"]
-    for (*row, interval), expected in zip(cells(page, ".figures tr")[1:], bins, strict=True):
+    for (*row, interval), expected in zip(
+        cells(page, "#calibration .figures tr")[1:], bins, strict=True
+    ):
         for text, key in zip([*row, *interval.split(" to ")], keys, strict=True):
             assert is_rounded(text, expected[key]), key
 

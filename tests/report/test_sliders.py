@@ -109,7 +109,7 @@ def test_each_marker_stands_where_its_axes_say(visit):
             "#roc": (fp / (fp + tn), tp / (tp + fn)),
             "#precision-recall": (tp / (tp + fn), tp / (tp + fp)),
             "#gains": ((tp + fp) / 600, tp / (tp + fn)),
-            "#benefit": (t, (tp - fp * t / (1 - t)) / 6),
+            "#benefit": (t, (tp - fp * t / (1 - t)) / 600),
         }
         for figure, place in expected.items():
             x, y = (number(page.get_attribute(f"{figure} .marker", key)) for key in "xy")

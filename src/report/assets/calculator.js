@@ -30,10 +30,21 @@
     return [[next - 1, 1 - share], [next, share]];
   }
 
+  const OPERATIONS = {
+    add: (x, number) => x + number,
+    multiply: (x, number) => x * number,
+    divide: (x, number) => x / number,
+    power: (x, number) => (x === 0 && number < 0 ? NaN : x ** number),
+    log: (x) => (x > 0 ? Math.log(x) : NaN),
+    max: Math.max,
+    min: Math.min,
+  };
+
   // The terms of a factor that may be other than 0, each as [index, value].
   const ENTRIES = {
     number: (cell) => [[0, cell.number]],
     log: (cell) => [[0, Math.log1p(cell.number)]],
+    transform: (cell, factor) => [[0, factor.operations.reduce((x, [name, number]) => OPERATIONS[name](x, Number(number)), cell.number)]],
     missing: (cell) => [[0, Number(cell.missing)]],
     spline: (cell, factor) => [...splineTerms(cell.number, factor.points).entries()],
     shape: (cell, factor) => shapeTerms(cell.number, factor.points),
@@ -49,6 +60,7 @@
       field: fields[dataset.field],
       width: Number(dataset.width),
       points: numbers(dataset.points),
+      operations: dataset.operations?.trim().split(" ").map((operation) => operation.split(":")),
     })),
   }));
 

@@ -82,6 +82,12 @@ TEST(a_fit_without_a_penalty) {
                        "test", "short.csv");
 }
 
+TEST(a_fit_that_is_validated_every_way) {
+    FAIL_EACH_IN_A_FIT("short.csv", "charts", "1", "target", "y", "cv", "2", "repeats", "2",
+                       "bootstrap", "2", "by", "g");
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "cv", "2", "time", "b", "missing", "drop");
+}
+
 TEST(a_lasso_with_a_threshold_rule) {
     FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "penalty", "l1", "weights", "b", "cv", "0",
                        "threshold", "f1");
@@ -161,6 +167,31 @@ static odds_status run_scoring(const void *model, Product *product) {
     odds_data_free(data);
     odds_options_free(options);
     return status;
+}
+
+static odds_status run_comparison(const void *model, Product *product) {
+    odds_options *options;
+    odds_data *data = NULL;
+    odds_result *result = NULL;
+    odds_error *error = &product->error;
+    odds_status status = set_options(WORDS("charts", "1", "group", "g"), &options, error);
+    if (!status) status = odds_data_from_file("short.csv", &data, error);
+    if (!status) status = odds_compare(model, model, data, options, &result, error);
+    if (!status) status = odds_result_write_html(result, INTO(product), error);
+    odds_result_free(result);
+    odds_data_free(data);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(a_comparison) {
+    odds_options *options;
+    odds_model *model = NULL;
+    MUST(set_options(WORDS("coef", "(b-1)^2=0.1", "fill", "b=1"), &options, &error));
+    MUST(odds_define(options, &model, &error));
+    fail_each_allocation(run_comparison, model);
+    odds_model_free(model);
+    odds_options_free(options);
 }
 
 TEST(scoring_a_file) {
@@ -298,6 +329,8 @@ int main(void) {
         cmocka_unit_test(a_fit_with_every_kind_of_term_and_a_report),
         cmocka_unit_test(a_fit_with_shapes_a_pair_and_a_direction),
         cmocka_unit_test(a_fit_without_a_penalty),
+        cmocka_unit_test(a_fit_that_is_validated_every_way),
+        cmocka_unit_test(a_comparison),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
         cmocka_unit_test(firths_fit_and_profile_intervals),
         cmocka_unit_test(a_spooled_fit),

@@ -42,10 +42,13 @@ TEST(the_fixtures_have_every_kind_of_term) {
     for (int32_t e = 0; e < model->encoding.effect_count; e++)
         kinds |= 1U << model->encoding.effects[e].kind;
     assert_int_not_equal(model->encoding.offset, NONE);
-    odds_model_free(model);
-    assert_ok(&job, model_load(&job, FIXTURES "model-2-shapes.json", &model));
-    for (int32_t e = 0; e < model->encoding.effect_count; e++)
-        kinds |= 1U << model->encoding.effects[e].kind;
+    const char *const later[] = {FIXTURES "model-2-shapes.json", FIXTURES "model-2-published.json"};
+    for (int k = 0; k < 2; k++) {
+        odds_model_free(model);
+        assert_ok(&job, model_load(&job, later[k], &model));
+        for (int32_t e = 0; e < model->encoding.effect_count; e++)
+            kinds |= 1U << model->encoding.effects[e].kind;
+    }
     assert_int_equal(kinds, (1U << EFFECT_KIND_COUNT) - 1);
     odds_model_free(model);
     job_end(&job, ODDS_OK, NULL);

@@ -1,0 +1,25 @@
+/* The distinct values of a column of any kind, by which its rows fall into subgroups. */
+#ifndef ODDS_TABLE_CATEGORIES_H
+#define ODDS_TABLE_CATEGORIES_H
+
+#include "table/table.h"
+
+enum { MOST_CATEGORIES = 1000 };
+
+/* In order, with MISSING_LEVEL last. Zeroed, there are none. */
+typedef struct {
+    const char *column;
+    const int32_t *of_row;
+    const char *const *names;
+    int32_t count;
+} Categories;
+
+/* For a ChooseColumns, after any other use of the column is settled. A NULL `name` gives -1. */
+odds_status categories_choose(Job *job, Table *table, const char *option, const char *name,
+                              int32_t *column);
+
+/* All of it is in job->scratch. A negative `column` gives none. */
+odds_status categories_of(Job *job, const Table *table, const char *option, int32_t column,
+                          Categories *categories);
+
+#endif

@@ -1,0 +1,115 @@
+#include "table/times.h"
+
+#include <math.h>
+
+#include "base/range.h"
+#include "base/spool.h"
+#include "table/dates.h"
+
+/* A column's levels under one order of day, month and year. */
+typedef struct {
+    DateOrder order;
+    double *seconds;
+    int32_t unread; /* the first level that is no date, or -1 */
+    int32_t unread_count;
+    Range range;
+} Reading;
+
+typedef struct {
+    Job *job;
+    const Table *table;
+    int32_t index;
+    const Column *column;
+    int64_t *first_rows; /* by level, from 1; 0 for one that no row which counts has */
+} Dates;
+
+static odds_status read_levels(const Dates *dates, DateOrder order, Reading *reading) {
+    const Column *column = dates->column;
+    *reading =
+        (Reading){order, NEW(&dates->job->scratch, double, column->level_count), -1, 0, {NAN, NAN}};
+    CHECK_MEMORY(dates->job, &dates->job->scratch);
+    for (int32_t k = 0; k < column->level_count; k++) {
+        if (!dates->first_rows[k]) continue;
+        reading->seconds[k] = date_seconds(column->levels[k], order);
+        range_include(&reading->range, reading->seconds[k]);
+        if (!isnan(reading->seconds[k])) continue;
+        if (!reading->unread_count++ || dates->first_rows[k] < dates->first_rows[reading->unread])
+            reading->unread = k;
+    }
+    return ODDS_OK;
+}
+
+static odds_status refuse_rivals(const Dates *dates, const Reading *one, const Reading *other) {
+    static const char *const FIRSTS[] = {
+        [DAY_FIRST] = "day", [MONTH_FIRST] = "month", [YEAR_FIRST] = "year"};
+    static const char *const FLAGS[] = {
+        [DAY_FIRST] = "dmy", [MONTH_FIRST] = "mdy", [YEAR_FIRST] = "ymd"};
+    for (int32_t k = 0; k < dates->column->level_count; k++)
+        if (one->seconds[k] != other->seconds[k])
+            return FAIL(dates->job, ODDS_BAD_DATA,
+                        "%s: '%s' and the other dates could have the %s or the %s first; say which "
+                        "with {date-order %s} or %s",
+                        table_place(dates->table, dates->first_rows[k] - 1, dates->index).text,
+                        EXCERPT(dates->column->levels[k]), FIRSTS[one->order], FIRSTS[other->order],
+                        FLAGS[one->order], FLAGS[other->order]);
+    return ODDS_OK;
+}
+
+/* Nearly any 31/01/24 could have the year first, so that is a rival only if it spans less time. */
+static odds_status choose_reading(const Dates *dates, Reading *best) {
+    DateOrder asked = dates->job->reading->date_order;
+    TRY(read_levels(dates, asked ? asked : DAY_FIRST, best));
+    for (DateOrder order = MONTH_FIRST; !asked && order <= YEAR_FIRST; order++) {
+        Reading next;
+        TRY(read_levels(dates, order, &next));
+        bool shorter = next.range.high - next.range.low < best->range.high - best->range.low;
+        if (!best->unread_count && !next.unread_count && (order == MONTH_FIRST || shorter))
+            TRY(refuse_rivals(dates, best, &next));
+        if (next.unread_count < best->unread_count) *best = next;
+    }
+    return ODDS_OK;
+}
+
+static odds_status read_dates(Dates *dates, const char *option, const double *weights,
+                              double *times) {
+    Job *job = dates->job;
+    const Column *column = dates->column;
+    Arena mark = job->scratch;
+    dates->first_rows = NEW(&job->scratch, int64_t, column->level_count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = dates->table->rows - 1; row >= 0; row--)
+        if (column->codes[row] >= 0 && (!weights || weights[row] > 0))
+            dates->first_rows[column->codes[row]] = row + 1;
+    Reading reading;
+    TRY(choose_reading(dates, &reading));
+    if (reading.unread_count)
+        return FAIL(
+            job, ODDS_BAD_DATA,
+            "%s: {%s} takes numbers, or dates with a year such as 2024-01-31, and '%s' is %s",
+            table_place(dates->table, dates->first_rows[reading.unread] - 1, dates->index).text,
+            option, EXCERPT(column->levels[reading.unread]),
+            !is_date(column->levels[reading.unread]) ? "no date"
+            : job->reading->date_order               ? ADVICE("none under this {date-order}")
+                                                     : "none that is spelt as the others are");
+    for (int64_t row = 0; row < dates->table->rows; row++)
+        times[row] = column->codes[row] < 0 ? (double)NAN : reading.seconds[column->codes[row]];
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+odds_status column_times(Job *job, const Table *table, const char *option, int32_t index,
+                         const double *weights, const double **found) {
+    const Column *column = &table->columns[index];
+    double *times = NEW(&job->scratch, double, table->rows);
+    CHECK_MEMORY(job, &job->scratch);
+    *found = times;
+    if (column->kind == COLUMN_TEXT)
+        return read_dates(&(Dates){job, table, index, .column = column}, option, weights, times);
+    for (int64_t row = 0; row < table->rows; row++) {
+        spool_shed_at(job, row);
+        times[row] = column_number(column, row);
+    }
+    if (!job->reading->date_order) return ODDS_OK;
+    return job_notice(job, "unused-option", column->name,
+                      "{date-order} has no effect, since %s holds numbers", EXCERPT(column->name));
+}
