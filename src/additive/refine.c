@@ -138,7 +138,7 @@ static Axis *sharpened_axis(Additive *additive, const Component *component, Axis
 /* Two stretches side by side hold most of its roughness. */
 static bool has_a_step(const Additive *additive, const Component *bend) {
     const Axis *axis = additive->features[bend->grid.inner->input].axes[BEND_AXIS];
-    double changes[MOST_KNOTS], total = 0, most = 0, last = 0;
+    double changes[MOST_KNOTS] = {0}, total = 0, most = 0, last = 0;
     measure_changes(bend->grid, additive->beta + bend->first, bend->grid.inner, changes);
     for (int k = 0; k + 1 < axis->count; k++) {
         double roughness = changes[k] * changes[k] / axis->lengths[k];

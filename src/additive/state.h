@@ -114,9 +114,11 @@ typedef struct {
     int64_t passes, iterations;
 } Additive;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `component` is a name being declared
 #define FOR_GRIDS(component, additive)                                                             \
     for (Component *component = (additive)->components + (additive)->plain_components;             \
          (component) < (additive)->components + (additive)->component_count; (component)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* ---- features.c ---- */
 

@@ -50,8 +50,10 @@ static void score_rows(void *context, int64_t task, int worker) {
     }
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): `z` is written through `scoring`
 odds_status local_score_terms(Job *job, const ModelFrame *frame, Subset rows,
                               const Encoding *encoding, const double *coefficients, double *z) {
+    // NOLINTEND(readability-non-const-parameter)
     const Table *table = frame->table;
     Scoring scoring = {job,
                        (const LocalFolds *)rows.folds,

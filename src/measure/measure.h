@@ -119,7 +119,7 @@ typedef struct {
 
 /* Widens the intervals of measure_scores, with the same `called`, to allow for groups. */
 odds_status measure_allow_for_groups(Job *job, const Scores *scores, Groups groups,
-                                     const bool *called, double level, Evaluation *evaluation);
+                                     const bool *called, double level, Evaluation *all);
 
 typedef struct {
     double noise;           /* the share of the score's variance that is fitted noise */

@@ -42,10 +42,10 @@ SHAPE(CORRECTED, Corrected, FIELD(Corrected, apparent), FIELD(Corrected, optimis
 
 // clang-format off
 #define DIFFERENCE(name)                                                                           \
-    {#name, TREE_NUMBER, offsetof(Differences, name.value)},                                       \
-    {#name "_ci_low", TREE_NUMBER, offsetof(Differences, name.ci_low)},                            \
-    {#name "_ci_high", TREE_NUMBER, offsetof(Differences, name.ci_high)},                          \
-    {#name "_p_value", TREE_NUMBER, offsetof(Differences, name.p_value)}
+    {#name, TREE_NUMBER, offsetof(Differences, name) + offsetof(Difference, value)},                                       \
+    {#name "_ci_low", TREE_NUMBER, offsetof(Differences, name) + offsetof(Difference, ci_low)},                            \
+    {#name "_ci_high", TREE_NUMBER, offsetof(Differences, name) + offsetof(Difference, ci_high)},                          \
+    {#name "_p_value", TREE_NUMBER, offsetof(Differences, name) + offsetof(Difference, p_value)}
 // clang-format on
 
 SHAPE(DIFFERENCES, Differences, DIFFERENCE(auc), DIFFERENCE(log_loss), DIFFERENCE(brier),

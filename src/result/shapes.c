@@ -124,15 +124,15 @@ static ShapeOutline outline_line(const odds_model *model, const Effect *shape) {
     double length = shape->points[shape->width - 1] - shape->points[0];
     double strength = model->strengths[shape - model->encoding.effects];
     double log_ratio = strength > 0 ? copysign(strength, rise) : rise;
-    double scale =
-        terms->ci_low && shape->width == 3 ? log_ratio / terms->estimate[last] : (double)NAN;
+    bool bounded = terms->ci_low && shape->width == 3;
+    double scale = log_ratio / terms->estimate[last];
     return (ShapeOutline){rise > 0 ? "straight, rising" : "straight, falling",
                           .straight = true,
                           .from = 0,
                           .to = length * (log_ratio / rise),
                           .log_ratio = log_ratio,
-                          .low = isnan(scale) ? scale : scale * terms->ci_low[last],
-                          .high = isnan(scale) ? scale : scale * terms->ci_high[last]};
+                          .low = bounded ? scale * terms->ci_low[last] : (double)NAN,
+                          .high = bounded ? scale * terms->ci_high[last] : (double)NAN};
 }
 
 /* On average over the rows; 0 if it has no band. */

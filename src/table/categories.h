@@ -18,8 +18,8 @@ typedef struct {
 odds_status categories_choose(Job *job, Table *table, const char *option, const char *name,
                               int32_t *column);
 
-/* All of it is in job->scratch. A negative `column` gives none. */
-odds_status categories_of(Job *job, const Table *table, const char *option, int32_t column,
+/* All of it is in job->scratch. A negative `index` gives none. */
+odds_status categories_of(Job *job, const Table *table, const char *option, int32_t index,
                           Categories *categories);
 
 #endif

@@ -7,7 +7,7 @@
 /* Numbers stay as they are, and dates become seconds since 1970, under the option "date-order" or
  * the one order that fits them all. A missing cell, or one in a row of weight 0, may be NaN. The
  * array is in job->scratch. */
-odds_status column_times(Job *job, const Table *table, const char *option, int32_t column,
-                         const double *weights, const double **times);
+odds_status column_times(Job *job, const Table *table, const char *option, int32_t index,
+                         const double *weights, const double **found);
 
 #endif

@@ -60,7 +60,7 @@ odds_status cross_validate(Job *job, const Learner *learner, Folds *folds, FoldV
         arena_release(&job->scratch, mark);
     }
     const Scores *scores = &folds->scores;
-    bool *called = by_rule && folds->count ? NEW(&job->scratch, bool, scores->count) : NULL;
+    bool *called = thresholds && folds->count ? NEW(&job->scratch, bool, scores->count) : NULL;
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; called && row < scores->count; row++)
         called[row] = weight_at(scores->weights, row) > 0 &&

@@ -104,7 +104,7 @@ def test_it_holds_to_the_last_bit_with_pairs(oddsmith, asked):
 
 
 def test_a_pair_keeps_what_the_direction_allows(oddsmith):
-    """The slope along `a` is 0 in one group and 2 in the other, which a constraint need not spoil."""
+    """The slope along `a` is 0 in one group and 2 in the other: both can be kept."""
     random = np.random.default_rng(0)
     a, g = random.normal(size=6000), random.choice(["flat", "steep"], 6000)
     table = {"a": a, "g": g, "y": outcomes(random, 2 * a * (g == "steep"))}

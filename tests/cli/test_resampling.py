@@ -32,6 +32,7 @@ def test_each_repeat_is_the_fit_of_the_next_seed(oddsmith, table, flags, figure)
 
 
 @pytest.mark.parametrize("flags", ["", "--C auto --group site2", "--auto"])
+@pytest.mark.threads
 def test_resampling_is_seeded_whatever_the_threads_and_the_memory(oddsmith, flags):
     table = cohort(200) | {"site2": np.arange(200) // 4}
     ways = ["--threads 1", "--threads 3", "--memory 1G", "--seed 1"]

@@ -26,7 +26,8 @@ def test_the_calibration_figures_and_their_intervals(oddsmith, r):
         SCORE
         + """exact <- glm.control(1e-13)
         wald <- function(fit, k) unname(c(coef(fit)[k], confint.default(fit)[k, ]))
-        wilson <- function(hits) c(mean(hits), prop.test(sum(hits), length(hits), correct = FALSE)$conf.int)
+        wilson <- function(hits) c(mean(hits),
+            prop.test(sum(hits), length(hits), correct = FALSE)$conf.int)
         list(calibration_slope = wald(glm(d$y ~ z, binomial, control = exact), 2),
              calibration_intercept = wald(glm(d$y ~ offset(z), binomial, control = exact), 1),
              npv = wilson(d$y[p < 0.5] == 0), specificity = wilson(p[d$y == 0] < 0.5),
@@ -61,8 +62,8 @@ def test_the_smooth_curve_is_a_spline_of_the_logit(oddsmith, r, rows, knots, nea
     theirs = r(
         SCORE
         + f"""k <- sort(z)[ceiling(c({shares}) * length(z) - 1e-9)]
-        fit <- glm(d$y ~ splines::ns(z, knots = k[-c(1, {knots})], Boundary.knots = range(k)), binomial,
-                   control = glm.control(1e-13))
+        fit <- glm(d$y ~ splines::ns(z, knots = k[-c(1, {knots})], Boundary.knots = range(k)),
+                   binomial, control = glm.control(1e-13))
         at <- predict(fit, data.frame(z = qlogis(read.csv("at.csv")$p)), se.fit = TRUE)
         lapply(list(observed_rate = 0, ci_low = -1, ci_high = 1),
                function(side) unname(plogis(at$fit + side * qnorm(0.975) * at$se.fit)))"""
@@ -119,7 +120,8 @@ def test_the_optimism_is_that_of_rms(oddsmith, r):
         ("--no-fit-intercept", "0 + age + marker + sex + site", "vcov(fit)"),
         (
             "--spline age:40,50,70 --offset sex",
-            "splines::ns(age, knots = 50, Boundary.knots = c(40, 70)) + marker + site + offset(sex)",
+            "splines::ns(age, knots = 50, Boundary.knots = c(40, 70))"
+            " + marker + site + offset(sex)",
             "vcov(fit)",
         ),
     ],
@@ -130,7 +132,8 @@ def test_a_risks_interval_is_that_of_glm(oddsmith, r, flags, formula, covariance
     theirs = r(
         f"""fit <- glm(y ~ {formula}, binomial, d, control = glm.control(1e-14))
         x <- model.matrix(fit); reach <- qnorm(0.95) * sqrt(rowSums(x %*% {covariance} * x))
-        list(low = unname(plogis(predict(fit) - reach)), high = unname(plogis(predict(fit) + reach)))"""
+        list(low = unname(plogis(predict(fit) - reach)),
+             high = unname(plogis(predict(fit) + reach)))"""
     )
     case = " ".join(f"{name}={cells[0]}" for name, cells in cohort().items() if name != "y")
     explained = oddsmith.json(f"explain -m model.json --level 0.9 {case}")
@@ -157,7 +160,8 @@ def test_a_spline_of_rms_can_be_typed_in(oddsmith, r):
     [
         (
             "ordinal",
-            "vcov(MASS::polr(factor(y) ~ age + marker, d, Hess = TRUE, control = list(reltol = 1e-14, ndeps = rep(1e-5, 4))))",
+            "vcov(MASS::polr(factor(y) ~ age + marker, d, Hess = TRUE,"
+            " control = list(reltol = 1e-14, ndeps = rep(1e-5, 4))))",
         ),
         ("multinomial", "vcov(nnet::multinom(y ~ age + marker, d, trace = FALSE, reltol = 1e-14))"),
     ],

@@ -109,7 +109,8 @@ def test_the_calculator_starts_from_values_that_rows_have(oddsmith, visit):
 def test_the_calculator_knows_a_published_models_functions(oddsmith, visit):
     oddsmith.write("data.csv", cohort())
     oddsmith.run(
-        "define --coef 'log(age)=1' --coef '((age-60)/9)^2=-0.2' --coef 'max(marker,0)=1' -o model.json"
+        "define --coef 'log(age)=1' --coef '((age-60)/9)^2=-0.2'"
+        " --coef 'max(marker,0)=1' -o model.json"
     )
     page, _ = visit("evaluate data.csv -m model.json")
     assert page.locator("#effects figcaption b").all_text_contents() == ["age", "marker"]

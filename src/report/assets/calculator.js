@@ -44,7 +44,9 @@
   const ENTRIES = {
     number: (cell) => [[0, cell.number]],
     log: (cell) => [[0, Math.log1p(cell.number)]],
-    transform: (cell, factor) => [[0, factor.operations.reduce((x, [name, number]) => OPERATIONS[name](x, Number(number)), cell.number)]],
+    transform: (cell, factor) => [
+      [0, factor.operations.reduce((x, [name, number]) => OPERATIONS[name](x, Number(number)), cell.number)],
+    ],
     missing: (cell) => [[0, Number(cell.missing)]],
     spline: (cell, factor) => [...splineTerms(cell.number, factor.points).entries()],
     shape: (cell, factor) => shapeTerms(cell.number, factor.points),
@@ -60,7 +62,7 @@
       field: fields[dataset.field],
       width: Number(dataset.width),
       points: numbers(dataset.points),
-      operations: dataset.operations?.trim().split(" ").map((operation) => operation.split(":")),
+      operations: (dataset.operations || "").trim().split(" ").map((operation) => operation.split(":")),
     })),
   }));
 

@@ -51,15 +51,18 @@
     const [x, y, width] = [box.left - origin.left, box.top - origin.top + box.height / 2, parseFloat(style.width)];
     if (style.borderTopStyle === "none" || style.borderLeftStyle !== "none") {
       const stroke = style.borderLeftStyle === "none" ? "none" : style.borderLeftColor;
-      return made("rect", { x, y: y - 4, width, height: 8, rx: key.matches(".bar") ? 2 : 4, stroke, fill: style.backgroundColor, opacity: style.opacity });
+      const paint = { stroke, fill: style.backgroundColor, opacity: style.opacity };
+      return made("rect", { x, y: y - 4, width, height: 8, rx: key.matches(".bar") ? 2 : 4, ...paint });
     }
-    const dashes = { dashed: "5 4", dotted: "1.5 3" }[style.borderTopStyle] ?? "none";
-    return made("line", { x1: x, x2: x + width, y1: y, y2: y, stroke: style.borderTopColor, "stroke-width": 2, "stroke-dasharray": dashes });
+    const dashes = { dashed: "5 4", dotted: "1.5 3" }[style.borderTopStyle] || "none";
+    const pen = { stroke: style.borderTopColor, "stroke-width": 2, "stroke-dasharray": dashes };
+    return made("line", { x1: x, x2: x + width, y1: y, y2: y, ...pen });
   }
 
   function* pieces(node, origin) {
     if (node.nodeType === Node.TEXT_NODE) yield* words(node, origin);
-    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("button, figcaption") || !node.getClientRects().length) return;
+    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("button, figcaption")) return;
+    if (!node.getClientRects().length) return;
     if (node.matches(".key")) yield sign(node, origin);
     if (node.namespaceURI !== SVG) {
       for (const child of node.childNodes) yield* pieces(child, origin);
@@ -67,13 +70,14 @@
     }
     const { left, top, width, height } = node.getBoundingClientRect();
     const copy = styledCopy(node);
-    for (const [key, value] of Object.entries({ x: left - origin.left, y: top - origin.top, width, height })) copy.setAttribute(key, value);
+    const place = { x: left - origin.left, y: top - origin.top, width, height };
+    for (const [key, value] of Object.entries(place)) copy.setAttribute(key, value);
     yield copy;
   }
 
   function save(chart, name) {
     const whole = chart.getBoundingClientRect();
-    const top = chart.querySelector(".plot")?.getBoundingClientRect().top ?? whole.top;
+    const top = (chart.querySelector(".plot") || chart).getBoundingClientRect().top;
     const origin = { left: whole.left - MARGIN, top: top - MARGIN };
     const [width, height] = [whole.right + MARGIN - origin.left, whole.bottom + MARGIN - origin.top];
     const page = getComputedStyle(document.body);
@@ -90,7 +94,8 @@
   }
 
   for (const chart of document.querySelectorAll("figure, .forest")) {
-    const title = chart.id || chart.querySelector("figcaption b")?.textContent || chart.closest("section").id;
+    const caption = chart.querySelector("figcaption b");
+    const title = chart.id || (caption && caption.textContent) || chart.closest("section").id;
     const button = document.createElement("button");
     button.type = "button";
     button.className = "save";
