@@ -80,6 +80,10 @@ static void show_comparison(const Run *run) {
     say(BOLD, format("Measured on the same %s; a difference is the second less the first",
                      counted(figure_of(result, 0, "rows"), "row")));
     show_figures(result, names);
+    double first = figure_of(result, 0, "threshold"), second = figure_of(result, 1, "threshold");
+    if (first != second && !isnan(first + second + difference(result, "accuracy", "")))
+        say(PLAIN, format("From accuracy down, each is at its own threshold: %s and %s.",
+                          as_threshold(first), as_threshold(second)));
     end_line(stdout);
     show_winner(result, names, "Ranking", "auc", 1);
     show_winner(result, names, "Log loss", "log_loss", -1);

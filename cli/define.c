@@ -1,4 +1,6 @@
 /* oddsmith define: a model from published coefficients. */
+#include <string.h>
+
 #include "files.h"
 #include "show.h"
 
@@ -15,8 +17,20 @@ static odds_status define(Run *run) {
     return save_model(run);
 }
 
+/* An unknown formula is taken for a column's name, which the equation does not show. */
+static void show_doubtful_names(const odds_model *model) {
+    for (int64_t k = 0; k < odds_model_column_count(model); k++) {
+        const char *name = odds_model_column_name(model, k);
+        if (strpbrk(name, "(*^<>") || strstr(name, "\xc2\xb2") /* a raised 2 */)
+            say_labelled("Needs", format("a column named '%s': that is read as a name, not "
+                                         "computed as a formula",
+                                         printable(name)));
+    }
+}
+
 static void show_definition(const Run *run) {
     show_model(run->result);
+    show_doubtful_names(run->made);
     show_destination(run);
 }
 

@@ -48,17 +48,28 @@ static void define_as(const char *meaning, const char *flag) {
     end_line(stdout);
 }
 
+/* A lasso may have left the column no term, alone or in a product. */
+static bool is_in_equation(const odds_result *result, const char *column) {
+    FOR_EACH (term, result, "coefficients")
+        if (number_in(term, "estimate") != 0 && text_in(term, "column") &&
+            strstr(format(":%s:", text_in(term, "column")), format(":%s:", column)))
+            return true;
+    return false;
+}
+
 static void show_definitions(const odds_result *result) {
     FOR_EACH (spline, result, "splines") {
         const char *column = text_in(spline, "column"), *knots = "";
+        if (!is_in_equation(result, column)) continue;
         const char *list = format("splines.%lld.knots", (long long)spline.index);
         FOR_EACH (knot, result, list)
             knots = joined(knots, ",", format("%.12g", number_in(knot, "")));
         define_as("primes mark a restricted cubic spline", format("--knots %s=%s", column, knots));
     }
     FOR_EACH (gap, result, "imputed")
-        define_as("a missing value is imputed",
-                  format("--fill %s=%.10g", text_in(gap, "column"), number_in(gap, "value")));
+        if (is_in_equation(result, text_in(gap, "column")))
+            define_as("a missing value is imputed",
+                      format("--fill %s=%.10g", text_in(gap, "column"), number_in(gap, "value")));
 }
 
 static void show_equation(const odds_result *result) {

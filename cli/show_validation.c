@@ -123,7 +123,7 @@ void show_bootstrap(const odds_result *result) {
     }
     end_line(stdout);
     say(BOLD,
-        format("On the fitted rows, less the optimism that %s show (Harrell)",
+        format("On the fitted rows, less the optimism over %s (Harrell)",
                counted(odds_result_number(result, "bootstrap.resamples"), "bootstrap resample")));
     grid_print(&grid);
 }

@@ -1,6 +1,9 @@
 /* Intervals for the figures of rows that are alike within groups. */
 #include "measure/figures.h"
 
+/* Fewer may agree by chance, so their variance is no less than that of independent rows. */
+enum { FEW_GROUPS = 10 };
+
 typedef struct {
     const Scores *scores;
     Groups groups;
@@ -39,8 +42,10 @@ static odds_status group_auc(Job *job, const Grouped *grouped, Evaluation *evalu
         spread.positives += shares[POSITIVE] * shares[POSITIVE];
         spread.negatives += shares[NEGATIVE] * shares[NEGATIVE];
     }
-    evaluation->spread = (AucSpread){spread.variance * spread.units / (spread.units - 1),
-                                     spread.units, 1 / spread.positives, 1 / spread.negatives};
+    double variance = spread.variance * spread.units / (spread.units - 1);
+    if (spread.units < FEW_GROUPS) variance = fmax(variance, evaluation->spread.variance);
+    evaluation->spread =
+        (AucSpread){variance, spread.units, 1 / spread.positives, 1 / spread.negatives};
     if (spread.units > 1)
         set_auc_interval(evaluation, student_critical(grouped->level, spread.units - 1));
     else evaluation->auc_ci_low = evaluation->auc_ci_high = NAN;

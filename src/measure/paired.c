@@ -57,7 +57,8 @@ static double variance_of(const Pairing *pairing, const Mean *means, int count, 
 static Difference difference_of(const Pairing *pairing, int first, int count, double value) {
     double degrees = NAN,
            error = sqrt(variance_of(pairing, pairing->means + first, count, &degrees));
-    if (!isfinite(value) || !isfinite(error))
+    /* Rows that all differ alike are too few to show a spread. */
+    if (!isfinite(value) || !isfinite(error) || (error == 0 && value != 0))
         return (Difference){isfinite(value) ? value : (double)NAN, NAN, NAN, NAN};
     double reach = student_critical(pairing->level, degrees) * error;
     return (Difference){value, value - reach, value + reach,

@@ -148,13 +148,20 @@ static void describe_validation(Prose *prose, const Fit *fit) {
     if (fit->measured) {
         say(prose, "Performance was estimated %s %s", evaluation->out_of_fold ? "by" : "on",
             evaluation->method);
-        if (fit->repeats.runs > 1) say(prose, ", repeated %s times", NUMBER(fit->repeats.runs));
         say(prose,
             evaluation->out_of_fold
                 ? "; imputation, knots and any tuning were learnt from the training part alone. "
                 : ". ");
+        if (fit->repeats.runs > 1)
+            say(prose,
+                "The split was repeated %s times; the main figures are those of the first, and "
+                "the mean and range over all are given separately. ",
+                NUMBER(fit->repeats.runs));
         describe_figures(prose, evaluation, &fit->groups);
     }
+    if (fit->threshold_rule)
+        say(prose, "The threshold, %s, was chosen by the rule %s. ",
+            number_rounded(fit->model->threshold, 3).text, EXCERPT(fit->threshold_rule));
     if (fit->bootstrap.resamples > 0)
         say(prose,
             "Apparent performance was corrected for optimism over %s bootstrap resamples, in each "
@@ -173,6 +180,7 @@ void chart_fit_methods(Arena *scratch, const EstimationSpec *spec, const Fit *fi
     describe_model(&prose, fit);
     describe_missing(&prose, fit);
     describe_estimation(&prose, spec, &fit->model->training);
+    if (!fit->converged) say(&prose, "The fit did not converge. ");
     describe_validation(&prose, fit);
     add_prose(&prose, charts);
 }

@@ -18,6 +18,7 @@ enum { DETAIL_OF_FEW = 24, DETAIL_OF_MANY = 56 };
  * done. Any other code comes between the advice and the routine. */
 static const char WARNINGS[] =
     " leak too-good reversed multi-line-cell duplicates repeated-subject split-group not-converged"
+    " time-order long-groups"
     " no-skill sentinel out-of-range new-gaps labels-as-scores fractional-weights overdispersion"
     " few-clusters rule-not-met rule-on-same-rows fold-not-converged few-events low-recall ";
 static const char ADVISORY[] =

@@ -89,12 +89,33 @@ static odds_status read_dates(Dates *dates, const char *option, const double *we
             table_place(dates->table, dates->first_rows[reading.unread] - 1, dates->index).text,
             option, EXCERPT(column->levels[reading.unread]),
             !is_date(column->levels[reading.unread]) ? "no date"
-            : job->reading->date_order               ? ADVICE("none under this {date-order}")
-                                                     : "none that is spelt as the others are");
+            : job->reading->date_order
+                ? ADVICE("none under this {date-order}")
+                : "no day of the calendar, if it is spelt as the others are");
     for (int64_t row = 0; row < dates->table->rows; row++)
         times[row] = column->codes[row] < 0 ? (double)NAN : reading.seconds[column->codes[row]];
     arena_release(&job->scratch, mark);
-    return ODDS_OK;
+    if (!(reading.range.low < date_seconds("2000-01-01", YEAR_FIRST) &&
+          reading.range.high > date_seconds("2050-01-01", YEAR_FIRST)))
+        return ODDS_OK;
+    return job_notice(job, "time-order", column->name,
+                      "%s runs from before 2000 to after 2050, as a year of two digits is read as "
+                      "1969 to 2068; if that is wrong, write the years in full",
+                      EXCERPT(column->name));
+}
+
+/* As in 24072021, or with a `scale` of 10,000, 07.2021: they then sort by what precedes the year.
+ */
+static bool end_in_a_year(const double *times, int64_t rows, double scale) {
+    Range leading = {NAN, NAN};
+    for (int64_t row = 0; row < rows; row++) {
+        if (isnan(times[row])) continue;
+        double digits = round(times[row] * scale), year = fmod(digits, 1e4);
+        if (!(year >= 1900 && year <= 2100 && fabs(times[row] * scale - digits) < 1e-6))
+            return false;
+        range_include(&leading, digits - year);
+    }
+    return leading.high > leading.low;
 }
 
 odds_status column_times(Job *job, const Table *table, const char *option, int32_t index,
@@ -109,6 +130,11 @@ odds_status column_times(Job *job, const Table *table, const char *option, int32
         spool_shed_at(job, row);
         times[row] = column_number(column, row);
     }
+    if (end_in_a_year(times, table->rows, 1) || end_in_a_year(times, table->rows, 1e4))
+        TRY(job_notice(job, "time-order", column->name,
+                       "%s looks like dates that end in their year, but they are numbers and are "
+                       "sorted as such, which is not forward in time; write them as 2024-01-31",
+                       EXCERPT(column->name)));
     if (!job->reading->date_order) return ODDS_OK;
     return job_notice(job, "unused-option", column->name,
                       "{date-order} has no effect, since %s holds numbers", EXCERPT(column->name));

@@ -53,7 +53,7 @@ static odds_status require_same_outcomes(Job *job, const Rival rivals[2]) {
         if (!is_same_outcome(&a->outcome, &b->outcome, row))
             return FAIL(job, ODDS_BAD_USAGE,
                         "%s and %s predict different things, and so disagree on the outcome of "
-                        "%s; give them one {target} and {positive}",
+                        "%s; fit both with one {target} and {positive}",
                         EXCERPT(rivals[0].name), EXCERPT(rivals[1].name),
                         table_place(a->table, row, NONE).text);
     return ODDS_OK;

@@ -13,6 +13,42 @@ static double scored_share(const ModelFrame *frame, const Folds *folds) {
     return held / frame->outcome.rows;
 }
 
+/* A group's rows are all scored from where it starts, so groups that last leave little before. */
+static odds_status notice_long_groups(Job *job, const ModelFrame *frame, Resampling how,
+                                      const Folds *folds) {
+    if (frame->group == NONE) return ODDS_OK;
+    double first_scored = INFINITY, before = 0;
+    for (int64_t row = 0; row < folds->scores.count; row++)
+        if (folds->scores.weights[row] > 0) first_scored = fmin(first_scored, frame->times[row]);
+    for (int64_t row = 0; row < folds->scores.count; row++)
+        if (frame->times[row] < first_scored) before += weight_at(frame->outcome.weights, row);
+    double usual = how.holdout > 0 ? 1 - how.holdout : 1.0 / (folds->count + 1);
+    if (before >= usual * frame->outcome.rows / 3) return ODDS_OK;
+    const char *name = frame->table->columns[frame->group].name;
+    return job_notice(job, "long-groups", name,
+                      "the groups of %s last through most of the time, so only %s of %s rows come "
+                      "before the first that is scored, and the figures understate the model; to "
+                      "follow the same groups through time, leave out {group}",
+                      EXCERPT(name), number_rounded(before, 10).text,
+                      number_rounded(frame->outcome.rows, 10).text);
+}
+
+static const char *periods_in_words(Arena *arena, const ModelFrame *frame, Resampling how,
+                                    const Folds *folds) {
+    const char *time = frame->table->columns[frame->time].name;
+    const char *group = frame->group == NONE ? NULL : frame->table->columns[frame->group].name;
+    if (!(how.holdout > 0))
+        return arena_format(arena, "forward cross-validation over %d period%s of %s%s%s",
+                            folds->count, plural(folds->count), time, group ? ", grouped by " : "",
+                            group ? group : "");
+    double percent = 100 * scored_share(frame, folds);
+    if (group)
+        return arena_format(arena, "a hold-out of %s%%, in the groups of %s that start last in %s",
+                            number_rounded(percent, 2).text, group, time);
+    return arena_format(arena, "a hold-out of the latest %s%% of %s (%s)",
+                        number_rounded(percent, 2).text, time, *folds->periods);
+}
+
 static odds_status describe_periods(Job *job, const ModelFrame *frame, Resampling how,
                                     Unseen *unseen) {
     const Folds *folds = unseen->folds;
@@ -25,13 +61,8 @@ static odds_status describe_periods(Job *job, const ModelFrame *frame, Resamplin
                     frame->group == NONE
                         ? ""
                         : ADVICE("; to follow the same groups through time, leave out {group}"));
-    unseen->measured.method =
-        how.holdout > 0
-            ? arena_format(&job->kept, "a hold-out of the latest %s%% of %s (%s)",
-                           number_rounded(100 * scored_share(frame, folds), 2).text, name,
-                           *folds->periods)
-            : arena_format(&job->kept, "forward cross-validation over %d period%s of %s",
-                           folds->count, plural(folds->count), name);
+    unseen->measured.method = periods_in_words(&job->kept, frame, how, folds);
+    TRY(notice_long_groups(job, frame, how, folds));
     if (how.holdout > 0 || folds->count == how.count) return ODDS_OK;
     return job_notice(job, "fewer-folds", NULL,
                       "%s has too few values after both classes have been seen, so %d period%s "

@@ -92,3 +92,23 @@ def test_several_classes_are_paired_row_by_row(oddsmith):
 def test_what_cannot_be_compared_is_refused(oddsmith, models, flags, words):
     oddsmith.run("define -t sex --coef age=0.01 -o other.json")
     assert words in oddsmith.refusal(f"compare new.csv {flags}", 2)
+
+
+def test_different_thresholds_are_named(oddsmith, models):
+    assert "threshold: 0.5 and 0.3" in oddsmith.run("compare new.csv -m a.json -m b.json").stdout
+
+
+def test_rows_that_all_differ_alike_give_no_test(oddsmith):
+    oddsmith.write("four.csv", {"y": [0, 0, 1, 1], "a": [1, 2, 3, 4], "b": [4, 3, 2, 1]})
+    difference = oddsmith.json("compare four.csv -t y --score a --score b")["difference"]
+    assert (difference["auc"], difference["auc_p_value"]) == (-1, None)
+
+
+def test_two_groups_that_agree_do_not_narrow_the_interval(oddsmith, models):
+    twice = {name: np.tile(cells, 2) for name, cells in cohort(100, seed=1).items()}
+    oddsmith.write("twice.csv", twice | {"half": np.arange(200) // 100})
+    plain, grouped = (
+        oddsmith.json(f"evaluate twice.csv -m a.json {flags}")["evaluation"]
+        for flags in ("", "--group half")
+    )
+    assert grouped["auc_ci_low"] < plain["auc_ci_low"]

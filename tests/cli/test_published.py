@@ -107,6 +107,8 @@ def typed_back(text):
         "--penalty none --spline age:5 --interact age:site",
         "--spline marker --missing flag --offset sex --log age",
         "--bin marker --missing flag --interact site:sex",
+        "--interact marker:site",
+        "--penalty l1 --C 0.001 --spline age",
     ],
 )
 def test_the_equation_can_be_typed_back_in(oddsmith, flags):
@@ -143,3 +145,8 @@ def test_a_model_without_a_covariance_says_why(oddsmith, making, words):
     oddsmith.fit(cohort(), "-o fitted.json")
     oddsmith.run(f"{making} -o model.json")
     assert words in oddsmith.refusal("predict data.csv -m model.json --interval", 2)
+
+
+def test_an_unknown_formula_is_pointed_out_as_a_name(oddsmith):
+    text = oddsmith.run("define --coef 'exp(age)=1' --coef 'log(pay)=2'").stdout
+    assert re.findall(r"a column named '(.*?)'", text) == ["exp(age)"]

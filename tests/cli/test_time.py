@@ -1,5 +1,7 @@
 """--time: measuring forward."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import pytest
 
@@ -155,3 +157,35 @@ def test_several_classes_go_forward(oddsmith, family):
 def test_the_notice_of_a_date_names_the_flag(oddsmith):
     notices = oddsmith.fit(TABLE | {"day": as_dates(TABLE["day"], "%Y-%m-%d")})["notices"]
     assert "--time" in next(notice["message"] for notice in notices if notice["code"] == "date")
+
+
+def codes(result):
+    return {notice["code"] for notice in result["notices"]}
+
+
+@pytest.mark.parametrize(
+    ("who", "warned"), [(np.arange(1800) % 12, True), (TABLE["day"] // 2, False)]
+)
+def test_groups_that_last_the_whole_study_are_warned_of(oddsmith, who, warned):
+    table = TABLE | {"who": who, "day": TABLE["day"] + np.arange(1800) % 12 / 2}
+    result = oddsmith.fit(table, "--time day --group who --holdout 0.3")
+    assert ("long-groups" in codes(result)) == warned
+    assert "groups of who" in result["evaluation"]["method"]
+
+
+@pytest.mark.parametrize(
+    ("start", "spelling", "warned"),
+    [
+        (2020, "%d%m%Y", True),
+        (2020, "%m.%Y", True),
+        (1968, "%d/%m/%y", True),
+        (2020, "%Y%m%d", False),
+        (2020, "%Y%m", False),
+        (1968, "%d/%m/%Y", False),
+    ],
+)
+def test_times_that_sort_out_of_order_are_warned_of(oddsmith, start, spelling, warned):
+    days = [date(start, 6, 1) + timedelta(int(day)) for day in TABLE["day"]]
+    table = TABLE | {"day": [day.strftime(spelling) for day in days]}
+    order = "--date-order dmy" if "/" in spelling else ""
+    assert ("time-order" in codes(oddsmith.fit(table, f"--time day {order}"))) == warned
