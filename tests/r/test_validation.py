@@ -1,9 +1,11 @@
 """Validation against rms, pROC and glm."""
 
+from importlib import import_module
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-import oddsmith as library
 from tests.cli.cohorts import cohort, column, graded
 
 DEFINE = "define --intercept -3.5 --coef age=0.04 --coef marker=1.1 -o model.json"
@@ -166,7 +168,10 @@ def test_a_spline_of_rms_can_be_typed_in(oddsmith, r):
         ("multinomial", "vcov(nnet::multinom(y ~ age + marker, d, trace = FALSE, reltol = 1e-14))"),
     ],
 )
-def test_the_covariance_of_several_classes(oddsmith, r, family, code):
+@pytest.mark.plain_build
+def test_the_covariance_of_several_classes(oddsmith, r, monkeypatch, family, code):
+    monkeypatch.syspath_prepend(Path(__file__).resolve().parents[2] / "build/python")
+    library = import_module("oddsmith")
     oddsmith.fit(graded(), f"--family {family} --features age,marker --penalty none -o model.json")
     ours, skipped = (
         library.load(oddsmith.folder / "model.json").covariance,
