@@ -63,13 +63,13 @@ typedef struct {
 
     const char *stage;
     double done;
-    bool holds_stage;   /* a loop shows its own progress, and not that of its steps */
     double next_report; /* seconds on the monotonic clock */
+    bool holds_stage;   /* a loop shows its own progress, and not that of its steps */
     atomic_bool cancelled;
 
     bool has_test_file; /* which the call may open beside its data */
-    Replay *replay;     /* NULL unless the call reads its data twice; see table/replay.h */
     int threads;
+    Replay *replay; /* NULL unless the call reads its data twice; see table/replay.h */
 } Job;
 
 /* NULL `options` are the defaults. */
