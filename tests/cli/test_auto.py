@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 from shapes import by_column, crossed, curves, logits, outcomes, pairs_of
 
+from tests.cli.notices import codes
+
 plain_build = pytest.mark.plain_build
-
-
-def codes(result):
-    return {notice["code"] for notice in result["notices"]}
 
 
 def test_each_column_gets_the_form_that_it_has(oddsmith):

@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 from tests.cli.cohorts import cohort, column, graded
+from tests.cli.notices import codes
 from tests.cli.shapes import outcomes
-
-
-def codes(result):
-    return {notice["code"] for notice in result["notices"]}
 
 
 @pytest.mark.parametrize(

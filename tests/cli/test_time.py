@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.cli.cohorts import as_dates, column, drifting, graded
+from tests.cli.notices import codes
 
 TABLE = drifting()
 
@@ -157,10 +158,6 @@ def test_several_classes_go_forward(oddsmith, family):
 def test_the_notice_of_a_date_names_the_flag(oddsmith):
     notices = oddsmith.fit(TABLE | {"day": as_dates(TABLE["day"], "%Y-%m-%d")})["notices"]
     assert "--time" in next(notice["message"] for notice in notices if notice["code"] == "date")
-
-
-def codes(result):
-    return {notice["code"] for notice in result["notices"]}
 
 
 @pytest.mark.parametrize(
