@@ -4,8 +4,8 @@
 
 #include "text.h"
 
-const Command *const COMMANDS[] = {&FIT,    &PREDICT,   &EVALUATE, &COMPARE, &EXPLAIN,
-                                   &DEFINE, &CALIBRATE, &EXPORT,   NULL};
+const Command *const COMMANDS[] = {&FIT,     &PREDICT, &EVALUATE,  &COMPARE, &DESCRIBE, &EFFECTS,
+                                   &EXPLAIN, &DEFINE,  &CALIBRATE, &EXPORT,  NULL};
 
 odds_status fail(Run *run, odds_status status, const char *message) {
     run->error.status = status;

@@ -56,13 +56,16 @@ struct Command {
     void (*show)(const Run *run);
 };
 
-extern const Command FIT, PREDICT, EVALUATE, COMPARE, EXPLAIN, DEFINE, CALIBRATE, EXPORT;
+extern const Command FIT, PREDICT, EVALUATE, COMPARE, EXPLAIN, DEFINE, CALIBRATE, EXPORT, DESCRIBE,
+    EFFECTS;
 extern const Command *const COMMANDS[];
 
 #define JSON_FLAG                                                                                  \
     { .name = "json", .help = "print one JSON object instead of text" }
 #define REPORT_FLAG                                                                                \
     { .name = "report", .value = "HTML", .help = "write the charts and the verdict as one page" }
+#define TABLE_FLAG(text)                                                                           \
+    { .name = "save-table", .value = "FILE", .help = text ", as .html, .md, .tex or .csv" }
 #define MODEL_FLAG(text)                                                                           \
     { .name = "model", .letter = 'm', .value = "MODEL", .help = (text) }
 #define OUTPUT_FLAG(file, text)                                                                    \

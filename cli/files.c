@@ -11,8 +11,19 @@ static odds_status refuse_overwriting(Run *run, const char *flag, const char *wh
         format("--%s would overwrite %s, %s; name another file", flag, what, given(run, flag)));
 }
 
-static odds_status check_output(Run *run, const char *flag) {
-    const char *path = given(run, flag);
+typedef struct {
+    const char *flag, *holds;
+} Output;
+
+static const Output OUTPUTS[] = {{"output", "the model"},
+                                 {"save-predictions", "the predictions"},
+                                 {"diagnostics", "the diagnostics"},
+                                 {"save-table", "the table"},
+                                 {"report", "the report"},
+                                 {0}};
+
+static odds_status check_output(Run *run, const Output *output) {
+    const char *flag = output->flag, *path = given(run, flag);
     bool streams = run->command == &PREDICT || run->command == &EXPORT;
     if (!path || (streams && equals(path, "-"))) return ODDS_OK;
     if (!*path || equals(path, "-"))
@@ -22,15 +33,14 @@ static odds_status check_output(Run *run, const char *flag) {
         return refuse_overwriting(run, flag, "the data");
     if (path_replaces(path, given(run, "test")))
         return refuse_overwriting(run, flag, "the test data");
-    if ((streams || equals(flag, "report")) && path_replaces(path, given(run, "model")))
+    if ((streams || !equals(flag, "output")) && path_replaces(path, given(run, "model")))
         return refuse_overwriting(run, flag, "the model");
     for (int k = 0; k < run->rival_count; k++)
         if (run->rivals[k].is_model && path_replaces(path, run->rivals[k].name))
             return refuse_overwriting(run, flag, "a model");
-    if (!equals(flag, "output") && path_replaces(path, given(run, "output")))
-        return refuse_overwriting(run, flag, "the model");
-    if (equals(flag, "report") && path_replaces(path, given(run, "save-predictions")))
-        return refuse_overwriting(run, flag, "the predictions");
+    for (const Output *earlier = OUTPUTS; earlier < output; earlier++)
+        if (path_replaces(path, given(run, earlier->flag)))
+            return refuse_overwriting(run, flag, earlier->holds);
 
     Errno obstacle = path_obstacle_to_writing(path);
     if (!obstacle) return ODDS_OK;
@@ -38,9 +48,8 @@ static odds_status check_output(Run *run, const char *flag) {
 }
 
 odds_status check_outputs(Run *run) {
-    TRY(check_output(run, "output"));
-    TRY(check_output(run, "report"));
-    return check_output(run, "save-predictions");
+    for (const Output *output = OUTPUTS; output->flag; output++) TRY(check_output(run, output));
+    return ODDS_OK;
 }
 
 odds_status open_data(Run *run) {

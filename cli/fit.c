@@ -2,12 +2,10 @@
 #include <string.h>
 
 #include "files.h"
-#include "grid.h"
+#include "paper.h"
 #include "progress.h"
 #include "report.h"
 #include "show.h"
-
-enum { MOST_TERMS_IN_FULL = 25, MOST_JOINT_TESTS = 12 };
 
 static void show_trace(const odds_result *result) {
     clear_progress();
@@ -37,6 +35,7 @@ static odds_status fit(Run *run) {
     show_trace(run->result);
     TRY(require_convergence(run));
     TRY(save_model(run));
+    TRY(save_table(run));
     return save_report(run);
 }
 
@@ -80,42 +79,32 @@ static void show_descent(const odds_result *result) {
                                    as_number(loss, 6), converged ? "which is" : "short of"));
 }
 
-static void show_tests(const odds_result *result, const char *list, const char *name,
-                       const char *question) {
-    int64_t count = odds_result_length(result, list);
-    if (!count) return;
-    Grid grid = grid_new("llrrr", TEXTS("column", "test", "chi-squared", "df", "p-value"), count);
-    FOR_EACH (test, result, list) {
-        if (test.index == MOST_JOINT_TESTS) break;
-        grid_add(&grid,
-                 TEXTS(name_in(test, "column"), text_in(test, "method"),
-                       as_fixed(number_in(test, "statistic"), 2), as_count(number_in(test, "df")),
-                       as_p_value(number_in(test, "p_value"))));
-    }
-    end_line(stdout);
-    say(BOLD, count <= MOST_JOINT_TESTS
-                  ? format("%s: %s", name, question)
-                  : format("%s (the first of %s; --json has all)", name, as_count((double)count)));
-    grid_print(&grid);
+static void show_measuring(const odds_result *result) {
+    show_measurement(result);
+    show_repeats(result);
+    show_subgroups(result, true);
+    show_bootstrap(result);
 }
 
-static void show_likelihood(const odds_result *result) {
-    double aic = odds_result_number(result, "aic");
-    const char *text = format("log likelihood %s against %s for the null model",
-                              as_fixed(odds_result_number(result, "log_likelihood"), 2),
-                              as_fixed(odds_result_number(result, "null_log_likelihood"), 2));
+static void show_estimates(const Run *run, bool classical) {
+    const odds_result *result = run->result;
+    show_penalty(result);
+    show_design(result);
+    show_directions(result);
+    if (equals(odds_result_text(result, "solver"), "gd")) show_descent(result);
     end_line(stdout);
-    say_labelled("Likelihood", isnan(aic) ? text : format("%s; AIC %s", text, as_fixed(aic, 2)));
-    if (!(odds_result_number(result, "lr_df") > 0)) return;
-    const char *test = "likelihood ratio";
-    if (equals(odds_result_text(result, "penalty"), "firth")) test = "penalised likelihood ratio";
-    if (equals(odds_result_text(result, "lr_method"), "wald")) test = "Wald (sandwich) chi-squared";
-    say_labelled("Null test", format("%s %s on %s df, p-value %s", test,
-                                     as_fixed(odds_result_number(result, "lr_statistic"), 2),
-                                     as_count(odds_result_number(result, "lr_df")),
-                                     as_p_value(odds_result_number(result, "lr_p_value"))));
+    bool in_full = classical || given(run, "crude");
+    if (in_full) show_all_terms(result);
+    if (in_full && has_shapes(result)) end_line(stdout);
+    if (!in_full || has_shapes(result)) show_strongest_columns(result);
+    if (odds_result_number(result, "learnt") == 1 || has_shapes(result)) show_flat_columns(result);
+    show_cutpoints(result);
+    show_tests(result);
+    if (classical) show_likelihood(result);
+    if (given(run, "diagnostics")) show_diagnostics(result);
 }
 
+/* A classical fit is asked for its coefficients, and a penalised one for its predictions. */
 static void show_summary(const Run *run) {
     const odds_result *result = run->result;
     show_outcome(result, odds_result_number(result, "rows"),
@@ -124,29 +113,17 @@ static void show_summary(const Run *run) {
     show_columns(result);
     show_notices(result);
     end_line(stdout);
-    show_measurement(result);
-    show_repeats(result);
-    show_subgroups(result, true);
-    show_bootstrap(result);
-
+    bool classical =
+        isnan(odds_result_number(result, "C")) && odds_result_number(result, "learnt") != 1;
+    if (classical) show_estimates(run, true);
+    else show_measuring(result);
     end_line(stdout);
-    show_penalty(result);
-    show_directions(result);
-    if (equals(odds_result_text(result, "solver"), "gd")) show_descent(result);
-    end_line(stdout);
-    bool learnt = odds_result_number(result, "learnt") == 1;
-    bool classical = isnan(odds_result_number(result, "C")) && !learnt;
-    bool in_full = classical && odds_result_length(result, "coefficients") <= MOST_TERMS_IN_FULL;
-    if (in_full) show_all_terms(result);
-    if (in_full && has_shapes(result)) end_line(stdout);
-    if (!in_full || has_shapes(result)) show_strongest_columns(result);
-    if (learnt || has_shapes(result)) show_flat_columns(result);
-    show_cutpoints(result);
-    show_tests(result, "tests", "Joint tests", "does the column matter as a whole?");
-    show_tests(result, "proportional_odds", "Tests of proportional odds",
-               "a small p-value says that the ratio differs by cutpoint");
-    if (classical) show_likelihood(result);
+    if (classical) show_measuring(result);
+    else show_estimates(run, false);
     show_destination(run);
+    show_table_path(run);
+    if (given(run, "diagnostics"))
+        say(PLAIN, format("Wrote the diagnostics to %s", given(run, "diagnostics")));
     show_report_path(run);
 }
 
@@ -160,9 +137,11 @@ const Command FIT = {
         "fitted on all of them.",
     .usages =
         (const char *const[]){"DATA -t COL [-p LABEL] [-o MODEL] [--report HTML] [FLAGS]", NULL},
-    .own_flags =
-        (const odds_option_info[]){
-            OUTPUT_FLAG("MODEL", "save the model here"), REPORT_FLAG, JSON_FLAG, {0}},
+    .own_flags = (const odds_option_info[]){OUTPUT_FLAG("MODEL", "save the model here"),
+                                            REPORT_FLAG,
+                                            TABLE_FLAG("write the odds ratios for a paper"),
+                                            JSON_FLAG,
+                                            {0}},
     .examples =
         (const Example[]){
             {"Which tumours are malignant? (the Wisconsin breast cancer data)",

@@ -7,12 +7,14 @@
 #include "files.h"
 #include "help.h"
 #include "overruled.h"
+#include "paper.h"
 #include "progress.h"
 #include "report.h"
 #include "show.h"
 
 static odds_status perform(Run *run) {
     TRY(check_outputs(run));
+    TRY(ask_for_table(run));
     warn_of_idle_flags(run);
     begin_work(run->options);
     odds_status status = settle_drafts(run, run->command->work(run));

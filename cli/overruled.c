@@ -66,13 +66,23 @@ void warn_of_idle_flags(const Run *run) {
     bool caseless = run->command == &EXPLAIN && !run->operand_count && !given(run, "solve");
     bool unscaled = (is_given_as(run, "penalty", "none") || is_given_as(run, "penalty", "firth")) &&
                     !is_given_as(run, "solver", "gd");
+    bool imputes = given(run, "missing") &&
+                   spells("multiple", given(run, "missing"), strcspn(given(run, "missing"), ":"));
+    bool unsampled = run->command != &FIT && !given(run, "sampling-weights");
     const struct {
         const char *flag;
         bool idle;
         const char *reason;
     } rules[] = {
-        {"seed", given(run, "time") || (unshuffled && !inner_folds && !given(run, "bootstrap")),
+        {"seed",
+         !imputes &&
+             (given(run, "time") || (unshuffled && !inner_folds && !given(run, "bootstrap"))),
          "no rows are shuffled into folds"},
+        {"strata", unsampled, "it belongs to --sampling-weights"},
+        {"cluster", unsampled,
+         "it belongs to --sampling-weights; for rows that are alike, use --group"},
+        {"cluster", run->command != &FIT && given(run, "group"), "--group takes its place"},
+        {"no-fit-intercept", given(run, "matched"), "--matched has no intercept"},
         {"bins", unmeasured, "--cv 0 measures nothing"},
         {"bins-by", unmeasured, "--cv 0 measures nothing"},
         {"level", unmeasured && given(run, "no-inference"), "no interval is computed"},

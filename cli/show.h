@@ -105,7 +105,13 @@ typedef struct {
 
 const Figure *figure_named(const char *key);
 
+/* show_tests.c */
+void show_tests(const odds_result *result);
+void show_likelihood(const odds_result *result);
+void show_diagnostics(const odds_result *result);
+
 /* show_terms.c */
+void show_design(const odds_result *result);
 void show_penalty(const odds_result *result);
 void show_all_terms(const odds_result *result);
 void show_strongest_columns(const odds_result *result);

@@ -57,6 +57,12 @@ static void show_sentence(const odds_result *result) {
 static void show_auc(const odds_result *result) {
     say_labelled("AUC", format("%s%s; guessing gets 0.5", as_share(figure(result, "auc")),
                                aside(result, "auc", "c-statistic", as_share)));
+    double in_sets = figure(result, "auc_within_sets");
+    if (!isnan(in_sets))
+        say_labelled(
+            "",
+            format("%s within matched sets; each probability is given its set's number of cases",
+                   as_share(in_sets)));
     double within = odds_result_number(result, "shown.auc_within_folds");
     if (!isnan(within))
         say_labelled(

@@ -60,8 +60,9 @@ static const Group GROUPS[] = {
     {"Shapes", " shape "},
     {"Levels", " levels "},
     {"Reshaped", " spline bins log "},
-    {"Row roles", " weights trials offset cluster group fold-column time "},
-    {"Left out", " ignored identifier date constant "},
+    {"Row roles",
+     " weights sampling-weights trials offset cluster strata matched group fold-column time "},
+    {"Left out", " ignored identifier date constant matched-on "},
 };
 
 /* "age", "city (4 levels, 2 missing values)" or "id (identifier)". */

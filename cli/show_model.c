@@ -66,6 +66,12 @@ static void show_definitions(const odds_result *result) {
             knots = joined(knots, ",", format("%.12g", number_in(knot, "")));
         define_as("primes mark a restricted cubic spline", format("--knots %s=%s", column, knots));
     }
+    FOR_EACH (gap, result, "missing_levels") {
+        double estimate = number_in(gap, "estimate");
+        say(PLAIN,
+            format("  a missing %s adds the mean of its levels' estimates%s",
+                   text_in(gap, "column"), isnan(estimate) ? "" : format(", %.10g", estimate)));
+    }
     FOR_EACH (gap, result, "imputed")
         if (is_in_equation(result, text_in(gap, "column")))
             define_as("a missing value is imputed",
@@ -85,7 +91,9 @@ static void show_equation(const odds_result *result) {
     if (summands <= MOST_TERMS_IN_EQUATION) show_sum(result);
     else say(PLAIN, "  z = the sum of each estimate above times its term; --json has their digits");
     if (has_shapes(result)) say(PLAIN, "      + each f above");
-    if (is_ordinal(result))
+    if (odds_result_length(result, "matched"))
+        say(PLAIN, "  P(a row is its set's one case) = e^z / the sum of e^z over the set");
+    else if (is_ordinal(result))
         say(PLAIN, "  P(a class below a cutpoint) = 1 / (1 + e^(z - cutpoint))");
     else say(PLAIN, format("  P(%s) = 1 / (1 + e^-z), the sigmoid of z", positive_class(result)));
     show_definitions(result);
@@ -108,6 +116,7 @@ void show_model(const odds_result *result) {
     show_outcome(result, odds_result_number(result, "rows"),
                  odds_result_number(result, "positives"));
     show_penalty(result);
+    show_design(result);
     show_notices(result);
     end_line(stdout);
     show_all_terms(result);
@@ -117,5 +126,5 @@ void show_model(const odds_result *result) {
     show_equation(result);
     end_line(stdout);
     if (has_classes(result)) say_labelled("Verdict", "a row is called its likeliest class");
-    else show_boundary(result);
+    else if (!odds_result_length(result, "matched")) show_boundary(result);
 }

@@ -32,6 +32,32 @@ void show_penalty(const odds_result *result) {
                                    as_number(odds_result_number(result, "lambda"), 4), tuning));
 }
 
+void show_design(const odds_result *result) {
+    double sets = odds_result_number(result, "matched.sets"),
+           units = odds_result_number(result, "survey.units");
+    double strata = odds_result_number(result, "survey.strata_count"),
+           imputations = odds_result_number(result, "imputations");
+    const char *matched = odds_result_text(result, "matched.column"),
+               *weights = odds_result_text(result, "survey.weights");
+    if (matched)
+        say_labelled("Matched", format("within %s of %s (conditional likelihood; no intercept)",
+                                       isnan(sets) ? "the sets" : counted(sets, "set"),
+                                       shortened(matched, TERM_WIDTH)));
+    if (weights) {
+        const char *design =
+            isnan(units) ? ""
+                         : format("%s%s; t on %s df", counted(units, "unit"),
+                                  strata > 1 ? format(" in %s strata", as_count(strata)) : "",
+                                  as_count(odds_result_number(result, "degrees_of_freedom")));
+        say_labelled("Survey", joined(format("counts and figures are weighted by %s",
+                                             shortened(weights, TERM_WIDTH)),
+                                      "; ", design));
+    }
+    if (imputations > 0)
+        say_labelled("Imputed", format("%s times by chained equations, and pooled by Rubin's rules",
+                                       as_count(imputations)));
+}
+
 static bool is_reference(Entry term) {
     const char *column = text_in(term, "column"), *reference = text_in(term, "reference");
     return column && reference && equals(text_in(term, "term"), format("%s=%s", column, reference));
@@ -92,6 +118,20 @@ static double unit_ratio(Entry term) {
     return isnormal(for_one) ? pow(for_one, unit) : exp(unit * number_in(term, "estimate"));
 }
 
+static const char *as_whole_percent(double share) {
+    return format("%.0f%%", 100 * share);
+}
+
+static const char *crude_ratio(Entry term, double unit) {
+    double ratio = pow(number_in(term, "crude_odds_ratio"), unit),
+           low = pow(number_in(term, "crude_odds_ratio_low"), unit);
+    if (isnan(number_in(term, "crude_odds_ratio"))) return NULL;
+    return isnan(low) ? as_ratio(ratio)
+                      : format("%s (%s)", as_ratio(ratio),
+                               as_range(as_ratio, low,
+                                        pow(number_in(term, "crude_odds_ratio_high"), unit)));
+}
+
 /* The intercept and a spline's terms have no odds ratio that means anything. */
 static void add_in_full(Grid *grid, const char *of_class, Entry term) {
     bool has_ratio = text_in(term, "column") && !is_of_spline(term);
@@ -99,13 +139,17 @@ static void add_in_full(Grid *grid, const char *of_class, Entry term) {
     bool compared = has_ratio && !is_base && !is_reference(term) && !is_reference_in_product(term);
     bool measurement = compared && number_in(term, "two_valued") != 1;
     double unit = number_in(term, "unit");
+    const char *crude = crude_ratio(term, unit);
     const char *ratio = compared ? as_ratio(unit_ratio(term)) : "reference";
     const char *change = placed(unit == 1 ? "" : format("per %s", as_number(unit, 1)), term);
-    grid_add(grid, TEXTS(of_class, name_of(term), as_estimate(number_in(term, "estimate")),
-                         optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
-                         compared ? change : NULL, compared ? ratio_interval(term, unit) : NULL,
-                         measurement ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
-                         optional(as_p_value, term, "odds_ratio_p_value")));
+    grid_add(
+        grid,
+        TEXTS(of_class, name_of(term), as_estimate(number_in(term, "estimate")),
+              optional(as_estimate, term, "std_error"), has_ratio ? ratio : NULL,
+              compared ? change : NULL, compared ? ratio_interval(term, unit) : NULL,
+              measurement && !crude ? optional(as_ratio, term, "odds_ratio_per_deviation") : NULL,
+              optional(as_p_value, term, "odds_ratio_p_value"), compared ? crude : NULL,
+              optional(as_whole_percent, term, "missing_information")));
 }
 
 static const char *as_ratio_of_log(double log_ratio) {
@@ -158,6 +202,7 @@ static const char *interval_kind(const odds_result *result) {
         {"profile", "profile likelihood"},
         {"robust", "robust (sandwich)"},
         {"clustered", "clustered (sandwich)"},
+        {"design", "design-based (survey)"},
         {"gaussian", "Gaussian approximation"},
     };
     const char *kind = odds_result_text(result, "intervals");
@@ -187,9 +232,10 @@ static void print_table(const odds_result *result, const Grid *grid, const char 
 }
 
 void show_all_terms(const odds_result *result) {
-    Grid grid = grid_new("llxxrlrrr",
+    Grid grid = grid_new("llxxrlrrrrr",
                          TEXTS("class", "term", "estimate", "std error", "odds ratio", "",
-                               format("%s interval", level_of(result)), "per SD", "p-value"),
+                               format("%s interval", level_of(result)), "per SD", "p-value",
+                               "crude ratio", "FMI"),
                          odds_result_length(result, TERMS));
     bool has_spline = false, has_deviation = false, has_reference = false, has_unit = false,
          has_place = false;
@@ -201,7 +247,9 @@ void show_all_terms(const odds_result *result) {
         add_in_full(&grid, begins ? shortened(of_class, CLASS_WIDTH) : NULL, term);
         has_spline |= is_of_spline(term);
         has_reference |= is_reference(term);
-        has_deviation |= !isnan(number_in(term, "deviation")) && number_in(term, "two_valued") != 1;
+        has_deviation |= !isnan(number_in(term, "deviation")) &&
+                         number_in(term, "two_valued") != 1 &&
+                         isnan(number_in(term, "crude_odds_ratio"));
         has_unit |= number_in(term, "unit") < 1 && !is_of_spline(term);
         has_place |= text_in(term, "holds_at") && !is_of_spline(term);
     }
@@ -213,14 +261,17 @@ void show_all_terms(const odds_result *result) {
                        ? "The reference class's score is 0."
                        : "Every class has its own estimates; only the ratios are against the "
                          "reference class.");
+    if (!isnan(odds_result_number(result, "coefficients.0.missing_information")))
+        say(FAINT, "FMI is the fraction of missing information: the share of the variance that the "
+                   "missing values cause.");
     if (has_unit)
         say(FAINT, "Where a column spans less than a unit, its ratio is for the step beside it.");
     if (has_place) say(FAINT, INTERACTION_KEY);
     if (has_reference)
         say(FAINT, "Every level has its own estimate; only its ratio is against the reference.");
     if (has_spline)
-        say(FAINT, "A spline's terms (x, x', ...) act only together: explain a case at several "
-                   "values to see its curve.");
+        say(FAINT, "A spline's terms (x, x', ...) act only together: the command effects gives its "
+                   "odds ratios.");
 }
 
 typedef struct {

@@ -185,6 +185,11 @@ ODDS_API odds_status odds_result_write_json(const odds_result *result, const odd
  * option "charts". It needs nothing but the result. */
 ODDS_API odds_status odds_result_write_html(const odds_result *result, const odds_output *output,
                                             odds_error *error);
+/* Writes the table for a paper: that of odds_describe, of odds_effects, or of a fit that had the
+ * option "tabulate" or "charts". `format` is "html", "md", "tex" or "csv", or a file's name that
+ * ends so. With a NULL `result` and `output`, it only checks the format. */
+ODDS_API odds_status odds_result_write_table(const odds_result *result, const char *format,
+                                             const odds_output *output, odds_error *error);
 ODDS_API void odds_result_free(odds_result *result);
 
 /* ---- Models ---------------------------------------------------------------------------------- */
@@ -226,7 +231,8 @@ ODDS_API odds_status odds_model_with_estimates(const odds_model *model, const do
 
 /* The probability of the positive class for one row, without allocating. Column j is texts[j] if
  * it is text (NULL for missing), else numbers[j] (NaN for missing); an array that no column uses
- * may be NULL. `logit` may be NULL. Both are NaN for a row that the model cannot score. */
+ * may be NULL. `logit` may be NULL. Both are NaN for a row that the model cannot score. A model of
+ * matched sets gives the logit alone. */
 ODDS_API double odds_model_score(const odds_model *model, const double *numbers,
                                  const char *const *texts, double *logit);
 
@@ -329,6 +335,16 @@ typedef struct odds_counts {
 
 ODDS_API odds_status odds_evaluate_counts(const odds_counts *counts, const odds_options *options,
                                           odds_result **result, odds_error *error);
+
+/* Odds ratios, risk differences and risk ratios for the contrasts of the option "of", averaged over
+ * the rows. */
+ODDS_API odds_status odds_effects(const odds_model *model, const odds_data *data,
+                                  const odds_options *options, odds_result **result,
+                                  odds_error *error);
+
+/* Each column, overall and by the classes of the option "target". */
+ODDS_API odds_status odds_describe(const odds_data *data, const odds_options *options,
+                                   odds_result **result, odds_error *error);
 
 /* Explains the case in which columns[i] holds values[i], as typed. With no case and no option
  * "solve" it describes the model. */

@@ -123,6 +123,22 @@ FUNCTION(evaluate) {
     return failed(&work, &error) ? NULL : wrap_result(work.result);
 }
 
+FUNCTION(effects) {
+    Work work = {0};
+    if (!PyArg_ParseTuple(arguments, COMMON, INTO(work))) return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_effects(work.model, work.data, work.options, &work.result, &error));
+    return failed(&work, &error) ? NULL : wrap_result(work.result);
+}
+
+FUNCTION(describe) {
+    Work work = {0};
+    if (!PyArg_ParseTuple(arguments, COMMON, INTO(work))) return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_describe(work.data, work.options, &work.result, &error));
+    return failed(&work, &error) ? NULL : wrap_result(work.result);
+}
+
 FUNCTION(compare) {
     Work work = {0};
     odds_model *first;
@@ -179,6 +195,8 @@ PyMethodDef COMMAND_METHODS[] = {METHOD(fit),
                                  METHOD(predict_classes),
                                  METHOD(predict_csv),
                                  METHOD(evaluate),
+                                 METHOD(effects),
+                                 METHOD(describe),
                                  METHOD(compare),
                                  METHOD(evaluate_auc),
                                  METHOD(evaluate_curve),

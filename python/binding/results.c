@@ -58,5 +58,27 @@ FUNCTION(result_html) {
     return write_out(write_html, result, path);
 }
 
-PyMethodDef RESULT_METHODS[] = {METHOD(result_html),    METHOD(result_number), METHOD(result_text),
-                                METHOD(result_notices), METHOD(result_json),   {0}};
+typedef struct {
+    const odds_result *result;
+    const char *path;
+} SavedTable;
+
+static odds_status write_table(const void *source, const odds_output *output, odds_error *error) {
+    const SavedTable *table = source;
+    return odds_result_write_table(table->result, table->path, output, error);
+}
+
+FUNCTION(result_table) {
+    odds_result *result;
+    const char *path;
+    if (!PyArg_ParseTuple(arguments, "O&y", as_result, &result, &path)) return NULL;
+    return write_out(write_table, &(SavedTable){result, path}, path);
+}
+
+PyMethodDef RESULT_METHODS[] = {METHOD(result_table),
+                                METHOD(result_html),
+                                METHOD(result_number),
+                                METHOD(result_text),
+                                METHOD(result_notices),
+                                METHOD(result_json),
+                                {0}};

@@ -83,6 +83,18 @@ def compare(data: Any, first: Model | str, second: Model | str, **options: Any) 
     return Result(result)
 
 
+def describe(data: Any, target: object = None, **options: Any) -> Result:
+    """Each column, overall and by the classes of `target`: a paper's first table.
+
+    `options` are the flags of `oddsmith describe`. The result's save_table writes it.
+    """
+    settings = settings_for("describe", {"target": target} | options)
+    rows = read(data, settings)
+    result = _core.describe(None, rows.handle, settings)
+    warn_of_notices(result)
+    return Result(result)
+
+
 def load(path: FilePath) -> Model:
     """Reads a model file, whether the command or Model.save wrote it."""
     return Model(_core.model_load(os.fsencode(path)))

@@ -232,6 +232,18 @@ class Model:
         warn_of_notices(result)
         return Result(result)
 
+    def effects(self, data: Any, of: object = None, **options: Any) -> Result:
+        """Odds ratios, risk differences and risk ratios, averaged over the rows of `data`.
+
+        `of` is a contrast or a list of them, such as "age=+10" or "smoking"; or a dict, such as
+        {"age": (40, 60)}. By default it is every column. by="sex" gives them within each group.
+        """
+        settings = settings_for("effects", {"of": of} | options)
+        rows = self._read(data, settings)
+        result = _core.effects(self._handle, rows.handle, settings)
+        warn_of_notices(result)
+        return Result(result)
+
     def calibrate(self, data: Any, **options: Any) -> "FitResult":
         """Refits only steepness and intercept to labelled rows; the result has the new model."""
         settings = settings_for("calibrate", options)

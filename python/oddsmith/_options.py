@@ -20,6 +20,7 @@ _METHODS = {
     "output": "model.save(path)",
     "report": "result.report(path)",
     "json": "result.to_dict()",
+    "save-table": "result.save_table(path)",
 }
 # Where None could be read as "none at all": what it gives, and how to ask for the other thing.
 _NONE_IS_THE_DEFAULT = {
@@ -29,7 +30,7 @@ _NONE_IS_THE_DEFAULT = {
     "cv": ("a measurement on unseen rows", "to skip it, give cv=0"),
     "seed": ("seed=0, and the same folds every time", "for others, give another number"),
     "max-iter": ("at most 1000 steps", "for more, give a larger number"),
-    "missing": ("imputation", 'the others are missing="flag", "drop" and "error"'),
+    "missing": ("imputation", 'the others are missing="flag", "drop", "error" and "multiple"'),
     "na": ("the usual spellings of a missing value", "for none, give na=[]"),
     "ci": ("Wald intervals", "for none, give inference=False"),
     "header": ("a header if the file seems to have one", "for none, give header=False"),
@@ -78,7 +79,7 @@ def _paired(name: str, key: object, item: object) -> str:
     """city=Rome for a reference, a coefficient or a direction;
     age:4, age:30,50 or age:city for the rest."""
     items = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-    sign = "=" if name in ("reference", "coef", "monotone", "knots", "fill") else ":"
+    sign = "=" if name in ("reference", "coef", "monotone", "knots", "fill", "of") else ":"
     return spell(key) + sign + ",".join(map(spell, items))
 
 

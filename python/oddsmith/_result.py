@@ -5,6 +5,7 @@ import json
 import math
 import os
 from functools import cached_property
+from itertools import count, takewhile
 from typing import Any
 
 from . import _core
@@ -40,6 +41,10 @@ class Result:
         """Writes the command's HTML report."""
         _core.result_html(self._handle, os.fsencode(path))
 
+    def save_table(self, path: FilePath) -> None:
+        """Writes the table for a paper, of a fit, effects or describe: .html, .md, .tex or .csv."""
+        _core.result_table(self._handle, os.fsencode(path))
+
     @property
     def notices(self) -> list[Notice]:
         return notices_of(self._handle)
@@ -72,8 +77,24 @@ class Result:
             hidden += ["calibration_intercept", "observed_expected"]
         return hidden
 
+    def _paper_table(self) -> Summary:
+        def text(key: str) -> str | None:
+            return _core.result_text(self._handle, f"shown.table.{key}")
+
+        headings = list(takewhile(bool, (text(f"headings.{k}") or "" for k in count())))
+        rows: list[dict[str, Any]] = []
+        while (label := text(f"rows.{len(rows)}.label")) is not None:
+            row = f"rows.{len(rows)}"
+            cells = [text(f"{row}.cells.{k}") or "" for k in range(len(headings) - 1)]
+            indent = "" if text(f"{row}.under") is None else "  "
+            rows.append(dict(zip(headings, [indent + label, *cells], strict=True)))
+        return Summary(text("caption") or "", rows, headings)
+
     def _summaries(self) -> list[Summary]:
-        found, summaries = self._found, []
+        found = self._found
+        if "effects" in found or "rows_by_class" in found:
+            return [self._paper_table()]
+        summaries = []
         if found.get("evaluation"):
             summaries.append(summarise_evaluation(found["evaluation"], self._hidden_figures()))
         summaries += summarise_validation(found)
@@ -89,6 +110,8 @@ class Result:
             summaries.append(shapes)
         if "coefficients" in found:
             summaries.append(summarise_terms(found))
+        if any(test["part"] != "overall" for test in found.get("anova") or ()):
+            summaries.append(summarise_records("Wald tests", found["anova"]))
         if "contributions" in found:
             label = found["positive"] or found["prediction"]
             title = f"Probability of {label}: {as_text(found['probability'])}"

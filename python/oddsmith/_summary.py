@@ -118,7 +118,8 @@ def summarise_terms(found: dict[str, Any], subject: str | None = None) -> Summar
     rows = found["coefficients"]
     blank = dict.fromkeys(rows[0] if rows else _FIGURES)
     rows = rows + [blank | cutpoint for cutpoint in found.get("cutpoints") or ()]
-    defined = [key for key in _FIGURES if any(row[key] is not None for row in rows)]
+    keys = (*_FIGURES, "crude_odds_ratio", "missing_information")
+    defined = [key for key in keys if any(row.get(key) is not None for row in rows)]
     names = ["class", "term"] if found.get("family") == "multinomial" else ["term"]
     return Summary(title, rows, [*names, *defined])
 

@@ -163,8 +163,8 @@ static odds_status copy_covariance(const Additive *additive, const Combination *
             matrix_row(&matrix, a)[b] = additive->dispersion * covariance;
         }
     }
-    fit->covariance =
-        (Covariance){{terms, count, centre}, matrix, .position = position, .clusters = NAN};
+    fit->covariance = (Covariance){
+        {terms, count, centre}, matrix, .position = position, .clusters = NAN, .degrees = INFINITY};
     return ODDS_OK;
 }
 

@@ -16,12 +16,12 @@ typedef struct {
     const double *weights;
     int64_t *rows, row_count; /* an even sample of those that count */
     int most;
-    Entries *room; /* two for each worker */
+    Keyed *room; /* two for each worker */
 } Placing;
 
 /* The distinct values, rising. Each weight becomes that of the values before it. */
-static int64_t tabulate(const Placing *placing, const KnotRequest *request, Entries *room) {
-    Entries sorted = room[0];
+static int64_t tabulate(const Placing *placing, const KnotRequest *request, Keyed *room) {
+    Keyed sorted = room[0];
     int64_t count = 0, distinct = 0;
     for (; count < ENDS; count++) {
         sorted.keys[count] = key_of(count ? -request->high : -request->low);
@@ -69,7 +69,7 @@ static int64_t middle_between(const double *before, int64_t low, int64_t high) {
 
 static void place(void *context, int64_t index, int worker) {
     const Placing *placing = context;
-    Entries *room = placing->room + 2 * (int64_t)worker;
+    Keyed *room = placing->room + 2 * (int64_t)worker;
     int64_t distinct = tabulate(placing, &placing->requests[index], room);
     const double *before = room->weights;
     stretch_tails(room->weights, distinct);
@@ -108,10 +108,10 @@ odds_status knots_place(Job *job, const KnotRequest *requests, int32_t count, co
                        NEW(arena, int64_t, wanted),
                        0,
                        most,
-                       NEW(arena, Entries, 2 * (int64_t)job->threads)};
+                       NEW(arena, Keyed, 2 * (int64_t)job->threads)};
     for (int k = 0; placing.room && k < 2 * job->threads; k++)
         placing.room[k] =
-            (Entries){NEW(arena, Key, wanted + ENDS + 1), NEW(arena, double, wanted + ENDS + 1)};
+            (Keyed){NEW(arena, Key, wanted + ENDS + 1), NEW(arena, double, wanted + ENDS + 1)};
     CHECK_MEMORY(job, arena);
     for (int64_t row = 0, owed = 0; row < length; row++) {
         if (weights && !(weights[row] > 0)) continue;

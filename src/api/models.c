@@ -63,5 +63,5 @@ double odds_model_score(const odds_model *model, const double *numbers, const ch
     double z = model && is_binomial(model->family) ? score_cells(model, numbers, texts) : NAN;
     if (!isfinite(z)) z = NAN;
     if (logit) *logit = z;
-    return logistic(z);
+    return model && model->matched ? (double)NAN : logistic(z);
 }

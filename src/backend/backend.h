@@ -80,13 +80,22 @@ struct Backend {
 /* A file, or data in memory. A fit will keep `row_bytes` for each row, beside the table. */
 odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Backend **backend);
 
+/* A local backend like another, but for the cells of its table. It is not closed. */
+odds_status backend_with_table(Job *job, const Backend *backend, Table *table, Backend **copy);
+
 /* Takes the frame from the backend's summaries to its plan. It reads the column `by` too, unless
  * that is NULL. */
 odds_status backend_prepare(Job *job, Backend *backend, const OutcomeSpec *outcome,
                             const FrameSpec *spec, const char *by);
 
-/* The frame's groups, or else its clusters; or none. */
+/* The frame's groups, or else its sampling units, matched sets or clusters; or none. */
 Groups alike_rows(const ModelFrame *frame);
+
+/* Past some millions of cells, one fit can use every thread, and several at once would cost memory.
+ */
+static inline bool fits_side_by_side(const ModelFrame *frame) {
+    return (double)frame->length * (frame->plan.input_count + 10) <= 4e6;
+}
 
 static inline odds_status refuse_overflow(Job *job, const Table *table, int64_t row) {
     return FAIL(job, ODDS_BAD_DATA,

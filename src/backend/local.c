@@ -33,13 +33,8 @@ static void sum_outcomes_where_missing(const Observations *rows, ModelMatrix *ma
 static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool balanced,
                              ModelMatrix *matrix) {
     ModelFrame *frame = &backend->frame;
-    const Column *cluster = frame->cluster == NONE ? NULL : &frame->table->columns[frame->cluster];
-    Observations rows = {frame->table,
-                         frame->input_columns,
-                         frame->outcome.outcomes,
-                         .clusters = cluster ? cluster->codes : NULL,
-                         .cluster_count = cluster ? cluster->level_count : 0,
-                         .has_intercept = frame->has_intercept};
+    Observations rows = {frame->table, frame->input_columns, frame->outcome.outcomes,
+                         .sets = frame->units, .has_intercept = frame->has_intercept};
     LocalBackend *local = (LocalBackend *)backend;
     if (!subset.folds && is_binomial(frame->family))
         TRY(pack_columns(job, rows.table, rows.columns, &frame->plan, backend->many_fits,
@@ -57,19 +52,33 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
     return frame->family->open(job, frame->family, &design, balanced, &matrix->rows);
 }
 
+/* A set's rows are scored together, given how many of them are cases. */
+static odds_status score_sets(Job *job, const ModelFrame *frame, const ModelMatrix *matrix,
+                              double *z, Loss *loss) {
+    const LocalFolds *folds = (const LocalFolds *)matrix->subset.folds;
+    double *scored = NEW(&job->scratch, double, frame->length);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < frame->length; row++)
+        scored[row] = folds->of_row[row] == matrix->subset.fold;
+    const double *outcomes = frame->outcome.outcomes;
+    return loss ? sets_condition(job, frame->units, frame->length, scored, outcomes, z, z, loss)
+                : sets_condition_scores(job, frame->units, frame->length, scored, outcomes, z);
+}
+
 static odds_status score(Job *job, Backend *backend, const ModelMatrix *matrix, const double *theta,
                          Loss *loss) {
     const ModelFrame *frame = &backend->frame;
     const LocalFolds *folds = (const LocalFolds *)matrix->subset.folds;
     if (!is_binomial(frame->family)) return local_score_classes(job, backend, matrix, theta, loss);
-    if (loss)
+    if (loss && !frame->units.matched)
         return binomial_fold_loss(job, matrix->rows, theta, folds->of_row, matrix->subset.fold,
                                   folds->weights, loss);
     Arena mark = job->scratch;
     double *all = NEW_ARRAYS(job, double, 1, frame->length);
     CHECK_MEMORY(job, &job->scratch);
     TRY(binomial_score(job, matrix->rows, theta, all));
-    for (int64_t row = 0; row < frame->length; row++) {
+    if (frame->units.matched) TRY(score_sets(job, frame, matrix, all, loss));
+    for (int64_t row = 0; !loss && row < frame->length; row++) {
         spool_shed_at(job, row);
         if (folds->of_row[row] == matrix->subset.fold && !isfinite(folds->z[row] = all[row]))
             return refuse_overflow(job, frame->table, row);
@@ -119,5 +128,14 @@ odds_status backend_local(Job *job, const odds_data *data, int64_t row_bytes, Ba
         row_bytes,
         NULL};
     *backend = &local->backend;
+    return ODDS_OK;
+}
+
+odds_status backend_with_table(Job *job, const Backend *backend, Table *table, Backend **copy) {
+    LocalBackend *local = COPY(&job->scratch, LocalBackend, backend, 1);
+    CHECK_MEMORY(job, &job->scratch);
+    local->backend.frame.table = table;
+    local->packing = NULL;
+    *copy = &local->backend;
     return ODDS_OK;
 }

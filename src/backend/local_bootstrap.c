@@ -8,10 +8,8 @@ static const double MOST_BY_INVERSION = 500;
 
 /* A Poisson count, which past a large mean is as good as normal. */
 static double poisson(Random *random, double mean) {
+    if (mean > MOST_BY_INVERSION) return fmax(rint(mean + sqrt(mean) * random_normal(random)), 0);
     double u = random_uniform(random), count = 0;
-    if (mean > MOST_BY_INVERSION)
-        return fmax(
-            rint(mean + sqrt(-2 * mean * log1p(-u)) * cos(2 * M_PI * random_uniform(random))), 0);
     for (double chance = exp(-mean); u >= chance && chance > 0; chance *= mean / ++count)
         u -= chance;
     return count;

@@ -3,6 +3,7 @@
 #include "base/budget.h"
 #include "base/number.h"
 #include "base/spool.h"
+#include "frame/designs.h"
 
 static void count_missing(Job *job, ModelFrame *frame) {
     for (int32_t j = 0; j < frame->table->column_count; j++) {
@@ -136,9 +137,19 @@ static odds_status settle_classes(Job *job, ModelFrame *frame) {
     return ODDS_OK;
 }
 
+static odds_status settle_sets(Job *job, ModelFrame *frame) {
+    TRY(outcome_keep_mixed_sets(job, frame->table, frame->matched, &frame->outcome));
+    count_missing(job, frame);
+    frame->group = frame->matched;
+    return matched_sets(job, frame->table, frame->matched, frame->outcome.weights, &frame->units);
+}
+
 odds_status local_settle(Job *job, Backend *backend, bool drops) {
     ModelFrame *frame = &backend->frame;
     if (drops) TRY(drop_incomplete_rows(job, frame));
+    if (frame->matched != NONE && frame->outcome.rows > 0) TRY(settle_sets(job, frame));
+    if (frame->outcome_spec->sampling_weights)
+        outcome_scale_weights(&frame->outcome, frame->length);
     if (frame->outcome.classes.items) TRY(settle_classes(job, frame));
     for (int32_t j = 0; j < frame->table->column_count; j++) {
         Column *column = &frame->table->columns[j];

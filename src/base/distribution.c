@@ -44,12 +44,42 @@ double student_critical(double level, double degrees) {
     return sqrt(n) * tan(low);
 }
 
-/* Past 300 degrees, the normal deviate of Wallace (1959). */
+/* log Γ(x) less (x - ½)·log x - x + ½·log 2π, by Stirling's series. lgamma writes to a global. */
+static double stirling_error(double x) {
+    double shifted = 0;
+    for (int steps = x < 16 ? (int)(17 - x) : 0; steps > 0; steps--, x++)
+        shifted += (x + 0.5) * log1p(1 / x) - 1;
+    double s = 1 / (x * x);
+    return shifted +
+           (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - (1.0 / 1680 - s / 1188) * s) * s) * s) / x;
+}
+
+/* The incomplete beta function I(x; a, b) at x = 1 / (1 + odds), by its continued fraction
+ * (Abramowitz and Stegun 26.5.8), which is quick for an x below the mean. */
+static double beta_below(double a, double b, double odds) {
+    double x = 1 / (1 + odds), c = 1, d = 1 / (1 - (a + b) * x / (a + 1)), fraction = d;
+    for (int k = 2; k < 1000000; k++) {
+        double m = floor(k / 2.0);
+        double part = x * (k % 2 ? -(a + m) * (a + b + m) : m * (b - m)) / ((a + k - 1) * (a + k));
+        d = 1 / (1 + part * d);
+        c = 1 + part / c;
+        fraction *= c * d;
+        if (k % 2 && !(fabs(c * d - 1) > 2 * DBL_EPSILON)) break;
+    }
+    double lead = a * (log1p(b / a) - log1p(odds)) + b * (log1p(a / b) - log1p(1 / odds)) +
+                  stirling_error(a + b) - stirling_error(a) - stirling_error(b);
+    return exp(lead) * sqrt(b / (2 * M_PI * a * (a + b))) * fraction;
+}
+
+double fisher_tail(double chi_squared, double degrees, double of_error) {
+    if (!(of_error < 1e9 && chi_squared > 0 && isfinite(chi_squared)))
+        return chi_squared_tail(chi_squared, degrees);
+    double a = of_error / 2, b = degrees / 2, odds = chi_squared / of_error;
+    return odds > (b + 1) / (a + 1) ? beta_below(a, b, odds) : 1 - beta_below(b, a, 1 / odds);
+}
+
 double student_two_tails(double t, double degrees) {
-    double n = fmax(floor(degrees), 1);
-    if (isinf(n)) return normal_two_tails(t);
-    if (n > 300) return normal_two_tails((8 * n + 1) / (8 * n + 3) * sqrt(n * log1p(t * t / n)));
-    return fmax(1 - student_within(atan(fabs(t) / sqrt(n)), (int)n), 0);
+    return isinf(degrees) ? normal_two_tails(t) : fisher_tail(t * t, 1, fmax(floor(degrees), 1));
 }
 
 /* Q(a, t) = Q(a - 1, t) + t^(a-1) e^-t / Γ(a), down to Q(1/2, t) = erfc(√t) or Q(0, t) = 0. Every

@@ -1,4 +1,4 @@
-/* The logistic, normal, t and chi-squared distributions. */
+/* The logistic, normal, t, chi-squared and F distributions. */
 #ifndef ODDS_BASE_DISTRIBUTION_H
 #define ODDS_BASE_DISTRIBUTION_H
 
@@ -29,5 +29,9 @@ double student_two_tails(double t, double degrees);
 
 /* P(X >= x) for X chi-squared. */
 double chi_squared_tail(double x, double degrees);
+
+/* The same where the variance is itself estimated, on so many degrees of freedom: the tail of F at
+ * chi_squared / degrees. */
+double fisher_tail(double chi_squared, double degrees, double of_error);
 
 #endif

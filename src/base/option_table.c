@@ -7,6 +7,7 @@
 #define COLUMNS "Columns"
 #define BENDS "Boundaries that bend"
 #define ROWS "Rows"
+#define DESIGNS "Study designs"
 #define PENALTY "Penalty"
 #define SOLVER "Solver"
 #define INTERVALS "Intervals"
@@ -18,7 +19,7 @@
 #define READING "Reading"
 #define RUNNING "Running"
 
-#define READERS "fit predict evaluate compare calibrate"
+#define READERS "fit predict evaluate compare calibrate effects describe"
 
 /* Name, letter, value, default, commands, topic and help; then the parser, the member and its
  * range. */
@@ -29,18 +30,18 @@
 
 // clang-format off
 const OptionEntry OPTION_TABLE[] = {
-    {OPTION("target", 't', "COL", NULL, "fit evaluate compare define calibrate", COLUMNS,
+    {OPTION("target", 't', "COL", NULL, "fit evaluate compare define calibrate describe", COLUMNS,
          "the outcome column"), INTO(TAKES_TEXT, outcome.target)},
-    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate compare define calibrate", COLUMNS,
+    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate compare define calibrate describe", COLUMNS,
          "the positive class, which is predicted; known without it for 1, true, t, yes and y"),
          INTO(TAKES_TEXT, outcome.positive)},
-    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate compare calibrate", COLUMNS,
+    {OPTION("versus", 0, "LABELS", NULL, "fit evaluate compare calibrate describe", COLUMNS,
          "the labels of the negative class, or '*' for all others; the positive class may then be "
          "a list too, and rows of any other label are left out"), INTO(TAKES_TEXT, outcome.versus)},
     {OPTION("family", 0, "binomial|multinomial|ordinal", "binomial", "fit", COLUMNS,
          "the kind of outcome: two classes; several (softmax); or several in order "
          "(proportional odds)"), INTO(TAKES_CHOICE, outcome.family)},
-    {LIST(outcome.order, "order", 0, "A,B,C", NULL, "fit", COLUMNS,
+    {LIST(outcome.order, "order", 0, "A,B,C", NULL, "fit describe", COLUMNS,
          "the classes, lowest first; given several times, one label each")},
     {OPTION("negative", 0, "LABEL", "0", "define", COLUMNS,
          "the negative class"), INTO(TAKES_TEXT, outcome.negative)},
@@ -50,18 +51,18 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("second-score", 0, "COL", NULL, "", COLUMNS,
          "in a comparison, the column of scores that stands second"),
          INTO(TAKES_TEXT, outcome.second_score)},
-    {LIST(frame.features, "features", 0, "COLS", NULL, "fit", COLUMNS,
+    {LIST(frame.features, "features", 0, "COLS", NULL, "fit describe", COLUMNS,
          "use only these columns")},
-    {LIST(frame.ignore, "ignore", 0, "COLS", NULL, "fit", COLUMNS,
+    {LIST(frame.ignore, "ignore", 0, "COLS", NULL, "fit describe", COLUMNS,
          "leave these columns out")},
-    {LIST(frame.categorical, "categorical", 0, "COLS", NULL, "fit", COLUMNS,
+    {LIST(frame.categorical, "categorical", 0, "COLS", NULL, "fit describe", COLUMNS,
          "treat these columns as levels (one-hot encoding)")},
     {LIST(frame.reference, "reference", 0, "COL=LEVEL", NULL, "fit", COLUMNS,
          "the level that others are compared with; else the first in sort order")},
-    {OPTION("missing", 0, "impute|flag|drop|error", "impute", "fit", COLUMNS,
-         "for missing values: impute the mean or the level (missing); also add an indicator term; "
-         "drop the rows (complete cases); or stop"),
-         INTO(TAKES_CHOICE, frame.missing)},
+    {OPTION("missing", 0, "impute|flag|drop|error|multiple[:M]", "impute", "fit", COLUMNS,
+        "for missing values: impute the mean or the level (missing); also add an indicator term; "
+        "drop the rows (complete cases); stop; or pool M (20) imputations by chained equations"),
+     INTO(TAKES_MISSING, frame), RANGE(2, 1000)},
     {OPTION("checks", 0, NULL, "true", "fit", COLUMNS,
          "leave out identifiers, dates and constants, and look for traps"),
          INTO(TAKES_NOTHING, frame.checks)},
@@ -87,7 +88,7 @@ const OptionEntry OPTION_TABLE[] = {
     {LIST(frame.log, "log", 0, "COLS", NULL, "fit", BENDS,
          "the term log1p(COL) in place of the number")},
 
-    {OPTION("weights", 0, "COL", NULL, "fit evaluate compare calibrate", ROWS,
+    {OPTION("weights", 0, "COL", NULL, "fit evaluate compare calibrate effects describe", ROWS,
          "frequency weights: weight 3 is the row three times"), INTO(TAKES_TEXT, outcome.weights)},
     {OPTION("trials", 0, "COL", NULL, "fit evaluate compare calibrate", ROWS,
          "the target counts events out of this many trials"), INTO(TAKES_TEXT, outcome.trials)},
@@ -96,6 +97,16 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("class-weight", 0, "none|balanced", "none", "fit", ROWS,
          "balanced weighs both classes equally, which shifts the probabilities"),
          INTO(TAKES_CHOICE, estimation.class_weight)},
+
+    {OPTION("sampling-weights", 0, "COL", NULL, "fit evaluate compare calibrate effects describe",
+        DESIGNS, "survey weights, or 1 over the chance that a row was kept; errors are design-based"),
+     INTO(TAKES_TEXT, outcome.sampling_weights)},
+    {OPTION("strata", 0, "COL", NULL, "fit evaluate compare", DESIGNS,
+        "the survey's strata, within which --cluster names the sampling units"),
+     INTO(TAKES_TEXT, frame.strata)},
+    {OPTION("matched", 0, "COL", NULL, "fit", DESIGNS,
+        "matched sets of cases and controls (conditional logistic regression)"),
+     INTO(TAKES_TEXT, frame.matched)},
 
     {OPTION("penalty", 0, "l2|l1|elasticnet|none|firth", "l2", "fit", PENALTY,
          "the regularisation, against overfitting; ridge is l2, lasso is l1, and elastic-net is "
@@ -138,12 +149,19 @@ const OptionEntry OPTION_TABLE[] = {
          "compute standard errors and intervals"), INTO(TAKES_NOTHING, estimation.inference)},
     {OPTION("ci", 0, "wald|profile", "wald", "fit", INTERVALS,
          "the kind of interval; profile has likelihood-ratio p-values"), INTO(TAKES_CHOICE, estimation.ci)},
-    {OPTION("level", 0, "P", "0.95", "fit predict evaluate compare explain calibrate", INTERVALS,
+    {OPTION("level", 0, "P", "0.95", "fit predict evaluate compare explain calibrate effects", INTERVALS,
          "the confidence of every interval"), INTO(TAKES_INNER, measure.level), RANGE(0, 1)},
     {OPTION("robust", 0, NULL, NULL, "fit", INTERVALS,
          "sandwich standard errors (HC0)"), INTO(TAKES_NOTHING, estimation.robust)},
-    {OPTION("cluster", 0, "COL", NULL, "fit", INTERVALS,
+    {OPTION("cluster", 0, "COL", NULL, "fit evaluate compare", INTERVALS,
          "sandwich standard errors for rows that come in clusters"), INTO(TAKES_TEXT, frame.cluster)},
+
+    {OPTION("crude", 0, NULL, NULL, "fit", INTERVALS,
+        "also give each column's odds ratios when it is fitted alone (unadjusted)"),
+     INTO(TAKES_NOTHING, estimation.crude)},
+    {OPTION("diagnostics", 0, "FILE", NULL, "fit", INTERVALS,
+        "write each row's leverage, residual and Cook's distance as CSV, and show variance inflation"),
+     INTO(TAKES_PATH, estimation.diagnostics)},
 
     {OPTION("cv", 0, "K", "5", "fit", MEASURING,
          "folds of stratified cross-validation; 0 skips measuring"), INTO(TAKES_WHOLE, validation.cv), RANGE(0, 1e6)},
@@ -169,7 +187,7 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("bootstrap", 0, "B", NULL, "fit", MEASURING,
          "also correct the apparent figures for optimism, over B resamples (Harrell)"),
          INTO(TAKES_WHOLE, validation.bootstrap), RANGE(1, 1e5)},
-    {OPTION("by", 0, "COL", NULL, "fit evaluate", MEASURING,
+    {OPTION("by", 0, "COL", NULL, "fit evaluate effects", MEASURING,
          "also give the figures for each value of this column (subgroups)"),
          INTO(TAKES_TEXT, measure.by)},
     {OPTION("save-predictions", 0, "FILE", NULL, "fit", MEASURING,
@@ -187,6 +205,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("charts", 0, NULL, NULL, "", MEASURING,
          "add to the result of fit or evaluate the charts' data, which its HTML report needs"),
          INTO(TAKES_NOTHING, report.charts)},
+    {OPTION("tabulate", 0, NULL, NULL, "", MEASURING,
+        "add to the result of fit the table of odds ratios for a paper, as charts does too"),
+     INTO(TAKES_NOTHING, report.tabulate)},
     {OPTION("command-line", 0, "TEXT", NULL, "", MEASURING,
          "the command that the report says it was made by"), INTO(TAKES_PATH, report.command_line)},
     {LIST(report.names, "names", 0, "TEXT", NULL, "", MEASURING,
@@ -202,7 +223,7 @@ const OptionEntry OPTION_TABLE[] = {
          "add a column that names what training never saw"), INTO(TAKES_NOTHING, scoring.notes)},
     {OPTION("raw", 0, NULL, NULL, "predict", SCORING,
          "put no ' before text that a spreadsheet would run"), INTO(TAKES_NOTHING, scoring.raw)},
-    {OPTION("strict", 0, NULL, NULL, "predict evaluate compare explain calibrate", SCORING,
+    {OPTION("strict", 0, NULL, NULL, "predict evaluate compare explain calibrate effects", SCORING,
          "stop at a level, a LIBSVM feature or a missing value that training never saw"), INTO(TAKES_NOTHING, scoring.strict)},
     {OPTION("reasons", 0, "N", NULL, "predict", SCORING,
          "add the N columns that raised each row's risk most"),
@@ -228,6 +249,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("pdo", 0, "N", "20", "predict export", POINTS,
          "the points that double those odds"), INTO(TAKES_INNER, card.pdo), RANGE(0, INFINITY)},
 
+    {LIST(scoring.of, "of", 0, "CONTRAST", NULL, "effects", MODEL,
+        "COL=FROM,TO; COL=+STEP from each row's own value; or COL, for each level against the "
+        "reference or else the lower quartile to the upper")},
     {OPTION("solve", 0, "COL", NULL, "explain", MODEL,
          "find the value of this column that gives --probability"), INTO(TAKES_TEXT, scoring.solve)},
     {OPTION("probability", 0, "P", NULL, "explain", MODEL,

@@ -7,6 +7,8 @@
 #include "base/option_table.h"
 #include "base/text.h"
 
+enum { USUAL_IMPUTATIONS = 20 };
+
 const Options *options_default(void) {
     static const Options defaults = {
         .frame.pairs = PAIRS_UNSET,
@@ -124,6 +126,20 @@ static bool parse_rule(const char *value, ThresholdRule *out) {
     return valid;
 }
 
+/* One of the choices, or multiple:M. */
+static bool parse_missing(const OptionEntry *entry, const char *value, FrameSpec *spec) {
+    size_t length = strcspn(value, ":");
+    int choice = choice_index("impute|flag|drop|error|multiple", (Span){value, length});
+    double count = USUAL_IMPUTATIONS;
+    if (choice < 0) return false;
+    if (value[length] && !(choice == MISSING_MULTIPLE && number_parse(value + length + 1, &count) &&
+                           count == floor(count) && count >= entry->low && count <= entry->high))
+        return false;
+    spec->missing = (Missing)choice;
+    spec->imputations = (int64_t)count;
+    return true;
+}
+
 static bool parse_delimiter(const char *value, char *out) {
     unsigned choice = 0;
     if (parse_choice("comma|semicolon|tab|\\t|pipe|space", value, &choice))
@@ -191,6 +207,7 @@ static bool store(Options *options, const OptionEntry *entry, const char *value,
     case TAKES_COUNT: return parse_count(entry, value, member);
     case TAKES_SIZE: return parse_size(entry, value, member);
     case TAKES_STRENGTH: return parse_strength(value, member);
+    case TAKES_MISSING: return parse_missing(entry, value, member);
     case TAKES_RULE: return parse_rule(value, member);
     case TAKES_DELIMITER: return parse_delimiter(value, member);
     case TAKES_QUOTE: return parse_quote(value, member);
@@ -206,6 +223,9 @@ static const char *expectation(Arena *arena, const OptionEntry *entry) {
     case TAKES_WHOLE:
         return arena_format(arena, "a whole number from %s to %s", low.text, high.text);
     case TAKES_NUMBER: return arena_format(arena, "a number from %s to %s", low.text, high.text);
+    case TAKES_MISSING:
+        return arena_format(arena, "one of %s, with M from %s to %s", entry->info.value, low.text,
+                            high.text);
     case TAKES_COUNT: return "a whole number from 0 up, or auto";
     case TAKES_SIZE: return "a size from 1M to 1024T, such as 500M or 8G";
     case TAKES_STRENGTH: return "a number above 0, auto or 1se ({penalty none} is no penalty)";
@@ -229,8 +249,11 @@ static odds_status refuse_name(const char *name, odds_error *error) {
                      nearest.best);
 }
 
-/* What the option "auto" stands for, unless other options say otherwise. */
+/* What follows for one stage from another's options; and what the option "auto" stands for, unless
+ * other options say otherwise. */
 static void settle_implied(Options *options) {
+    options->frame.has_p_values =
+        is_classical(options->estimation.penalty) && options->estimation.inference != SWITCH_OFF;
     if (options->frame.automatic == SWITCH_UNSET) return;
     if (!options_given(options, "missing"))
         options->frame.missing =

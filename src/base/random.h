@@ -2,6 +2,7 @@
 #ifndef ODDS_BASE_RANDOM_H
 #define ODDS_BASE_RANDOM_H
 
+#include <math.h>
 #include <stdint.h>
 
 static inline uint64_t random_mix(uint64_t bits) {
@@ -27,6 +28,12 @@ static inline double random_uniform(Random *random) {
 
 static inline int64_t random_below(Random *random, int64_t bound) {
     return (int64_t)(random_uniform(random) * (double)bound);
+}
+
+/* Standard normal (Box and Muller 1958). */
+static inline double random_normal(Random *random) {
+    double radius = sqrt(-2 * log1p(-random_uniform(random)));
+    return radius * cos(2 * M_PI * random_uniform(random));
 }
 
 #endif

@@ -34,10 +34,11 @@ typedef struct {
 
     Matrix *hessian; /* Σ hᵢ·xᵢxᵢᵀ in `block` */
     Block block;
-    bool sandwich;      /* in place of hᵢ, the squared residual */
-    double sample_rows; /* estimate it from about this many rows; 0 takes every row */
-    bool single;        /* single precision will do */
-    double importance;  /* the total that rows are sampled by; carry it to the next pass, or 0 */
+    bool sandwich;             /* in place of hᵢ, the squared residual */
+    const double *row_factors; /* or NULL: by row, what that is multiplied by */
+    double sample_rows;        /* estimate it from about this many rows; 0 takes every row */
+    bool single;               /* single precision will do */
+    double importance; /* the total that rows are sampled by; carry it to the next pass, or 0 */
 } Sums;
 
 /* A row's margin is the lead of its own class's score; a row of several classes has several. */
@@ -98,6 +99,12 @@ struct Columns {
     double (*link)(const Columns *columns, const double *z, double *slopes, double *curvatures);
 };
 
+typedef struct {
+    const int32_t *of_row;
+    int32_t count;
+    const double *factors; /* by cluster; NULL for all 1 */
+} Clusters;
+
 typedef struct Rows Rows;
 typedef struct Preconditioner Preconditioner;
 
@@ -125,9 +132,10 @@ struct Rows {
     odds_status (*add_leverages)(Job *job, Rows *rows, const double *theta, Block block,
                                  const Matrix *inverse, double *gradient);
 
-    /* Σ over clusters of g·gᵀ, where g is the cluster's gradient in `block`. */
+    /* Σ over clusters of factor·g·gᵀ, where g is the cluster's gradient in `block`; and how many
+     * have rows. */
     odds_status (*cluster_sandwich)(Job *job, Rows *rows, const double *theta, Block block,
-                                    Matrix *meat, double *clusters);
+                                    Clusters clusters, Matrix *meat, double *seen);
 
     /* Optional. Makes the pass that `sums` asks for, and in it a stand-in for the objective's
      * Hessian: in job->scratch while *preconditioner is NULL, and after that in place. `steer`

@@ -64,3 +64,14 @@ odds_status sink_close(Job *job, Sink *sink, odds_status status) {
     sink->problem = replacement_close(&sink->replacement, status == ODDS_OK);
     return status == ODDS_OK ? outcome(job, sink) : status;
 }
+
+void sink_html(Sink *sink, const char *text, size_t length) {
+    static const char SPECIAL[] = "&<>\"", *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (const char *end = text + length;; text++) {
+        size_t plain = strcspn(text, SPECIAL);
+        sink_write(sink, text, text + plain < end ? plain : (size_t)(end - text));
+        text += plain;
+        if (text >= end) return;
+        sink_text(sink, ENTITIES[strchr(SPECIAL, *text) - SPECIAL]);
+    }
+}

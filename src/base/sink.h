@@ -21,6 +21,9 @@ odds_status sink_open(Job *job, const odds_output *output, Sink *sink);
 void sink_write(Sink *sink, const char *bytes, size_t count);
 void sink_text(Sink *sink, const char *text);
 void sink_number(Sink *sink, double value);
+
+/* Safe between tags, and in an attribute in double quotes. `text` ends in a zero byte. */
+void sink_html(Sink *sink, const char *text, size_t length);
 odds_status sink_flush(Job *job, Sink *sink);
 
 /* Keeps the file if `status` is ODDS_OK, every byte was written and the job is not cancelled.

@@ -25,7 +25,13 @@ typedef enum { FORMAT_AUTO, FORMAT_CSV, FORMAT_LIBSVM } Format;
 typedef enum { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } Decimal;
 typedef enum { DATE_ORDER_AUTO, DAY_FIRST, MONTH_FIRST, YEAR_FIRST } DateOrder;
 typedef enum { FAMILY_BINOMIAL, FAMILY_MULTINOMIAL, FAMILY_ORDINAL } FamilyChoice;
-typedef enum { MISSING_IMPUTE, MISSING_FLAG, MISSING_DROP, MISSING_ERROR } Missing;
+typedef enum {
+    MISSING_IMPUTE,
+    MISSING_FLAG,
+    MISSING_DROP,
+    MISSING_ERROR,
+    MISSING_MULTIPLE
+} Missing;
 typedef enum { PENALTY_L2, PENALTY_L1, PENALTY_ELASTICNET, PENALTY_NONE, PENALTY_FIRTH } Penalty;
 typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
 typedef enum { CLASS_WEIGHT_NONE, CLASS_WEIGHT_BALANCED } ClassWeight;
@@ -80,14 +86,21 @@ typedef struct {
 
 typedef struct {
     const char *target, *positive, *negative, *versus, *score, *weights, *trials, *second_score;
+    const char *sampling_weights;
     FamilyChoice family;
     TextList order;
 } OutcomeSpec;
 
+static inline const char *weights_name(const OutcomeSpec *spec) {
+    return spec->sampling_weights ? spec->sampling_weights : spec->weights;
+}
+
 typedef struct {
     TextList features, ignore, categorical, reference, unpenalized, spline, interact, bin, log;
-    const char *offset, *cluster, *group, *fold_column, *time;
+    const char *offset, *cluster, *group, *fold_column, *time, *strata, *matched;
+    int64_t imputations; /* under MISSING_MULTIPLE */
     Missing missing;
+    bool has_p_values; /* the fit that the frame is for */
     Switch checks, scale, fit_intercept;
 
     Switch automatic;
@@ -111,6 +124,21 @@ static inline bool is_additive(const FrameSpec *spec) {
     return is_smooth(spec) || spec->monotone.count;
 }
 
+/* An option that multiple imputation cannot go with, or NULL. */
+static inline const char *obstacle_to_imputing(const FrameSpec *frame, const OutcomeSpec *outcome) {
+    return frame->spline.count             ? "spline"
+           : frame->bin.count              ? "bin"
+           : frame->interact.count         ? "interact"
+           : frame->automatic == SWITCH_ON ? "auto"
+           : frame->shape.count            ? "shape"
+           : frame->pairs > 0              ? "pairs"
+           : frame->monotone.count         ? "monotone"
+           : frame->matched                ? "matched"
+           : outcome->weights              ? "weights"
+           : outcome->trials               ? "trials"
+                                           : NULL;
+}
+
 typedef struct {
     Penalty penalty;
     Strength strength;
@@ -122,8 +150,14 @@ typedef struct {
     int64_t steps, max_iter;
     Switch trace, inference, robust, bare;
     IntervalMethod ci;
+    Switch crude;
+    const char *diagnostics;
     bool chosen; /* the penalty or its strength was given */
 } EstimationSpec;
+
+static inline bool is_classical(Penalty penalty) {
+    return penalty == PENALTY_NONE || penalty == PENALTY_FIRTH;
+}
 
 static inline bool learns_penalties(const FrameSpec *frame, const EstimationSpec *spec) {
     return frame->automatic == SWITCH_ON && !spec->chosen;
@@ -152,7 +186,7 @@ typedef struct {
 } MeasureSpec;
 
 typedef struct {
-    Switch charts;
+    Switch charts, tabulate;
     const char *command_line;
     TextList names; /* of the two that are compared */
 } ReportSpec;
@@ -162,7 +196,7 @@ typedef struct {
 } PointsSpec;
 
 typedef struct {
-    TextList keep;
+    TextList keep, of;
     Switch logit, notes, raw, strict, points, interval;
     int64_t reasons;
     const char *solve;

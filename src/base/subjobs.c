@@ -92,9 +92,10 @@ odds_status run_subjobs(Job *job, const char *stage, int64_t count, bool small, 
                         void *context) {
     Subjobs all = {job, subjob, context, .count = count};
     job_stage(job, stage, 0);
+    bool held = job->holds_stage;
     job->holds_stage = true;
     bool roomy = !job->spool.mappings && !job->run->memory;
     odds_status status = small && roomy && count > 1 ? side_by_side(&all) : in_turn(&all);
-    job->holds_stage = false;
+    job->holds_stage = held;
     return status;
 }

@@ -16,16 +16,21 @@ static odds_status notice_few_events(Job *job, const Estimate *estimate) {
     const Outcome *outcome = &estimate->frame->outcome;
     int32_t terms = 0;
     for (int32_t j = 1; j < estimate->encoding->terms; j++) terms += !estimate->held[j];
-    double events = fmin(outcome->positives, outcome->rows - outcome->positives);
+    double positives = estimate->frame->units.strata ? 0 : outcome->positives;
+    for (int64_t row = 0; estimate->frame->units.strata && row < estimate->frame->length; row++)
+        positives += outcome->weights[row] > 0 ? outcome->outcomes[row] : 0;
+    double events = fmin(positives, outcome->rows - positives);
     if (events >= EVENTS_PER_TERM * (double)terms) return ODDS_OK;
     return job_notice(
         job, "few-events", NULL,
         "the rarer class has %s row%s for %d term%s, under %d a term, so single "
         "coefficients are unsteady; try %s",
         number_rounded(events, 10).text, plural(events), terms, plural(terms), EVENTS_PER_TERM,
-        ADVICE(estimate->penalty == PENALTY_NONE && !is_additive(estimate->frame->spec)
+        ADVICE(estimate->penalty == PENALTY_NONE && !is_additive(estimate->frame->spec) &&
+                       !estimate->frame->units.count
                    ? "{penalty firth}, or fewer {features}"
-               : estimate->penalty == PENALTY_FIRTH || estimate->spec->strength.choice != C_FIXED
+               : estimate->penalty == PENALTY_FIRTH || estimate->frame->units.count ||
+                       estimate->spec->strength.choice != C_FIXED
                    ? "fewer {features}"
                    : "{C auto}, or fewer {features}"));
 }
@@ -83,18 +88,17 @@ static bool weights_are_whole(Job *job, const Estimate *estimate) {
 /* The sandwich over clusters does not depend on the scale of the weights (Binder 1983). */
 static odds_status notice_fractional_weights(Job *job, const Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
-    if (frame->outcome_columns.weights < 0 || weights_are_whole(job, estimate)) return ODDS_OK;
+    if (frame->outcome_columns.weights < 0 || frame->units.strata ||
+        weights_are_whole(job, estimate))
+        return ODDS_OK;
     const char *name = frame->table->columns[frame->outcome_columns.weights].name;
     return job_notice(
         job, "fractional-weights", name,
         "%s is not whole numbers, yet {weights} are counts, so these are taken for %s rows. If "
-        "they "
-        "are sampling weights, %s",
+        "they are sampling weights, %s; name them in {sampling-weights} instead",
         EXCERPT(name), number_rounded(frame->outcome.rows, 6).text,
-        ADVICE(frame->cluster == NONE
-                   ? "the standard errors and intervals are wrong; for errors that hold, give "
-                     "{cluster} a column that names each sampled unit"
-                   : "the {cluster} errors hold, but no other interval does"));
+        ADVICE(frame->cluster == NONE ? "the standard errors and intervals are wrong"
+                                      : "the {cluster} errors hold, but no other interval does"));
 }
 
 odds_status check_findings(Job *job, const Learner *learner, const Estimate *estimate,

@@ -4,6 +4,7 @@
 #ifndef ODDS_DESIGN_DESIGN_H
 #define ODDS_DESIGN_DESIGN_H
 
+#include "base/groups.h"
 #include "base/weights.h"
 #include "design/packing.h"
 #include "design/statistics.h"
@@ -16,8 +17,7 @@ typedef struct {
     const int32_t *columns; /* the table's column for each input */
     const double *outcomes; /* as the family reads them */
     const double *weights;  /* NULL for all 1 */
-    const int32_t *clusters;
-    int32_t cluster_count;
+    Groups sets;            /* for the matched family */
     bool has_intercept;
     const PackedColumns *packing; /* NULL for none */
 } Observations;

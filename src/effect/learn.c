@@ -95,6 +95,16 @@ double sample_quantile(const Sample *sample, double p) {
     return value;
 }
 
+odds_status column_quantiles(Job *job, const Column *column, int64_t length, const double *weights,
+                             const double *chances, int count, double *quantiles) {
+    Arena mark = job->scratch;
+    Sample sample;
+    TRY(sort_column(job, (WeightedColumn){column, weights, length}, &sample));
+    for (int k = 0; k < count; k++) quantiles[k] = sample_quantile(&sample, chances[k]);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
 /* One item for each value, and none with more than `share` of the weight. */
 static void cap_ties(Sample *sample, double share) {
     int64_t distinct = 0;

@@ -14,4 +14,8 @@
 odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
                            const double *weights, const Encoding *plan, Encoding *encoding);
 
+/* R's default quantiles, of the numbers that have a weight; NaN if there are none. */
+odds_status column_quantiles(Job *job, const Column *column, int64_t length, const double *weights,
+                             const double *chances, int count, double *quantiles);
+
 #endif

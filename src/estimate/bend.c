@@ -13,21 +13,21 @@ static odds_status state_problem(Job *job, const Estimate *estimate, AdditivePro
         bendings[i] = (Bending){column->shaped, pairs && column->pairable, column->direction};
     }
     bool balanced = spec->class_weight == CLASS_WEIGHT_BALANCED;
-    *problem = (AdditiveProblem){binomial_design(estimate->rows),
-                                 encoding,
-                                 bendings,
-                                 estimate->held,
-                                 estimate->ridge,
-                                 has_no_optimum(estimate) ? NULL : estimate->solution.theta,
-                                 alike_rows(frame),
-                                 .learns_ridge = learns_penalties(frame->spec, spec),
-                                 .wants_errors = !estimate->matrix->subset.folds &&
-                                                 switch_value(spec->inference, true) &&
-                                                 spec->strength.choice == C_FIXED &&
-                                                 !(balanced && is_classical(estimate->penalty)),
-                                 .most_pairs = pairs,
-                                 .tol = spec->tol,
-                                 .max_iter = spec->max_iter};
+    *problem = (AdditiveProblem){
+        binomial_design(estimate->rows),
+        encoding,
+        bendings,
+        estimate->held,
+        estimate->ridge,
+        has_no_optimum(estimate) ? NULL : estimate->solution.theta,
+        alike_rows(frame),
+        .learns_ridge = learns_penalties(frame->spec, spec),
+        .wants_errors = !estimate->matrix->subset.folds && switch_value(spec->inference, true) &&
+                        spec->strength.choice == C_FIXED && !frame->units.strata &&
+                        !(balanced && is_classical(estimate->penalty)),
+        .most_pairs = pairs,
+        .tol = spec->tol,
+        .max_iter = spec->max_iter};
     return ODDS_OK;
 }
 

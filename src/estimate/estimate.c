@@ -186,7 +186,7 @@ odds_status estimate_solve_fold(Job *job, Estimate *estimate, double c, Start wh
     if (bends) TRY(estimate_bend(job, estimate));
     if (has_no_optimum(estimate)) {
         bool firth = is_classical(estimate->penalty) && is_binomial(estimate->frame->family) &&
-                     !is_additive(estimate->frame->spec);
+                     !is_additive(estimate->frame->spec) && !estimate->frame->units.matched;
         TRY(job_notice(job, "separated-fold", NULL,
                        "the classes are separated once some rows are set aside, so those rows are "
                        "scored %s",
@@ -205,12 +205,13 @@ const char *estimate_remedy(const Estimate *estimate) {
         {"a smaller {C}", "a larger {max-iter}, or a smaller {C}"},
         {"{penalty firth} or l2", "a larger {max-iter}, or {penalty firth}"},
         {"{penalty l2}, or fewer {features}", "a larger {max-iter}, or {penalty l2}"}};
-    if (estimate->penalty == PENALTY_NONE && !is_binomial(estimate->frame->family))
+    if (estimate->penalty == PENALTY_NONE &&
+        (!is_binomial(estimate->frame->family) || estimate->frame->units.count))
         return "{penalty l2}";
     const Solution *solution = &estimate->solution;
     /* More steps help only a fit that ran out of them, and whose later ones still gained. */
     if (estimate->additive) return "a larger {tol} or {max-iter}";
-    bool gaining = solution->iterations >= estimate->spec->max_iter &&
+    bool gaining = solution->trace && solution->iterations >= estimate->spec->max_iter &&
                    solution->trace[solution->trace_count * 2 / 3 - 1] - solution->objective >
                        1e-7 * fabs(solution->objective);
     return remedies[(estimate->penalty == PENALTY_NONE) + 2 * (estimate->penalty == PENALTY_FIRTH)]

@@ -39,11 +39,16 @@ typedef struct {
     /* Once it is bent, all that is by term follows this fit's encoding. `matrix`, `problem` and the
      * reductions of `rows` still belong to the plain one. */
     const AdditiveFit *additive;
+
+    const Covariance *pooled; /* over imputations, where intervals are wanted; or NULL */
 } Estimate;
 
 /* Of all the rows, it refuses what a fold has to put up with. */
 odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
                              Estimate *estimate);
+
+/* An unsolved copy, on the same rows, in which just these terms are held. It keeps `held`. */
+odds_status estimate_holding(Job *job, const Estimate *from, bool *held, Estimate *copy);
 
 /* The backend's guess, if it has one. */
 odds_status estimate_guess(Job *job, const Estimate *estimate, Start *start);
@@ -62,6 +67,13 @@ odds_status estimate_bend(Job *job, Estimate *estimate);
 
 static inline bool estimate_is_done(const Estimate *estimate) {
     return estimate->solution.ending == SOLVED || estimate->spec->solver == SOLVER_GD;
+}
+
+static inline bool estimate_has_intervals(const Estimate *estimate) {
+    bool reached = estimate->problem.wants_hessian
+                       ? estimate->solution.curvature || estimate->pooled
+                       : estimate->solution.ending == SOLVED;
+    return estimate->wants_intervals && reached;
 }
 
 /* For one that is not: what to try, as words for ADVICE; and a fold's notice. */
@@ -85,10 +97,6 @@ static inline Start start_from(const Estimate *estimate) {
 
 static inline bool has_no_optimum(const Estimate *estimate) {
     return estimate->solution.ending == SEPARATED || estimate->solution.ending == UNDECIDED;
-}
-
-static inline bool is_classical(Penalty penalty) {
-    return penalty == PENALTY_NONE || penalty == PENALTY_FIRTH;
 }
 
 static inline int32_t term_of_parameter(const Estimate *estimate, int32_t parameter) {

@@ -45,18 +45,22 @@ static void hold_references_and_constants(Estimate *estimate) {
     const ModelFrame *frame = estimate->frame;
     const Encoding *encoding = estimate->encoding;
     const TermStatistics *statistics = estimate->terms;
-    bool intercept = frame->has_intercept, spanned = intercept;
+    bool intercept = frame->has_intercept || frame->units.matched, spanned = intercept;
     estimate->exempt[0] = true;
-    estimate->held[0] = !intercept;
+    estimate->held[0] = !frame->has_intercept;
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
         bool exempt = is_classical(estimate->penalty) ||
                       (spec_of_input(frame, effect->input)->unpenalized &&
                        spec_of_input(frame, effect_second_input(encoding, effect))->unpenalized);
+        bool matched_on =
+            !effect_type(effect)->product && spec_of_input(frame, effect->input)->matched_on;
+        exempt |= matched_on;
         bool stands_in = exempt && !spanned && effect_has_levels(effect);
         spanned |= stands_in;
         for (int32_t k = 0, j = effect->first; k < effect->width; k++, j++) {
-            bool reference = exempt && !stands_in && term_is_reference(encoding, effect, k);
+            bool reference = (exempt && !stands_in && term_is_reference(encoding, effect, k)) ||
+                             matched_on || stands_in_for_levels(frame, effect, k);
             bool constant =
                 statistics->deviation[j] == 0 && (intercept || statistics->mean[j] == 0);
             estimate->exempt[j] = exempt;
@@ -80,10 +84,12 @@ static odds_status hold_aliases(Job *job, Estimate *estimate) {
     CHECK_MEMORY(job, &job->scratch);
     Rows *rows = estimate->rows;
     if (count > 1 && !is_binomial(family)) TRY(classes_term_rows(job, estimate->rows, &rows));
-    if (count > 1) TRY(hold_aliased_terms(job, rows, estimate->exempt, estimate->held));
+    if (count > !estimate->frame->units.matched)
+        TRY(hold_aliased_terms(job, rows, estimate->exempt, estimate->held));
     for (int32_t j = 0; j < terms; j++) {
         estimate->aliased[j] |= estimate->held[j] && !before[j];
-        estimate->listed[j] = j == 0 || !estimate->held[j] || !estimate->exempt[j];
+        estimate->listed[j] =
+            j ? !estimate->held[j] || !estimate->exempt[j] : !estimate->frame->units.matched;
     }
     return ODDS_OK;
 }
@@ -116,7 +122,8 @@ static bool infers_by_rows(const Estimate *estimate) {
     return estimate->penalty == PENALTY_L2 && rows->columns &&
            rows->parameters > FEWEST_TERMS_BY_ROWS + 3 * frame->length / 2 && frame->scaled &&
            spec->strength.c * rows->weight <= 1e6 && !frame->spec->unpenalized.count &&
-           frame->cluster == NONE && spec->robust != SWITCH_ON && spec->solver != SOLVER_GD;
+           frame->cluster == NONE && spec->robust != SWITCH_ON && !frame->units.count &&
+           !frame->imputations && !spec->diagnostics && spec->solver != SOLVER_GD;
 }
 
 odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
@@ -180,5 +187,19 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                   .hurried = spec->bare == SWITCH_ON,
                   .tol = spec->tol,
                   .max_iter = spec->max_iter};
+    return ODDS_OK;
+}
+
+odds_status estimate_holding(Job *job, const Estimate *from, bool *held, Estimate *copy) {
+    bool *parameters = NEW(&job->scratch, bool, from->rows->parameters);
+    *copy = *from;
+    copy->coefficients = NEW(&job->scratch, double, from->rows->parameters);
+    CHECK_MEMORY(job, &job->scratch);
+    copy->held = held;
+    copy->solver = NULL;
+    copy->pooled = NULL;
+    copy->solution = (Solution){0};
+    copy->problem.held = parameters;
+    from->frame->family->hold(from->rows, held, from->exempt, parameters);
     return ODDS_OK;
 }

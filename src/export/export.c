@@ -75,6 +75,7 @@ odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *car
                          const ThresholdRule *threshold, const odds_model *model,
                          const odds_output *output) {
     job_stage(job, "exporting", -1);
+    TRY(require_unmatched(job, model, "export"));
     TRY(check_family(job, spec, threshold, model));
     if (spec->to == TARGET_SCORECARD) return export_scorecard(job, card, model, output);
 

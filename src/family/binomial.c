@@ -137,3 +137,6 @@ odds_status binomial_score(Job *job, const Rows *rows, const double *theta, doub
 
 const Family BINOMIAL = {FAMILY_BINOMIAL, 2, 1, NEGATIVE, open_rows, hold, to_user, class_weight,
                          probabilities};
+
+const Family MATCHED = {FAMILY_BINOMIAL, 2, 1, NEGATIVE, matched_open, hold, to_user, class_weight,
+                        probabilities};

@@ -25,6 +25,10 @@ odds_status binomial_margins(Job *job, Rows *rows, const double *theta, const do
 odds_status binomial_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
                                    const Matrix *inverse, double *gradient);
 odds_status binomial_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
-                                      Matrix *meat, double *clusters);
+                                      Clusters clusters, Matrix *meat, double *seen);
+
+/* MATCHED.open */
+odds_status matched_open(Job *job, const Family *family, const Design *design, bool balanced,
+                         Rows **opened);
 
 #endif

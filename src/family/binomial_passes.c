@@ -102,6 +102,7 @@ typedef struct {
     Matrix inverse; /* in the layout's order */
     BlockRow *rows; /* by worker */
     Lanes gradients;
+    double *leverages; /* by row, or NULL */
 } LeveragePass;
 
 /* xᵀ·inverse·x, from the lower triangle. */
@@ -132,16 +133,19 @@ static void leverage_tile(void *context, Tile *tile) {
         block_row_load(&pass->layout, tile, i, &row);
         block_row_standardise(&pass->layout, &row);
         double leverage = tile->curvature[i] * quadratic_form(pass, tile->kernel, &row);
+        if (pass->leverages) pass->leverages[tile->first + i] = leverage;
         tile->residual[i] = leverage * (logistic(tile->z[i]) - 0.5);
     }
     tile_gradient(tile, tile->residual, lane_at(&pass->gradients, tile->lane));
 }
 
-odds_status binomial_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
-                                   const Matrix *inverse, double *gradient) {
+/* Either output may be NULL. */
+static odds_status pass_leverages(Job *job, Rows *rows, const double *theta, Block block,
+                                  const Matrix *inverse, double *gradient, double *leverages) {
     const Design *design = &((const BinomialRows *)rows)->design;
     Arena *arena = &job->scratch, mark = *arena;
     LeveragePass pass = {.w = stored_weights(arena, design, theta)};
+    pass.leverages = leverages;
     TRY(block_layout_open(job, design, block, &pass.layout));
     double cost = 3 * (double)rows->count * row_hessian_cost(&rows->x, block.count, false);
     int lanes = lanes_for(design, cost, design->stored_count), workers = workers_for(job, lanes);
@@ -159,9 +163,19 @@ odds_status binomial_add_leverages(Job *job, Rows *rows, const double *theta, Bl
     TRY(design_visit(job, design, (TileVisitor){leverage_tile, &pass, lanes, 0}));
     rows->passes++;
     sums_by_term(design, lanes_merge(&pass.gradients), false, by_term);
-    kernels()->add_scaled(rows->parameters, 1, by_term, gradient);
+    if (gradient) kernels()->add_scaled(rows->parameters, 1, by_term, gradient);
     arena_release(arena, mark);
     return ODDS_OK;
+}
+
+odds_status binomial_add_leverages(Job *job, Rows *rows, const double *theta, Block block,
+                                   const Matrix *inverse, double *gradient) {
+    return pass_leverages(job, rows, theta, block, inverse, gradient, NULL);
+}
+
+odds_status binomial_leverages(Job *job, Rows *rows, const double *theta, Block block,
+                               const Matrix *inverse, double *leverages) {
+    return pass_leverages(job, rows, theta, block, inverse, NULL, leverages);
 }
 
 /* The gradients of as many clusters as have room. Rows are read in order, as a spool needs. */
@@ -170,6 +184,7 @@ typedef struct {
     BlockLayout layout;
     Tile tile;
     BlockRow row;
+    const int32_t *of_row;
     int64_t first, count;
     double *gradients;
     bool *seen; /* by cluster */
@@ -183,7 +198,7 @@ static odds_status sum_clusters(Job *job, ClusterPass *pass) {
     memset(pass->gradients, 0, (size_t)(pass->count * layout->size) * sizeof(double));
     for (int64_t at = 0; at < design->length; at++) {
         if (at % 1024 == 0) TRY(job_poll(job, false));
-        int64_t stored = design->observations.clusters[at] - pass->first;
+        int64_t stored = pass->of_row[at] - pass->first;
         if (stored < 0 || stored >= pass->count || !(weight_at(design->weights, at) > 0)) continue;
         pass->seen[pass->first + stored] = true;
         tile_load(tile, at, 1);
@@ -199,13 +214,13 @@ static odds_status sum_clusters(Job *job, ClusterPass *pass) {
 }
 
 odds_status binomial_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
-                                      Matrix *meat, double *clusters) {
+                                      Clusters clusters, Matrix *meat, double *seen) {
     const Design *design = &((const BinomialRows *)rows)->design;
     Arena *arena = &job->scratch, mark = *arena;
-    ClusterPass pass = {.w = stored_weights(arena, design, theta)};
+    ClusterPass pass = {.w = stored_weights(arena, design, theta), .of_row = clusters.of_row};
     TRY(block_layout_open(job, design, block, &pass.layout));
     int size = pass.layout.size;
-    int64_t total = design->observations.cluster_count, most = design->length / size + size;
+    int64_t total = clusters.count, most = design->length / size + size;
     pass.gradients = NEW(arena, double, (most < total ? most : total) * size);
     pass.seen = NEW(arena, bool, total);
     pass.row = block_row_new(arena, &pass.layout);
@@ -213,16 +228,18 @@ odds_status binomial_cluster_sandwich(Job *job, Rows *rows, const double *theta,
     Matrix laid_out = matrix_new(arena, size);
     CHECK_MEMORY(job, arena);
 
-    *clusters = 0;
+    *seen = 0;
     for (; pass.first < total; pass.first += most) {
         pass.count = total - pass.first < most ? total - pass.first : most;
         TRY(sum_clusters(job, &pass));
         for (int64_t k = 0; k < pass.count; k++) {
             const double *gradient = pass.gradients + k * size;
-            *clusters += pass.seen[pass.first + k];
+            double factor = weight_at(clusters.factors, pass.first + k);
+            *seen += pass.seen[pass.first + k];
             for (int j = 0; j < size; j++)
                 if (gradient[j] != 0)
-                    kernels()->add_scaled(j + 1, gradient[j], gradient, matrix_row(&laid_out, j));
+                    kernels()->add_scaled(j + 1, factor * gradient[j], gradient,
+                                          matrix_row(&laid_out, j));
         }
     }
     rows->passes++;

@@ -44,7 +44,8 @@ static double squared_residual(const BinomialRows *own, const Tile *tile, int i)
 static void add_to_hessian(const Pass *pass, Tile *tile, const double *importance) {
     double *h = tile->curvature;
     for (int i = 0; pass->sums->sandwich && i < tile->rows; i++)
-        h[i] = squared_residual(pass->own, tile, i);
+        h[i] = squared_residual(pass->own, tile, i) *
+               weight_at(pass->sums->row_factors, tile->first + i);
     int *kept = tile->kept, count = 0;
     const double sampling = pass->sampling;
     for (int64_t i = 0, rows = tile->rows, first = tile->first; i < rows; i++) {

@@ -35,6 +35,7 @@ struct ClassHessian {
     int32_t *first_of;      /* likewise: its first place in the block */
     Lanes lanes;
     Expanded *tiles;
+    const double *row_factors;
 };
 
 static odds_status lay_out(Job *job, const ClassRows *own, Block block, int workers,
@@ -84,11 +85,12 @@ static odds_status lay_out(Job *job, const ClassRows *own, Block block, int work
     return ODDS_OK;
 }
 
-odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich,
-                               int *lanes, ClassHessian **hessian) {
+odds_status class_hessian_open(Job *job, const ClassRows *own, const Sums *sums, int *lanes,
+                               ClassHessian **hessian) {
     ClassHessian *h = *hessian = NEW(&job->scratch, ClassHessian, 1);
     CHECK_MEMORY(job, &job->scratch);
     const Predictors *x = &own->design.terms.scaled;
+    Block block = sums->block;
     double pairs = pow((x->dense_count + x->entries + 2) * own->family.scores, 2);
     h->by_pairs = PAIR_COST * pairs < pow(block.count, 2);
     int places = block.count + h->by_pairs * own->family.scores;
@@ -97,8 +99,9 @@ odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool
         (double)own->rows.count * (8 * own->width + (h->by_pairs ? pairs : (double)size / 12));
     *lanes =
         lanes_for(&own->design, cycles, size + 4 * (int64_t)own->design.stored_count * own->width);
-    h->sandwich = sandwich;
+    h->sandwich = sums->sandwich;
     TRY(lay_out(job, own, block, workers_for(job, *lanes), h));
+    h->row_factors = sums->row_factors;
     h->lanes = lanes_new(&job->scratch, *lanes, size);
     return ODDS_OK;
 }
@@ -133,7 +136,9 @@ static void weigh_scores(const ClassHessian *h, const ClassTile *at, int i, int 
     }
     const double *slopes = at->slopes + i * h->own->width;
     double rows = weight_at(h->own->design.observations.weights, at->tile->first + i);
-    for (int other = 0; other <= score; other++) with[other] = slopes[score] * slopes[other] / rows;
+    double factor = weight_at(h->row_factors, at->tile->first + i);
+    for (int other = 0; other <= score; other++)
+        with[other] = slopes[score] * slopes[other] / rows * factor;
 }
 
 /* Lists a stored column's parameters. Only a dense one is centred here, so that zeros stay zeros.
@@ -232,6 +237,7 @@ typedef struct {
     ClassHessian layout;
     const double *w;
     ClassTile *at;
+    Clusters clusters;
     int64_t first, count;
     double *gradients;
     bool *seen; /* by cluster */
@@ -245,27 +251,28 @@ static void cluster_tile(void *context, Tile *tile) {
     class_tile_scores(pass->at, pass->w, pass->at->z);
     own->link->loss(pass->at);
     for (int i = 0; i < tile->rows; i++) {
-        int64_t index = own->design.observations.clusters[tile->first + i] - pass->first;
+        int64_t index = pass->clusters.of_row[tile->first + i] - pass->first;
         if (index < 0 || index >= pass->count || !(weight_at(tile->weights, i) > 0)) continue;
         pass->seen[pass->first + index] = true;
         expand_row(h, pass->at, i, h->tiles->terms, h->tiles->x);
         weigh_row(h, h->tiles->x, pass->at->slopes + i * own->width, own->present.scores,
                   h->tiles->weighted);
-        tile->kernel->add_scaled(h->size, 1, h->tiles->weighted,
-                                 pass->gradients + index * h->stride);
+        tile->kernel->add_scaled(h->size,
+                                 sqrt(weight_at(pass->clusters.factors, pass->first + index)),
+                                 h->tiles->weighted, pass->gradients + index * h->stride);
     }
 }
 
 odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
-                                     Matrix *meat, double *clusters) {
+                                     Clusters clusters, Matrix *meat, double *seen) {
     const ClassRows *own = (const ClassRows *)rows;
     Arena *arena = &job->scratch, mark = *arena;
     ClusterPass pass = {.w = class_weights_by_stored(arena, own, theta, false),
-                        class_tiles_new(arena, own, 1, NULL)};
+                        class_tiles_new(arena, own, 1, NULL),
+                        clusters};
     ClassHessian *h = &pass.layout;
     TRY(lay_out(job, own, block, 1, h));
-    int64_t total = own->design.observations.cluster_count,
-            most = own->design.length / h->stride + h->stride;
+    int64_t total = clusters.count, most = own->design.length / h->stride + h->stride;
     pass.gradients = NEW(arena, double, (most < total ? most : total) * h->stride);
     pass.seen = NEW(arena, bool, total);
     h->lanes = lanes_new(arena, 1, h->size * h->stride);
@@ -279,8 +286,8 @@ odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, 
             h->stride, pass.gradients, h->stride, h->lanes.cells, .c_row = h->stride});
     }
     rows->passes++;
-    *clusters = 0;
-    for (int64_t k = 0; k < total; k++) *clusters += pass.seen[k];
+    *seen = 0;
+    for (int64_t k = 0; k < total; k++) *seen += pass.seen[k];
     class_hessian_close(h, meat);
     arena_release(arena, mark);
     return ODDS_OK;

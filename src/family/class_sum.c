@@ -85,8 +85,7 @@ static odds_status sum_here(Job *job, ClassRows *own, Sums *sums, const ClassMom
         (double)design->length *
         (100 + own->width * (5 + design->dense_count / 6.0 + design->terms.scaled.entries));
     int lanes = lanes_for(design, cycles, 4 * size);
-    if (sums->hessian)
-        TRY(class_hessian_open(job, own, sums->block, sums->sandwich, &lanes, &pass.hessian));
+    if (sums->hessian) TRY(class_hessian_open(job, own, sums, &lanes, &pass.hessian));
     if (moments && moments->gram) {
         TRY(gram_sum_open(job, design, moments->block, (double)own->rows.count,
                           classes_gram_is_single(own), &pass.gram));

@@ -132,12 +132,12 @@ odds_status classes_margins(Job *job, Rows *rows, const double *theta, const dou
 typedef struct ClassHessian ClassHessian;
 
 /* Sets *lanes to as many as its pass must have. */
-odds_status class_hessian_open(Job *job, const ClassRows *own, Block block, bool sandwich,
-                               int *lanes, ClassHessian **hessian);
+odds_status class_hessian_open(Job *job, const ClassRows *own, const Sums *sums, int *lanes,
+                               ClassHessian **hessian);
 void class_hessian_add(const ClassHessian *hessian, const ClassTile *at);
 void class_hessian_close(const ClassHessian *hessian, Matrix *matrix);
 odds_status classes_cluster_sandwich(Job *job, Rows *rows, const double *theta, Block block,
-                                     Matrix *meat, double *clusters);
+                                     Clusters clusters, Matrix *meat, double *seen);
 
 /* ---- multinomial_steering.c ---- */
 

@@ -3,10 +3,11 @@
 #ifndef ODDS_FAMILY_FAMILY_H
 #define ODDS_FAMILY_FAMILY_H
 
+#include "base/groups.h"
 #include "base/job.h"
+#include "base/rows.h"
 
 typedef struct Design Design;
-typedef struct Rows Rows;
 typedef struct TermStatistics TermStatistics;
 
 /* A weighted sum of losses. */
@@ -73,6 +74,11 @@ const Design *binomial_design(const Rows *rows);
 /* z for every row, those of weight 0 too. */
 odds_status binomial_score(Job *job, const Rows *rows, const double *theta, double *z);
 
+/* The diagonal of the hat matrix, given the Hessian's inverse in `block`. `leverages` start as 0.
+ */
+odds_status binomial_leverages(Job *job, Rows *rows, const double *theta, Block block,
+                               const Matrix *inverse, double *leverages);
+
 /* Adds to *loss that of the rows whose `folds` are `fold`, under `weights` and any class weights.
  */
 odds_status binomial_fold_loss(Job *job, const Rows *rows, const double *theta,
@@ -82,6 +88,22 @@ odds_status binomial_fold_loss(Job *job, const Rows *rows, const double *theta,
 /* The cross-entropy of rows that share a score. Measures of one class against the rest use it too.
  */
 double binomial_loss(double z, double positives, double negatives);
+
+/* ---- Two classes, in matched sets ---- */
+
+/* The likelihood given each set's number of cases. Its kind is binomial, and it has no intercept.
+ */
+extern const Family MATCHED;
+
+/* Gives each row that has a weight its probability of being a case, given how many cases its set
+ * has; or without `outcomes`, that it has one. It adds to *loss, unless that is NULL. */
+odds_status sets_condition(Job *job, Groups sets, int64_t length, const double *weights,
+                           const double *outcomes, const double *z, double *probabilities,
+                           Loss *loss);
+
+/* The same in place, as finite log odds. */
+odds_status sets_condition_scores(Job *job, Groups sets, int64_t length, const double *weights,
+                                  const double *outcomes, double *z);
 
 /* ---- Several ---- */
 

@@ -29,10 +29,14 @@ static odds_status take_roles(Job *job, ModelFrame *frame) {
     OutcomeColumns *outcome = &frame->outcome_columns;
     TRY(outcome_choose(job, frame->outcome_spec, frame->table, outcome));
     if (outcome->target >= 0) frame->specs[outcome->target].role = "target";
-    if (outcome->weights >= 0) frame->specs[outcome->weights].role = "weights";
+    if (outcome->weights >= 0)
+        frame->specs[outcome->weights].role =
+            frame->outcome_spec->sampling_weights ? "sampling-weights" : "weights";
     if (outcome->trials >= 0) frame->specs[outcome->trials].role = "trials";
     TRY(take_role(job, frame, "offset", asked->offset, WANT_NUMBERS, &frame->offset));
     TRY(take_role(job, frame, "cluster", asked->cluster, WANT_TEXT, &frame->cluster));
+    TRY(take_role(job, frame, "strata", asked->strata, WANT_TEXT, &frame->strata));
+    TRY(take_role(job, frame, "matched", asked->matched, WANT_TEXT, &frame->matched));
     TRY(take_role(job, frame, "group", asked->group, WANT_TEXT, &frame->group));
     TRY(take_role(job, frame, "time", asked->time, WANT_EITHER, &frame->time));
     return take_role(job, frame, "fold-column", asked->fold_column, WANT_TEXT, &frame->fold_column);
@@ -69,7 +73,7 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     for (int32_t j = 0; j < table->column_count; j++) {
         if (frame->specs[j].role) continue;
         table->columns[j].want = WANT_EITHER;
-        table->columns[j].may_stay_sparse = true;
+        table->columns[j].may_stay_sparse = asked->missing != MISSING_MULTIPLE;
     }
     TRY(table_require_all(job, table, "categorical", asked->categorical, &list));
     for (int32_t k = 0; k < list.count; k++) {

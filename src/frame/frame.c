@@ -61,12 +61,27 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
     return ODDS_OK;
 }
 
+/* Much is missing from a fit that has p-values, and that multiple imputation could serve. */
+static bool misleads_tests(const ModelFrame *frame, int32_t index) {
+    const double much = 0.05;
+    const FrameSpec *spec = frame->spec;
+    return spec->has_p_values && frame->specs[index].missing >= much * (double)frame->length &&
+           frame->table->rows && !obstacle_to_imputing(spec, frame->outcome_spec);
+}
+
 static const char *fate_of_missing(const ModelFrame *frame, int32_t index) {
     const EffectType *type = effect_type(&frame->specs[index].shape);
     Missing policy = frame->spec->missing;
     if (policy == MISSING_DROP) return "those rows are dropped";
-    if (frame->table->columns[index].kind == COLUMN_TEXT)
-        return "they are the level " MISSING_LEVEL;
+    if (policy == MISSING_MULTIPLE)
+        return "they are imputed several times, and the fits are pooled";
+    bool text = frame->table->columns[index].kind == COLUMN_TEXT;
+    if (policy == MISSING_IMPUTE && misleads_tests(frame, index))
+        return text ? "they are the level " MISSING_LEVEL
+                      ", which can bias the tests; {missing multiple} allows for them"
+                    : "the mean is imputed, which can bias the tests; {missing multiple} allows "
+                      "for them";
+    if (text) return "they are the level " MISSING_LEVEL;
     if (type->has_levels)
         return policy == MISSING_FLAG
                    ? "they get a term of their own, which sets them apart from the bins"

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "base/groups.h"
 #include "design/design.h"
 #include "family/family.h"
 #include "frame/outcome.h"
@@ -20,6 +21,7 @@ typedef struct {
     bool shaped;   /* its number gets a learnt curve */
     bool pairable; /* it may be in a learnt pair */
     bool interacts;
+    bool matched_on; /* it is constant within every matched set */
     bool by_pattern; /* it did not get its form by name, and so takes none if it holds text */
     int direction;   /* 1 or -1 if it is monotone */
     bool direction_matched; /* likewise by a pattern alone */
@@ -45,7 +47,9 @@ typedef struct {
     ColumnSpec *specs; /* by column */
     int32_t (*products)[2];
     OutcomeColumns outcome_columns;
-    int32_t offset, cluster, group, fold_column, time, by; /* columns, or NONE */
+    int32_t offset, cluster, group, fold_column, time, by, strata, matched; /* columns, or NONE */
+    Groups units;        /* of a survey, or matched sets; else zeroed */
+    int64_t imputations; /* 0 unless missing values are imputed several times */
     const char *by_name; /* the column of subgroups, which keeps any other role; or NULL */
     const double *times; /* by row, if there is a column of them */
 
@@ -78,6 +82,14 @@ static inline bool is_feature(const ModelFrame *frame, int32_t column) {
 
 static inline const ColumnSpec *spec_of_input(const ModelFrame *frame, int32_t input) {
     return &frame->specs[frame->input_columns[input]];
+}
+
+/* Under multiple imputation no row is fitted with the level of missing values. Its term stands in
+ * for the other levels when a new row is scored. */
+static inline bool stands_in_for_levels(const ModelFrame *frame, const Effect *effect,
+                                        int32_t index) {
+    return frame->imputations && effect_type(effect)->reads_text &&
+           frame->plan.inputs[effect->input].had_missing && index == effect->width - 1;
 }
 
 static inline bool is_missing_at(const Column *column, int64_t row) {

@@ -18,6 +18,12 @@ odds_status outcome_find(Job *job, const OutcomeSpec *spec, const Table *table,
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
     TRY(find_named(job, table, "target", spec->target, &columns->target));
     TRY(find_named(job, table, "weights", spec->weights, &columns->weights));
+    if (spec->sampling_weights && (spec->weights || spec->trials))
+        return FAIL(
+            job, ODDS_BAD_USAGE,
+            "under {sampling-weights} each row is one observation, so it cannot go with {%s}",
+            spec->weights ? "weights" : "trials");
+    TRY(find_named(job, table, "sampling-weights", spec->sampling_weights, &columns->weights));
     return find_named(job, table, "trials", spec->trials, &columns->trials);
 }
 

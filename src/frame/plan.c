@@ -56,6 +56,14 @@ static odds_status add_products(Job *job, ModelFrame *frame, const int32_t *effe
     return ODDS_OK;
 }
 
+static odds_status plan_imputations(Job *job, ModelFrame *frame) {
+    for (int32_t i = 0; i < frame->plan.input_count; i++)
+        if (frame->plan.inputs[i].had_missing) frame->imputations = frame->spec->imputations;
+    if (frame->imputations) return ODDS_OK;
+    return job_notice(job, "unused-option", NULL,
+                      "{missing multiple} has no effect, since no feature has a missing value");
+}
+
 odds_status frame_plan(Job *job, ModelFrame *frame) {
     const Table *table = frame->table;
     Arena *arena = &job->scratch;
@@ -99,6 +107,6 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
                     table->layout.file);
 
     frame->scaled = switch_value(frame->spec->scale, !table->libsvm);
-    frame->has_intercept = switch_value(frame->spec->fit_intercept, true);
-    return ODDS_OK;
+    frame->has_intercept = switch_value(frame->spec->fit_intercept, true) && frame->matched == NONE;
+    return frame->spec->missing == MISSING_MULTIPLE ? plan_imputations(job, frame) : ODDS_OK;
 }

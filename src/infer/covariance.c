@@ -23,15 +23,59 @@ static void mirror(const Matrix *matrix, double factor) {
                 matrix_row(matrix, k)[j] = matrix_row(matrix, j)[k] *= factor;
 }
 
-static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, CovarianceKind kind,
+/* Σ n/(n - 1)·Σ (g - ḡ)·(g - ḡ)ᵀ over the strata and their n units (Binder 1983), as the sum over
+ * units less that over strata. With one stratum ḡ is the gradient at the optimum, and is left out.
+ */
+static odds_status survey_meat(Job *job, Rows *rows, const double *theta, Sandwich survey,
+                               Matrix *meat, Covariance *covariance) {
+    const Strata *strata = survey.clusters.strata;
+    Arena mark = job->scratch;
+    double *factors = NEW(&job->scratch, double, survey.length + strata->count);
+    Matrix of_strata = matrix_new(&job->scratch, strata->count > 1 ? meat->size : 0);
+    CHECK_MEMORY(job, &job->scratch);
+    covariance->clusters = (double)rows->count;
+    covariance->strata = 1;
+    if (strata->units_are_rows) {
+        for (int64_t row = 0; row < survey.length; row++)
+            if (survey.weights[row] > 0)
+                factors[row] = survey.weights[row] * stratum_factor(strata, strata->of_row[row]);
+        TRY(rows->sum(job, rows,
+                      &(Sums){theta, .hessian = meat, .block = covariance->block, .sandwich = true,
+                              .row_factors = factors}));
+    } else {
+        for (int32_t g = 0; g < survey.clusters.count; g++)
+            factors[g] = stratum_factor(strata, strata->of_unit[g]);
+        TRY(rows->cluster_sandwich(
+            job, rows, theta, covariance->block,
+            (Clusters){survey.clusters.of_row, survey.clusters.count, factors}, meat,
+            &covariance->clusters));
+    }
+    for (int32_t h = 0; h < strata->count; h++) factors[h] = 1 / fmax(strata->units[h] - 1, 1);
+    if (of_strata.size)
+        TRY(rows->cluster_sandwich(job, rows, theta, covariance->block,
+                                   (Clusters){strata->of_row, strata->count, factors}, &of_strata,
+                                   &covariance->strata));
+    for (int j = 0; j < of_strata.size; j++)
+        kernels()->add_scaled(j + 1, -1, matrix_row(&of_strata, j), matrix_row(meat, j));
+    /* As R's svyglm; where that leaves none, the design's own. */
+    double degrees = covariance->clusters - covariance->strata;
+    covariance->degrees = degrees >= meat->size ? degrees + 1 - meat->size : fmax(degrees, 1);
+    arena_release(&job->scratch, mark);
+    return ODDS_OK;
+}
+
+static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, Sandwich sandwich,
                                  Covariance *covariance) {
     int size = covariance->block.count;
     Matrix bread = covariance->matrix, meat = matrix_new(&job->scratch, size);
     Matrix half = matrix_new(&job->scratch, size);
     CHECK_MEMORY(job, &job->scratch);
     double factor = 1;
-    if (kind == COVARIANCE_CLUSTERED) {
-        TRY(rows->cluster_sandwich(job, rows, theta, covariance->block, &meat,
+    if (sandwich.clusters.strata) {
+        TRY(survey_meat(job, rows, theta, sandwich, &meat, covariance));
+    } else if (sandwich.clusters.count) {
+        Clusters clusters = {sandwich.clusters.of_row, sandwich.clusters.count, NULL};
+        TRY(rows->cluster_sandwich(job, rows, theta, covariance->block, clusters, &meat,
                                    &covariance->clusters));
         factor = covariance->clusters / (covariance->clusters - 1);
     } else {
@@ -49,10 +93,11 @@ static odds_status make_sandwich(Job *job, Rows *rows, const double *theta, Cova
 }
 
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
-                            CovarianceKind kind, Covariance *covariance) {
+                            Sandwich sandwich, Covariance *covariance) {
     int32_t parameters = problem->rows->parameters, count = 0;
     int32_t *terms = NEW(&job->scratch, int32_t, parameters);
-    *covariance = (Covariance){.position = NEW(&job->scratch, int32_t, parameters), NAN};
+    *covariance =
+        (Covariance){.position = NEW(&job->scratch, int32_t, parameters), NAN, NAN, INFINITY};
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < parameters; j++) {
         covariance->position[j] = problem->held[j] ? -1 : count;
@@ -65,8 +110,8 @@ odds_status covariance_make(Job *job, const Problem *problem, const Solution *so
     covariance->matrix = matrix_new(&job->scratch, count);
     CHECK_MEMORY(job, &job->scratch);
     TRY(cholesky_invert(job, &solution->curvature->matrix, &covariance->matrix));
-    if (kind == COVARIANCE_PLAIN) return ODDS_OK;
-    return make_sandwich(job, problem->rows, solution->theta, kind, covariance);
+    if (!sandwich.robust) return ODDS_OK;
+    return make_sandwich(job, problem->rows, solution->theta, sandwich, covariance);
 }
 
 double contrast_value(Contrast contrast, const double *theta) {
@@ -145,32 +190,5 @@ odds_status contrast_covariances(Job *job, const Covariance *covariance, const C
             }
         }
     }
-    return ODDS_OK;
-}
-
-odds_status wald_test(Job *job, const Covariance *covariance, const double *theta, int32_t first,
-                      int32_t count, Test *test) {
-    Arena *arena = &job->scratch, mark = *arena;
-    int size = 0, start = 0;
-    for (int32_t j = first + count - 1; j >= first; j--) {
-        if (covariance->position[j] < 0) continue;
-        start = covariance->position[j];
-        size++;
-    }
-    Matrix part = matrix_new(arena, size);
-    double *solved = NEW(arena, double, size), *pivots = NEW(arena, double, size);
-    CHECK_MEMORY(job, arena);
-    const int32_t *terms = covariance->block.terms + start;
-    for (int j = 0; j < size; j++) {
-        solved[j] = theta[terms[j]];
-        for (int k = 0; k <= j; k++)
-            matrix_row(&part, j)[k] = matrix_at(&covariance->matrix, start + j, start + k);
-    }
-    TRY(cholesky_factor(job, &part, 1e-11, pivots));
-    cholesky_solve(&part, solved);
-    *test = (Test){0, size};
-    for (int j = 0; j < size; j++)
-        test->statistic += pivots[j] > 0 ? solved[j] * theta[terms[j]] : (double)NAN;
-    arena_release(arena, mark);
     return ODDS_OK;
 }

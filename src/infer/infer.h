@@ -2,9 +2,16 @@
 #ifndef ODDS_INFER_INFER_H
 #define ODDS_INFER_INFER_H
 
+#include "base/groups.h"
 #include "solve/solve.h"
 
-typedef enum { COVARIANCE_PLAIN, COVARIANCE_ROBUST, COVARIANCE_CLUSTERED } CovarianceKind;
+/* Zeroed, there is none, and the information is trusted. */
+typedef struct {
+    bool robust;     /* there is one; without clusters, of rows */
+    Groups clusters; /* of a survey, if they have strata */
+    int64_t length;  /* the rows of a survey, and their weights */
+    const double *weights;
+} Sandwich;
 
 /* Entry (j, k) is priorⱼ·priorₖ·(δⱼₖ - factorⱼ·solvedₖ). */
 typedef struct {
@@ -14,19 +21,25 @@ typedef struct {
     double *work;
 } RowCovariance;
 
-typedef struct {
+typedef struct Covariance Covariance;
+struct Covariance {
     Block block;
-    Matrix matrix;         /* of the block's centred variables; both triangles */
-    RowCovariance by_rows; /* in its place, where the terms far outnumber the rows */
-    int32_t *position;     /* by term; -1 for one that is held */
-    double clusters;
-} Covariance;
+    Matrix matrix;           /* of the block's centred variables; both triangles */
+    RowCovariance by_rows;   /* in its place, where the terms far outnumber the rows */
+    int32_t *position;       /* by term; -1 for one that is held */
+    double clusters, strata; /* that have rows */
+    double degrees;          /* of freedom in its errors; infinite where those are taken as known */
 
-/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, the
- * kind must be plain, every term must have a ridge, and only the variances of contrasts can be
+    /* Under multiple imputation, the part of `matrix` that lies between imputations. */
+    const Covariance *between;
+    double imputations;
+};
+
+/* H⁻¹, or the sandwich H⁻¹·meat·H⁻¹, in job->scratch. Unless the problem wants its Hessian, there
+ * must be no sandwich, every term must have a ridge, and only the variances of contrasts can be
  * read. */
 odds_status covariance_make(Job *job, const Problem *problem, const Solution *solution,
-                            CovarianceKind kind, Covariance *covariance);
+                            Sandwich sandwich, Covariance *covariance);
 
 /* That case, once the block has its terms. */
 odds_status covariance_by_rows(Job *job, const Problem *problem, const double *theta,
@@ -42,20 +55,28 @@ typedef struct {
 double contrast_value(Contrast contrast, const double *theta);
 double contrast_variance(const Covariance *covariance, Contrast contrast);
 
+typedef struct {
+    double degrees;
+    double missing_information; /* NaN unless imputations were pooled */
+} Freedom;
+
+Freedom contrast_freedom(const Covariance *covariance, Contrast contrast);
+
 /* The lower triangle of the covariance of some contrasts, row by row. */
 odds_status contrast_covariances(Job *job, const Covariance *covariance, const Contrast *contrasts,
                                  int32_t count, double *cells);
 
 typedef struct {
-    double statistic, df;
+    double statistic, df, p_value;
 } Test;
 
-/* That the free ones among `count` terms from `first` on are all 0. The statistic is NaN if their
- * covariance is singular. */
-odds_status wald_test(Job *job, const Covariance *covariance, const double *theta, int32_t first,
-                      int32_t count, Test *test);
+/* That some parameters, none of them an intercept or held, are all 0. The statistic is on the scale
+ * of chi-squared, and NaN if their covariance is singular. */
+odds_status wald_test(Job *job, const Covariance *covariance, const double *theta,
+                      const int32_t *parameters, int32_t count, Test *test);
 
-/* The same, by twice the rise of the objective; NaN if that fit does not converge. */
+/* That the free ones among `count` from `first` on are, by twice the rise of the objective; NaN if
+ * that fit does not converge. */
 odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Solution *solution,
                                   int32_t first, int32_t count, Test *test);
 

@@ -34,6 +34,7 @@ odds_status likelihood_ratio_test(Job *job, const Problem *problem, const Soluti
     Solution refit;
     TRY(solve(job, &without, NULL, &refit));
     test->statistic = twice_the_rise(solution, &refit);
+    test->p_value = test->df > 0 ? chi_squared_tail(test->statistic, test->df) : (double)NAN;
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -97,5 +97,5 @@ odds_status measure_classes_by(Job *job, const MeasureSpec *spec, const ClassSco
 
 odds_status measure_classes(Job *job, const MeasureSpec *spec, const ClassScores *scores,
                             Evaluation *evaluation) {
-    return measure_classes_by(job, spec, scores, (Groups){NULL, 1}, evaluation);
+    return measure_classes_by(job, spec, scores, (Groups){.count = 1}, evaluation);
 }

@@ -27,6 +27,10 @@ odds_status measure_calibration_curve(Job *job, const Ranking *ranking, double l
                                       Evaluation *evaluation);
 odds_status measure_net_benefit(Job *job, const Ranking *ranking, Evaluation *evaluation);
 
+/* The AUC of pairs that share a set, and the baseline of answering each set's share of cases. */
+odds_status measure_within_sets(Job *job, const Scores *scores, Groups sets,
+                                Evaluation *evaluation);
+
 /* From the interval of the rate of positives. */
 void set_observed_expected(Evaluation *evaluation, ShareInterval rate);
 

@@ -16,15 +16,15 @@ typedef struct {
 /* The loss with its gradient and Hessian in the height (0) and the slope (1). */
 typedef struct {
     double loss, g0, g1, h00, h01, h11;
-} Sums;
+} LineSums;
 
 typedef struct {
     Job *job;
     Scores scores; /* as logits */
     const Ranking *ranking;
     Line line;
-    Sums of_slice[MAX_SLICES];
-    Sums as_given; /* of the line z itself, at which both fits start */
+    LineSums of_slice[MAX_SLICES];
+    LineSums as_given; /* of the line z itself, at which both fits start */
 } Regression;
 
 static void sum_slice(void *context, int64_t index, int worker) {
@@ -34,7 +34,7 @@ static void sum_slice(void *context, int64_t index, int worker) {
     const Kernels *kernel = kernels();
     Line line = regression->line;
     Slice slice = slice_at(scores->count, index);
-    Sums sums = {0};
+    LineSums sums = {0};
     for (int64_t first = slice.first; first < slice.end; first += BLOCK_ROWS) {
         int rows = slice.end - first < BLOCK_ROWS ? (int)(slice.end - first) : BLOCK_ROWS;
         const double *weights = scores->weights ? scores->weights + first : NULL;
@@ -56,14 +56,14 @@ static void sum_slice(void *context, int64_t index, int worker) {
     regression->of_slice[index] = sums;
 }
 
-static odds_status sum_rows(Regression *regression, Line line, Sums *sums) {
+static odds_status sum_rows(Regression *regression, Line line, LineSums *sums) {
     int64_t slices = slice_count(regression->scores.count);
     regression->line = line;
     TRY(parallel_for(regression->job, slices, sum_slice, regression));
-    *sums = (Sums){0};
-    for (const Sums *part = regression->of_slice; part < regression->of_slice + slices; part++)
-        *sums = (Sums){sums->loss + part->loss, sums->g0 + part->g0,   sums->g1 + part->g1,
-                       sums->h00 + part->h00,   sums->h01 + part->h01, sums->h11 + part->h11};
+    *sums = (LineSums){0};
+    for (const LineSums *part = regression->of_slice; part < regression->of_slice + slices; part++)
+        *sums = (LineSums){sums->loss + part->loss, sums->g0 + part->g0,   sums->g1 + part->g1,
+                           sums->h00 + part->h00,   sums->h01 + part->h01, sums->h11 + part->h11};
     return ODDS_OK;
 }
 
@@ -83,7 +83,7 @@ static odds_status fit_intercept(Regression *regression, Recalibration *fit) {
     double high = base_logit(ranking) - logit_of(regression, ranking->lowest);
     double intercept = fmin(fmax(0, low), high), last_move = INFINITY;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
-        Sums sums = regression->as_given;
+        LineSums sums = regression->as_given;
         if (intercept != 0) TRY(sum_rows(regression, (Line){intercept, 1, 0}, &sums));
         double step = sums.g0 == 0 ? 0 : -sums.g0 / sums.h00;
         if (fabs(step) <= LAST_STEP) {
@@ -102,7 +102,7 @@ static odds_status fit_intercept(Regression *regression, Recalibration *fit) {
 
 /* Damped Newton steps from `line`. Each moves the centre to the mean z by curvature, where the
  * Hessian is diagonal. Leaves `fit` as it is if they do not converge. */
-static odds_status descend(Regression *regression, Line line, Sums sums, Recalibration *fit) {
+static odds_status descend(Regression *regression, Line line, LineSums sums, Recalibration *fit) {
     const Ranking *ranking = regression->ranking;
     double range = logit_of(regression, ranking->highest) - logit_of(regression, ranking->lowest);
     for (int steps = 0; steps < MAX_STEPS; steps++) {
@@ -145,7 +145,7 @@ static odds_status fit_line(Regression *regression, Recalibration *fit) {
     if (!isnan(fit->slope)) return ODDS_OK;
     double middle = logit_of(regression, ranked_value(&ranking->positives, 0.5));
     Line level = {base_logit(ranking), 0, middle};
-    Sums sums;
+    LineSums sums;
     TRY(sum_rows(regression, level, &sums));
     return descend(regression, level, sums, fit);
 }

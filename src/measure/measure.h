@@ -2,6 +2,7 @@
 #ifndef ODDS_MEASURE_MEASURE_H
 #define ODDS_MEASURE_MEASURE_H
 
+#include "base/groups.h"
 #include "base/job.h"
 
 /* The scores of one class against the rest, whatever the family. Row i stands for weights[i] rows,
@@ -68,7 +69,9 @@ typedef struct {
 typedef struct {
     const char *method; /* the caller's to set, as are the next two */
     bool out_of_fold;   /* the rows were set aside from the fitted table */
+    bool matched;
     double auc_within_folds;
+    double auc_within_sets; /* if they are `matched` */
     double rows, positives, threshold, tp, fn, fp, tn;
     double accuracy, baseline_accuracy, f1, mcc;
     double recall, recall_ci_low, recall_ci_high;
@@ -110,12 +113,6 @@ Evaluation measure_counts(odds_counts counts, double level);
  * instead. */
 odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scores,
                            double threshold, const bool *called, Evaluation *evaluation);
-
-/* Rows that are alike within each group. */
-typedef struct {
-    const int32_t *of_row;
-    int32_t count;
-} Groups;
 
 /* Widens the intervals of measure_scores, with the same `called`, to allow for groups. */
 odds_status measure_allow_for_groups(Job *job, const Scores *scores, Groups groups,

@@ -20,6 +20,7 @@ typedef struct {
     Mean means[MEANS];
     Groups groups;
     double level;
+    double *influence, *work; /* for groups_variation */
 } Pairing;
 
 static void add(Pairing *pairing, int which, int64_t row, double weight, double difference) {
@@ -32,7 +33,7 @@ static void add(Pairing *pairing, int which, int64_t row, double weight, double 
 
 /* Of the sum of some means. */
 static double variance_of(const Pairing *pairing, const Mean *means, int count, double *degrees) {
-    double variance = 0, units = 0;
+    double variance = 0;
     for (const Mean *mean = means; mean < means + count && !pairing->groups.count; mean++) {
         double rows = mean->all.weight;
         if (!(rows > 1)) return NAN;
@@ -45,13 +46,13 @@ static double variance_of(const Pairing *pairing, const Mean *means, int count, 
             influence += (own.sum - own.weight * all.sum / all.weight) / all.weight;
             weight += own.weight;
         }
-        variance += influence * influence;
-        units += weight > 0;
+        pairing->influence[g] = weight > 0 ? influence : (double)NAN;
     }
-    *degrees = pairing->groups.count ? units - 1 : (double)INFINITY;
-    return !pairing->groups.count ? variance
-           : units > 1            ? variance * units / (units - 1)
-                                  : (double)NAN;
+    *degrees = INFINITY;
+    if (!pairing->groups.count) return variance;
+    Variation own = groups_variation(pairing->groups, pairing->influence, pairing->work);
+    *degrees = own.degrees;
+    return own.units > 1 ? own.variance : (double)NAN;
 }
 
 static Difference difference_of(const Pairing *pairing, int first, int count, double value) {
@@ -131,7 +132,10 @@ static odds_status pair_classes(Job *job, const Measured measured[2], Pairing *p
 odds_status measure_differences(Job *job, double level, const Measured measured[2],
                                 const Evaluation *const evaluations[2], Differences *differences) {
     Arena mark = job->scratch;
-    Pairing pairing = {.groups = measured->alike, .level = level};
+    Pairing pairing = {.groups = measured->alike,
+                       .level = level,
+                       NEW(&job->scratch, double, measured->alike.count),
+                       NEW(&job->scratch, double, 2 * strata_count(measured->alike))};
     for (int k = 0; k < MEANS && pairing.groups.count; k++)
         pairing.means[k].by_group = NEW(&job->scratch, Total, pairing.groups.count);
     CHECK_MEMORY(job, &job->scratch);

@@ -17,13 +17,13 @@ typedef struct {
     PerBucket *places;              /* for each slice: its counts, and then where it writes */
     bool weighted[MAX_SLICES];      /* whether a slice has a row that is not exactly one row */
     PerBucket starts;
-    Entries classes[CLASSES];
-    Entries spare; /* `spare_size` entries for each worker */
+    Keyed classes[CLASSES];
+    Keyed spare; /* `spare_size` entries for each worker */
     int64_t spare_size;
 } Sorter;
 
-static Entries new_entries(Arena *arena, int64_t count, bool weighted) {
-    return (Entries){NEW(arena, Key, count), weighted ? NEW(arena, double, count) : NULL};
+static Keyed new_entries(Arena *arena, int64_t count, bool weighted) {
+    return (Keyed){NEW(arena, Key, count), weighted ? NEW(arena, double, count) : NULL};
 }
 
 static odds_status choose_splitters(Job *job, Sorter *sorter) {
@@ -35,7 +35,7 @@ static odds_status choose_splitters(Job *job, Sorter *sorter) {
     if (buckets == 1) return ODDS_OK;
 
     int draws = buckets * DRAWS_PER_BUCKET, drawn = 0;
-    Entries sample = new_entries(&job->scratch, 2 * draws, false);
+    Keyed sample = new_entries(&job->scratch, 2 * draws, false);
     CHECK_MEMORY(job, &job->scratch);
     Random random = {0};
     for (int64_t tries = 0; drawn < draws && tries < scores->count; tries++) {
@@ -43,7 +43,7 @@ static odds_status choose_splitters(Job *job, Sorter *sorter) {
         if (scores->weights && scores->weights[row] == 0) continue;
         sample.keys[drawn++] = key_of(scores->values[row]);
     }
-    sort_entries(sample, drawn, entries_from(sample, draws));
+    sort_entries(sample, drawn, keyed_from(sample, draws));
 
     /* A score that is drawn as a splitter twice gets a bucket to itself, which needs no sorting. */
     for (int b = 1; b < buckets; b++) {
@@ -140,13 +140,13 @@ static void sort_bucket(void *context, int64_t bucket, int worker) {
     if (is_one_score(sorter, bucket)) return;
     for (int c = 0; c < CLASSES; c++) {
         const int64_t *starts = sorter->starts[c] + bucket;
-        sort_entries(entries_from(sorter->classes[c], starts[0]), starts[1] - starts[0],
-                     entries_from(sorter->spare, worker * sorter->spare_size));
+        sort_entries(keyed_from(sorter->classes[c], starts[0]), starts[1] - starts[0],
+                     keyed_from(sorter->spare, worker * sorter->spare_size));
     }
 }
 
 /* The running sum carries its rounding error along, so that ten weights of 0.1 reach 1. */
-static RankedClass finish_class(Entries entries, int64_t count) {
+static RankedClass finish_class(Keyed entries, int64_t count) {
     entries.keys[count] = NO_KEY;
     double sum = 0, lost = 0;
     for (int64_t i = 0; entries.weights && i <= count; i++) {

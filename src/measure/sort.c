@@ -18,19 +18,19 @@ static uint64_t leading_bits(Digits digits, Key key) {
     return (key - digits.lowest) >> digits.shift;
 }
 
-static void move_entry(Entries from, int64_t source, Entries to, int64_t target) {
+static void move_entry(Keyed from, int64_t source, Keyed to, int64_t target) {
     to.keys[target] = from.keys[source];
     if (from.weights && to.weights) to.weights[target] = from.weights[source];
 }
 
-static void insertion_sort(Entries entries, int64_t count) {
+static void insertion_sort(Keyed entries, int64_t count) {
     for (int64_t i = 1; i < count; i++) {
         Key key = entries.keys[i];
         double weight = entries.weights ? entries.weights[i] : 1;
         int64_t place = i;
         for (; place > 0 && entries.keys[place - 1] > key; place--)
             move_entry(entries, place - 1, entries, place);
-        move_entry((Entries){&key, &weight}, 0, entries, place);
+        move_entry((Keyed){&key, &weight}, 0, entries, place);
     }
 }
 
@@ -57,7 +57,7 @@ static void counts_to_places(uint32_t *counts, size_t size) {
     }
 }
 
-static void sort_by_digits(Entries entries, int64_t count, Entries spare, Digits digits) {
+static void sort_by_digits(Keyed entries, int64_t count, Keyed spare, Digits digits) {
     uint32_t low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS];
     size_t size = (size_t)1 << digits.bits, mask = size - 1;
     memset(low, 0, size * sizeof *low);
@@ -76,7 +76,7 @@ static void sort_by_digits(Entries entries, int64_t count, Entries spare, Digits
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level settles 10 or more of the 64 bits. */
-void sort_entries(Entries entries, int64_t count, Entries spare) {
+void sort_entries(Keyed entries, int64_t count, Keyed spare) {
     if (count <= SHORT_RUN) {
         insertion_sort(entries, count);
         return;
@@ -92,6 +92,6 @@ void sort_entries(Entries entries, int64_t count, Entries spare) {
         int64_t first = i - 1;
         while (first > 0 && leading_bits(digits, keys[first - 1]) == shared) first--;
         while (i + 1 < count && leading_bits(digits, keys[i + 1]) == shared) i++;
-        sort_entries(entries_from(entries, first), i + 1 - first, spare);
+        sort_entries(keyed_from(entries, first), i + 1 - first, spare);
     }
 }

@@ -31,13 +31,13 @@ static inline double key_value(Key key) {
 typedef struct {
     Key *keys;
     double *weights; /* each moves with its key; may be NULL */
-} Entries;
+} Keyed;
 
-static inline Entries entries_from(Entries entries, int64_t first) {
-    return (Entries){entries.keys + first, entries.weights ? entries.weights + first : NULL};
+static inline Keyed keyed_from(Keyed entries, int64_t first) {
+    return (Keyed){entries.keys + first, entries.weights ? entries.weights + first : NULL};
 }
 
 /* A stable sort into rising keys, for as many as fit a core's cache. `spare` has room for them. */
-void sort_entries(Entries entries, int64_t count, Entries spare);
+void sort_entries(Keyed entries, int64_t count, Keyed spare);
 
 #endif

@@ -59,7 +59,7 @@ static Groups renumber(int32_t *of_row, int64_t count, int64_t *numbers, int64_t
         if (*number <= before) *number = ++*last;
         of_row[row] = (int32_t)(*number - before - 1);
     }
-    return (Groups){of_row, (int32_t)(*last - before)};
+    return (Groups){of_row, .count = (int32_t)(*last - before)};
 }
 
 static odds_status measure_two_classes(Job *job, const MeasureSpec *spec, const Measured *measured,
@@ -77,6 +77,7 @@ static odds_status measure_two_classes(Job *job, const MeasureSpec *spec, const 
         if (all.weights) own.scores.weights = all.weights + first;
         if (all.called) own.called = all.called + first;
         if (all.alike) own.alike = renumber(all.alike + first, count, numbers, &last);
+        if (measured->alike.strata) own.alike.strata = &UNSTRATIFIED;
         TRY(measure_whole(job, spec, &own, &evaluations[k]));
     }
     return ODDS_OK;
@@ -92,8 +93,8 @@ odds_status measure_subgroups(Job *job, const MeasureSpec *spec, const Measured 
     CHECK_MEMORY(job, &job->scratch);
     CHECK_MEMORY(job, &job->kept);
     if (measured->of_classes.classes > 0)
-        TRY(measure_classes_by(job, spec, &measured->of_classes, (Groups){by.of_row, by.count},
-                               evaluations));
+        TRY(measure_classes_by(job, spec, &measured->of_classes,
+                               (Groups){by.of_row, .count = by.count}, evaluations));
     else TRY(measure_two_classes(job, spec, measured, by, evaluations));
     for (int32_t k = 0; k < by.count; k++) {
         if (!(evaluations[k].rows > 0)) continue;

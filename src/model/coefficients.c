@@ -94,7 +94,8 @@ const char *effect_holds_at(Arena *arena, const Encoding *encoding, const Effect
 }
 
 static Coefficient figures_of(const Terms *terms, int32_t term, bool indicator) {
-    Coefficient row = {.estimate = terms->estimate[term],
+    Coefficient row = {.place = term,
+                       .estimate = terms->estimate[term],
                        .std_error = figure_at(terms->std_error, term),
                        .p_value = figure_at(terms->p_value, term),
                        .ci_low = figure_at(terms->ci_low, term),
@@ -131,7 +132,7 @@ static double list_effect(Arena *arena, const odds_model *model, const Terms *te
     double centring = 0;
     for (int32_t index = 0; index < effect->width; index++) {
         int32_t term = effect->first + index;
-        if (!terms->listed[term]) continue;
+        if (!terms->listed[term] || term_stands_in(model, effect, index)) continue;
         Coefficient row = figures_of(terms, term, indicator);
         row.term = effect_term_name(arena, encoding, effect, index);
         if (row.term == own_name) row.term = column; /* not the model's own copy */
@@ -173,7 +174,8 @@ Coefficient *coefficients_list(Arena *arena, const odds_model *model, int64_t *c
         int64_t first = *count;
         list_terms(arena, model, &sets[k], rows, count);
         const char *name = model->by_class ? arena_text(arena, model->classes.items[k]) : NULL;
-        for (; name && first < *count; first++) rows[first].of_class = name;
+        for (; name && first < *count; first++)
+            rows[first].of_class = name, rows[first].place += k * model->encoding.terms;
     }
     return rows;
 }

@@ -11,6 +11,7 @@ typedef struct {
     double odds_ratio, odds_ratio_low, odds_ratio_high, odds_ratio_p_value;
     double mean, deviation, odds_ratio_per_deviation, strength, unit;
     bool spline, two_valued;
+    int64_t place; /* no key: its score · the terms + its term */
 } Coefficient;
 
 /* One for each listed term but those of shapes and surfaces. They and their text are in `arena`,

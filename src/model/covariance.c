@@ -70,19 +70,37 @@ double error_of_sum(const odds_model *model, const double *x) {
     return variance < 0 ? 0 : sqrt(variance);
 }
 
+double error_of_parameters(const odds_model *model, double *slopes) {
+    const TermCovariance *covariance = &model->covariance;
+    int64_t terms = covaried_terms(model);
+    bool ordinal = model->cutpoints.estimate;
+    for (int64_t p = ordinal ? terms : 0; p < covariance->size; p += ordinal ? 1 : terms)
+        for (int64_t j = 1; j < terms; j++)
+            slopes[(ordinal ? 0 : p) + j] += (ordinal ? 1 : -1) * covariance->centre[j] * slopes[p];
+    double variance = 0;
+    for (int64_t j = 0; j < covariance->size; j++)
+        for (int64_t k = 0; slopes[j] != 0 && k < covariance->size; k++)
+            variance += slopes[j] * slopes[k] * cell_at(covariance, j, k);
+    return variance < 0 ? 0 : sqrt(variance);
+}
+
+const char *why_no_covariance(const odds_model *model) {
+    return !model->training.penalty                     ? "it was defined from coefficients alone"
+           : covaried_parameters(model) > MOST_COVARIED ? "it has over 500 terms"
+           : !model->training.intervals
+               ? "its fit gave no standard errors, or it was calibrated; fit it with {penalty "
+                 "none}, "
+                 "or a number for {C}"
+               : "it was calibrated, or saved by an earlier oddsmith; fit it again";
+}
+
 odds_status require_covariance(Job *job, const odds_model *model) {
     TRY(require_binomial(job, model, ADVICE("{interval}")));
+    TRY(require_unmatched(job, model, ADVICE("{interval}")));
     if (model->covariance.size) return ODDS_OK;
-    const char *why =
-        !model->training.penalty                     ? "it was defined from coefficients alone"
-        : covaried_parameters(model) > MOST_COVARIED ? "it has over 500 terms"
-        : !model->training.intervals
-            ? "its fit gave no standard errors, or it was calibrated; fit it with {penalty none}, "
-              "or a number for {C}"
-            : "it was calibrated, or saved by an earlier oddsmith; fit it again";
     return FAIL(job, ODDS_BAD_USAGE,
                 "{interval} needs the covariance of the estimates, which this model lacks: %s",
-                ADVICE(why));
+                ADVICE(why_no_covariance(model)));
 }
 
 odds_status notice_known_pairs(Job *job, const odds_model *model) {

@@ -20,6 +20,13 @@ void add_terms(const odds_model *model, const Effect *effect, Value first, Value
 /* For a model of one score: the standard error of Σ xⱼ·estimateⱼ, where x₀ is the intercept's. */
 double error_of_sum(const odds_model *model, const double *x);
 
+/* For a model of any family: the standard error of a figure with these slopes in the covaried
+ * parameters, which it spoils. */
+double error_of_parameters(const odds_model *model, double *slopes);
+
+/* Of a model that has none, as words for ADVICE. */
+const char *why_no_covariance(const odds_model *model);
+
 /* Refuses a model that cannot give a probability its interval, for the option "interval". */
 odds_status require_covariance(Job *job, const odds_model *model);
 

@@ -6,7 +6,8 @@
 
 #define MODEL_FORMAT "oddsmith"
 
-/* A binomial model is saved as version 1, which every release reads, unless it lists pairs. */
+/* A binomial model is saved as version 1, which every release reads, unless that could not score
+ * it. */
 enum { BINOMIAL_VERSION = 1, MODEL_VERSION = 2 };
 
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output);

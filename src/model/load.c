@@ -9,6 +9,14 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
+/* 0 if it is absent. */
+static double read_positive(Node node) {
+    if (node_is_null(node)) return 0;
+    double value = node_finite(node);
+    node_require(node, value > 0, "above 0");
+    return value;
+}
+
 static void read_training(Node node, Training *training) {
     static const char *const PENALTIES[] = {"l2", "l1", "elasticnet", "none", "firth"};
     static const char *const INTERVALS[] = {"wald", "profile", "robust", "clustered", "gaussian"};
@@ -25,6 +33,12 @@ static void read_training(Node node, Training *training) {
     Node intervals = node_member(node, "intervals");
     if (!node_is_null(intervals))
         training->intervals = INTERVALS[node_choice(intervals, INTERVALS, COUNT(INTERVALS))];
+    training->sampled = !node_is_null(node_member(node, "sampling_weights"));
+    Node weights = node_member(node, training->sampled ? "sampling_weights" : "weights");
+    if (!node_is_null(weights)) training->weights = node_text(weights);
+    if (training->sampled && training->intervals) training->intervals = "design";
+    training->degrees = read_positive(node_member(node, "degrees_of_freedom"));
+    training->imputations = read_positive(node_member(node, "imputations"));
 }
 
 static TextList read_texts(Node list) {
@@ -389,6 +403,9 @@ odds_status model_from_json(Job *job, const char *name, Json json, odds_model **
         kind = (FamilyChoice)node_choice(node_member(root, "family"), FAMILY_NAMES, 3);
     if (kind == FAMILY_BINOMIAL) read_outcome(root, model);
     else read_classes(root, kind, model);
+    Node matched = node_member(root, "matched");
+    if (version == MODEL_VERSION && kind == FAMILY_BINOMIAL && !node_is_null(matched))
+        model->matched = node_text(matched);
     model->na = read_texts(node_member(root, "na"));
     if (!node_is_null(training)) read_training(training, &model->training);
     Node left_out = node_member(root, "left_out");

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/distribution.h"
 #include "base/matrix.h"
 #include "base/number.h"
 #include "kernel/kernel.h"
@@ -26,6 +27,7 @@ const char *intervals_in_words(const char *intervals) {
         {"profile", "profile likelihood"},
         {"robust", "robust (sandwich)"},
         {"clustered", "clustered (sandwich)"},
+        {"design", "design-based (survey)"},
         {"gaussian", "the Gaussian approximation under the penalty"}};
     for (size_t k = 0; intervals && k < sizeof KINDS / sizeof *KINDS; k++)
         if (strcmp(intervals, KINDS[k][0]) == 0) return KINDS[k][1];
@@ -36,6 +38,18 @@ odds_status require_binomial(Job *job, const odds_model *model, const char *what
     if (!model || is_binomial(model->family)) return ODDS_OK;
     return FAIL(job, ODDS_BAD_USAGE, "%s is for binomial models, and this one is %s", what,
                 FAMILY_NAMES[model->family->kind]);
+}
+
+odds_status require_unmatched(Job *job, const odds_model *model, const char *what) {
+    if (!model || !model->matched) return ODDS_OK;
+    return FAIL(job, ODDS_BAD_USAGE,
+                "%s needs a row's own risk, and a model of matched sets only compares rows within "
+                "a set of %s; predict and effects take it",
+                what, EXCERPT(model->matched));
+}
+
+double model_critical(const odds_model *model, double level) {
+    return student_critical(level, model_degrees(model));
 }
 
 int class_width(const odds_model *model) {
@@ -130,8 +144,10 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     copy->by_term = NULL;
     copy->covariance = (TermCovariance){0};
     Arena *arena = &copy->arena;
-    const char **texts[] = {&copy->target, &copy->positive,         &copy->negative,
-                            &copy->trials, &copy->training.penalty, &copy->training.intervals};
+    const char **texts[] = {&copy->target,           &copy->positive,
+                            &copy->negative,         &copy->trials,
+                            &copy->training.penalty, &copy->training.intervals,
+                            &copy->training.weights, &copy->matched};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
         *texts[k] = arena_text(arena, *texts[k]);
     copy->grouping = grouping_copy(arena, model->grouping);

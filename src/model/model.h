@@ -2,6 +2,8 @@
 #ifndef ODDS_MODEL_MODEL_H
 #define ODDS_MODEL_MODEL_H
 
+#include <math.h>
+
 #include "base/options.h"
 #include "family/family.h"
 #include "model/levels.h"
@@ -29,8 +31,13 @@ typedef struct {
     bool learnt;         /* each column has a penalty of its own */
     bool scaled;
     double rows, positives;
-    const char *intervals; /* "wald", "profile", "robust", "clustered", "gaussian" or NULL */
+    const char
+        *intervals; /* "wald", "profile", "robust", "clustered", "design", "gaussian" or NULL */
     double level;
+    const char *weights; /* the column, or NULL */
+    bool sampled;        /* they were sampling weights */
+    double degrees;      /* of freedom, for Student's intervals; 0 for the normal ones */
+    double imputations;  /* that were pooled, or 0 */
 } Training;
 
 /* Of the estimates, in the user's units; see covariance.h. Zeroed, there is none. */
@@ -50,8 +57,9 @@ enum { MOST_CLASSES = 2000 };
 struct odds_model {
     Arena arena; /* owns everything below */
     const char *target, *positive, *negative;
-    const char *trials; /* the column that `target` counted events out of, or NULL */
-    Grouping grouping;  /* zeroed unless training had the option "versus" */
+    const char *trials;  /* the column that `target` counted events out of, or NULL */
+    const char *matched; /* the column of sets within which it gives probabilities, or NULL */
+    Grouping grouping;   /* zeroed unless training had the option "versus" */
     double threshold;
     TextList na;       /* the spellings of a missing value that training was told of */
     TextList left_out; /* the LIBSVM features that training saw, and that are no inputs */
@@ -87,6 +95,22 @@ const char *intervals_in_words(const char *intervals);
 
 /* Refuses a model of another family. `what` names what was asked for, and may name options. */
 odds_status require_binomial(Job *job, const odds_model *model, const char *what);
+
+/* Refuses a matched model, which gives a row no probability of its own. */
+odds_status require_unmatched(Job *job, const odds_model *model, const char *what);
+
+/* How many standard errors an interval reaches to either side. */
+double model_critical(const odds_model *model, double level);
+
+static inline double model_degrees(const odds_model *model) {
+    return model->training.degrees > 0 ? model->training.degrees : (double)INFINITY;
+}
+
+/* After multiple imputation, the term of missing values is only the mean of the other levels. */
+static inline bool term_stands_in(const odds_model *model, const Effect *effect, int32_t index) {
+    return model->training.imputations > 0 && effect_type(effect)->reads_text &&
+           model->encoding.inputs[effect->input].had_missing && index == effect->width - 1;
+}
 
 /* An empty model for the caller to fill; odds_model_free ends it, however far it got. */
 odds_status model_new(Job *job, odds_model **model);

@@ -1,8 +1,7 @@
-#include <math.h>
-
 #include "base/emit.h"
 #include "model/covariance.h"
 #include "model/file.h"
+#include <math.h>
 
 /* JSON has no infinity, and an interval may be open. */
 static void write_numbers(Emitter *out, const char *key, const double *values, int64_t count) {
@@ -33,8 +32,14 @@ static void write_training(Emitter *out, const Training *training) {
     emit_flag(out, "scaled", training->scaled);
     emit_number(out, "rows", training->rows);
     emit_number(out, "positives", training->positives);
-    emit_text(out, "intervals", training->intervals);
+    /* The first release knows a survey's errors only as a sandwich. */
+    emit_text(out, "intervals",
+              training->sampled && training->intervals ? "robust" : training->intervals);
     emit_number(out, "level", training->level);
+    if (training->weights)
+        emit_text(out, training->sampled ? "sampling_weights" : "weights", training->weights);
+    if (training->degrees > 0) emit_number(out, "degrees_of_freedom", training->degrees);
+    if (training->imputations > 0) emit_number(out, "imputations", training->imputations);
     emit_close(out, '}');
 }
 
@@ -185,7 +190,8 @@ static void write_by_class(Emitter *out, const odds_model *model) {
 }
 
 static void write_outcome(Emitter *out, const odds_model *model) {
-    bool first_version = is_binomial(model->family) && !encoding_is_of_version_2(&model->encoding);
+    bool first_version = is_binomial(model->family) &&
+                         !encoding_is_of_version_2(&model->encoding) && !model->matched;
     emit_number(out, "version", first_version ? BINOMIAL_VERSION : MODEL_VERSION);
     emit_text(out, "target", model->target);
     if (!first_version) emit_text(out, "family", FAMILY_NAMES[model->family->kind]);
@@ -200,6 +206,7 @@ static void write_outcome(Emitter *out, const odds_model *model) {
     if (positives.count) write_texts(out, "positive_labels", positives.items, positives.count);
     if (negatives.count) write_texts(out, "negative_labels", negatives.items, negatives.count);
     emit_text(out, "trials", model->trials);
+    if (model->matched) emit_text(out, "matched", model->matched);
     emit_number(out, "threshold", model->threshold);
 }
 

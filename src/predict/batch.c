@@ -46,7 +46,7 @@ typedef struct {
     int count;
     double z[BLOCK_ROWS];
     int32_t entries_passed[BLOCK_ROWS]; /* of each sparse row */
-} Block;
+} RowBlock;
 
 /* ---- Planning -------------------------------------------------------------------------------- */
 
@@ -165,7 +165,7 @@ static double add_slowly(Work *work, const Step *step, int64_t row, double z) {
 }
 
 /* A missing value turns its row's sum into NaN, so missing values are sought only in such rows. */
-static void add_dense(Work *work, const Step *step, Block *block) {
+static void add_dense(Work *work, const Step *step, RowBlock *block) {
     double before[BLOCK_ROWS];
     memcpy(before, block->z, (size_t)block->count * sizeof *before);
     dense_add(&step->dense, block->first, block->count, block->z);
@@ -174,7 +174,7 @@ static void add_dense(Work *work, const Step *step, Block *block) {
         block->z[i] = add_slowly(work, step, block->first + i, before[i]);
 }
 
-static void add_sparse(const Work *work, const Step *step, Block *block) {
+static void add_sparse(const Work *work, const Step *step, RowBlock *block) {
     if (!work->term_of) return;
     const SparseRows *sparse = &work->sparse;
     const double *estimate = work->binding->model->terms.estimate;
@@ -193,7 +193,7 @@ static void add_sparse(const Work *work, const Step *step, Block *block) {
     }
 }
 
-static void add_step(Work *work, const Step *step, Block *block) {
+static void add_step(Work *work, const Step *step, RowBlock *block) {
     if (step->kind == STEP_DENSE) {
         add_dense(work, step, block);
     } else if (step->kind == STEP_SPARSE) {
@@ -215,7 +215,7 @@ static void note_failure(Work *work, long long row) {
 }
 
 /* Only a score close to the threshold's own needs its probability worked out. */
-static int64_t count_positives(const Block *block, double threshold) {
+static int64_t count_positives(const RowBlock *block, double threshold) {
     double low = logit(threshold * (1 - 1e-9)), high = logit(fmin(threshold * (1 + 1e-9), 1));
     int clear = count_clearly_above(block->z, block->count, low, high);
     if (clear >= 0 && threshold >= 1e-300) return clear;
@@ -228,7 +228,7 @@ static int64_t count_positives(const Block *block, double threshold) {
     return positives;
 }
 
-static Extremes extremes_of(const Block *block, const double *weights) {
+static Extremes extremes_of(const RowBlock *block, const double *weights) {
     Extremes found = {INFINITY, -INFINITY, block->first, block->first};
     const int count = block->count;
     for (int i = 0; (i = next_outside(block->z, i, count, found.low, found.high)) < count; i++) {
@@ -251,7 +251,7 @@ static void find_extreme_rows(const Extremes *blocks, int64_t count, int64_t row
     rows[1] = highest->high_row;
 }
 
-static void finish_block(Work *work, Block *block) {
+static void finish_block(Work *work, RowBlock *block) {
     const Batch *batch = work->batch;
     const odds_model *model = work->binding->model;
     int32_t input = model->encoding.offset;
@@ -272,7 +272,7 @@ static void finish_block(Work *work, Block *block) {
 static void score_block(void *context, int64_t index, int worker) {
     (void)worker;
     Work *work = context;
-    Block block;
+    RowBlock block;
     block.first = index * BLOCK_ROWS;
     int64_t left = work->binding->table->rows - block.first;
     block.count = left < BLOCK_ROWS ? (int)left : BLOCK_ROWS;

@@ -8,7 +8,8 @@ odds_status binding_open(Job *job, const odds_model *model, Binding *binding) {
     *binding = (Binding){.model = model,
                          .names = {NEW(&job->scratch, const char *, count), count},
                          .plain = NEW(&job->scratch, bool, count),
-                         .sources = NEW(&job->scratch, Source, count)};
+                         .sources = NEW(&job->scratch, Source, count),
+                         .reads_sets = model->matched};
     bool *used = NEW(&job->scratch, bool, count);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t i = 0; i < count; i++) binding->names.items[i] = encoding->inputs[i].name;
@@ -106,6 +107,18 @@ static odds_status find_columns(Job *job, Binding *binding, const Table *table) 
     return first_absent ? refuse_absent(job, binding, table, first_absent, absent - 1) : ODDS_OK;
 }
 
+static odds_status find_sets(Job *job, Binding *binding, Table *table) {
+    const char *name = binding->model->matched;
+    binding->sets = name_index_find(&table->names, name, strlen(name));
+    if (binding->sets < 0 || table->columns[binding->sets].want)
+        return FAIL(job, ODDS_BAD_DATA,
+                    "%s needs one column named '%s', since the model gives probabilities within "
+                    "its matched sets",
+                    table->layout.file, EXCERPT(name));
+    table->columns[binding->sets].want = WANT_TEXT;
+    return ODDS_OK;
+}
+
 odds_status binding_choose(Job *job, Binding *binding, Table *table) {
     TRY(table->libsvm ? find_features(job, binding, table) : find_columns(job, binding, table));
     const Encoding *encoding = &binding->model->encoding;
@@ -120,7 +133,7 @@ odds_status binding_choose(Job *job, Binding *binding, Table *table) {
         column->want = encoding->inputs[i].text ? WANT_TEXT : WANT_NUMBERS;
         column->may_stay_sparse = binding->plain[i];
     }
-    return ODDS_OK;
+    return binding->reads_sets ? find_sets(job, binding, table) : ODDS_OK;
 }
 
 /* A LIBSVM feature that no row of the batch has. */

@@ -20,6 +20,8 @@ typedef struct {
     TextList names;
     bool *plain; /* by input: its one effect is the number itself, so it may stay sparse */
     Source *sources;
+    bool reads_sets; /* the model is matched, and its rows are to be compared */
+    int32_t sets;    /* then, their column */
     const Table *table;
     KeyIndex inputs; /* these two are made for the first batch of LIBSVM rows */
     NameIndex left_out;

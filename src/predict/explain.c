@@ -246,7 +246,7 @@ static odds_status add_interval(Job *job, const Row *row, Explanation *explanati
          effect < encoding->effects + encoding->effect_count; effect++)
         add_terms(row->model, effect, row->values[effect->input],
                   row->values[effect_second_input(encoding, effect)], 1, x);
-    double reach = normal_critical(explanation->level) * error_of_sum(row->model, x);
+    double reach = model_critical(row->model, explanation->level) * error_of_sum(row->model, x);
     explanation->probability_low = logistic(explanation->logit - reach);
     explanation->probability_high = logistic(explanation->logit + reach);
     return notice_known_pairs(job, row->model);
@@ -307,6 +307,7 @@ odds_status explain(Job *job, const ScoringSpec *spec, const MeasureSpec *measur
         return FAIL(job, ODDS_BAD_USAGE, "{probability} needs {solve COL}, the column to vary");
     explanation->boundary = boundary_of(model, explanation->threshold);
     if (!explanation->has_case) return ODDS_OK;
+    TRY(require_unmatched(job, model, "explaining a case"));
     Row row = {spec, model, .solved = NONE};
     return explain_case(job, &row, given, explanation);
 }

@@ -12,6 +12,7 @@
 #include "predict/csv_text.h"
 #include "predict/reasons.h"
 #include "predict/scorer.h"
+#include "table/categories.h"
 
 /* Threads write pieces of the output side by side, a round of them at a time. */
 enum { PIECE_ROWS = 2048, ROUND_PIECES = 32 };
@@ -61,13 +62,14 @@ static odds_status refuse_binomial_options(Job *job, PredictSpec spec, const odd
     if (spec.threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
     if (spec.scoring->reasons) TRY(require_binomial(job, model, ADVICE("{reasons}")));
     if (spec.scoring->points == SWITCH_ON) TRY(require_binomial(job, model, ADVICE("{points}")));
+    if (spec.scoring->points == SWITCH_ON) TRY(require_unmatched(job, model, ADVICE("{points}")));
     return ODDS_OK;
 }
 
 /* A model with a covariance has few enough columns for none to stay sparse. */
 static odds_status prepare_intervals(Job *job, const odds_model *model, Run *run) {
     TRY(require_covariance(job, model));
-    run->critical = normal_critical(run->spec.level);
+    run->critical = model_critical(model, run->spec.level);
     memset(run->scorer.binding.plain, 0, (size_t)model->encoding.input_count * sizeof(bool));
     return notice_known_pairs(job, model);
 }
@@ -88,8 +90,26 @@ static odds_status begin(Job *job, const odds_model *model, const odds_data *dat
     return reader_open(job, data, &plan, &run->reader);
 }
 
+/* A row's probability is that of being its set's one case. */
+static odds_status score_sets(Job *job, Run *run) {
+    Batch *batch = &run->batch;
+    int64_t rows = run->table->rows;
+    if (!batch->logits) batch->logits = NEW(&job->scratch, double, rows);
+    if (!batch->probabilities) batch->probabilities = NEW(&job->scratch, double, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    TRY(scorer_run(job, &run->scorer, run->table, batch));
+    Groups sets;
+    TRY(matched_sets(job, run->table, run->scorer.binding.sets, NULL, &sets));
+    TRY(sets_condition(job, sets, rows, NULL, NULL, batch->logits, batch->probabilities, NULL));
+    batch->positives = 0;
+    for (int64_t row = 0; row < rows; row++)
+        batch->positives += batch->probabilities[row] >= batch->threshold;
+    return ODDS_OK;
+}
+
 static odds_status score_batch(Job *job, Run *run, Prediction *prediction) {
-    TRY(scorer_run(job, &run->scorer, run->table, &run->batch));
+    TRY(run->scorer.binding.reads_sets ? score_sets(job, run)
+                                       : scorer_run(job, &run->scorer, run->table, &run->batch));
     prediction->rows += (double)run->table->rows;
     prediction->positives += (double)run->batch.positives;
     return ODDS_OK;
@@ -138,10 +158,11 @@ odds_status predict_classes(Job *job, PredictSpec spec, const odds_model *model,
         return predict_arrays(job, spec, model, data, probabilities, scores, prediction);
     /* The logits wait in the first half of the array, which is then filled from its end. */
     Prediction unwanted = {0}, *found = prediction ? prediction : &unwanted;
-    TRY(predict_arrays(job, spec, model, data, NULL, probabilities, found));
+    if (model->matched) TRY(predict_arrays(job, spec, model, data, probabilities, scores, found));
+    else TRY(predict_arrays(job, spec, model, data, NULL, probabilities, found));
     for (int64_t row = (int64_t)found->rows - 1; row >= 0; row--) {
-        double z = probabilities[row];
-        if (scores) scores[row] = z;
+        double z = model->matched ? logit(probabilities[row]) : probabilities[row];
+        if (scores && !model->matched) scores[row] = z;
         class_probabilities(model, &z, probabilities + 2 * row);
     }
     return ODDS_OK;
@@ -327,8 +348,9 @@ static void make_room(Arena *arena, Run *run) {
 }
 
 static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *prediction) {
+    bool whole = run->scorer.binding.reads_sets; /* a set's rows may lie anywhere */
     for (bool first = true;; first = false) {
-        TRY(reader_read_batch(job, run->reader, &run->table));
+        TRY((whole ? reader_read_all : reader_read_batch)(job, run->reader, &run->table));
         int64_t rows = run->table->rows;
         Arena mark = job->scratch;
         make_room(&job->scratch, run);
@@ -339,6 +361,7 @@ static odds_status stream_batches(Job *job, Run *run, Sink *sink, Prediction *pr
         TRY(reasons_attach(job, &run->reasons));
         TRY(write_rows(job, run, sink));
         arena_release(&job->scratch, mark);
+        if (whole) return conclude(job, run, prediction);
     }
 }
 

@@ -75,6 +75,10 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     draw_subgroups(&page, result, true);
     draw_subgroups(&page, result, false);
     draw_comparison(&page, result);
+    Tree tests = tree_in(result, "anova");
+    for (int64_t k = 0; k < tests.count; k++)
+        if (strcmp(text_in(tree_child(tests, k), "part"), "overall") != 0)
+            tree_flag(&page, "has_parts", true);
     choose_lead(&page, result);
     draw_forest(&page, tree_in(charts, "odds_ratios"));
     draw_effects(&page, tree_in(charts, "effects.curves"));

@@ -3,9 +3,9 @@
 #ifndef ODDS_REPORT_PLOT_H
 #define ODDS_REPORT_PLOT_H
 
+#include "base/figures.h"
 #include "base/range.h"
 #include "base/tree.h"
-#include "report/figures.h"
 
 /* Every axis is linear in its values; the kind says how its ticks are chosen and written. */
 typedef enum {

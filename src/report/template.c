@@ -57,18 +57,6 @@ static Tree look_up(const Scope *scope, Span path) {
     return node;
 }
 
-/* Safe between tags, and in an attribute in double quotes. */
-static void write_escaped(Sink *sink, const char *text, size_t length) {
-    static const char SPECIAL[] = "&<>\"", *const ENTITIES[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    for (const char *end = text + length;; text++) {
-        size_t plain = strcspn(text, SPECIAL);
-        sink_write(sink, text, text + plain < end ? plain : (size_t)(end - text));
-        text += plain;
-        if (text >= end) return;
-        sink_text(sink, ENTITIES[strchr(SPECIAL, *text) - SPECIAL]);
-    }
-}
-
 /* Control characters are spelt out, and a user's text is cut to the length of a name unless the
  * form says otherwise. "flags" keeps each --flag from breaking at its hyphens. */
 static void write_text(Sink *sink, const char *text, const Tag *tag) {
@@ -83,13 +71,13 @@ static void write_text(Sink *sink, const char *text, const Tag *tag) {
         for (char *bar; span_is(tag->form, "words") && (bar = strchr(quoted, '_'));) *bar = ' ';
     }
     for (const char *space; flags && (space = strstr(text, " --"));) {
-        write_escaped(sink, text, (size_t)(space + 1 - text));
+        sink_html(sink, text, (size_t)(space + 1 - text));
         text = space + 1 + strcspn(space + 1, " ,;");
         sink_text(sink, "<kbd>");
-        write_escaped(sink, space + 1, (size_t)(text - space - 1));
+        sink_html(sink, space + 1, (size_t)(text - space - 1));
         sink_text(sink, "</kbd>");
     }
-    write_escaped(sink, text, strlen(text));
+    sink_html(sink, text, strlen(text));
 }
 
 static void write_value(Sink *sink, Tree node, const Tag *tag) {
@@ -99,7 +87,7 @@ static void write_value(Sink *sink, Tree node, const Tag *tag) {
         if (value.text) write_text(sink, value.text, tag);
         if (value.type != TREE_NUMBER) continue;
         NumberText number = figure_as(tag->form, tag->digits, value.number);
-        write_escaped(sink, number.text, strlen(number.text));
+        sink_html(sink, number.text, strlen(number.text));
     }
 }
 

@@ -150,8 +150,8 @@ static void add_smooth(const ColumnEffect *whole, Range range, double middle, Tr
     if (!whole->model->covariance.size) return;
     double low[CURVE_STEPS + 1], high[CURVE_STEPS + 1];
     for (int k = 0; k <= CURVE_STEPS; k++) {
-        double reach =
-            normal_critical(whole->model->training.level) * error_between(whole, middle, x[k]);
+        double reach = model_critical(whole->model, whole->model->training.level) *
+                       error_between(whole, middle, x[k]);
         low[k] = y[k] - reach, high[k] = y[k] + reach;
     }
     tree_numbers(curve, "low", low, CURVE_STEPS + 1);

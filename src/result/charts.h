@@ -19,6 +19,7 @@ typedef struct {
     const Outcome *outcome;
     const double *strengths;      /* as in RankedModel */
     const Evaluation *of_classes; /* of three or more; `scores` then counts for nothing */
+    const Fit *fit;
 } ChartSource;
 
 SHAPE(CALIBRATION_BIN, CalibrationBin, FIELD(CalibrationBin, low), FIELD(CalibrationBin, high),

@@ -7,17 +7,16 @@
 #include "model/coefficients.h"
 #include "model/covariance.h"
 #include "model/score.h"
+#include "paper/paper.h"
 #include "result/charts.h"
 #include "result/classes.h"
 #include "result/evaluation.h"
 #include "result/shapes.h"
+#include "result/studies.h"
 
 enum { MOST_STEPS_CHARTED = 1000, MOST_STRONGEST = 8, MOST_WITH_SHAPES = 15, MOST_IN_FOREST = 30 };
 enum { MOST_IN_TABLE = 1000 };
 static const double AUC_GAP_SHOWN = 0.01;
-
-SHAPE(LABELS, odds_model, FIELD(odds_model, target), FIELD(odds_model, positive),
-      FIELD(odds_model, negative));
 
 SHAPE(ROWS, Training, FIELD(Training, rows), FIELD(Training, positives));
 
@@ -36,24 +35,17 @@ SHAPE(COEFFICIENT, Coefficient, FIELD_AS("class", Coefficient, of_class), FIELD(
       FIELD(Coefficient, strength), FIELD(Coefficient, spline), FIELD(Coefficient, unit),
       FIELD(Coefficient, two_valued), FIELD(Coefficient, holds_at));
 
-SHAPE(INPUT, Layout, FIELD(Layout, file), FIELD(Layout, format), FIELD(Layout, compression),
-      FIELD(Layout, delimiter), FIELD(Layout, decimal), FIELD(Layout, header),
-      FIELD(Layout, skipped_lines));
-
-SHAPE(NOTICE, Notice, FIELD(Notice, code), FIELD(Notice, column), FIELD(Notice, message));
-
-SHAPE(NAMED_OPTION, NamedOption, FIELD(NamedOption, name), FIELD(NamedOption, start),
-      FIELD(NamedOption, end));
-
 SHAPE(DROPPED, Fit, FIELD(Fit, rows_without_outcome), FIELD(Fit, rows_with_gaps));
 
 SHAPE(SOLUTION, Fit, FIELD(Fit, threshold_rule), FIELD(Fit, solver), FIELD(Fit, converged),
       FIELD(Fit, iterations), FIELD(Fit, passes), FIELD(Fit, objective), FIELD(Fit, log_likelihood),
-      FIELD(Fit, null_log_likelihood), FIELD(Fit, aic), FIELD(Fit, lr_statistic), FIELD(Fit, lr_df),
-      FIELD(Fit, lr_p_value), FIELD(Fit, lr_method));
+      FIELD(Fit, null_log_likelihood), FIELD(Fit, aic), FIELD(Fit, bic), FIELD(Fit, deviance),
+      FIELD(Fit, mcfadden_r2), FIELD(Fit, nagelkerke_r2), FIELD(Fit, lr_statistic),
+      FIELD(Fit, lr_df), FIELD(Fit, lr_p_value), FIELD(Fit, lr_method));
 
 SHAPE(COLUMN, ColumnUse, FIELD(ColumnUse, column), FIELD(ColumnUse, role), FIELD(ColumnUse, levels),
-      FIELD(ColumnUse, missing), FIELD(ColumnUse, reference), FIELD(ColumnUse, strength));
+      FIELD(ColumnUse, missing), FIELD(ColumnUse, reference), FIELD(ColumnUse, strength),
+      FIELD(ColumnUse, vif));
 
 SHAPE(DIRECTION, Direction, FIELD(Direction, column), FIELD(Direction, direction),
       FIELD(Direction, binds));
@@ -87,25 +79,6 @@ SHAPE(SOLVED_FOR, Crossing, FIELD(Crossing, column), FIELD(Crossing, value));
 
 SHAPE(BOUNDARY, Crossing, FIELD(Crossing, logit), FIELD(Crossing, column), FIELD(Crossing, value));
 
-/* Takes over job->kept, so the job can add no more notices. */
-static odds_status begin(Job *job, odds_result **result, Tree **root) {
-    *result = calloc(1, sizeof **result);
-    if (!*result) return OUT_OF_MEMORY(job);
-    **result = (odds_result){job->kept, {.type = TREE_OBJECT, .arena = &(*result)->arena}};
-    job->kept = (Arena){0};
-    *root = &(*result)->root;
-    return ODDS_OK;
-}
-
-static odds_status end(Job *job, const Tree *root) {
-    return root->arena->failed || job->scratch.failed ? OUT_OF_MEMORY(job) : ODDS_OK;
-}
-
-void odds_result_free(odds_result *result) {
-    if (result) arena_free(&result->arena);
-    free(result);
-}
-
 /* 1/C, but 49 rather than 49.00000000000001 where that is what C came from. */
 static double lambda_of(double c) {
     double round = NAN;
@@ -120,29 +93,15 @@ static void add_penalty(Tree *root, const Training *training) {
     if (training->penalty) tree_flag(root, "scaled", training->scaled);
 }
 
-static void add_coefficients(Tree *root, const odds_model *model) {
+/* `fit` is NULL for a saved model. */
+static void add_coefficients(Tree *root, const odds_model *model, const Fit *fit) {
     int64_t count = 0;
     const Coefficient *coefficients = coefficients_list(root->arena, model, &count);
     static const Shape classless = {
         COEFFICIENT_FIELDS + 1, sizeof COEFFICIENT_FIELDS / sizeof(Field) - 1, sizeof(Coefficient)};
-    tree_records(root, "coefficients", model->by_class ? &COEFFICIENT : &classless, coefficients,
-                 count);
+    add_coefficient_list(root, "coefficients", model->by_class ? &COEFFICIENT : &classless,
+                         coefficients, count, fit);
     add_shapes(model, root);
-}
-
-/* Returns the key "shown", which it begins. */
-static Tree *add_notices(Tree *root, Job *job) {
-    Tree *list = tree_list(root, "notices");
-    for (int64_t k = 0; k < job->notice_count; k++) {
-        const Notice *notice = &job->notices[k];
-        Tree *entry = tree_object(list, NULL);
-        tree_fields(entry, &NOTICE, notice);
-        tree_records(entry, "options", &NAMED_OPTION, notice->options, notice->option_count);
-    }
-    Tree *shown = tree_object(root, "shown");
-    shown->unwritten = true;
-    shown_notices(job, shown);
-    return shown;
 }
 
 /* NULL for sparse rows, whose columns are not listed. */
@@ -192,12 +151,17 @@ static void show_class_fit(Job *job, const Fit *fit, const double *strengths, Tr
                         tree_object(shown, "strongest"));
 }
 
-/* The whole table, unless it is too long for a page. */
-static void add_coefficient_table(const odds_model *model, Tree *charts) {
+static int64_t count_listed(const odds_model *model) {
     int64_t count = 0;
     for (int k = 0; k < shown_scores(model); k++)
         for (int32_t j = 0, terms = covaried_terms(model); j < terms; j++)
             count += (model->by_class ? &model->by_class[k] : &model->terms)->listed[j];
+    return count;
+}
+
+/* The whole table, unless it is too long for a page. */
+static void add_coefficient_table(const odds_model *model, const Fit *fit, Tree *charts) {
+    int64_t count = count_listed(model);
     Tree *table = tree_object(charts, "coefficient_table");
     tree_text(table, "kind", intervals_in_words(model->training.intervals));
     tree_number(table, "level", model->training.level);
@@ -205,7 +169,9 @@ static void add_coefficient_table(const odds_model *model, Tree *charts) {
     tree_number(table, "too_many", count > MOST_IN_TABLE ? (double)count : 0);
     if (count > MOST_IN_TABLE) return;
     const Coefficient *rows = coefficients_list(charts->arena, model, &count);
-    tree_records(table, "terms", &COEFFICIENT, rows, count);
+    tree_flag(table, "has_crude", fit && fit->crude);
+    tree_flag(table, "pooled", fit && fit->missing_information);
+    add_coefficient_list(table, "terms", &COEFFICIENT, rows, count, fit);
 }
 
 static odds_status add_class_charts(Job *job, const ChartSource *source, Tree *charts) {
@@ -217,7 +183,7 @@ static odds_status add_class_charts(Job *job, const ChartSource *source, Tree *c
         chart_odds_ratios(&job->scratch, ranked, MOST_IN_FOREST, charts);
         if (source->table) chart_effects(job, source, charts);
     }
-    return end(job, charts);
+    return result_end(job, charts);
 }
 
 static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSource *source,
@@ -225,7 +191,7 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
     const ThresholdRule *rule = &spec->measure->threshold;
     job_stage(job, "drawing", -1);
     tree_text(charts, "command", spec->report->command_line);
-    if (source->model) add_coefficient_table(source->model, charts);
+    if (source->model) add_coefficient_table(source->model, source->fit, charts);
     if (source->of_classes || (source->model && !is_binomial(source->model->family)))
         return add_class_charts(job, source, charts);
     tree_number(charts, "threshold", source->threshold);
@@ -238,11 +204,13 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
                           MOST_IN_FOREST, charts);
         chart_effects(job, source, charts);
         chart_pairs(&job->scratch, source, charts);
+    }
+    if (source->model && !source->model->matched) { /* these give a row a risk of its own */
         chart_sample(&job->scratch, source, charts);
         chart_calculator(job, source, charts);
         chart_equation(&job->scratch, source->model, charts);
     }
-    return end(job, charts);
+    return result_end(job, charts);
 }
 
 /* The stride is odd, so that a zigzag stays one. The last step is always there. */
@@ -254,10 +222,9 @@ static void add_descent(Tree *charts, const Fit *fit) {
 
 odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     const odds_model *model = fit->model;
-    tree_fields(root, &LABELS, model);
-    add_family(root, model);
+    add_outcome(root, model);
     tree_fields(root, &ROWS, &model->training);
     tree_fields(root, &DROPPED, fit);
     if (fit->outcome.rows_of_other_labels > 0)
@@ -266,15 +233,18 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     tree_number(root, "threshold", model->threshold);
     tree_fields(root, &SOLUTION, fit);
     tree_fields(root, &INTERVALS, &model->training);
-    tree_fields(tree_object(root, "input"), &INPUT, &fit->input);
+    add_input(root, &fit->input);
     tree_records(root, "columns", &COLUMN, fit->columns, fit->column_count);
-    if (!spec->bare) add_coefficients(root, model);
+    if (!spec->bare) add_coefficients(root, model, fit);
     if (fit->direction_count)
         tree_records(root, "monotone", &DIRECTION, fit->directions, fit->direction_count);
     tree_records(root, "tests", &JOINT_TEST, fit->tests, fit->test_count);
     if (model->cutpoints.estimate)
         tree_records(root, "proportional_odds", &JOINT_TEST, fit->proportional_odds,
                      fit->proportional_odds_count);
+    add_design(root, model, fit);
+    add_anova(root, fit);
+    if (spec->estimation->diagnostics) add_influential(root, fit);
     tree_records(root, "path", &PATH_POINT, fit->path, fit->path_count);
     tree_records(root, "trace", &TRACE_POINT, fit->trace, fit->trace_count)->unwritten =
         !spec->trace;
@@ -282,12 +252,15 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
     Tree *shown = add_notices(root, job);
     if (!spec->bare && is_binomial(model->family)) show_fit(job, spec, fit, strengths, shown);
     else if (!spec->bare) show_class_fit(job, fit, strengths, shown);
+    if ((spec->report->tabulate == SWITCH_ON || spec->report->charts == SWITCH_ON) &&
+        count_listed(model) <= MOST_IN_TABLE)
+        tabulate_odds_ratios(&job->scratch, fit, shown);
     if (fit->measured) add_evaluation(root, &fit->evaluation);
     else tree_text(root, "evaluation", NULL);
     add_subgroups(root, "groups", "by", &fit->groups);
     add_subgroups(root, "periods", "time", &fit->periods);
     add_resampling(root, fit);
-    if (spec->report->charts != SWITCH_ON) return end(job, root);
+    if (spec->report->charts != SWITCH_ON) return result_end(job, root);
 
     ChartSource source = {model,
                           model->threshold,
@@ -296,9 +269,11 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
                           fit->input_columns,
                           &fit->outcome,
                           strengths,
-                          fit->measured && fit->evaluation.classes ? &fit->evaluation : NULL};
+                          fit->measured && fit->evaluation.classes ? &fit->evaluation : NULL,
+                          fit};
     Tree *charts = tree_object(root, "charts");
     add_descent(charts, fit);
+    add_influential(charts, fit);
     chart_fit_methods(&job->scratch, spec->estimation, fit, charts);
     return add_charts(job, spec, &source, charts);
 }
@@ -306,19 +281,19 @@ odds_status result_of_fit(Job *job, const ResultSpec *spec, const Fit *fit, odds
 odds_status result_of_path(Job *job, const PathFit *fits, int64_t count, odds_result **result) {
     SHAPE(PATH_FIT, PathFit, FIELD(PathFit, iterations), FIELD(PathFit, passes));
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     tree_records(root, "fits", &PATH_FIT, fits, count);
     add_notices(root, job);
-    return end(job, root);
+    return result_end(job, root);
 }
 
 odds_status result_of_prediction(Job *job, const Prediction *prediction, odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     tree_fields(root, &PREDICTION, prediction);
-    tree_fields(tree_object(root, "input"), &INPUT, &prediction->input);
+    add_input(root, &prediction->input);
     add_notices(root, job);
-    return end(job, root);
+    return result_end(job, root);
 }
 
 static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
@@ -327,7 +302,7 @@ static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
     if (assessment->model) add_family(root, assessment->model);
     if (assessment->rows_of_other_labels > 0)
         tree_number(root, "rows_of_other_labels", assessment->rows_of_other_labels);
-    if (assessment->input.file) tree_fields(tree_object(root, "input"), &INPUT, &assessment->input);
+    if (assessment->input.file) add_input(root, &assessment->input);
     Tree *shown = add_notices(root, job);
     if (assessment->evaluation.classes)
         shown_mistakes(&job->scratch, &assessment->evaluation, shown);
@@ -340,9 +315,9 @@ static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
 odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
                                  const LabelledRows *rows, odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     add_assessment(root, job, assessment, rows && !rows->class_batch ? &rows->scores : NULL);
-    if (spec->report->charts != SWITCH_ON) return end(job, root);
+    if (spec->report->charts != SWITCH_ON) return result_end(job, root);
 
     ChartSource source = {.threshold = assessment->evaluation.threshold};
     if (rows) {
@@ -353,7 +328,8 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
         source = (ChartSource){rows->model,   source.threshold,
                                &rows->scores, rows->table,
                                columns,       &rows->outcome,
-                               NULL,          rows->class_batch ? &assessment->evaluation : NULL};
+                               NULL,          rows->class_batch ? &assessment->evaluation : NULL,
+                               NULL};
     }
     Tree *charts = tree_object(root, "charts");
     if (rows) chart_assessment_methods(&job->scratch, assessment, charts);
@@ -363,12 +339,12 @@ odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessm
 odds_status result_of_comparison(Job *job, const ResultSpec *spec, const Comparison *comparison,
                                  odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     const Rival *rivals = comparison->rivals;
     const Assessment *first = &rivals[!rivals[0].rows.model && rivals[1].rows.model].assessment;
     tree_fields(root, &ASSESSMENT, first);
     if (first->model) add_family(root, first->model);
-    tree_fields(tree_object(root, "input"), &INPUT, &first->input);
+    add_input(root, &first->input);
     add_notices(root, job);
     for (int k = 0; k < 2; k++) {
         Tree *entry = tree_entry(root, "models");
@@ -376,7 +352,7 @@ odds_status result_of_comparison(Job *job, const ResultSpec *spec, const Compari
         add_evaluation(entry, &rivals[k].assessment.evaluation);
     }
     add_differences(root, &comparison->differences);
-    if (spec->report->charts != SWITCH_ON) return end(job, root);
+    if (spec->report->charts != SWITCH_ON) return result_end(job, root);
     Tree *charts = tree_object(root, "charts");
     tree_text(charts, "command", spec->report->command_line);
     for (int k = 0; k < 2; k++) {
@@ -386,17 +362,17 @@ odds_status result_of_comparison(Job *job, const ResultSpec *spec, const Compari
         if (evaluation->classes) chart_mean_roc(evaluation, entry);
         else TRY(chart_scores(job, spec->measure, &source, entry));
     }
-    return end(job, root);
+    return result_end(job, root);
 }
 
 odds_status result_of_calibration(Job *job, const Calibration *calibration, odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
+    TRY(result_begin(job, result, &root));
     add_assessment(root, job, &calibration->before, NULL);
     tree_fields(root, &LINE, &calibration->line);
     if (calibration->model->by_class) tree_number(root, "temperature", 1 / calibration->line.slope);
     tree_number(root, "threshold", calibration->model->threshold);
-    return end(job, root);
+    return result_end(job, root);
 }
 
 static void add_class_cases(Tree *root, const odds_model *model, const Explanation *explanation) {
@@ -415,7 +391,8 @@ static void add_class_cases(Tree *root, const odds_model *model, const Explanati
 }
 
 /* What the equation needs beside the coefficients. */
-static void add_definitions(const Encoding *encoding, Tree *root) {
+static void add_definitions(const odds_model *model, Tree *root) {
+    const Encoding *encoding = &model->encoding;
     tree_text(root, "offset",
               encoding->offset == NONE ? NULL : encoding->inputs[encoding->offset].name);
     add_splines(encoding, INT32_MAX, root);
@@ -427,14 +404,22 @@ static void add_definitions(const Encoding *encoding, Tree *root) {
         tree_text(entry, "column", input->name);
         tree_number(entry, "value", input->fill);
     }
+    for (const Effect *effect = encoding->effects;
+         effect < encoding->effects + encoding->effect_count; effect++) {
+        if (!term_stands_in(model, effect, effect->width - 1)) continue;
+        Tree *entry = tree_entry(root, "missing_levels");
+        tree_text(entry, "column", encoding->inputs[effect->input].name);
+        tree_number(entry, "estimate",
+                    model->by_class ? (double)NAN
+                                    : model->terms.estimate[effect->first + effect->width - 1]);
+    }
 }
 
 odds_status result_of_explanation(Job *job, const odds_model *model, const Explanation *explanation,
                                   odds_result **result) {
     Tree *root;
-    TRY(begin(job, result, &root));
-    tree_fields(root, &LABELS, model);
-    add_family(root, model);
+    TRY(result_begin(job, result, &root));
+    add_outcome(root, model);
     tree_number(root, "threshold", explanation->threshold);
     if (explanation->has_case) {
         tree_fields(root, &CASE, explanation);
@@ -447,10 +432,11 @@ odds_status result_of_explanation(Job *job, const odds_model *model, const Expla
         tree_fields(root, &ROWS, &model->training);
         add_penalty(root, &model->training);
         tree_fields(root, &INTERVALS, &model->training);
-        add_coefficients(root, model);
-        add_definitions(&model->encoding, root);
+        add_design(root, model, NULL);
+        add_coefficients(root, model, NULL);
+        add_definitions(model, root);
         tree_fields(tree_object(root, "boundary"), &BOUNDARY, &explanation->boundary);
     }
     add_notices(root, job);
-    return end(job, root);
+    return result_end(job, root);
 }

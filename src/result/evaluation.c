@@ -58,6 +58,7 @@ void add_evaluation(Tree *parent, const Evaluation *evaluation) {
         return;
     }
     tree_fields(node, &EVALUATION, evaluation);
+    if (evaluation->matched) tree_number(node, "auc_within_sets", evaluation->auc_within_sets);
     tree_number(node, "gini", 2 * evaluation->auc - 1);
     tree_number(node, "gini_ci_low", 2 * evaluation->auc_ci_low - 1);
     tree_number(node, "gini_ci_high", 2 * evaluation->auc_ci_high - 1);

@@ -52,6 +52,7 @@ static void describe_model(Prose *prose, const Fit *fit) {
     say(prose, "We fitted %s of %s",
         model->by_class             ? "a multinomial logistic regression"
         : model->cutpoints.estimate ? "a proportional-odds logistic regression"
+        : model->matched            ? "a conditional logistic regression"
         : model->strengths          ? "an additive logistic regression"
                                     : "a logistic regression",
         EXCERPT(model->target));
@@ -63,6 +64,18 @@ static void describe_model(Prose *prose, const Fit *fit) {
             NUMBER(model->training.rows));
     say(prose, " on %d predictor%s, with oddsmith " ODDS_VERSION ". ", predictors,
         plural(predictors));
+    if (model->matched)
+        say(prose,
+            "The likelihood was conditional on the number of cases in each of %s matched sets "
+            "(%s). ",
+            NUMBER(fit->design.units), EXCERPT(model->matched));
+    if (fit->design.weights)
+        say(prose, "Observations were weighted by the sampling weight %s",
+            EXCERPT(fit->design.weights));
+    if (fit->design.cluster)
+        say(prose, ", with the sampling units %s", EXCERPT(fit->design.cluster));
+    if (fit->design.strata) say(prose, ", in the strata %s", EXCERPT(fit->design.strata));
+    if (fit->design.weights) say(prose, ". ");
     list_effects(prose, encoding, "spline",
                  "Restricted cubic splines, with these knots, modelled ");
     list_effects(prose, encoding, "bins", "These were categorised at the cuts given: ");
@@ -94,6 +107,15 @@ static void describe_missing(Prose *prose, const Fit *fit) {
     if (fit->rows_with_gaps > 0)
         say(prose, "Observations with a missing predictor (%s) were excluded. ",
             NUMBER(fit->rows_with_gaps));
+    if (fit->model->training.imputations > 0) {
+        say(prose,
+            "Missing values of %d predictor%s were imputed %s times by chained equations that "
+            "included the outcome (predictive mean matching for numbers, "
+            "and multinomial regression for categories), and the estimates were pooled by Rubin's "
+            "rules. ",
+            numbers + texts, plural(numbers + texts), NUMBER(fit->model->training.imputations));
+        return;
+    }
     if (numbers)
         say(prose, "Missing values of %d numeric predictor%s were imputed with the mean%s. ",
             numbers, plural(numbers), flagged ? ", beside a missing-value indicator" : "");
@@ -165,8 +187,11 @@ static void describe_validation(Prose *prose, const Fit *fit) {
     if (fit->bootstrap.resamples > 0)
         say(prose,
             "Apparent performance was corrected for optimism over %s bootstrap resamples, in each "
-            "of which the whole fit was repeated. ",
-            NUMBER(fit->bootstrap.resamples));
+            "of which the whole fit was repeated%s. ",
+            NUMBER(fit->bootstrap.resamples),
+            fit->backend->frame.group != NONE || fit->backend->frame.cluster != NONE
+                ? "; whole groups were drawn"
+                : "");
     else if (!fit->measured) say(prose, "The model was not validated. ");
 }
 

@@ -24,9 +24,9 @@ static const char WARNINGS[] =
 static const char ADVISORY[] =
     " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-class empty-bin"
     " class-weight"
-    " no-intervals aliased ";
-static const char ROUTINE[] =
-    " no-outcome other-labels missing percent ties identifier date constant ";
+    " no-intervals penalised aliased ";
+static const char ROUTINE[] = " no-outcome other-labels one-class-sets matched-on missing percent "
+                              "ties identifier date constant ";
 
 /* Where a code stands in one of those lists, or NULL. */
 static const char *find_code(const char *list, const char *code) {

@@ -87,7 +87,9 @@ static Census offer_terms(const odds_model *model, int32_t first, bool curves, S
         bool curve = effect_has_spline(encoding, effect);
         for (int32_t index = 0; index < effect->width && (curves || !curve); index++) {
             int32_t term = effect->first + index;
-            if (!terms->listed[term] || term_is_reference(encoding, effect, index)) continue;
+            if (!terms->listed[term] || term_is_reference(encoding, effect, index) ||
+                term_stands_in(model, effect, index))
+                continue;
             double size = fabs(log_ratios[term]) * deviation_or_one(terms, term);
             if (!(size > 0)) {
                 census.idle += !effect_type(effect)->interpolates;

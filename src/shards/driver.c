@@ -36,6 +36,7 @@ static odds_status check_option(Job *job, const Options *o, const char *name) {
         {"class-weight", o->estimation.class_weight == CLASS_WEIGHT_NONE,
          "{class-weight} is not available"},
         {"solver", o->estimation.solver == SOLVER_AUTO, "{solver gd} is not available"},
+        {"missing", o->frame.missing != MISSING_MULTIPLE, "{missing multiple} is not available"},
         {"ci", o->estimation.ci == INTERVAL_WALD, "{ci profile} is not available"},
         {"bins-by", o->measure.bins_by == BINS_BY_WIDTH, "{bins-by quantile} is not available"}};
     for (const Partly *option = partly; option < partly + sizeof partly / sizeof *partly; option++)

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/spool.h"
+#include "base/weights.h"
 
 odds_status categories_choose(Job *job, Table *table, const char *option, const char *name,
                               int32_t *column) {
@@ -72,5 +73,17 @@ odds_status categories_of(Job *job, const Table *table, const char *option, int3
     }
     *categories = (Categories){arena_text(arena, column->name), of_row, names, count + 1};
     CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}
+
+odds_status matched_sets(Job *job, const Table *table, int32_t column, const double *weights,
+                         Groups *sets) {
+    const Column *own = &table->columns[column];
+    for (int64_t row = 0; row < table->rows; row++)
+        if (own->codes[row] < 0 && weight_at(weights, row) > 0)
+            return FAIL(job, ODDS_BAD_DATA,
+                        "%s: the cell is missing; every row needs its matched set",
+                        table_place(table, row, column).text);
+    *sets = (Groups){own->codes, own->level_count, .matched = true};
     return ODDS_OK;
 }

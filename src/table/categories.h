@@ -2,6 +2,7 @@
 #ifndef ODDS_TABLE_CATEGORIES_H
 #define ODDS_TABLE_CATEGORIES_H
 
+#include "base/groups.h"
 #include "table/table.h"
 
 enum { MOST_CATEGORIES = 1000 };
@@ -21,5 +22,9 @@ odds_status categories_choose(Job *job, Table *table, const char *option, const 
 /* All of it is in job->scratch. A negative `index` gives none. */
 odds_status categories_of(Job *job, const Table *table, const char *option, int32_t index,
                           Categories *categories);
+
+/* The sets of a column that was read as text. A row that counts must have one. */
+odds_status matched_sets(Job *job, const Table *table, int32_t column, const double *weights,
+                         Groups *sets);
 
 #endif

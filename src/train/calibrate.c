@@ -121,6 +121,7 @@ static odds_status calibrate_classes(Job *job, const LabelledRows *rows, Calibra
 odds_status calibrate(Job *job, const Options *options, const odds_model *model,
                       const odds_data *data, Calibration *calibration) {
     *calibration = (Calibration){0};
+    TRY(require_unmatched(job, model, "calibrate"));
     if (model->family->kind == FAMILY_ORDINAL)
         return FAIL(job, ODDS_BAD_USAGE,
                     "calibrate is for binomial and multinomial models, and this one is ordinal; "

@@ -13,13 +13,24 @@ static odds_status refuse_any(Job *job, const Conflict *conflicts, size_t count)
     return ODDS_OK;
 }
 
+/* The same, where each message names what cannot go with the option that was `asked`. */
+static odds_status refuse_beside(Job *job, const char *asked, const Conflict *others,
+                                 size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (others[k].found)
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} cannot go with %s", asked,
+                        ADVICE(others[k].message));
+    return ODDS_OK;
+}
+
 static odds_status check_objective(Job *job, const Options *o) {
     bool classical = is_classical(o->estimation.penalty),
          descends = o->estimation.solver == SOLVER_GD;
     bool has_c = options_given(o, "C"), has_lambda = options_given(o, "lambda");
     bool ridge = o->estimation.penalty == PENALTY_L2,
          profile = o->estimation.ci == INTERVAL_PROFILE;
-    bool sandwich = switch_value(o->estimation.robust, false) || o->frame.cluster;
+    bool sandwich = switch_value(o->estimation.robust, false) ||
+                    (o->frame.cluster && !o->outcome.sampling_weights);
     const Conflict conflicts[] = {
         {has_c && has_lambda, "give {C} or {lambda}, not both: lambda is 1/C"},
         {classical && (has_c || has_lambda || o->frame.unpenalized.count),
@@ -105,19 +116,97 @@ static odds_status check_additive(Job *job, const Options *o) {
         {spec->solver == SOLVER_GD, "{solver gd}"},
         {spec->trace == SWITCH_ON, "{trace}"},
         {spec->ci == INTERVAL_PROFILE, "{ci profile}"},
+        {frame->matched != NULL, "{matched}"},
+        {spec->crude == SWITCH_ON, "{crude}"},
+        {spec->diagnostics != NULL, "{diagnostics}"},
         {spec->robust == SWITCH_ON, "{robust}"},
-        {frame->cluster != NULL, "{cluster}; {group} keeps clusters whole in the folds"},
+        {frame->cluster && !o->outcome.sampling_weights,
+         "{cluster}; {group} keeps clusters whole in the folds"},
         {is_smooth(frame) && frame->fit_intercept == SWITCH_OFF, "{no-fit-intercept}"},
     };
     const char *asked = frame->automatic == SWITCH_ON ? "auto"
                         : frame->shape.count          ? "shape"
                         : frame->pairs > 0            ? "pairs"
                                                       : "monotone";
-    for (size_t k = 0; k < sizeof others / sizeof *others; k++)
-        if (others[k].found)
-            return FAIL(job, ODDS_BAD_USAGE, "{%s} cannot go with %s", asked,
-                        ADVICE(others[k].message));
+    return refuse_beside(job, asked, others, sizeof others / sizeof *others);
+}
+
+/* Each option of `names` that was given cannot go with the one that was `asked`. */
+static odds_status refuse_given(Job *job, const Options *o, const char *asked,
+                                const char *const *names) {
+    for (; *names; names++)
+        if (options_given(o, *names))
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} cannot go with {%s}", asked, *names);
     return ODDS_OK;
+}
+
+static odds_status check_matched(Job *job, const Options *o) {
+    static const char *const GIVEN[] = {
+        "weights", "sampling-weights", "trials",      "cluster", "group", "fold-column",
+        "time",    "bootstrap",        "diagnostics", NULL};
+    const EstimationSpec *spec = &o->estimation;
+    const Conflict others[] = {
+        {o->outcome.family != FAMILY_BINOMIAL, "a {family} other than binomial"},
+        {spec->penalty == PENALTY_FIRTH, "{penalty firth}"},
+        {spec->solver == SOLVER_GD, "{solver gd}"},
+        {spec->robust == SWITCH_ON, "{robust}"},
+        {spec->class_weight == CLASS_WEIGHT_BALANCED, "{class-weight}"},
+        {o->frame.fit_intercept == SWITCH_ON, "{fit-intercept}; it has none"},
+    };
+    TRY(refuse_given(job, o, "matched", GIVEN));
+    return refuse_beside(job, "matched", others, sizeof others / sizeof *others);
+}
+
+static odds_status check_survey(Job *job, const Options *o) {
+    const EstimationSpec *spec = &o->estimation;
+    const Conflict others[] = {
+        {o->outcome.weights != NULL, "{weights}"},
+        {o->outcome.trials != NULL, "{trials}"},
+        {spec->penalty == PENALTY_FIRTH, "{penalty firth}"},
+        {spec->ci == INTERVAL_PROFILE, "{ci profile}"},
+        {spec->robust == SWITCH_ON, "{robust}; their errors are a sandwich already"},
+    };
+    return refuse_beside(job, "sampling-weights", others, sizeof others / sizeof *others);
+}
+
+static odds_status check_imputing(Job *job, const Options *o) {
+    const EstimationSpec *spec = &o->estimation;
+    const char *obstacle = obstacle_to_imputing(&o->frame, &o->outcome);
+    if (obstacle)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{missing multiple} cannot go with {%s}, which its imputations would not "
+                    "respect; use {missing drop} or flag",
+                    obstacle);
+    const Conflict others[] = {
+        {spec->solver == SOLVER_GD, "{solver gd}"},
+        {spec->trace == SWITCH_ON, "{trace}"},
+        {spec->ci == INTERVAL_PROFILE, "{ci profile}"},
+        {spec->diagnostics != NULL, "{diagnostics}, since each imputation has its own"},
+    };
+    return refuse_beside(job, "missing multiple", others, sizeof others / sizeof *others);
+}
+
+static odds_status check_diagnostics(Job *job, const Options *o) {
+    const EstimationSpec *spec = &o->estimation;
+    const Conflict others[] = {
+        {o->outcome.family != FAMILY_BINOMIAL, "a {family} other than binomial"},
+        {spec->penalty == PENALTY_L1 || spec->penalty == PENALTY_ELASTICNET,
+         "{penalty l1} or elasticnet"},
+        {spec->strength.choice != C_FIXED, "a tuned {C}"},
+        {spec->solver == SOLVER_GD, "{solver gd}"},
+        {spec->inference == SWITCH_OFF, "{no-inference}"},
+    };
+    return refuse_beside(job, "diagnostics", others, sizeof others / sizeof *others);
+}
+
+static odds_status check_study(Job *job, const Options *o) {
+    if (o->frame.matched) TRY(check_matched(job, o));
+    if (o->outcome.sampling_weights) TRY(check_survey(job, o));
+    else if (o->frame.strata)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{strata} belongs to {sampling-weights}; for matched sets, use {matched}");
+    if (o->frame.missing == MISSING_MULTIPLE) TRY(check_imputing(job, o));
+    return o->estimation.diagnostics ? check_diagnostics(job, o) : ODDS_OK;
 }
 
 odds_status check_fit_options(Job *job, const Options *options) {
@@ -125,6 +214,7 @@ odds_status check_fit_options(Job *job, const Options *options) {
     if (options->measure.threshold.kind == RULE_FIXED)
         TRY(fixed_threshold(job, &options->measure.threshold, 0.5, &threshold));
     TRY(check_additive(job, options));
+    TRY(check_study(job, options));
     TRY(check_family(job, options));
     TRY(check_objective(job, options));
     return check_measuring(job, options);

@@ -4,37 +4,6 @@
 
 #include "model/covariance.h"
 
-/* It is θ₀ + Σ (placeⱼ - originⱼ)·θⱼ / unitⱼ: the other families centre every term. */
-Contrast intercept_contrast(Arena *arena, const Estimate *estimate, const double *place) {
-    const TermStatistics *statistics = estimate->terms;
-    const double *origin = is_binomial(estimate->frame->family) || !statistics->has_intercept
-                               ? statistics->shift
-                               : statistics->mean;
-    int32_t count = statistics->count, *terms = NEW(arena, int32_t, count);
-    double *weights = NEW(arena, double, count);
-    for (int32_t j = 0; j < count && !arena->failed; j++) {
-        terms[j] = j;
-        weights[j] = j ? ((place ? place[j] : 0) - origin[j]) / statistics->unit[j] : 1;
-    }
-    return (Contrast){terms, weights, arena->failed ? 0 : count};
-}
-
-Contrast contrast_in_score(Arena *arena, const Estimate *estimate, Contrast of_terms, int score,
-                           int less) {
-    int scores = estimate->frame->family->scores;
-    int32_t *parameters = NEW(arena, int32_t, (int64_t)of_terms.count * scores), count = 0;
-    double *weights = NEW(arena, double, (int64_t)of_terms.count *scores);
-    for (int32_t a = 0; a < of_terms.count && !arena->failed; a++) {
-        for (int k = 0; k < scores; k++) {
-            double share = (k == score) - (less == MEAN_SCORE ? 1.0 / scores : k == less);
-            parameters[count] = of_terms.terms[a] * scores + k;
-            weights[count] = share * of_terms.weights[a];
-            count += share != 0;
-        }
-    }
-    return (Contrast){parameters, weights, count};
-}
-
 /* A cutpoint is its own score's intercept less the first one's; the first is 0 less that. */
 static Contrast parameter_contrast(Arena *arena, const Estimate *estimate, Contrast intercept,
                                    int32_t terms, int32_t parameter) {

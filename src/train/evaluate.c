@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "checks/checks.h"
+#include "frame/designs.h"
 #include "model/levels.h"
 #include "predict/class_batch.h"
 #include "train/verdict.h"
@@ -18,13 +19,19 @@ static int32_t column_named(const Table *table, const char *name) {
 static odds_status find_outcome_of_model(Job *job, const Options *options, const odds_model *model,
                                          const Table *table, OutcomeColumns *columns) {
     *columns = (OutcomeColumns){table->libsvm ? 0 : -1, -1, -1};
+    const char *weights = weights_name(&options->outcome);
     if (!options->validation.test) TRY(outcome_find(job, &options->outcome, table, columns));
-    else if (options->outcome.weights && table_find(table, options->outcome.weights) >= 0)
-        columns->weights = table_find(table, options->outcome.weights);
-    else if (options->outcome.weights)
+    else if (weights && table_find(table, weights) >= 0)
+        columns->weights = table_find(table, weights);
+    else if (weights)
         TRY(job_notice(job, "unweighted-test", NULL,
                        "%s has no column '%s', so each of its rows counts once", table->layout.file,
-                       EXCERPT(options->outcome.weights)));
+                       EXCERPT(weights)));
+    if (model->training.sampled && !weights)
+        TRY(job_notice(job, "unweighted-test", NULL,
+                       "the model was fitted with sampling weights, and here each row counts once; "
+                       "if these rows were sampled too, give {sampling-weights %s}",
+                       EXCERPT(model->training.weights)));
     if (columns->target < 0) columns->target = column_named(table, model->target);
     if (columns->trials < 0) columns->trials = column_named(table, model->trials);
     if (columns->target >= 0) return ODDS_OK;
@@ -34,22 +41,37 @@ static odds_status find_outcome_of_model(Job *job, const Options *options, const
                                          : ADVICE("name the outcome with {target COL}"));
 }
 
-/* The rows of a test file come in groups as the training rows do. */
-static odds_status choose_groups(Job *job, Table *table, LabelledRows *rows) {
-    const Options *options = rows->options;
-    const char *name = options->frame.group;
-    if (!name && options->validation.test) name = options->frame.cluster;
+static odds_status choose_grouping(Job *job, Table *table, const char *name, int32_t *chosen) {
     int32_t index = name ? table_find(table, name) : NONE;
     Column *column = index < 0 ? NULL : &table->columns[index];
     if (column && !table->libsvm && (!column->want || column->want == WANT_TEXT)) {
         column->want = WANT_TEXT;
-        rows->group = index;
-    } else if (name) {
-        TRY(job_notice(job, "ungrouped-test", NULL,
-                       "%s has no column '%s' to group by, so its rows count as independent, "
-                       "and the intervals may be too narrow",
-                       table->layout.file, EXCERPT(name)));
+        *chosen = index;
+        return ODDS_OK;
     }
+    return !name
+               ? ODDS_OK
+               : job_notice(job, "ungrouped-test", NULL,
+                            "%s has no column '%s' to group by, so its rows count as independent, "
+                            "and the intervals may be too narrow",
+                            table->layout.file, EXCERPT(name));
+}
+
+/* The rows of a test file come in groups as the training rows do. */
+static odds_status choose_groups(Job *job, Table *table, LabelledRows *rows) {
+    const Options *options = rows->options;
+    const FrameSpec *spec = &options->frame;
+    bool sampled = options->outcome.sampling_weights;
+    if (rows->model && rows->model->matched &&
+        (spec->group || rows->columns.weights >= 0 || rows->columns.trials >= 0))
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "a model of matched sets is measured set by set, without {group}, {weights}, "
+                    "{sampling-weights} or {trials}");
+    TRY(choose_grouping(job, table,
+                        spec->group || !(sampled || options->validation.test) ? spec->group
+                                                                              : spec->cluster,
+                        &rows->group));
+    if (sampled) TRY(choose_grouping(job, table, spec->strata, &rows->strata));
     return categories_choose(job, table, "by", options->measure.by, &rows->by);
 }
 
@@ -116,7 +138,10 @@ static odds_status run_scorer(Job *job, Scorer *scorer, LabelledRows *rows) {
     CHECK_MEMORY(job, &job->scratch);
     job_stage(job, "scoring", -1);
     rows->scores.values = batch.logits;
-    return scorer_run(job, scorer, rows->table, &batch);
+    TRY(scorer_run(job, scorer, rows->table, &batch));
+    if (!rows->alike.matched) return ODDS_OK;
+    return sets_condition_scores(job, rows->alike, rows->table->rows, batch.weights,
+                                 rows->outcome.outcomes, batch.logits);
 }
 
 static odds_status refuse_binomial_options(Job *job, const Options *options,
@@ -216,21 +241,32 @@ static odds_status read_outcome(Job *job, LabelledRows *rows) {
                                 &(ClassList){model->classes, .of_model = true}, &rows->outcome);
 }
 
-/* A row without a group is one of its own. */
+/* Outside a survey, a row without a group is one of its own. */
 static odds_status read_groups(Job *job, LabelledRows *rows) {
+    const Table *table = rows->table;
+    Outcome *outcome = &rows->outcome;
+    if (rows->model && rows->model->matched) {
+        TRY(outcome_keep_mixed_sets(job, table, rows->scorer.binding.sets, outcome));
+        return matched_sets(job, table, rows->scorer.binding.sets, outcome->weights, &rows->alike);
+    }
+    if (rows->options->outcome.sampling_weights && rows->columns.weights >= 0) {
+        outcome_scale_weights(outcome, table->rows);
+        return survey_units(job, table, (SurveyColumns){rows->group, rows->strata},
+                            outcome->weights, &rows->alike);
+    }
     if (rows->group == NONE) return ODDS_OK;
     const Column *column = &rows->table->columns[rows->group];
     int32_t *codes = NEW(&job->scratch, int32_t, rows->table->rows), count = column->level_count;
     CHECK_MEMORY(job, &job->scratch);
     for (int64_t row = 0; row < rows->table->rows; row++)
         codes[row] = column->codes[row] < 0 ? count++ : column->codes[row];
-    rows->alike = (Groups){codes, count};
+    rows->alike = (Groups){codes, .count = count};
     return ODDS_OK;
 }
 
 odds_status labelled_rows_open(Job *job, const Options *options, const odds_model *model,
                                const odds_data *data, LabelledRows *rows) {
-    *rows = (LabelledRows){options, .model = model, .group = NONE, .by = NONE};
+    *rows = (LabelledRows){options, .model = model, .group = NONE, .strata = NONE, .by = NONE};
     if (!model == !rows->options->outcome.score)
         return FAIL(job, ODDS_BAD_USAGE, "evaluate needs either a model or {score COL}");
     bool several = model && !is_binomial(model->family);
@@ -313,7 +349,7 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
     TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
     TRY(labelled_rows_assess(job, rows, threshold, assessment));
     TRY(notice_rule_on_same_rows(job, rule));
-    if (rows->class_batch && rows->alike.count)
+    if (rows->class_batch && rows->group != NONE)
         TRY(job_notice(
             job, "unused-option", NULL,
             "{group} has no effect, since the figures of several classes have no intervals"));

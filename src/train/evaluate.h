@@ -14,7 +14,7 @@ typedef struct {
     Reader *reader;
     Table *table;
     OutcomeColumns columns;
-    int32_t score, group, by; /* columns, or -1 */
+    int32_t score, group, strata, by; /* columns, or -1 */
     Groups alike;
     Categories subgroups;
     Outcome outcome;

@@ -5,8 +5,10 @@
 #include "base/budget.h"
 #include "base/number.h"
 #include "checks/checks.h"
+#include "impute/pool.h"
 #include "predict/binding.h"
 #include "train/stages.h"
+#include "train/verdict.h"
 
 static const double FEW_ROWS_TO_BOOTSTRAP = 300, LARGE_OPTIMISM = 0.05;
 
@@ -56,14 +58,14 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
         const ColumnSpec *spec = &frame->specs[j];
         while (!spec->role && frame->input_columns[effect->input] != j) effect++;
         if (column->kind == COLUMN_SPARSE) continue;
-        ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN, NAN};
+        ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN, NAN, NAN};
         if (!spec->role) {
             use.role = effect_type(effect)->name;
             use.missing = column->missing > 0 ? (double)column->missing : 0;
             TRY(column_strength(job, estimate, effect, fit->model, &use.strength));
         }
         if (!spec->role && effect_has_levels(effect)) {
-            use.levels = effect->width;
+            use.levels = effect->width - stands_in_for_levels(frame, effect, effect->width - 1);
             use.reference =
                 arena_text(arena, effect_level_name(arena, encoding, effect, effect->reference));
         }
@@ -120,6 +122,34 @@ static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fi
         fit->trace[step] =
             (TracePoint){(double)step, (solution->trace[step] - units) / frame->outcome.rows};
     return ODDS_OK;
+}
+
+static odds_status describe_design(Job *job, const ModelFrame *frame, Fit *fit) {
+    const int32_t columns[] = {frame->outcome_columns.weights, frame->strata, frame->cluster};
+    const char **names[] = {&fit->design.weights, &fit->design.strata, &fit->design.cluster};
+    for (int k = 0; frame->units.strata && k < 3; k++)
+        if (columns[k] != NONE)
+            *names[k] = arena_text(&job->kept, frame->table->columns[columns[k]].name);
+    fit->design.units = fit->design.strata_count = NAN;
+    if (!frame->units.matched) return ODDS_OK;
+    GroupedRows sets;
+    TRY(group_rows(job, frame->units, frame->length, frame->outcome.weights, &sets));
+    fit->design.units = 0;
+    for (int32_t set = 0; set < sets.count; set++)
+        fit->design.units += sets.starts[set] < sets.starts[set + 1];
+    return ODDS_OK;
+}
+
+/* For whoever asks for a study's analysis, and has not chosen the penalty. */
+static odds_status notice_penalty(Job *job, const Options *options) {
+    const EstimationSpec *spec = &options->estimation;
+    const FrameSpec *frame = &options->frame;
+    bool chosen = options_given(options, "penalty") || options_given(options, "C") ||
+                  options_given(options, "lambda") || frame->automatic == SWITCH_ON;
+    bool asked = spec->crude == SWITCH_ON || spec->diagnostics ||
+                 options->report.tabulate == SWITCH_ON || frame->matched ||
+                 frame->missing == MISSING_MULTIPLE || options->outcome.sampling_weights;
+    return asked && !chosen ? notice_penalised(job) : ODDS_OK;
 }
 
 static odds_status prepare_whole(Job *job, const Options *options, Backend *backend,
@@ -183,7 +213,9 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     job_stage(job, "fitting", -1);
     TRY(estimate_guess(job, &estimate, &learner.start));
     if (start) TRY(start_from_model(job, start, &estimate, &learner.start));
-    TRY(estimate_solve(job, &estimate, tuning.c, learner.start));
+    TRY(estimate.frame->imputations
+            ? pool_imputations(job, fit->backend, &estimate, 1, tuning.c, learner.inner.seed)
+            : estimate_solve(job, &estimate, tuning.c, learner.start));
     const Estimate plain = estimate;
     TRY(estimate_bend(job, &estimate));
     TRY(judge_solution(job, &estimate));
@@ -193,7 +225,11 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     TRY(check_estimate(job, &plain, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
     if (options->estimation.bare != SWITCH_ON) TRY(describe_columns(job, &estimate, fit));
-    TRY(infer_fit(job, &estimate, fit));
+    TRY(describe_design(job, estimate.frame, fit));
+    TRY(notice_penalty(job, options));
+    TRY(infer_fit(job, options, &estimate, fit));
+    if (options->estimation.crude == SWITCH_ON)
+        TRY(fit_crude_ratios(job, &learner, &estimate, fit));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
     learner.start = has_no_optimum(&plain) ? (Start){0} : start_from(&plain);
@@ -247,6 +283,8 @@ odds_status fit_path(Job *job, const Options *options, const odds_data *data, do
     if (is_classical(options->estimation.penalty) || options->estimation.solver == SOLVER_GD)
         return FAIL(job, ODDS_BAD_USAGE,
                     "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
+    if (options->frame.missing == MISSING_MULTIPLE)
+        return FAIL(job, ODDS_BAD_USAGE, "a path takes no {missing multiple}");
     if (is_additive(&options->frame))
         return FAIL(job, ODDS_BAD_USAGE, "a path takes no {auto}, {shape}, {pairs} or {monotone}");
     for (int64_t k = 0; k < count && !isnan(strengths[0]); k++)

@@ -11,12 +11,32 @@ typedef struct {
     const char *column, *role, *reference;
     double levels, missing;
     double strength; /* the deviation of all that it adds to the score, its products too */
+    double vif;
 } ColumnUse;
 
 typedef struct {
     const char *column, *method;
     double statistic, df, p_value;
 } JointTest;
+
+typedef struct {
+    const char *column, *part;
+    double statistic, df, p_value;
+} PartTest;
+
+typedef struct {
+    double crude_odds_ratio, crude_odds_ratio_low, crude_odds_ratio_high, crude_p_value;
+} CrudeRatio;
+
+typedef struct {
+    double line, leverage, deviance_residual, cooks_distance;
+} RowInfluence;
+
+/* Of a survey, or of matched sets. */
+typedef struct {
+    const char *weights, *strata, *cluster;
+    double strata_count, units;
+} SampleDesign;
 
 typedef struct {
     const char *column, *direction;
@@ -36,6 +56,7 @@ typedef struct {
     bool converged;
     double iterations, passes;
     double objective, log_likelihood, null_log_likelihood, aic;
+    double deviance, bic, mcfadden_r2, nagelkerke_r2;
     double lr_statistic, lr_df, lr_p_value;
     const char *lr_method;
 
@@ -45,6 +66,15 @@ typedef struct {
     int64_t direction_count;
     JointTest *tests;
     int64_t test_count;
+    PartTest *anova;
+    int64_t anova_count;
+    /* By a coefficient's `place`; each is NULL where it does not apply. */
+    CrudeRatio *crude;
+    double *missing_information;
+    RowInfluence
+        *influential; /* the few of the largest Cook's distance; NULL without diagnostics */
+    int64_t influential_count;
+    SampleDesign design;
     JointTest *proportional_odds; /* of an ordinal fit without a penalty, by column */
     int64_t proportional_odds_count;
     PathPoint *path;

@@ -3,6 +3,7 @@
 
 #include "base/distribution.h"
 #include "model/ratio.h"
+#include "model/score.h"
 #include "train/contrasts.h"
 #include "train/stages.h"
 
@@ -39,12 +40,13 @@ typedef struct {
     Job *job;
     const Estimate *estimate;
     Covariance covariance;
-    double critical;
+    double level, critical;
     bool profile;
+    double *missing_information;
 } Inference;
 
 typedef struct {
-    double error, p_value, low, high;
+    double error, p_value, low, high, missing_information;
 } Interval;
 
 /* Of a contrast of θ. Its weights may be far from 1, so they are taken out as `scale`. */
@@ -53,14 +55,18 @@ static odds_status interval_of(const Inference *inference, Contrast contrast, do
     const Estimate *estimate = inference->estimate;
     double value = contrast_value(contrast, estimate->solution.theta);
     double error = sqrt(contrast_variance(&inference->covariance, contrast));
-    Profile bounds = {value - inference->critical * error, value + inference->critical * error,
-                      normal_two_tails(value / error)};
+    Freedom freedom = contrast_freedom(&inference->covariance, contrast);
+    double reach =
+        error * (inference->covariance.between ? student_critical(inference->level, freedom.degrees)
+                                               : inference->critical);
+    Profile bounds = {value - reach, value + reach,
+                      student_two_tails(value / error, freedom.degrees)};
     if (inference->profile && error > 0)
         TRY(profile_contrast(inference->job, &estimate->problem, &estimate->solution,
                              &inference->covariance, contrast, inference->critical, &bounds));
     if (!(error > 0)) scale = NAN;
     *interval = (Interval){error * scale, error > 0 ? bounds.p_value : (double)NAN,
-                           bounds.low * scale, bounds.high * scale};
+                           bounds.low * scale, bounds.high * scale, freedom.missing_information};
     return ODDS_OK;
 }
 
@@ -70,7 +76,7 @@ static odds_status interval_in_score(const Inference *inference, Contrast of_ter
     Arena *arena = &inference->job->scratch, mark = *arena;
     Contrast contrast = contrast_in_score(arena, inference->estimate, of_terms, score, less);
     CHECK_MEMORY(inference->job, arena);
-    *interval = (Interval){NAN, NAN, NAN, NAN};
+    *interval = (Interval){NAN, NAN, NAN, NAN, NAN};
     if (contrast.count) TRY(interval_of(inference, contrast, scale, interval));
     arena_release(arena, mark);
     return ODDS_OK;
@@ -126,13 +132,16 @@ static odds_status infer_terms(const Inference *inference, odds_model *model, in
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t j = 0; j < count; j++) {
         job_stage(job, "intervals", (double)j / count);
-        Interval interval = {NAN, NAN, NAN, NAN};
+        Interval interval = {NAN, NAN, NAN, NAN, NAN};
         if (estimate->additive && (!j || estimate->additive->plain_terms[j] == NONE)) continue;
         if (j || family->kind != FAMILY_ORDINAL)
             TRY(interval_in_score(inference, j ? (Contrast){&j, &(double){1}, 1} : intercept, score,
                                   centred ? MEAN_SCORE : ZERO, 1 / estimate->terms->unit[j],
                                   &interval));
         set_interval(terms, j, interval);
+        if (inference->missing_information)
+            inference->missing_information[(int64_t)score * count + j] =
+                interval.missing_information;
         if (!terms->log_ratio) continue;
         if (j) TRY(infer_ratio(inference, &ratio, j, score, reference, &interval));
         else if (centred)
@@ -150,7 +159,7 @@ static void infer_knots(const Inference *inference, Terms *terms) {
         double value = terms->estimate[j], error = additive->errors[j];
         Interval interval = {error, j ? (double)NAN : normal_two_tails(value / error),
                              value - inference->critical * error,
-                             value + inference->critical * error};
+                             value + inference->critical * error, NAN};
         set_interval(terms, j, interval);
         if (terms->log_ratio) set_ratio_interval(terms, j, interval);
     }
@@ -171,82 +180,6 @@ static odds_status infer_cutpoints(const Inference *inference, odds_model *model
     return ODDS_OK;
 }
 
-static odds_status test_effects(const Inference *inference, Fit *fit) {
-    Job *job = inference->job;
-    const Estimate *estimate = inference->estimate;
-    const Encoding *encoding = &fit->model->encoding;
-    fit->tests = NEW(&job->kept, JointTest, encoding->effect_count);
-    CHECK_MEMORY(job, &job->kept);
-    for (const Effect *effect = encoding->effects;
-         effect < encoding->effects + encoding->effect_count; effect++) {
-        int32_t scores = estimate->frame->family->scores, first = effect->first * scores,
-                count = effect->width * scores;
-        if ((fit->model->by_class ? count : effect->width) < 2 || effect_type(effect)->interpolates)
-            continue;
-        Test test;
-        if (inference->profile)
-            TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, first, count,
-                                      &test));
-        else
-            TRY(wald_test(job, &inference->covariance, estimate->solution.theta, first, count,
-                          &test));
-        if (test.df == 0) continue;
-        fit->tests[fit->test_count++] =
-            (JointTest){arena_text(&job->kept, effect_column_name(&job->kept, encoding, effect)),
-                        inference->profile ? "likelihood-ratio" : "wald", test.statistic, test.df,
-                        chi_squared_tail(test.statistic, test.df)};
-    }
-    return ODDS_OK;
-}
-
-/* The model of the intercept and the offset alone. */
-static odds_status null_loss(Job *job, const Estimate *estimate, double *loss) {
-    Problem problem = estimate->problem;
-    const Rows *rows = problem.rows;
-    *loss = rows->fit_null(rows, NULL);
-    if (estimate->frame->offset == NONE) return ODDS_OK;
-    bool *held = NEW(&job->scratch, bool, rows->parameters);
-    CHECK_MEMORY(job, &job->scratch);
-    for (int32_t j = 0; j < rows->parameters; j++) held[j] = j > 0 || estimate->held[0];
-    problem = (Problem){problem.rows, held, problem.ridge, .tol = problem.tol, .max_iter = 1000};
-    Solution null;
-    TRY(solve(job, &problem, NULL, &null));
-    *loss = null.loss;
-    return ODDS_OK;
-}
-
-static void set_null_test(Fit *fit, const char *method, Test test) {
-    fit->lr_method = method;
-    fit->lr_statistic = test.statistic;
-    fit->lr_df = test.df;
-    if (test.df > 0) fit->lr_p_value = chi_squared_tail(test.statistic, test.df);
-}
-
-static odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit) {
-    double null;
-    TRY(null_loss(job, estimate, &null));
-    fit->log_likelihood = -estimate->solution.loss;
-    fit->null_log_likelihood = -null;
-    fit->aic = fit->lr_statistic = fit->lr_df = fit->lr_p_value = NAN;
-    if (!is_classical(estimate->penalty) || !fit->converged ||
-        estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
-        return ODDS_OK;
-    if (estimate->additive && (estimate->additive->smoothed || estimate->additive->constrained)) {
-        fit->aic = 2 * (estimate->solution.loss + estimate->additive->freedom);
-        return ODDS_OK; /* the likelihood ratio is then no chi-squared */
-    }
-    Test test = {2 * fmax(null - estimate->solution.loss, 0), 0};
-    double intercepts = 0;
-    for (int32_t j = 0; j < estimate->rows->parameters; j++)
-        *(term_of_parameter(estimate, j) ? &test.df : &intercepts) += !estimate->problem.held[j];
-    if (estimate->penalty == PENALTY_FIRTH)
-        TRY(likelihood_ratio_test(job, &estimate->problem, &estimate->solution, 1,
-                                  estimate->encoding->terms - 1, &test));
-    else fit->aic = 2 * (estimate->solution.loss + test.df + intercepts);
-    set_null_test(fit, "likelihood-ratio", test);
-    return ODDS_OK;
-}
-
 /* Under the lasso nobody expects intervals without asking. */
 static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
     const EstimationSpec *spec = estimate->spec;
@@ -258,6 +191,9 @@ static odds_status notice_no_intervals(Job *job, const Estimate *estimate) {
         : spec->strength.choice != C_FIXED
             ? "a tuned penalty shrinks the estimates so far that intervals would seldom hold the "
               "truth; for intervals, use {penalty none}"
+        : estimate->additive && estimate->frame->units.strata
+            ? "{sampling-weights} need the sandwich, which curves and constraints lack; use "
+              "{spline}"
         : !estimate->wants_intervals && estimate->additive && estimate_is_done(estimate)
             ? "{class-weight} needs the sandwich, which curves and constraints lack; use {penalty "
               "l2}"
@@ -286,52 +222,99 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
                       EXCERPT(name), (int)clusters);
 }
 
-odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit) {
-    const EstimationSpec *spec = estimate->spec;
-    TRY(infer_likelihood(job, estimate, fit));
-    bool reached =
-        estimate->problem.wants_hessian ? estimate->solution.curvature != NULL : fit->converged;
-    if (!estimate->wants_intervals || !reached) return notice_no_intervals(job, estimate);
-
-    /* Class weights are not counts, so the plain information would overstate what is known. */
-    bool classical = is_classical(estimate->penalty);
-    bool clustered = estimate->frame->cluster != NONE;
-    bool robust = switch_value(spec->robust, false) ||
-                  (classical && spec->class_weight == CLASS_WEIGHT_BALANCED);
-    CovarianceKind kind = clustered ? COVARIANCE_CLUSTERED
-                          : robust  ? COVARIANCE_ROBUST
-                                    : COVARIANCE_PLAIN;
-    Inference inference = {job, estimate, .critical = normal_critical(fit->model->training.level),
-                           .profile = spec->ci == INTERVAL_PROFILE};
-    Arena mark = job->scratch;
-    job_stage(job, "intervals", 0);
-    if (estimate->additive) inference.covariance = estimate->additive->covariance;
-    else
-        TRY(covariance_make(job, &estimate->problem, &estimate->solution, kind,
-                            &inference.covariance));
-    if (clustered) TRY(check_clusters(job, estimate->frame, inference.covariance.clusters));
-    odds_model *model = fit->model;
-    int scores = model->family->scores;
-    for (int k = 0; k < (model->by_class ? scores : 1); k++)
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `inference`
+odds_status infer_intervals(Job *job, const Estimate *estimate, const Covariance *covariance,
+                            odds_model *model, double *missing_information) {
+    double level = model->training.level;
+    Inference inference = {job,
+                           estimate,
+                           *covariance,
+                           level,
+                           student_critical(level, covariance->degrees),
+                           estimate->spec->ci == INTERVAL_PROFILE,
+                           missing_information};
+    for (int k = 0; k < shown_scores(model); k++)
         TRY(infer_terms(&inference, model, k,
                         model->by_class ? &model->by_class[k] : &model->terms));
     if (estimate->additive) infer_knots(&inference, &model->terms);
-    TRY(keep_covariance(job, estimate, &inference.covariance, model));
-    if (model->cutpoints.estimate) TRY(infer_cutpoints(&inference, model));
-    if (model->cutpoints.estimate && classical && kind == COVARIANCE_PLAIN)
-        TRY(test_proportional_odds(job, estimate, fit));
-    if (classical) TRY(test_effects(&inference, fit));
-    if (fit->lr_method && kind != COVARIANCE_PLAIN) { /* the likelihood is not trusted */
-        Test test;
-        TRY(wald_test(job, &inference.covariance, estimate->solution.theta, scores,
-                      estimate->rows->parameters - scores, &test));
-        set_null_test(fit, "wald", test);
-    }
-    fit->model->training.intervals = clustered           ? "clustered"
-                                     : robust            ? "robust"
-                                     : inference.profile ? "profile"
-                                     : classical         ? "wald"
-                                                         : "gaussian";
+    return model->cutpoints.estimate ? infer_cutpoints(&inference, model) : ODDS_OK;
+}
+
+static odds_status describe_survey(Job *job, const Estimate *estimate, const Covariance *covariance,
+                                   Fit *fit) {
+    fit->design.units = covariance->clusters;
+    fit->design.strata_count = covariance->strata;
+    int32_t coefficients = 0;
+    for (int32_t p = 0; p < estimate->rows->parameters; p++)
+        coefficients += !estimate->problem.held[p];
+    double degrees = covariance->clusters - covariance->strata;
+    if (degrees >= coefficients) return ODDS_OK;
+    return job_notice(job, "few-clusters", NULL,
+                      "the survey has %.0f degree%s of freedom (units less strata) for %d "
+                      "coefficients, so the errors are unsteady and some joint tests "
+                      "undefined; the intervals use those degrees in full. Try fewer {features}",
+                      degrees, plural(degrees), coefficients);
+}
+
+/* What the model keeps for later intervals: after multiple imputation, the fewest of any term. */
+static double degrees_to_keep(const Covariance *covariance) {
+    double degrees = covariance->degrees;
+    for (int k = 0; covariance->between && k < covariance->block.count; k++)
+        degrees = fmin(degrees, contrast_freedom(covariance, (Contrast){&covariance->block.terms[k],
+                                                                        &(double){1}, 1})
+                                    .degrees);
+    return isinf(degrees) ? 0 : fmax(floor(degrees), 1);
+}
+
+static const char *intervals_name(const Estimate *estimate) {
+    Sandwich sandwich = estimate_sandwich(estimate);
+    return sandwich.clusters.strata                 ? "design"
+           : sandwich.clusters.count                ? "clustered"
+           : sandwich.robust                        ? "robust"
+           : estimate->spec->ci == INTERVAL_PROFILE ? "profile"
+           : is_classical(estimate->penalty)        ? "wald"
+                                                    : "gaussian";
+}
+
+/* Where they are those of the textbooks, the columns' come unasked, and with a report the rows'
+ * too. */
+static odds_status diagnose(Job *job, const Options *options, const Estimate *estimate,
+                            const Covariance *covariance, Fit *fit) {
+    const ModelFrame *frame = estimate->frame;
+    bool asked = estimate->spec->diagnostics;
+    if (!asked &&
+        !(is_classical(estimate->penalty) && is_binomial(frame->family) && !estimate->additive &&
+          !frame->imputations && estimate->encoding->terms <= MOST_COVARIED))
+        return ODDS_OK;
+    TRY(find_inflation(job, estimate, covariance, fit));
+    bool charted =
+        options->report.charts == SWITCH_ON && frame->table->rows && !frame->units.matched;
+    return asked || charted ? find_influence(job, estimate, fit) : ODDS_OK;
+}
+
+odds_status infer_fit(Job *job, const Options *options, const Estimate *estimate, Fit *fit) {
+    TRY(infer_likelihood(job, estimate, fit));
+    if (!estimate_has_intervals(estimate) && estimate->spec->diagnostics && fit->converged)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "under {penalty l2}, {diagnostics} stops at 2,000 terms; use fewer {features}");
+    if (!estimate_has_intervals(estimate)) return notice_no_intervals(job, estimate);
+    const ModelFrame *frame = estimate->frame;
+    odds_model *model = fit->model;
+    Arena mark = job->scratch;
+    job_stage(job, "intervals", 0);
+    Covariance covariance;
+    TRY(estimate_covariance(job, estimate, &covariance));
+    if (frame->units.strata) TRY(describe_survey(job, estimate, &covariance, fit));
+    else if (frame->cluster != NONE) TRY(check_clusters(job, frame, covariance.clusters));
+    if (frame->imputations)
+        fit->missing_information = NEW(&job->kept, double, estimate->rows->parameters);
+    CHECK_MEMORY(job, &job->kept);
+    TRY(infer_intervals(job, estimate, &covariance, model, fit->missing_information));
+    TRY(keep_covariance(job, estimate, &covariance, model));
+    model->training.intervals = intervals_name(estimate);
+    model->training.degrees = degrees_to_keep(&covariance);
+    if (is_classical(estimate->penalty)) TRY(test_terms(job, estimate, &covariance, fit));
+    TRY(diagnose(job, options, estimate, &covariance, fit));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

@@ -105,6 +105,8 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     if (frame->outcome_columns.trials >= 0)
         model->trials =
             arena_text(arena, frame->table->columns[frame->outcome_columns.trials].name);
+    if (frame->units.matched)
+        model->matched = arena_text(arena, frame->table->columns[frame->matched].name);
     model->na = text_list_copy(arena, job->reading->na);
     if (frame->table->libsvm) model->left_out = features_left_out(arena, frame);
     model->encoding = encoding_copy(arena, estimate->encoding);
@@ -124,7 +126,12 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
                    .scaled = frame->scaled,
                    .rows = frame->outcome.rows,
                    .positives = frame->outcome.positives,
-                   .level = level};
+                   .level = level,
+                   .sampled = frame->units.strata,
+                   .imputations = (double)frame->imputations};
+    if (frame->outcome_columns.weights >= 0)
+        model->training.weights =
+            arena_text(arena, frame->table->columns[frame->outcome_columns.weights].name);
     CHECK_MEMORY(job, arena);
     record_missing_shares(estimate, &model->encoding);
     TRY(infer_ratios(job, estimate, model));

@@ -8,6 +8,7 @@ enum {
     SORTING = 32,   /* a value and its weight, twice */
     CLASS_ROC = 32, /* a row in its own class's list */
     ADDITIVE = 32,  /* a score, its residual and curvature, and a step */
+    DESIGN = 16,    /* a unit, a stratum, or a place in a set */
     CHECKING = 16,  /* one column, and a copy of it */
 };
 
@@ -16,8 +17,8 @@ static int64_t larger(int64_t a, int64_t b) {
 }
 
 int64_t fit_row_bytes(const Options *options) {
-    bool weighted = options->outcome.weights || options->outcome.trials ||
-                    options->frame.missing == MISSING_DROP;
+    bool weighted = weights_name(&options->outcome) || options->frame.matched ||
+                    options->outcome.trials || options->frame.missing == MISSING_DROP;
     int64_t outcome = weighted ? 2 * NUMBER : NUMBER;
     int64_t design = OUTLYINGNESS + (options->frame.offset ? NUMBER : 0) +
                      (options->estimation.class_weight == CLASS_WEIGHT_BALANCED ? 2 * NUMBER : 0);
@@ -37,6 +38,8 @@ int64_t fit_row_bytes(const Options *options) {
     if (options->frame.spline.count || options->frame.bin.count) nested += SORTING;
     if (options->frame.time) outcome += NUMBER, nested += SORTING;
     if (options->measure.by) outcome += FOLD, nested += SORTING;
+    if (options->outcome.sampling_weights || options->frame.matched)
+        outcome += DESIGN, nested += SORTING;
     if (options->validation.repeats) nested *= 2;
     if (options->validation.bootstrap) nested += SORTING + folds + mask + larger(choosing, design);
     if (is_additive(&options->frame)) nested += ADDITIVE;

@@ -149,7 +149,8 @@ odds_status refuse_separation(Job *job, const Estimate *estimate) {
         {"use {penalty l2}", "take them out of {unpenalized}"}};
     const FrameSpec *spec = estimate->frame->spec;
     const char *remedy = is_binomial(estimate->frame->family)
-                             ? REMEDIES[is_additive(spec)][spec->unpenalized.count > 0]
+                             ? REMEDIES[is_additive(spec) || estimate->frame->units.count]
+                                       [spec->unpenalized.count > 0]
                              : "use {penalty l2} on every column";
     if (estimate->solution.ending == UNDECIDED)
         return FAIL(job, ODDS_NO_FIT,

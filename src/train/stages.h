@@ -2,6 +2,7 @@
 #ifndef ODDS_TRAIN_STAGES_H
 #define ODDS_TRAIN_STAGES_H
 
+#include "estimate/contrasts.h"
 #include "train/fit.h"
 #include "validate/validate.h"
 
@@ -24,8 +25,36 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
 /* inference.c: the model's odds ratios against reference levels. */
 odds_status infer_ratios(Job *job, const Estimate *estimate, odds_model *model);
 
-/* inference.c: errors, intervals, likelihoods and tests. */
-odds_status infer_fit(Job *job, const Estimate *estimate, Fit *fit);
+/* inference.c: the errors and intervals of a model's terms, for an estimate that has them. The
+ * fractions of missing information go into an array by a coefficient's place, unless that is NULL.
+ */
+odds_status infer_intervals(Job *job, const Estimate *estimate, const Covariance *covariance,
+                            odds_model *model, double *missing_information);
+
+/* inference.c: all that, and the likelihoods, tests and diagnostics. */
+odds_status infer_fit(Job *job, const Options *options, const Estimate *estimate, Fit *fit);
+
+/* likelihood.c: the likelihoods, the figures of fit, and the likelihood-ratio test of no effect. */
+odds_status infer_likelihood(Job *job, const Estimate *estimate, Fit *fit);
+
+static inline void set_null_test(Fit *fit, const char *method, Test test) {
+    fit->lr_method = method;
+    fit->lr_statistic = test.statistic;
+    fit->lr_df = test.df;
+    fit->lr_p_value = test.p_value;
+}
+
+/* anova.c: the tests of a fit without a penalty, or of Firth's. */
+odds_status test_terms(Job *job, const Estimate *estimate, const Covariance *covariance, Fit *fit);
+
+/* diagnostics.c, of a binomial fit with its Hessian. The second writes any file that the spec
+ * names. */
+odds_status find_inflation(Job *job, const Estimate *estimate, const Covariance *covariance,
+                           Fit *fit);
+odds_status find_influence(Job *job, const Estimate *estimate, Fit *fit);
+
+/* crude.c. */
+odds_status fit_crude_ratios(Job *job, const Learner *learner, const Estimate *whole, Fit *fit);
 
 /* unseen.c: sets the model's threshold, and measures on unseen rows. */
 odds_status measure_unseen(Job *job, const Options *options, const Learner *learner,

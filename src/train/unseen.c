@@ -164,6 +164,10 @@ static odds_status set_threshold(Job *job, const Learner *learner, const Folds *
 /* Fitting noise lowers the training loss and raises the unseen loss by the same amount; fitting
  * signal lowers both. This is close to Efron and Tibshirani's (1997) relative overfitting rate. */
 static double noise_share(const EstimationSpec *spec, const Fit *fit) {
+    if (fit->model->matched) /* each term gains half a unit of likelihood by chance */
+        return fmin((fit->model->encoding.terms - 1) /
+                        fmax(2 * (fit->log_likelihood - fit->null_log_likelihood), 0),
+                    1);
     const Evaluation *evaluation = &fit->evaluation;
     const Scores *scores = &fit->unseen;
     double rows = fit->outcome.rows, rate = fit->outcome.positives / rows;

@@ -40,3 +40,9 @@ odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores 
         "no threshold meets {threshold %s} on these rows, so the one that comes nearest is used",
         rule->text);
 }
+
+odds_status notice_penalised(Job *job) {
+    return job_notice(
+        job, "penalised", NULL,
+        "this fit is penalised; {penalty none} gives the classical analysis, with p-values");
+}

@@ -11,4 +11,7 @@ odds_status verdict_notices(Job *job, const Evaluation *evaluation, ClassWeight 
 odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores *scores,
                               double *threshold);
 
+/* Raises `penalised`. */
+odds_status notice_penalised(Job *job);
+
 #endif

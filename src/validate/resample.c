@@ -6,14 +6,6 @@
 #include "base/random.h"
 #include "base/subjobs.h"
 
-/* Past so many cells, one fit can use every thread, and several at once would cost memory. */
-static const double MOST_CELLS_SIDE_BY_SIDE = 4e6;
-
-static bool is_small(const Learner *learner) {
-    const ModelFrame *frame = &learner->backend->frame;
-    return (double)frame->length * (frame->plan.input_count + 10) <= MOST_CELLS_SIDE_BY_SIDE;
-}
-
 /* ---- Repeats --------------------------------------------------------------------------------- */
 
 #define FIGURE(member)                                                                             \
@@ -74,7 +66,8 @@ odds_status repeat_validation(Job *job, const Learner *learner, const MeasureSpe
     CHECK_MEMORY(job, &job->scratch);
     CHECK_MEMORY(job, &job->kept);
     note_figures(first, repetition.figures[0]);
-    TRY(run_subjobs(job, "repeating", runs - 1, is_small(learner), repeat_once, &repetition));
+    TRY(run_subjobs(job, "repeating", runs - 1, fits_side_by_side(&learner->backend->frame),
+                    repeat_once, &repetition));
     for (int k = 0; k < REPEATED_COUNT; k++) {
         RepeatedFigure figure = {REPEATED[k].name, 0, NAN, NAN};
         double defined = 0;
@@ -134,7 +127,8 @@ odds_status bootstrap_optimism(Job *job, const Learner *learner, const Estimate 
                         &(Scores){frame->length, z, true, frame->outcome.outcomes,
                                   .weights = frame->outcome.weights},
                         apparent));
-    TRY(run_subjobs(job, "resampling", spec->bootstrap, is_small(learner), resample_once, &all));
+    TRY(run_subjobs(job, "resampling", spec->bootstrap, fits_side_by_side(&learner->backend->frame),
+                    resample_once, &all));
     bootstrap->resamples = (double)spec->bootstrap;
     for (int k = 0; k < BRIEF_FIGURES; k++) {
         double sum = 0, defined = 0;

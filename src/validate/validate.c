@@ -1,6 +1,7 @@
 #include "validate/validate.h"
 
 #include "base/distribution.h"
+#include "impute/pool.h"
 
 enum { USUAL_FOLDS = 5, MOST_INNER_FOLDS = 10 };
 
@@ -14,7 +15,9 @@ odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Es
     Tuning tuning = {.c = c};
     if (isnan(c)) TRY(tune_c(job, learner, rows, &tuning));
     TRY(estimate_prepare(job, learner->backend, learner->spec, rows, estimate));
-    TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start, true));
+    if (estimate->frame->imputations)
+        TRY(pool_imputations(job, learner->backend, estimate, 1, tuning.c, learner->inner.seed));
+    else TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start, true));
     return estimate_notice_unfinished(job, estimate);
 }
 

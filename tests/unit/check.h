@@ -36,9 +36,4 @@ static inline void check_near(double got, double want, double tolerance, const c
         if (!strstr(text, part)) fail_msg("\"%s\" lacks \"%s\"", text, part);                      \
     } while (0)
 
-static inline double random_normal(Random *random) {
-    double radius = sqrt(-2 * log(1 - random_uniform(random)));
-    return radius * cos(2 * M_PI * random_uniform(random));
-}
-
 #endif

@@ -70,13 +70,21 @@ typedef struct {
     const atomic_llong *held; /* a count that each run must leave as it was */
 } Scenario;
 
+/* Under a sanitizer runs are many times dearer, so the later steps are sampled. */
+static inline int64_t next_step(int64_t step) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    step += step / 24;
+#endif
+    return step + 1;
+}
+
 /* A run may get by without an allocation, but must then make the same product. No run may
  * leave a file, a descriptor or a mapping behind. Returns how many failed. */
 static inline int64_t fail_each_step(Scenario scenario) {
     Product sound = {0};
     if (scenario.run(scenario.subject, &sound)) fail_msg("%s", sound.error.message);
     int files = count_files("."), descriptors = count_files("/proc/self/fd");
-    for (int64_t step = 1, failures = 0;; step++) {
+    for (int64_t step = 1, failures = 0;; step = next_step(step)) {
         Product product = {0};
         int64_t held = scenario.held ? *scenario.held : 0;
         countdown = step;

@@ -99,6 +99,14 @@ TEST(firths_fit_and_profile_intervals) {
                        "b", "cv", "0");
 }
 
+TEST(the_designs_of_studies) {
+    FAIL_EACH_IN_A_FIT("short.csv", "charts", "1", "target", "y", "cv", "2", "matched", "g");
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "cv", "0", "penalty", "none", "sampling-weights",
+                       "b", "strata", "g", "diagnostics", "rows.csv");
+    FAIL_EACH_IN_A_FIT("short.csv", "target", "y", "cv", "0", "penalty", "none", "missing",
+                       "multiple:2", "crude", "1", "na", "r");
+}
+
 TEST(a_spooled_fit) {
     FAIL_EACH_IN_A_FIT(LONG_TABLE, SPOOLING);
 }
@@ -182,6 +190,39 @@ static odds_status run_comparison(const void *model, Product *product) {
     odds_data_free(data);
     odds_options_free(options);
     return status;
+}
+
+static odds_status run_tables(const void *model, Product *product) {
+    odds_options *options;
+    odds_data *data = NULL;
+    odds_result *effects = NULL, *description = NULL;
+    odds_error *error = &product->error;
+    odds_status status =
+        set_options(WORDS("target", "y", "by", "y", "threads", THREADS), &options, error);
+    if (!status) status = odds_data_from_file("short.csv", &data, error);
+    if (!status) status = odds_effects(model, data, options, &effects, error);
+    if (!status) status = odds_describe(data, options, &description, error);
+    for (const char *const *format = WORDS("html", "md", "tex", "csv"); *format && !status;
+         format++)
+        status = odds_result_write_table(**format == 'h' ? effects : description, *format,
+                                         INTO(product), error);
+    odds_result_free(description);
+    odds_result_free(effects);
+    odds_data_free(data);
+    odds_options_free(options);
+    return status;
+}
+
+TEST(the_tables_of_a_paper) {
+    odds_options *options = OPTIONS("target", "y", "cv", "0", "interact", "a:g");
+    odds_data *data = NULL;
+    odds_model *model = NULL;
+    MUST(odds_data_from_file("short.csv", &data, &error));
+    MUST(odds_fit(data, options, &model, NULL, &error));
+    fail_each_allocation(run_tables, model);
+    odds_model_free(model);
+    odds_data_free(data);
+    odds_options_free(options);
 }
 
 TEST(a_comparison) {
@@ -331,6 +372,8 @@ int main(void) {
         cmocka_unit_test(a_fit_without_a_penalty),
         cmocka_unit_test(a_fit_that_is_validated_every_way),
         cmocka_unit_test(a_comparison),
+        cmocka_unit_test(the_designs_of_studies),
+        cmocka_unit_test(the_tables_of_a_paper),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
         cmocka_unit_test(firths_fit_and_profile_intervals),
         cmocka_unit_test(a_spooled_fit),

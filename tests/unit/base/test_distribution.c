@@ -53,8 +53,23 @@ TEST(chi_squared_tails) {
     assert_true(isnan(chi_squared_tail(NAN, 3)));
 }
 
+/* F on 2 and n degrees has the tail (1 + x/n)^(-n/2) at chi-squared x, and t on 1 degree is
+ * Cauchy's. */
+TEST(the_tails_of_f_and_t_match_closed_forms) {
+    const double degrees[] = {1, 2, 7, 300, 301, 1e6}, statistics[] = {1e-9, 0.3, 2, 9, 500};
+    for (int k = 0; k < 5; k++) {
+        double x = statistics[k];
+        for (int j = 0; j < 6; j++)
+            assert_near(fisher_tail(x, 2, degrees[j]) /
+                            exp(-degrees[j] / 2 * log1p(x / degrees[j])),
+                        1, 1e-9);
+        assert_near(student_two_tails(x, 1) / (M_2_PI * atan(1 / x)), 1, 1e-12);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_tails_of_f_and_t_match_closed_forms),
         cmocka_unit_test(the_logistic_keeps_its_digits_in_the_tail_and_never_overflows),
         cmocka_unit_test(normal_tails),
         cmocka_unit_test(normal_critical_values),

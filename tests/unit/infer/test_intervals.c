@@ -10,14 +10,15 @@ typedef struct {
     Covariance covariance;
 } Fitted;
 
-static void fit(Fitted *f, const bool *held, CovarianceKind kind) {
+static void fit(Fitted *f, const bool *held, bool robust) {
     static const double no_penalty[MOST];
     job_begin(&f->job, NULL);
     plain_rows_draw(&f->own, 1, 3);
     f->problem = (Problem){&f->own.rows,          held,        no_penalty,
                            .wants_hessian = true, .tol = 1e-8, .max_iter = 100};
     assert_ok(&f->job, solve(&f->job, &f->problem, NULL, &f->solution));
-    assert_ok(&f->job, covariance_make(&f->job, &f->problem, &f->solution, kind, &f->covariance));
+    assert_ok(&f->job, covariance_make(&f->job, &f->problem, &f->solution,
+                                       (Sandwich){.robust = robust}, &f->covariance));
 }
 
 TEST(one_slope_has_the_textbook_variances) {
@@ -25,8 +26,8 @@ TEST(one_slope_has_the_textbook_variances) {
     const Contrast slope = {(int32_t[]){1}, (double[]){1}, 1};
     const Contrast intercept = {(int32_t[]){0, 1, 2, 3}, (double[]){1, 0, 0, 0}, TERMS};
     Fitted plain, robust;
-    fit(&plain, held, COVARIANCE_PLAIN);
-    fit(&robust, held, COVARIANCE_ROBUST);
+    fit(&plain, held, false);
+    fit(&robust, held, true);
     double mean = 0, squares = 0, meat = 0;
     for (int i = 0; i < ROWS; i++) mean += plain.own.x[i][1] / ROWS;
     for (int i = 0; i < ROWS; i++) {
@@ -47,8 +48,9 @@ TEST(the_wald_and_likelihood_ratio_tests_coincide) {
     static const bool held[MOST] = {[3] = true};
     Fitted f;
     Test wald, ratio;
-    fit(&f, held, COVARIANCE_PLAIN);
-    assert_ok(&f.job, wald_test(&f.job, &f.covariance, f.solution.theta, 1, 3, &wald));
+    fit(&f, held, false);
+    assert_ok(&f.job,
+              wald_test(&f.job, &f.covariance, f.solution.theta, (int32_t[]){1, 2}, 2, &wald));
     assert_ok(&f.job, likelihood_ratio_test(&f.job, &f.problem, &f.solution, 1, 3, &ratio));
     assert_true(wald.statistic > 10 && wald.df == 2 && ratio.df == 2);
     assert_near(ratio.statistic, wald.statistic, 1e-9);
@@ -60,7 +62,7 @@ TEST(the_profile_interval_of_a_contrast_is_walds) {
     const Contrast difference = {(int32_t[]){2, 3}, (double[]){1, -1}, 2};
     Fitted f;
     Profile profile;
-    fit(&f, held, COVARIANCE_PLAIN);
+    fit(&f, held, false);
     double value = contrast_value(difference, f.solution.theta);
     double error = sqrt(contrast_variance(&f.covariance, difference));
     assert_ok(&f.job, profile_contrast(&f.job, &f.problem, &f.solution, &f.covariance, difference,

@@ -1,6 +1,6 @@
-/* Numbers as a page shows them, free of the locale. NaN is "undefined". */
-#ifndef ODDS_REPORT_FIGURES_H
-#define ODDS_REPORT_FIGURES_H
+/* Numbers as a page or a table shows them, free of the locale. NaN is "undefined". */
+#ifndef ODDS_BASE_FIGURES_H
+#define ODDS_BASE_FIGURES_H
 
 #include <string.h>
 
