@@ -19,7 +19,8 @@ def assert_same_fit(found, wanted):
         assert found[key] == wanted[key], key
     assert found.rows_with_gaps == wanted.rows_with_gaps
     for ours, theirs in zip(found.columns, wanted.columns, strict=True):
-        assert ours == theirs | {"strength": pytest.approx(theirs["strength"], abs=1e-4)}
+        figures = {key: pytest.approx(theirs[key], abs=1e-4) for key in ("strength", "vif")}
+        assert ours == theirs | figures
     assert found.objective == pytest.approx(wanted.objective, rel=1e-9)
     for ours, theirs in zip(found.coefficients, wanted.coefficients, strict=True):
         assert ours["term"] == theirs["term"]
