@@ -11,7 +11,7 @@ BUILD = cmake --build build --parallel $(JOBS)
 C_FILES = $(shell find include src cli python tests examples bench fuzz \( -name .venv -o -name released \) -prune \
                        -o \( -name '*.c' -o -name '*.h' -o -name '*.cpp' \) -print)
 
-.PHONY: all demo test test-spark lint format bench bench-spark fuzz install clean
+.PHONY: all demo test test-spark test-pmml lint format bench bench-spark fuzz install clean
 
 all:
 	$(CONFIGURE)
@@ -31,6 +31,13 @@ test:
 	$(BUILD)
 	ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 	.venv/bin/pytest --numprocesses $(JOBS) $(ARGS)
+
+test-pmml:
+	scripts/packages build python test spark
+	$(MAKE) .venv/test.installed .venv/pmml.installed
+	$(CONFIGURE) $(EVERYTHING)
+	$(BUILD) --target oddsmith
+	.venv/bin/pytest tests/pmml -o pythonpath=". tests/export" $(ARGS)
 
 test-spark:
 	scripts/packages build python test spark

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench import accuracy, bootstrap, chart, cliffs, costs, metrics
+from bench import accuracy, bootstrap, chart, cliffs, costs, metrics, scorecards
 from bench.report import lead_of, markdown, table
 from bench.workloads import GRIDS, LASSOS, TUNINGS, WORKLOADS, Outcome, Settings, by_origin
 
@@ -29,6 +29,7 @@ TABLES: dict[str, Callable[[Settings], str]] = {
     "cliffs": lambda _: cliffs_tables(),
     "metrics": lambda _: metrics_table(),
     "auto": lambda settings: accuracy.markdown(settings.only_ours),
+    "scorecards": lambda settings: scorecards.markdown(settings.only_ours),
     "bootstrap": lambda _: bootstrap.markdown(),
 }
 NAMES = [*(name for name in WORKLOADS if name not in LASSOS | TUNINGS), *GRIDS, "costs", *TABLES]

@@ -5,7 +5,7 @@
 #include "text.h"
 
 const Command *const COMMANDS[] = {&FIT,     &PREDICT, &EVALUATE,  &COMPARE, &DESCRIBE, &EFFECTS,
-                                   &EXPLAIN, &DEFINE,  &CALIBRATE, &EXPORT,  NULL};
+                                   &EXPLAIN, &DEFINE,  &CALIBRATE, &EXPORT,  &MONITOR,  NULL};
 
 odds_status fail(Run *run, odds_status status, const char *message) {
     run->error.status = status;

@@ -54,10 +54,13 @@ struct Command {
     odds_status (*work)(Run *run);
     /* Prints the result for people, notices included. It is not called under --json. */
     void (*show)(const Run *run);
+
+    /* NULL, or what may fail the command once its result is out. */
+    odds_status (*judge)(Run *run);
 };
 
 extern const Command FIT, PREDICT, EVALUATE, COMPARE, EXPLAIN, DEFINE, CALIBRATE, EXPORT, DESCRIBE,
-    EFFECTS;
+    EFFECTS, MONITOR;
 extern const Command *const COMMANDS[];
 
 #define JSON_FLAG                                                                                  \

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "files.h"
+#include "grid.h"
 #include "report.h"
 #include "show.h"
 
@@ -43,6 +44,37 @@ static odds_status evaluate(Run *run) {
     return save_report(run);
 }
 
+/* For those who measure a scorecard. */
+static void show_points(const odds_result *result) {
+    Grid grid =
+        grid_new("rrrrrr", TEXTS("tenth", "points", "event rate", "events so far", "lift", "KS"),
+                 odds_result_length(result, "evaluation.gains"));
+    FOR_EACH (gain, result, "evaluation.gains")
+        grid_add(
+            &grid,
+            TEXTS(as_count(number_in(gain, "decile")),
+                  as_range(as_count, number_in(gain, "low_points"), number_in(gain, "high_points")),
+                  as_percent(number_in(gain, "rate")), as_percent(number_in(gain, "captured")),
+                  as_fixed(number_in(gain, "lift"), 2), as_fixed(number_in(gain, "ks"), 3)));
+    end_line(stdout);
+    say(BOLD, format("Gains, from the riskiest tenth: Gini %s",
+                     as_fixed(odds_result_number(result, "evaluation.gini"), 3)));
+    grid_print(&grid);
+    end_line(stdout);
+    say_labelled("Rounding",
+                 format("moves the AUC from %s to %s, and the log loss from %s to %s",
+                        as_fixed(odds_result_number(result, "rounding.auc"), 4),
+                        as_fixed(odds_result_number(result, "evaluation.auc"), 4),
+                        as_fixed(odds_result_number(result, "rounding.log_loss"), 4),
+                        as_fixed(odds_result_number(result, "evaluation.log_loss"), 4)));
+    say_labelled(
+        "Per row",
+        format("a probability moves by %s on average and %s at most, which changes %s",
+               as_number(odds_result_number(result, "rounding.mean_change"), 2),
+               as_number(odds_result_number(result, "rounding.largest_change"), 2),
+               counted(odds_result_number(result, "rounding.changed_predictions"), "prediction")));
+}
+
 static void show_verdict(const Run *run) {
     const odds_result *result = run->result;
     double rows = odds_result_number(result, "evaluation.rows");
@@ -62,6 +94,7 @@ static void show_verdict(const Run *run) {
     else show_ranking_alone(result);
     show_other_thresholds(result, has_matrix);
     show_calibration_bins(result);
+    if (given(run, "points")) show_points(result);
     show_subgroups(result, has_matrix);
     if (given(run, "report")) end_line(stdout);
     show_report_path(run);

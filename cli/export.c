@@ -28,9 +28,12 @@ const Command EXPORT = {
     .summary = "run the model somewhere else",
     .description =
         "Writes the whole model, with its levels, missing values, curves and threshold, as a C99 "
-        "file, a SQL query, an ONNX graph or a table of points. Each takes raw values. "
+        "file, a SQL query or an ONNX graph; or a scorecard, as a table of points, a table from "
+        "points to risk, or PMML. Each takes raw values. "
         "Unlike predict, they match text exactly, so trim it first.",
-    .usages = (const char *const[]){"-m MODEL --to c|sql|onnx|scorecard [-o FILE] [FLAGS]", NULL},
+    .usages =
+        (const char *const[]){
+            "-m MODEL --to c|sql|onnx|scorecard|risk-table|pmml [-o FILE] [FLAGS]", NULL},
     .own_flags =
         (const odds_option_info[]){MODEL_FLAG("the model to export"),
                                    OUTPUT_FLAG("FILE", "write here, not to standard output"),

@@ -24,10 +24,11 @@ static odds_status perform(Run *run) {
     /* Files are written by now, so a reader that leaves early costs only the text. */
     if (given(run, "json")) {
         show_notices(run->result);
-        return odds_result_write_json(run->result, standard_output(), &run->error);
+        TRY(odds_result_write_json(run->result, standard_output(), &run->error));
+    } else {
+        run->command->show(run);
     }
-    run->command->show(run);
-    return ODDS_OK;
+    return run->command->judge ? run->command->judge(run) : ODDS_OK;
 }
 
 /* "oddsmith help" and "oddsmith help COMMAND". */

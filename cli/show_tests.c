@@ -44,6 +44,9 @@ static void show_lists(const odds_result *result, const char *const *lists, cons
                   ? format("%s: %s", name, question)
                   : format("%s (the first of %s; --json has all)", name, as_count(count)));
     grid_print(&grid);
+    if (!isnan(odds_result_number(result, "degrees_of_freedom")) ||
+        odds_result_number(result, "imputations") > 0)
+        say(FAINT, "The p-values are of F, which is chi-squared over its df.");
 }
 
 void show_tests(const odds_result *result) {

@@ -342,6 +342,12 @@ ODDS_API odds_status odds_effects(const odds_model *model, const odds_data *data
                                   const odds_options *options, odds_result **result,
                                   odds_error *error);
 
+/* Compares rows with those that the model was fitted to, in bounded memory. The result's list
+ * "exceeded" has each stability index that is over the option "max-psi". */
+ODDS_API odds_status odds_monitor(const odds_model *model, const odds_data *data,
+                                  const odds_options *options, odds_result **result,
+                                  odds_error *error);
+
 /* Each column, overall and by the classes of the option "target". */
 ODDS_API odds_status odds_describe(const odds_data *data, const odds_options *options,
                                    odds_result **result, odds_error *error);

@@ -131,6 +131,14 @@ FUNCTION(effects) {
     return failed(&work, &error) ? NULL : wrap_result(work.result);
 }
 
+FUNCTION(monitor) {
+    Work work = {0};
+    if (!PyArg_ParseTuple(arguments, COMMON, INTO(work))) return NULL;
+    odds_error error;
+    WITHOUT_GIL(odds_monitor(work.model, work.data, work.options, &work.result, &error));
+    return failed(&work, &error) ? NULL : wrap_result(work.result);
+}
+
 FUNCTION(describe) {
     Work work = {0};
     if (!PyArg_ParseTuple(arguments, COMMON, INTO(work))) return NULL;
@@ -196,6 +204,7 @@ PyMethodDef COMMAND_METHODS[] = {METHOD(fit),
                                  METHOD(predict_csv),
                                  METHOD(evaluate),
                                  METHOD(effects),
+                                 METHOD(monitor),
                                  METHOD(describe),
                                  METHOD(compare),
                                  METHOD(evaluate_auc),

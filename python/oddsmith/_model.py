@@ -244,6 +244,17 @@ class Model:
         warn_of_notices(result)
         return Result(result)
 
+    def monitor(self, data: Any, **options: Any) -> Result:
+        """How far the rows have moved from those of training; with outcomes, its performance too.
+
+        time="date" or by="branch" gives that for each period or group. With max_psi=0.25, the
+        result's `exceeded` lists each stability index that is larger.
+        """
+        settings = settings_for("monitor", {"charts": True} | options)
+        result = _core.monitor(self._handle, read(data, settings).handle, settings)
+        warn_of_notices(result)
+        return Result(result)
+
     def calibrate(self, data: Any, **options: Any) -> "FitResult":
         """Refits only steepness and intercept to labelled rows; the result has the new model."""
         settings = settings_for("calibrate", options)

@@ -76,10 +76,9 @@ def _arguments(keyword: str, name: str, value: Any) -> Iterator[str | bytes]:
 
 
 def _paired(name: str, key: object, item: object) -> str:
-    """city=Rome for a reference, a coefficient or a direction;
-    age:4, age:30,50 or age:city for the rest."""
+    """age:4, age:30,50 or age:city for a spline, bins or an interaction; else city=Rome."""
     items = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-    sign = "=" if name in ("reference", "coef", "monotone", "knots", "fill", "of") else ":"
+    sign = ":" if name in ("spline", "bin", "interact") else "="
     return spell(key) + sign + ",".join(map(spell, items))
 
 

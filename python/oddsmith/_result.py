@@ -22,6 +22,8 @@ from ._summary import (
     summarise_validation,
 )
 
+_INDEX = ("column", "psi", "psi_by_chance", "verdict")
+
 
 class Result:
     """A key of the JSON, or of its "evaluation", is also an item and an attribute: result.auc."""
@@ -95,6 +97,11 @@ class Result:
         if "effects" in found or "rows_by_class" in found:
             return [self._paper_table()]
         summaries = []
+        if "exceeded" in found:
+            indices = [{"column": "(the score)"} | {key: found[key] for key in _INDEX[1:]}]
+            indices += [{key: column[key] for key in _INDEX} for column in found["columns"]]
+            summaries.append(summarise_records("Stability", indices))
+            found = {"evaluation": found["evaluation"]}
         if found.get("evaluation"):
             summaries.append(summarise_evaluation(found["evaluation"], self._hidden_figures()))
         summaries += summarise_validation(found)

@@ -84,11 +84,12 @@ static void add_slopes(const Averaging *all, int k, const double *z, const doubl
     }
 }
 
-/* A step from a missing number starts at what is imputed for it. */
+/* A step from a missing number starts at what is imputed for it. A special value stays. */
 static Value side_value(const Averaging *all, const Change *change, int side, Value own) {
     if (change->step == 0) return side == TO ? change->to : change->from;
-    double number =
-        isnan(own.number) ? all->model->encoding.inputs[change->input].fill : own.number;
+    const Input *input = &all->model->encoding.inputs[change->input];
+    if (is_special(input, own.number)) return own;
+    double number = filled_number(input, own.number);
     return (Value){number + side * change->step, NONE};
 }
 

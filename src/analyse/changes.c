@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/weights.h"
 #include "effect/learn.h"
+#include "frame/specials.h"
 #include "model/score.h"
 
 enum { MOST_CHANGES = 5000 };
@@ -33,27 +34,34 @@ static odds_status add_change(const Parser *parser, Change change) {
 }
 
 /* A bin goes by a number within it. */
-static Value level_value(const Effect *effect, int32_t level) {
+static Value level_value(const Input *input, const Effect *effect, int32_t level) {
     if (effect_type(effect)->reads_text) return (Value){0, level};
-    return (Value){level                 ? effect->points[level - 1]
-                   : effect->point_count ? nextafter(effect->points[0], -INFINITY)
-                                         : 0,
-                   NONE};
+    return (Value){number_in_bin(input, effect, level), NONE};
+}
+
+static int32_t reference_of(const Effect *effect) {
+    return effect->reference == NONE ? 0 : effect->reference;
+}
+
+static bool is_estimated(const odds_model *model, const Effect *effect, int32_t level) {
+    return level == reference_of(effect) || effect_type(effect)->interpolates ||
+           model->terms.listed[effect->first + level] || term_stands_in(model, effect, level);
 }
 
 static odds_status add_levels(const Parser *parser, const Effect *effect, int32_t from,
                               int32_t to) {
     Arena *kept = &parser->job->kept;
     const Encoding *encoding = &parser->model->encoding;
+    if (!is_estimated(parser->model, effect, from) || !is_estimated(parser->model, effect, to))
+        return FAIL(parser->job, ODDS_BAD_USAGE,
+                    "{of}: that level of %s was aliased in the fit, so its effect is unknown",
+                    EXCERPT(encoding->inputs[effect->input].name));
     return add_change(
         parser,
-        (Change){effect->input, level_value(effect, from), level_value(effect, to),
+        (Change){effect->input, level_value(&encoding->inputs[effect->input], effect, from),
+                 level_value(&encoding->inputs[effect->input], effect, to),
                  arena_text(kept, effect_level_name(kept, encoding, effect, from)),
                  .to_level = arena_text(kept, effect_level_name(kept, encoding, effect, to))});
-}
-
-static int32_t reference_of(const Effect *effect) {
-    return effect->reference == NONE ? 0 : effect->reference;
 }
 
 static odds_status add_usual(const Parser *parser, int32_t input) {
@@ -67,7 +75,8 @@ static odds_status add_usual(const Parser *parser, int32_t input) {
                              .by_quartiles = !model->encoding.inputs[input].range.zero_or_one});
     for (int32_t k = 0; k < effect->width; k++) {
         bool empty = model->terms.mean && model->terms.mean[effect->first + k] == 0;
-        if (k != reference_of(effect) && !empty && !term_stands_in(model, effect, k))
+        if (k != reference_of(effect) && !empty && !term_stands_in(model, effect, k) &&
+            is_estimated(model, effect, k))
             TRY(add_levels(parser, effect, reference_of(effect), k));
     }
     return ODDS_OK;
@@ -155,11 +164,11 @@ static odds_status parse_one(const Parser *parser, const char *text) {
     }
 }
 
-/* A column that the sets were matched on has no effect of its own. */
+/* One that the sets were matched on, or that other columns determine, has no effect of its own. */
 static bool has_own_terms(const odds_model *model, const Effect *effect) {
     for (int32_t k = 0; k < effect->width; k++)
         if (model->terms.listed[effect->first + k]) return true;
-    return !model->matched;
+    return false;
 }
 
 odds_status changes_parse(Job *job, const odds_model *model, TextList of, Changes *changes) {
@@ -186,9 +195,10 @@ odds_status changes_parse(Job *job, const odds_model *model, TextList of, Change
         int32_t input = changes->items[k].input;
         if (!has_own_terms(model, parser.effects[input]))
             return FAIL(job, ODDS_BAD_USAGE,
-                        "{of}: %s does not vary within the matched sets, so its effect is unknown; "
-                        "use it in {by}",
-                        EXCERPT(names[input]));
+                        "{of}: %s %s, so its effect is unknown; use it in {by}",
+                        EXCERPT(names[input]),
+                        model->matched ? "does not vary within the matched sets"
+                                       : "was constant or aliased in the fit");
     }
     return ODDS_OK;
 }
@@ -222,13 +232,19 @@ odds_status changes_settle(Job *job, const Binding *binding, const double *weigh
     for (Change *change = changes.items; change && change < changes.items + changes.count;
          change++) {
         const Input *input = &binding->model->encoding.inputs[change->input];
+        const Column *column = binding->sources[change->input].column;
+        Column masked;
+        if (change->by_quartiles && input->special_count) {
+            TRY(mask_specials(job, column, binding->table->rows, input, &masked));
+            column = &masked;
+        }
         if (change->by_quartiles)
-            TRY(find_quartiles(job, binding->sources[change->input].column, binding->table->rows,
-                               weights, change));
-        if (change->by_quartiles || change->from_level || change->step != 0 || !input->range.known)
-            continue;
-        if (fmin(change->from.number, change->to.number) < input->range.low ||
-            fmax(change->from.number, change->to.number) > input->range.high)
+            TRY(find_quartiles(job, column, binding->table->rows, weights, change));
+        if (change->by_quartiles || change->from_level || !input->range.known) continue;
+        if (change->step != 0
+                ? fabs(change->step) > (input->range.high - input->range.low) / 2
+                : fmin(change->from.number, change->to.number) < input->range.low ||
+                      fmax(change->from.number, change->to.number) > input->range.high)
             TRY(job_notice(job, "out-of-range", input->name,
                            "%s ran from %s to %s in training; {of} goes beyond that, where the "
                            "model is a guess",

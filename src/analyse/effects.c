@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/weights.h"
+#include "frame/frame.h"
 #include "model/covariance.h"
 #include "model/score.h"
 #include "predict/class_batch.h"
@@ -62,21 +63,40 @@ static odds_status read_weights(Job *job, const Run *run, double **weights) {
     *weights = NEW(&job->scratch, double, table->rows);
     CHECK_MEMORY(job, &job->scratch);
     double total = 0;
-    for (int64_t row = 0; row < table->rows; total += (*weights)[row++]) {
-        (*weights)[row] = 1;
-        for (int k = 0; k < 2; k++) {
-            double count =
-                run->counts[k] == NONE ? 1 : column_number(&table->columns[run->counts[k]], row);
-            if (!(count >= 0) || isinf(count))
-                return FAIL(job, ODDS_BAD_DATA,
-                            "%s: a weight must be a number, 0 or more (0 leaves the row out)",
-                            table_place(table, row, run->counts[k]).text);
-            (*weights)[row] *= count;
-        }
-    }
+    TRY(table_row_counts(job, table, run->counts, *weights));
+    for (int64_t row = 0; row < table->rows; row++) total += (*weights)[row];
     if (total > 0 && isfinite(total)) return ODDS_OK;
     return FAIL(job, ODDS_BAD_DATA, "%s: the weights add up to %s", table->layout.file,
                 total > 0 ? "more than a number can hold; scale them down" : "0, so no row counts");
+}
+
+/* A model that was fitted to complete or imputed rows says nothing true of a row filled with the
+ * mean, so such rows get no weight. */
+static odds_status leave_out_gaps(Job *job, const Run *run, double **weights, double *left_out) {
+    const Binding *binding = &run->scorer.binding;
+    const odds_model *model = binding->model;
+    int64_t rows = run->table->rows, kept = 0;
+    double *own = NEW(&job->scratch, double, rows);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < rows; row++) own[row] = weight_at(*weights, row);
+    for (int32_t i = 0; i < model->encoding.input_count; i++) {
+        const Column *column = binding->sources[i].column;
+        if (!column || column->kind == COLUMN_SPARSE || !model->training.penalty ||
+            (model->encoding.inputs[i].had_missing && !(model->training.imputations > 0)))
+            continue;
+        for (int64_t row = 0; row < rows; row++)
+            if (own[row] > 0 && is_missing_at(column, row)) own[row] = 0, ++*left_out;
+    }
+    if (!(*left_out > 0)) return ODDS_OK;
+    for (int64_t row = 0; row < rows; row++) kept += own[row] > 0;
+    if (!kept)
+        return FAIL(job, ODDS_BAD_DATA, "%s has no complete row to average the effects over",
+                    run->table->layout.file);
+    *weights = own;
+    return job_notice(job, "incomplete-rows", NULL,
+                      "the effects are averaged over the %lld complete rows, and not the %.0f with "
+                      "a missing value",
+                      (long long)kept, *left_out);
 }
 
 static odds_status score_rows(Job *job, Run *run, Population *population) {
@@ -139,6 +159,10 @@ static odds_status average_groups(Job *job, const Run *run, Population populatio
 }
 
 static odds_status notice_limits(Job *job, const odds_model *model) {
+    if (model->training.balanced && !(model->training.prior > 0))
+        TRY(job_notice(job, "class-weight", NULL,
+                       "the model was fitted with {class-weight balanced}, so its risks, and their "
+                       "differences and ratios, are not the population's; fit it without"));
     if (!model->covariance.size)
         return job_notice(job, "no-intervals", NULL,
                           "the effects have no intervals, since the model lacks the covariance of "
@@ -153,8 +177,7 @@ static odds_status read_rows(Job *job, const odds_model *model, const odds_data 
     Binding *binding = &run->scorer.binding;
     TRY(scorer_open(job, model, run->options->scoring.strict == SWITCH_ON, &run->scorer));
     binding->reads_sets = false;
-    if (model->covariance.size)
-        memset(binding->plain, 0, (size_t)model->encoding.input_count * sizeof(bool));
+    if (model->covariance.size) binding_make_dense(binding);
     for (int32_t c = 0; c < run->changes.count; c++)
         binding->plain[run->changes.items[c].input] = false;
     ReadPlan plan = binding_plan(binding, choose, run);
@@ -171,11 +194,14 @@ static odds_status run_effects(Job *job, const odds_data *data, Run *run, Averag
     TRY(read_rows(job, model, data, run));
     double *weights;
     TRY(read_weights(job, run, &weights));
+    bool weighted = weights;
     Population population = {&run->scorer.binding, .weights = weights,
-                             .sampled = weights && (spec->sampling_weights ||
-                                                    (model->training.sampled && !spec->weights))};
+                             .sampled = weighted && (spec->sampling_weights ||
+                                                     (model->training.sampled && !spec->weights))};
     if (population.sampled) weights_to_mean_one(weights, run->table->rows);
     TRY(score_rows(job, run, &population));
+    TRY(leave_out_gaps(job, run, &weights, &effects->incomplete_rows));
+    population.weights = weights;
     TRY(changes_settle(job, population.binding, weights, run->changes));
     TRY(notice_limits(job, model));
     effects->input = layout_copy(&job->kept, run->table->layout);

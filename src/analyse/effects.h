@@ -10,7 +10,7 @@
 typedef struct {
     const odds_model *model;
     const char *by, *weights;
-    double rows, level;
+    double rows, incomplete_rows, level;
     Layout input;
     AverageEffect *items; /* by change, then group, then class */
     int64_t count, per_change;

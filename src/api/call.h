@@ -35,6 +35,7 @@ static inline void call_begin(Call *call, const odds_options *options) {
     if (!options) options = options_default();
     call->options = options;
     call->contents = (ResultSpec){&options->report,
+                                  &options->card,
                                   &options->measure,
                                   &options->estimation,
                                   options->outcome.score,

@@ -11,7 +11,7 @@ odds_status odds_export(const odds_model *model, const odds_options *options,
     if (!options) options = options_default();
     odds_status status = export_check_options(&job, options);
     if (!status)
-        status = export_model(&job, &options->export, &options->card, &options->measure.threshold,
-                              model, output);
+        status = export_model(&job, &options->export, &options->scoring, &options->card,
+                              &options->measure.threshold, model, output);
     return job_end(&job, status, error);
 }

@@ -1,6 +1,7 @@
 #include "backend/backend.h"
 
 #include "frame/designs.h"
+#include "frame/specials.h"
 #include "table/times.h"
 
 odds_status backend_prepare(Job *job, Backend *backend, const OutcomeSpec *outcome,
@@ -21,6 +22,10 @@ odds_status backend_prepare(Job *job, Backend *backend, const OutcomeSpec *outco
         TRY(column_times(job, frame->table, "time", frame->time, frame->outcome.weights,
                          &frame->times));
     if (outcome->sampling_weights) TRY(frame_settle_survey(job, frame));
+    if (spec->prior > 0 && frame->outcome_columns.weights < 0 && frame->outcome_columns.trials < 0)
+        TRY(survey_units(job, frame->table, (SurveyColumns){NONE, NONE}, NULL,
+                         &frame->rows_as_units));
+    if (spec->special.count) TRY(frame_mask_specials(job, frame));
     return frame_plan(job, frame);
 }
 
@@ -33,6 +38,13 @@ Groups alike_rows(const ModelFrame *frame) {
     return column ? (Groups){column->codes, .count = column->level_count,
                              .strata = frame->units.strata ? &UNSTRATIFIED : NULL}
                   : (Groups){0};
+}
+
+Groups measured_units(const ModelFrame *frame) {
+    Groups groups = alike_rows(frame);
+    if (!groups.count) return frame->rows_as_units;
+    if (frame->rows_as_units.count && !groups.strata) groups.strata = &UNSTRATIFIED;
+    return groups;
 }
 
 void backend_close(Backend *backend) {

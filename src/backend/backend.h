@@ -55,6 +55,7 @@ struct Backend {
     Reader *reader;
     double usual_holdout; /* to measure on where folds are dear; else 0 */
     bool many_fits;       /* are to come, so a copy that speeds up passes pays sooner */
+    bool bare;            /* only the coefficients are wanted */
     int64_t round_trips;  /* so far, to rows on other machines */
 
     /* Reads the columns that frame_choose picks, and gives the frame its outcome and summaries. */
@@ -90,6 +91,9 @@ odds_status backend_prepare(Job *job, Backend *backend, const OutcomeSpec *outco
 
 /* The frame's groups, or else its sampling units, matched sets or clusters; or none. */
 Groups alike_rows(const ModelFrame *frame);
+
+/* The same for the intervals of measured figures, which allow for the weights of a prior too. */
+Groups measured_units(const ModelFrame *frame);
 
 /* Past some millions of cells, one fit can use every thread, and several at once would cost memory.
  */

@@ -17,14 +17,18 @@ odds_status subset_weights(Job *job, const ModelFrame *frame, Subset rows, const
     return ODDS_OK;
 }
 
-/* The design sums the outcomes of levels, but the flag of a missing value is a dense term. */
-static void sum_outcomes_where_missing(const Observations *rows, ModelMatrix *matrix) {
+/* The design sums the outcomes of levels, but a flag is a dense term. */
+static void sum_outcomes_of_flags(const Observations *rows, bool bare, ModelMatrix *matrix) {
     const Encoding *encoding = &matrix->encoding;
+    bool sums_flags = !bare && !rows->table->sparse.column_count && encoding_is_card(encoding);
     for (const Effect *effect = encoding->effects;
          effect < encoding->effects + encoding->effect_count; effect++) {
-        const Column *column = &rows->table->columns[rows->columns[effect->input]];
-        for (int64_t row = 0; effect_type(effect)->flags_missing && row < rows->table->rows; row++)
-            if (is_missing_at(column, row))
+        const Column *column = column_as_read(&rows->table->columns[rows->columns[effect->input]]);
+        bool flag = sums_flags && effect_is_zero_or_one(encoding, effect);
+        for (int64_t row = 0; (flag || effect_is_flag(effect)) && row < rows->table->rows; row++)
+            if (flag             ? column_number(column, row) == 1
+                : effect->points ? column_number(column, row) == *effect->points
+                                 : is_missing_at(column, row))
                 matrix->terms.outcome_sums[effect->first] +=
                     weight_at(rows->weights, row) * rows->outcomes[row];
     }
@@ -48,7 +52,7 @@ static odds_status open_rows(Job *job, Backend *backend, Subset subset, bool bal
     if (status == ODDS_BAD_DATA && !subset.folds) TRY(local_find_bad_cell(job, frame));
     TRY(status);
     matrix->terms = design.terms;
-    if (!subset.folds) sum_outcomes_where_missing(&rows, matrix);
+    if (!subset.folds) sum_outcomes_of_flags(&rows, backend->bare, matrix);
     return frame->family->open(job, frame->family, &design, balanced, &matrix->rows);
 }
 
@@ -114,7 +118,7 @@ static odds_status measure(Job *job, Backend *backend, Folds *folds, const Measu
     TRY(measure_scores(job, spec, &folds->scores, threshold, called, evaluation));
     for (int32_t fold = 0; folds->count > 1 && fold < folds->count; fold++)
         TRY(add_pairs_of_fold(job, folds, fold, &folds->pairs));
-    Groups groups = alike_rows(frame);
+    Groups groups = measured_units(frame);
     if (!groups.count) return ODDS_OK;
     return measure_allow_for_groups(job, &folds->scores, groups, called, spec->level, evaluation);
 }

@@ -250,6 +250,23 @@ static odds_status make_folds(Job *job, const ModelFrame *frame, Resampling how,
     return how.holdout > 0 ? keep_hold_out(job, frame->length, how.holdout, own) : ODDS_OK;
 }
 
+/* Weights each class so that the rows have the prior's share of positives, and as many in all. */
+static odds_status weight_to_prior(Job *job, const ModelFrame *frame, Scores *scores) {
+    double rate = frame->outcome.positives / frame->outcome.rows, prior = frame->spec->prior;
+    double *weights = NEW(&job->scratch, double, scores->count),
+           *outcomes = NEW(&job->scratch, double, scores->count);
+    CHECK_MEMORY(job, &job->scratch);
+    for (int64_t row = 0; row < scores->count; row++) {
+        double positive = scores->outcomes[row] * prior / rate;
+        double factor = positive + (1 - scores->outcomes[row]) * (1 - prior) / (1 - rate);
+        weights[row] = weight_at(scores->weights, row) * factor;
+        outcomes[row] = positive / factor;
+    }
+    scores->weights = weights;
+    scores->outcomes = outcomes;
+    return ODDS_OK;
+}
+
 odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how, Folds **made) {
     const ModelFrame *frame = &backend->frame;
     LocalFolds *own = NEW(&job->scratch, LocalFolds, 1);
@@ -264,6 +281,7 @@ odds_status local_split(Job *job, Backend *backend, Subset rows, Resampling how,
     if (how.resamples) TRY(local_resample(job, frame, how.seed, own));
     else if (frame->times) TRY(local_cut_periods(job, frame, how, own));
     else TRY(make_folds(job, frame, how, own));
+    if (frame->spec->prior > 0) TRY(weight_to_prior(job, frame, &own->folds.scores));
     own->backend = backend;
     own->folds.of_classes = (ClassScores){frame->length,
                                           frame->family->classes,

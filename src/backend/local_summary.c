@@ -115,7 +115,9 @@ static odds_status check_domain(Job *job, const ModelFrame *frame, int32_t index
     for (int64_t row = 0; effect_type(&spec->shape)->logarithmic && row < frame->table->rows;
          row++) {
         double x = column_number(column, row);
-        if (x <= -1 && weight_at(frame->outcome.weights, row) > 0)
+        if (x <= -1 &&
+            !is_special(&(Input){.special_count = spec->special_count, spec->specials}, x) &&
+            weight_at(frame->outcome.weights, row) > 0)
             return FAIL(job, ODDS_BAD_DATA,
                         "%s: {log} takes log(1 + x), which needs x over -1, not %s; try {spline}",
                         table_place(frame->table, row, index).text, number_exact(x).text);

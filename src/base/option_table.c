@@ -15,11 +15,12 @@
 #define SCORING "Scoring"
 #define EXPORTING "Exporting"
 #define POINTS "Scorecard points"
+#define MONITORING "Monitoring"
 #define MODEL "The model"
 #define READING "Reading"
 #define RUNNING "Running"
 
-#define READERS "fit predict evaluate compare calibrate effects describe"
+#define READERS "fit predict evaluate compare calibrate effects describe monitor"
 
 /* Name, letter, value, default, commands, topic and help; then the parser, the member and its
  * range. */
@@ -30,9 +31,9 @@
 
 // clang-format off
 const OptionEntry OPTION_TABLE[] = {
-    {OPTION("target", 't', "COL", NULL, "fit evaluate compare define calibrate describe", COLUMNS,
+    {OPTION("target", 't', "COL", NULL, "fit evaluate compare define calibrate describe monitor", COLUMNS,
          "the outcome column"), INTO(TAKES_TEXT, outcome.target)},
-    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate compare define calibrate describe", COLUMNS,
+    {OPTION("positive", 'p', "LABEL", NULL, "fit evaluate compare define calibrate describe monitor", COLUMNS,
          "the positive class, which is predicted; known without it for 1, true, t, yes and y"),
          INTO(TAKES_TEXT, outcome.positive)},
     {OPTION("versus", 0, "LABELS", NULL, "fit evaluate compare calibrate describe", COLUMNS,
@@ -85,10 +86,16 @@ const OptionEntry OPTION_TABLE[] = {
          "an interaction: the product of two columns")},
     {LIST(frame.bin, "bin", 0, "COL[:CUT,CUT...]", NULL, "fit", BENDS,
          "levels [low,high) from a number; else cut at its quintiles")},
+    {LIST(frame.auto_bin, "auto-bin", 0, "COLS", NULL, "fit", BENDS,
+          "learn bins, and groups of levels, from the outcome, as for a scorecard; '*' is all")},
+    {OPTION("min-bin", 0, "F", "0.05", "fit", BENDS,
+            "the least share of the rows in each of those"), INTO(TAKES_INNER, frame.min_bin), RANGE(0, 0.5)},
+    {LIST(frame.special, "special", 0, "COL=V[,V...]", NULL, "fit", BENDS,
+          "numbers that are codes: each gets a term, and stays out of the column's line or bins")},
     {LIST(frame.log, "log", 0, "COLS", NULL, "fit", BENDS,
          "the term log1p(COL) in place of the number")},
 
-    {OPTION("weights", 0, "COL", NULL, "fit evaluate compare calibrate effects describe", ROWS,
+    {OPTION("weights", 0, "COL", NULL, "fit evaluate compare calibrate effects describe monitor", ROWS,
          "frequency weights: weight 3 is the row three times"), INTO(TAKES_TEXT, outcome.weights)},
     {OPTION("trials", 0, "COL", NULL, "fit evaluate compare calibrate", ROWS,
          "the target counts events out of this many trials"), INTO(TAKES_TEXT, outcome.trials)},
@@ -97,6 +104,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("class-weight", 0, "none|balanced", "none", "fit", ROWS,
          "balanced weighs both classes equally, which shifts the probabilities"),
          INTO(TAKES_CHOICE, estimation.class_weight)},
+    {OPTION("prior", 0, "P", NULL, "fit", ROWS,
+            "the true share of positives, where rows were down-sampled or weighted; the "
+            "probabilities are moved to it"), INTO(TAKES_INNER, frame.prior), RANGE(0, 1)},
 
     {OPTION("sampling-weights", 0, "COL", NULL, "fit evaluate compare calibrate effects describe",
         DESIGNS, "survey weights, or 1 over the chance that a row was kept; errors are design-based"),
@@ -149,7 +159,7 @@ const OptionEntry OPTION_TABLE[] = {
          "compute standard errors and intervals"), INTO(TAKES_NOTHING, estimation.inference)},
     {OPTION("ci", 0, "wald|profile", "wald", "fit", INTERVALS,
          "the kind of interval; profile has likelihood-ratio p-values"), INTO(TAKES_CHOICE, estimation.ci)},
-    {OPTION("level", 0, "P", "0.95", "fit predict evaluate compare explain calibrate effects", INTERVALS,
+    {OPTION("level", 0, "P", "0.95", "fit predict evaluate compare explain calibrate effects monitor", INTERVALS,
          "the confidence of every interval"), INTO(TAKES_INNER, measure.level), RANGE(0, 1)},
     {OPTION("robust", 0, NULL, NULL, "fit", INTERVALS,
          "sandwich standard errors (HC0)"), INTO(TAKES_NOTHING, estimation.robust)},
@@ -178,8 +188,9 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("group", 0, "COL", NULL, "fit evaluate compare", MEASURING,
          "rows that share this value stay in one fold, and the figures' intervals allow for it"),
          INTO(TAKES_TEXT, frame.group)},
-    {OPTION("time", 0, "COL", NULL, "fit", MEASURING,
-         "measure forward in this date or number: each period is scored from those before it"),
+    {OPTION("time", 0, "COL", NULL, "fit monitor", MEASURING,
+         "a date or a number: fit scores each period from those before it, and monitor reports "
+            "each"),
          INTO(TAKES_TEXT, frame.time)},
     {OPTION("repeats", 0, "N", NULL, "fit", MEASURING,
          "measure N times, over other shuffles, and show how the figures vary"),
@@ -187,7 +198,7 @@ const OptionEntry OPTION_TABLE[] = {
     {OPTION("bootstrap", 0, "B", NULL, "fit", MEASURING,
          "also correct the apparent figures for optimism, over B resamples (Harrell)"),
          INTO(TAKES_WHOLE, validation.bootstrap), RANGE(1, 1e5)},
-    {OPTION("by", 0, "COL", NULL, "fit evaluate effects", MEASURING,
+    {OPTION("by", 0, "COL", NULL, "fit evaluate effects monitor", MEASURING,
          "also give the figures for each value of this column (subgroups)"),
          INTO(TAKES_TEXT, measure.by)},
     {OPTION("save-predictions", 0, "FILE", NULL, "fit", MEASURING,
@@ -223,13 +234,17 @@ const OptionEntry OPTION_TABLE[] = {
          "add a column that names what training never saw"), INTO(TAKES_NOTHING, scoring.notes)},
     {OPTION("raw", 0, NULL, NULL, "predict", SCORING,
          "put no ' before text that a spreadsheet would run"), INTO(TAKES_NOTHING, scoring.raw)},
-    {OPTION("strict", 0, NULL, NULL, "predict evaluate compare explain calibrate effects", SCORING,
+    {OPTION("strict", 0, NULL, NULL, "predict evaluate compare explain calibrate effects monitor", SCORING,
          "stop at a level, a LIBSVM feature or a missing value that training never saw"), INTO(TAKES_NOTHING, scoring.strict)},
-    {OPTION("reasons", 0, "N", NULL, "predict", SCORING,
+    {OPTION("reasons", 0, "N", NULL, "predict export", SCORING,
          "add the N columns that raised each row's risk most"),
          INTO(TAKES_WHOLE, scoring.reasons), RANGE(0, MOST_REASONS)},
+    {LIST(scoring.reason_text, "reason-text", 0, "COL=TEXT", NULL, "predict export", SCORING,
+          "the wording or the code of a reason, in place of its column's name")},
+    {LIST(scoring.not_reason, "not-reason", 0, "COLS", NULL, "predict export", SCORING,
+          "columns that count in the score, but are never given as a reason")},
 
-    {OPTION("to", 0, "c|sql|onnx|scorecard", NULL, "export", EXPORTING,
+    {OPTION("to", 0, "c|sql|onnx|scorecard|risk-table|pmml", NULL, "export", EXPORTING,
          "what to write"), INTO(TAKES_CHOICE, export.to)},
     {OPTION("dialect", 0, "sqlite|postgres|duckdb|spark", "sqlite", "export", EXPORTING,
          "the database that runs the query"), INTO(TAKES_CHOICE, export.dialect)},
@@ -239,15 +254,26 @@ const OptionEntry OPTION_TABLE[] = {
          "name the results NAME_probability and NAME_prediction; in C it is model unless given"),
          INTO(TAKES_TEXT, export.prefix)},
 
-    {OPTION("points", 0, NULL, NULL, "predict", POINTS,
-         "add each row's total on the model's scorecard"), INTO(TAKES_NOTHING, scoring.points)},
-    {OPTION("base-points", 0, "N", "600", "predict export", POINTS,
+    {OPTION("points", 0, NULL, NULL, "predict evaluate export", POINTS,
+         "add each row's total on the model's scorecard; in evaluate, measure those totals"), INTO(TAKES_NOTHING, scoring.points)},
+    {OPTION("base-points", 0, "N", "600", "predict export evaluate", POINTS,
          "the points at --base-odds"), INTO(TAKES_INNER, card.base_points), RANGE(-INFINITY, INFINITY)},
-    {OPTION("base-odds", 0, "X", "50", "predict export", POINTS,
+    {OPTION("base-odds", 0, "X", "50", "predict export evaluate", POINTS,
          "odds of X to 1 against the positive class"),
          INTO(TAKES_INNER, card.base_odds), RANGE(0, INFINITY)},
-    {OPTION("pdo", 0, "N", "20", "predict export", POINTS,
+    {OPTION("pdo", 0, "N", "20", "predict export evaluate", POINTS,
          "the points that double those odds"), INTO(TAKES_INNER, card.pdo), RANGE(0, INFINITY)},
+    {OPTION("higher", 0, "safer|riskier", "safer", "predict export evaluate", POINTS,
+            "what more points mean"), INTO(TAKES_CHOICE, card.higher)},
+    {OPTION("max-points", 0, "N", NULL, "predict export evaluate", POINTS,
+            "small points to add by hand: each column's run from 0, and the strongest's up to N"),
+     INTO(TAKES_WHOLE, card.max_points), RANGE(1, 1000000)},
+
+    {OPTION("max-psi", 0, "X", NULL, "monitor", MONITORING,
+            "exit with 1 if a stability index is above this; 0.1 and 0.25 are customary"),
+     INTO(TAKES_INNER, monitor.max_psi), RANGE(0, INFINITY)},
+    {OPTION("period", 0, "day|week|month|quarter|year", "month", "monitor", MONITORING,
+            "what the dates of --time are gathered into"), INTO(TAKES_CHOICE, monitor.period)},
 
     {LIST(scoring.of, "of", 0, "CONTRAST", NULL, "effects", MODEL,
         "COL=FROM,TO; COL=+STEP from each row's own value; or COL, for each level against the "
@@ -290,7 +316,7 @@ const OptionEntry OPTION_TABLE[] = {
          "the text's encoding, such as windows-1252 or utf-16"), INTO(TAKES_TEXT, reading.encoding)},
     {LIST(reading.na, "na", 0, "LIST", NULL, READERS, READING,
          "the spellings of a missing value, in place of NA, N/A, #N/A, NaN, null and ?; a model's own list holds too")},
-    {OPTION("date-order", 0, "auto|dmy|mdy|ymd", "auto", "fit", READING,
+    {OPTION("date-order", 0, "auto|dmy|mdy|ymd", "auto", "fit monitor", READING,
          "whether 01/02/03 in --time starts with the day, the month or the year"),
          INTO(TAKES_CHOICE, reading.date_order)},
     {OPTION("numeric-booleans", 0, NULL, NULL, "", READING,

@@ -25,6 +25,8 @@ const Options *options_default(void) {
         .card.base_points = 600,
         .card.base_odds = 50,
         .card.pdo = 20,
+        .frame.min_bin = 0.05,
+        .monitor.period = PERIOD_MONTH,
         .coefficients.steepness = 1,
         .reading.skip = -1,
     };

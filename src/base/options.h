@@ -18,6 +18,7 @@ struct odds_options {
     MeasureSpec measure;
     ReportSpec report;
     PointsSpec card;
+    MonitorSpec monitor;
     ScoringSpec scoring;
     ExportSpec export;
     CoefficientSpec coefficients;

@@ -37,7 +37,16 @@ typedef enum { SOLVER_AUTO, SOLVER_GD } SolverChoice;
 typedef enum { CLASS_WEIGHT_NONE, CLASS_WEIGHT_BALANCED } ClassWeight;
 typedef enum { INTERVAL_WALD, INTERVAL_PROFILE } IntervalMethod;
 typedef enum { BINS_BY_WIDTH, BINS_BY_QUANTILE } BinsBy;
-typedef enum { TARGET_C, TARGET_SQL, TARGET_ONNX, TARGET_SCORECARD } Target;
+typedef enum {
+    TARGET_C,
+    TARGET_SQL,
+    TARGET_ONNX,
+    TARGET_SCORECARD,
+    TARGET_RISK_TABLE,
+    TARGET_PMML
+} Target;
+typedef enum { HIGHER_SAFER, HIGHER_RISKIER } Higher;
+typedef enum { PERIOD_DAY, PERIOD_WEEK, PERIOD_MONTH, PERIOD_QUARTER, PERIOD_YEAR } Period;
 typedef enum { DIALECT_SQLITE, DIALECT_POSTGRES, DIALECT_DUCKDB, DIALECT_SPARK } DialectChoice;
 
 typedef struct {
@@ -104,7 +113,9 @@ typedef struct {
     Switch checks, scale, fit_intercept;
 
     Switch automatic;
-    TextList shape, monotone;
+    TextList shape, monotone, auto_bin, special;
+    double min_bin;
+    double prior;  /* 0 when not given */
     int64_t pairs; /* at most; PAIRS_UNSET, or ANY_PAIRS for "auto" */
 } FrameSpec;
 
@@ -128,6 +139,8 @@ static inline bool is_additive(const FrameSpec *spec) {
 static inline const char *obstacle_to_imputing(const FrameSpec *frame, const OutcomeSpec *outcome) {
     return frame->spline.count             ? "spline"
            : frame->bin.count              ? "bin"
+           : frame->auto_bin.count         ? "auto-bin"
+           : frame->special.count          ? "special"
            : frame->interact.count         ? "interact"
            : frame->automatic == SWITCH_ON ? "auto"
            : frame->shape.count            ? "shape"
@@ -193,10 +206,17 @@ typedef struct {
 
 typedef struct {
     double base_points, base_odds, pdo;
+    Higher higher;
+    int64_t max_points; /* 0 when not given */
 } PointsSpec;
 
 typedef struct {
-    TextList keep, of;
+    double max_psi; /* 0 when not given */
+    Period period;
+} MonitorSpec;
+
+typedef struct {
+    TextList keep, of, reason_text, not_reason;
     Switch logit, notes, raw, strict, points, interval;
     int64_t reasons;
     const char *solve;

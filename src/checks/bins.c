@@ -90,7 +90,7 @@ odds_status notice_empty_bins(Job *job, const Estimate *estimate) {
     for (int32_t e = 0; e < estimate->encoding->effect_count; e++) {
         const Effect *effect = &estimate->encoding->effects[e];
         const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
-        if (!effect->point_count) continue;
+        if (!effect->point_count || effect_is_flag(effect)) continue;
         if (effect_has_levels(effect)) TRY(check_bins(job, estimate, effect, column));
         else if (frame->plan.effects[e].points) TRY(check_knots(job, frame, effect, column));
     }

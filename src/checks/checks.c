@@ -45,13 +45,15 @@ static odds_status run(Job *job, const Estimate *estimate, Check check) {
 }
 
 odds_status check_estimate(Job *job, const Estimate *estimate, const Estimate *bent) {
-    if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED)
+    if (estimate->spec->class_weight == CLASS_WEIGHT_BALANCED &&
+        !(estimate->frame->spec->prior > 0))
         TRY(job_notice(
             job, "class-weight", NULL,
             "{class-weight} shifts the probabilities, which then overstate the rarer class%s",
-            ADVICE(is_binomial(estimate->frame->family)
-                       ? "; to catch more and keep them true, use {threshold} instead"
-                       : "es")));
+            ADVICE(
+                is_binomial(estimate->frame->family)
+                    ? "; to catch more and keep them true, use {threshold} instead, or add {prior}"
+                    : "es")));
     TRY(run(job, estimate, notice_empty_bins));
     if (!checks_data(estimate->frame)) return ODDS_OK;
     bool two_classes = is_binomial(estimate->frame->family);

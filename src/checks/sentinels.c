@@ -124,10 +124,13 @@ static odds_status check_all_rows(Job *job, const ModelFrame *frame, const Colum
     CHECK_MEMORY(job, &job->scratch);
     return job_notice(job, "sentinel", column->name,
                       "%s is %s in %lld rows, and otherwise %s %s. If that stands for unknown, it "
-                      "distorts the fit; declare it with {na %s}, which holds for every column",
+                      "distorts the fit; declare it with {na %s}, which holds for every column, or "
+                      "give it a term of its own with {special} '%s=%s'",
                       EXCERPT(column->name), codes, (long long)sentinel.rows,
                       sentinel.side == HIGH ? "at most" : "at least",
                       number_rounded(value_at(&extremes, sentinel.side, sentinel.count), 7).text,
+                      number_exact(value_at(&extremes, sentinel.side, 0)).text,
+                      EXCERPT(column->name),
                       number_exact(value_at(&extremes, sentinel.side, 0)).text);
 }
 
@@ -182,8 +185,8 @@ odds_status notice_sentinels(Job *job, const Estimate *estimate) {
         const Effect *effect = &encoding->effects[e];
         const EffectType *type = effect_type(effect);
         const Column *column = &frame->table->columns[frame->input_columns[effect->input]];
-        if (column->kind != COLUMN_NUMBERS || type->product || type->flags_missing ||
-            type->has_levels)
+        if (column->kind != COLUMN_NUMBERS || type->product || effect_is_flag(effect) ||
+            (type->has_levels && !spec_of_input(frame, effect->input)->binned))
             continue;
         if (frame->table->rows <= SAMPLE_ROWS || is_suspect(job, estimate, effect, column, &sample))
             TRY(check_all_rows(job, frame, column));

@@ -67,12 +67,13 @@ static odds_status find_suspects(Job *job, const Estimate *estimate, Suspects *s
     return ODDS_OK;
 }
 
-static void hold_input(Estimate *estimate, int32_t input) {
+static void hold_column(Estimate *estimate, int32_t column) {
+    const int32_t *columns = estimate->frame->input_columns;
     const Encoding *encoding = estimate->encoding;
     for (int32_t j = 1; j < estimate->rows->parameters; j++) {
         const Effect *effect = effect_of_term(encoding, term_of_parameter(estimate, j));
-        estimate->held[j] |=
-            effect->input == input || effect_second_input(encoding, effect) == input;
+        estimate->held[j] |= columns[effect->input] == column ||
+                             columns[effect_second_input(encoding, effect)] == column;
     }
     estimate->problem.held = estimate->held; /* with two classes, a parameter is a term */
 }
@@ -80,14 +81,14 @@ static void hold_input(Estimate *estimate, int32_t input) {
 /* A ridge fit, which is quick and exists. *auc is left alone if unpenalised terms separate.
  */
 static odds_status auc_without(Job *job, const Learner *learner, Folds *folds,
-                               const int32_t *inputs, int count, double *auc) {
+                               const int32_t *columns, int count, double *auc) {
     Backend *backend = learner->backend;
     const Options *usual = options_default();
     for (int32_t fold = 0; fold < folds->count; fold++) {
         Arena mark = job->scratch;
         Estimate estimate;
         TRY(estimate_prepare(job, backend, &usual->estimation, (Subset){folds, fold}, &estimate));
-        for (int k = 0; k < count; k++) hold_input(&estimate, inputs[k]);
+        for (int k = 0; k < count; k++) hold_column(&estimate, columns[k]);
         TRY(estimate_solve(job, &estimate, usual->estimation.strength.c, (Start){0}));
         TRY(estimate_bend(job, &estimate));
         if (has_no_optimum(&estimate)) return ODDS_OK;
@@ -130,7 +131,9 @@ odds_status notice_too_good(Job *job, const Learner *learner, const Estimate *es
         job_stage(job, "measuring", -1);
         if (!folds) TRY(learner->backend->split(job, learner->backend, (Subset){0}, how, &folds));
         double without = NAN;
-        if (folds->count) TRY(auc_without(job, learner, folds, suspects.inputs, count, &without));
+        const int32_t held[SUSPECTS] = {frame->input_columns[suspects.inputs[0]],
+                                        frame->input_columns[suspects.inputs[1]]};
+        if (folds->count) TRY(auc_without(job, learner, folds, held, count, &without));
         if (without < COLLAPSED[count - 1] && 1 - without >= TIMES_MORE_ERRORS * (1 - unseen->auc))
             return raise_too_good(job, encoding, suspects.inputs, count, unseen->auc, without);
     }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "base/search.h"
 #include "base/spool.h"
 #include "design/parts.h"
 
@@ -9,11 +10,10 @@ enum { ROWS_PER_TASK = 16384, VALUES_PER_TASK = 1 << 18 };
 
 Value observed_value(const Observations *observations, const Encoding *encoding, int32_t input,
                      int64_t row) {
-    const Column *column = &observations->table->columns[observations->columns[input]];
+    const Column *column =
+        column_as_read(&observations->table->columns[observations->columns[input]]);
     if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
-    const Input *text = &encoding->inputs[input];
-    int32_t code = column->codes[row];
-    return (Value){0, code < 0 && text->had_missing ? text->level_count - 1 : code};
+    return (Value){0, level_of_code(&encoding->inputs[input], column->codes[row])};
 }
 
 static const Column *column_of(const Design *design, int32_t input) {
@@ -79,6 +79,24 @@ static void derive_rows(void *context, int64_t task, int worker) {
     }
 }
 
+/* The same for a column's own bins or groups, which a scorecard has many of. */
+static void derive_codes(void *context, int64_t task, int worker) {
+    (void)worker;
+    const Derived *derived = context;
+    const Effect *effect = derived->effect;
+    const Input *input = &derived->encoding->inputs[effect->input];
+    const Column *column = column_of(derived->design, effect->input);
+    int64_t first = task * ROWS_PER_TASK, end = first + ROWS_PER_TASK;
+    if (end > derived->design->length) end = derived->design->length;
+    for (int64_t row = first; input->text && row < end; row++)
+        derived->codes[row] = level_of_code(input, column->codes[row]);
+    for (int64_t row = first; !input->text && row < end; row++) {
+        double x = column_number(column, row);
+        derived->codes[row] =
+            (int32_t)cuts_reached(effect->points, effect->point_count, isnan(x) ? input->fill : x);
+    }
+}
+
 static odds_status derive(Job *job, Derived *derived) {
     const Encoding *encoding = derived->encoding;
     int64_t length = derived->design->length;
@@ -88,7 +106,8 @@ static odds_status derive(Job *job, Derived *derived) {
     if (!coded || !effect_is_indicator(encoding, derived->effect))
         derived->values = NEW_ARRAYS(job, double, derived->count, length);
     CHECK_MEMORY(job, &job->scratch);
-    return parallel_for(job, (length - 1) / ROWS_PER_TASK + 1, derive_rows, derived);
+    return parallel_for(job, (length - 1) / ROWS_PER_TASK + 1,
+                        effect_has_levels(derived->effect) ? derive_codes : derive_rows, derived);
 }
 
 static odds_status allocate_storage(Job *job, const Encoding *encoding, Design *design) {
@@ -142,7 +161,8 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
         return ODDS_OK;
     }
     Derived derived = {.design = design, .encoding = encoding, .effect = effect};
-    if (!effect_type(effect)->reads_text) TRY(derive(job, &derived));
+    bool in_place = effect_type(effect)->reads_text && !input->groups;
+    if (!in_place) TRY(derive(job, &derived));
     bool coded = has_a_level_factor(encoding, effect),
          indicator = effect_is_indicator(encoding, effect);
     int32_t stored = coded ? next->coded + 1 : next->dense;
@@ -151,7 +171,7 @@ static odds_status store_effect(Job *job, const Encoding *encoding, const Effect
         design->terms.indicator[effect->first + k] = indicator;
     }
     if (coded) next->coded += effect->width + 1;
-    if (effect_type(effect)->reads_text) {
+    if (in_place) {
         if (input->had_missing) { /* a missing value's code is -1 */
             design->term_at[stored - 1] = effect->first + effect->width - 1;
             design->term_at[stored + effect->width - 1] = NONE;

@@ -1,5 +1,6 @@
 /* A step function: an indicator for each [low, high) between the cuts. */
 #include "base/number.h"
+#include "base/search.h"
 #include "effect/kinds.h"
 
 static int64_t width(const Encoding *encoding, const Effect *effect) {
@@ -26,13 +27,17 @@ static double learn(const Sample *sample, int index, int count) {
 
 static void evaluate(const EffectCells *cells, Entries *entries) {
     const Effect *effect = cells->effect;
-    int32_t low = 0, high = effect->point_count;
-    while (low < high) {
-        int32_t middle = low + (high - low) / 2;
-        if (cells->x >= effect->points[middle]) low = middle + 1;
-        else high = middle;
-    }
-    set_one_entry(entries, effect->first + low, 1);
+    set_one_entry(
+        entries,
+        effect->first + (int32_t)cuts_reached(effect->points, effect->point_count, cells->x), 1);
+}
+
+double number_in_bin(const Input *input, const Effect *bins, int32_t bin) {
+    double x = bin                 ? bins->points[bin - 1]
+               : bins->point_count ? nextafter(*bins->points, -INFINITY)
+                                   : 0;
+    while (is_special(input, x)) x = nextafter(x, bin ? INFINITY : -INFINITY);
+    return x;
 }
 
 const char *bin_name(Arena *arena, const Effect *effect, int32_t bin) {

@@ -3,13 +3,21 @@
 #ifndef ODDS_EFFECT_EFFECT_H
 #define ODDS_EFFECT_EFFECT_H
 
+#include <math.h>
+
 #include "base/arena.h"
 #include "effect/between.h"
 #include "effect/transform.h"
 
 #define INTERCEPT_TERM "(intercept)"
 
-enum { MAX_KNOTS = 12, MOST_SHAPE_KNOTS = 256, MAX_TERMS = 100000000, NONE = -1 };
+enum {
+    MAX_KNOTS = 12,
+    MOST_SHAPE_KNOTS = 256,
+    MOST_SPECIALS = 50,
+    MAX_TERMS = 100000000,
+    NONE = -1
+};
 enum { MOST_COVARIED = 500 }; /* parameters of a model that keeps their covariance */
 
 /* The filled cells of a column of numbers, in the training rows. Zeroed, nothing is known. */
@@ -23,6 +31,13 @@ typedef struct {
  * x·(1 - x), which is 0 only if no cell lies between. */
 SeenRange seen_range(double low, double high, double mean, double deviation);
 
+/* The texts that a column held, and the level that each belongs to: NONE for one without rows. */
+typedef struct {
+    const char *const *members;
+    const int32_t *level_of;
+    int32_t count;
+} LevelGroups;
+
 /* A column that the model reads. */
 typedef struct {
     const char *name;
@@ -32,11 +47,34 @@ typedef struct {
     const char *const *levels; /* sorted, or in the order that their source declared */
     int32_t level_count;
 
+    /* Numbers that are codes, rising. Each has a term of its own, and is otherwise imputed. */
+    int32_t special_count;
+    const double *specials;
+
+    const LevelGroups *groups; /* NULL unless each of its levels stands for several texts */
+
     /* For notices only. Training records them; a defined model has neither. */
     bool has_missing_share;
     SeenRange range;
     double missing_share; /* of the training rows */
 } Input;
+
+static inline bool is_special(const Input *input, double number) {
+    for (int32_t k = 0; k < input->special_count; k++)
+        if (number == input->specials[k]) return true;
+    return false;
+}
+
+/* The number that the column's line, curve or bins are given. */
+static inline double filled_number(const Input *input, double number) {
+    return isnan(number) || is_special(input, number) ? input->fill : number;
+}
+
+/* The level of a training row's code, of which -1 is a missing value. */
+static inline int32_t level_of_code(const Input *input, int32_t code) {
+    if (code < 0) return input->had_missing ? input->level_count - 1 : NONE;
+    return input->groups ? input->groups->level_of[code] : code;
+}
 
 /* One cell of an input. */
 typedef struct {
@@ -56,6 +94,7 @@ typedef enum {
     EFFECT_SHAPE,
     EFFECT_SURFACE,
     EFFECT_TRANSFORM,
+    EFFECT_SPECIAL,
     EFFECT_KIND_COUNT
 } EffectKind;
 
@@ -96,6 +135,14 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding);
 /* Some effect is a shape or a surface. */
 bool encoding_interpolates(const Encoding *encoding);
 
+/* Its one term is a number that training saw only as 0 or 1. */
+static inline bool effect_is_zero_or_one(const Encoding *encoding, const Effect *effect) {
+    return effect->kind == EFFECT_NUMBER && encoding->inputs[effect->input].range.zero_or_one;
+}
+
+/* A scorecard could hold it: every term is 0 or 1. */
+bool encoding_is_card(const Encoding *encoding);
+
 /* The first release could not score it. */
 bool encoding_is_of_version_2(const Encoding *encoding);
 
@@ -124,6 +171,7 @@ typedef struct {
 
     bool identity;      /* its one term is the number itself, so the column can be used in place */
     bool flags_missing; /* its one term is 1 where the number is missing */
+    bool flags_special; /* or where it is the special value in `points` */
     bool reads_text;    /* its terms are the levels of a text input */
     bool has_levels;    /* a row has one term, which is 1: its level, or its bin between `points` */
     bool nonlinear;     /* in the number that it reads */
@@ -166,6 +214,16 @@ static inline int32_t effect_second_input(const Encoding *encoding, const Effect
     return effect_factor(encoding, effect, 1)->input;
 }
 
+/* Its term is the column as it stands, but for missing values. */
+static inline bool effect_reads_in_place(const Encoding *encoding, const Effect *effect) {
+    return effect_type(effect)->identity && !encoding->inputs[effect->input].special_count;
+}
+
+/* It stands beside the effect of a number, for the cells that are imputed there. */
+static inline bool effect_is_flag(const Effect *effect) {
+    return effect_type(effect)->flags_missing || effect_type(effect)->flags_special;
+}
+
 static inline bool effect_has_levels(const Effect *effect) {
     return effect_type(effect)->has_levels;
 }
@@ -174,6 +232,9 @@ static inline bool effect_has_levels(const Effect *effect) {
 static inline int32_t effect_level_count(const Encoding *encoding, const Effect *effect) {
     return (int32_t)effect_type(effect)->width(encoding, effect);
 }
+
+/* A number that falls in a bin, and is no special value. */
+double number_in_bin(const Input *input, const Effect *bins, int32_t bin);
 
 /* A term of each factor of a product, counted from that factor's first. */
 typedef struct {

@@ -6,6 +6,7 @@ const EffectType *const EFFECT_TYPES[EFFECT_KIND_COUNT] = {
     [EFFECT_LEVELS] = &LEVELS_EFFECT,   [EFFECT_BINS] = &BINS_EFFECT,
     [EFFECT_PRODUCT] = &PRODUCT_EFFECT, [EFFECT_SHAPE] = &SHAPE_EFFECT,
     [EFFECT_SURFACE] = &SURFACE_EFFECT, [EFFECT_TRANSFORM] = &TRANSFORM_EFFECT,
+    [EFFECT_SPECIAL] = &SPECIAL_EFFECT,
 };
 
 SeenRange seen_range(double low, double high, double mean, double deviation) {
@@ -36,6 +37,12 @@ static void copy_points(Arena *arena, Effect *effect) {
     if (effect->points) effect->points = COPY(arena, double, effect->points, effect->point_count);
 }
 
+static const char *const *copy_texts(Arena *arena, const char *const *texts, int32_t count) {
+    const char **copies = NEW(arena, const char *, count);
+    for (int32_t k = 0; copies && k < count; k++) copies[k] = arena_text(arena, texts[k]);
+    return copies;
+}
+
 Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
     Encoding copy = *encoding;
     copy.inputs = COPY(arena, Input, encoding->inputs, copy.input_count);
@@ -43,11 +50,14 @@ Encoding encoding_copy(Arena *arena, const Encoding *encoding) {
     for (int32_t i = 0; i < copy.input_count && !arena->failed; i++) {
         Input *input = &copy.inputs[i];
         input->name = arena_text(arena, input->name);
-        if (!input->text) continue;
-        const char **levels = NEW(arena, const char *, input->level_count);
-        for (int32_t k = 0; levels && k < input->level_count; k++)
-            levels[k] = arena_text(arena, input->levels[k]);
-        input->levels = levels;
+        if (input->specials)
+            input->specials = COPY(arena, double, input->specials, input->special_count);
+        if (input->text) input->levels = copy_texts(arena, input->levels, input->level_count);
+        const LevelGroups *groups = input->groups;
+        if (!groups) continue;
+        LevelGroups own = {copy_texts(arena, groups->members, groups->count),
+                           COPY(arena, int32_t, groups->level_of, groups->count), groups->count};
+        input->groups = COPY(arena, LevelGroups, &own, 1);
     }
     for (int32_t e = 0; e < copy.effect_count && !arena->failed; e++) {
         Effect *effect = &copy.effects[e];
@@ -66,9 +76,24 @@ bool encoding_interpolates(const Encoding *encoding) {
     return false;
 }
 
+bool encoding_is_card(const Encoding *encoding) {
+    for (int32_t e = 0; e < encoding->effect_count; e++) {
+        const Effect *effect = &encoding->effects[e];
+        for (int k = 0; k < effect_factor_count(effect); k++) {
+            const Effect *factor = effect_factor(encoding, effect, k);
+            if (effect->axes ||
+                !(effect_is_indicator(encoding, factor) || effect_is_zero_or_one(encoding, factor)))
+                return false;
+        }
+    }
+    return encoding->offset == NONE;
+}
+
 bool encoding_is_of_version_2(const Encoding *encoding) {
     for (int32_t e = 0; e < encoding->effect_count; e++)
         if (encoding->effects[e].transform) return true;
+    for (int32_t i = 0; i < encoding->input_count; i++)
+        if (encoding->inputs[i].special_count || encoding->inputs[i].groups) return true;
     return encoding_interpolates(encoding) || encoding_lists_pairs(encoding);
 }
 
@@ -96,15 +121,15 @@ bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
 bool effect_is_indicator(const Encoding *encoding, const Effect *effect) {
     if (effect->axes) return false;
     for (int k = 0; k < effect_factor_count(effect); k++) {
-        const EffectType *type = effect_type(effect_factor(encoding, effect, k));
-        if (!type->has_levels && !type->flags_missing) return false;
+        const Effect *factor = effect_factor(encoding, effect, k);
+        if (!effect_has_levels(factor) && !effect_is_flag(factor)) return false;
     }
     return true;
 }
 
 void effect_entries(const Encoding *encoding, const Effect *effect, Value first, Value second,
                     Entries *entries) {
-    double x = isnan(first.number) ? encoding->inputs[effect->input].fill : first.number;
+    double x = filled_number(&encoding->inputs[effect->input], first.number);
     effect_type(effect)->evaluate(&(EffectCells){encoding, effect, first, second, x}, entries);
 }
 

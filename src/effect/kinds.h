@@ -14,13 +14,13 @@
 #include "table/table.h"
 
 extern const EffectType NUMBER_EFFECT, LOG_EFFECT, SPLINE_EFFECT, MISSING_EFFECT, LEVELS_EFFECT,
-    BINS_EFFECT, PRODUCT_EFFECT, SHAPE_EFFECT, SURFACE_EFFECT, TRANSFORM_EFFECT;
+    BINS_EFFECT, PRODUCT_EFFECT, SHAPE_EFFECT, SURFACE_EFFECT, TRANSFORM_EFFECT, SPECIAL_EFFECT;
 
 struct EffectCells {
     const Encoding *encoding;
     const Effect *effect;
     Value first, second;
-    double x; /* the first cell's number, imputed if it is missing */
+    double x; /* the first cell's number, imputed if it is missing or special */
 };
 
 struct EffectTerm {

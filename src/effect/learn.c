@@ -39,7 +39,7 @@ static void learn_fill(WeightedColumn rows, Input *input) {
         if (seen.value > high) high = seen.value;
         zero_or_one &= (seen.value == 0) | (seen.value == 1);
     }
-    input->fill = total > 0 ? origin + sum / total : 0;
+    if (isnan(input->fill)) input->fill = total > 0 ? origin + sum / total : 0;
     if (total > 0) input->range = (SeenRange){true, zero_or_one, low + 0.0, high + 0.0};
 }
 
@@ -242,7 +242,8 @@ odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
         Input *input = &encoding->inputs[effect->input];
         WeightedColumn rows = {&table->columns[columns[effect->input]], weights, table->rows};
         if (effect_type(effect)->product || rows.column->kind != COLUMN_NUMBERS) continue;
-        if (isnan(input->fill) && (!effect_type(effect)->identity || rows.column->missing > 0))
+        bool first = !e || effect[-1].input != effect->input;
+        if (first && (!effect_type(effect)->identity || rows.column->missing > 0))
             learn_fill(rows, input);
         if (effect->point_count && !effect->points) TRY(learn_points(job, rows, effect));
         TRY(job_poll(job, false));

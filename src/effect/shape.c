@@ -23,7 +23,7 @@ static const char *term_name(Arena *arena, EffectTerm term) {
 
 static Between place_on(const Encoding *encoding, const Effect *axis, Value cell) {
     if (effect_type(axis)->reads_text) return (Between){cell.level, 0};
-    double x = isnan(cell.number) ? encoding->inputs[axis->input].fill : cell.number;
+    double x = filled_number(&encoding->inputs[axis->input], cell.number);
     return between_knots(axis->points, axis->point_count, x);
 }
 

@@ -10,14 +10,26 @@ typedef struct {
     double knot, penultimate, last, range, slope;
 } Curve;
 
-/* A number that is worked out from one input. All but FACTOR_MISSING start from the imputed cell.
+/* A number that is worked out from one input. All but the two flags start from the imputed cell.
  */
 typedef struct {
-    enum { FACTOR_NUMBER, FACTOR_MISSING, FACTOR_LOG, FACTOR_CURVE, FACTOR_TRANSFORM } kind;
+    enum {
+        FACTOR_NUMBER,
+        FACTOR_MISSING,
+        FACTOR_LOG,
+        FACTOR_CURVE,
+        FACTOR_TRANSFORM,
+        FACTOR_SPECIAL
+    } kind;
     int32_t input;
     Curve curve;
     const Transform *transform;
+    double special;
 } Factor;
+
+static inline bool factor_is_flag(const Factor *factor) {
+    return factor->kind == FACTOR_MISSING || factor->kind == FACTOR_SPECIAL;
+}
 
 /* A weight times the product of some factors. The row's levels or bins, its keys, pick the weight
  * from a table; a key that `interpolates` picks a point between two weights. There are at most two

@@ -10,7 +10,12 @@ static odds_status state_problem(Job *job, const Estimate *estimate, AdditivePro
     int64_t pairs = most_pairs_of(frame->spec);
     for (int32_t i = 0; i < encoding->input_count; i++) {
         const ColumnSpec *column = spec_of_input(frame, i);
-        bendings[i] = (Bending){column->shaped, pairs && column->pairable, column->direction};
+        Trend trend = estimate->binning.backend
+                          ? estimate->binning.columns[frame->input_columns[i]].trend
+                          : (Trend){0};
+        int learnt = trend.turns ? 0 : trend.direction;
+        bendings[i] = (Bending){column->shaped, pairs && column->pairable,
+                                column->direction ? column->direction : learnt};
     }
     bool balanced = spec->class_weight == CLASS_WEIGHT_BALANCED;
     *problem = (AdditiveProblem){

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend/local.h"
+#include "base/distribution.h"
 
 enum { EVENTS_PER_PARAMETER = 100 };
 static const double LEAST_RIDGE = 0.1, LOOSEST_TOL = 1e-6;
@@ -249,17 +250,26 @@ odds_status estimate_strongest_c(Job *job, Estimate *estimate, double *c) {
     return ODDS_OK;
 }
 
+double estimate_prior_shift(const Estimate *estimate) {
+    double prior = estimate->frame->spec->prior;
+    if (!(prior > 0)) return 0;
+    bool balanced = estimate->spec->class_weight == CLASS_WEIGHT_BALANCED;
+    return logit(prior) -
+           (balanced ? 0 : logit(estimate->terms->outcome_sum / estimate->terms->weight));
+}
+
+/* A loss is that of the rows as they were fitted, so it takes no prior. */
 odds_status estimate_score_fold(Job *job, Backend *backend, const Estimate *estimate, Loss *loss) {
-    if (estimate->additive)
-        return local_score_terms(job, estimate->frame, estimate->matrix->subset, estimate->encoding,
-                                 estimate->coefficients, NULL);
     if (!is_binomial(estimate->frame->family))
         return backend->score(job, backend, estimate->matrix, estimate->solution.theta, loss);
     Arena mark = job->scratch;
-    double *theta = NEW(&job->scratch, double, estimate->rows->parameters);
+    double *theta = COPY(&job->scratch, double, estimate->coefficients, estimate->rows->parameters);
     CHECK_MEMORY(job, &job->scratch);
-    statistics_from_user(estimate->terms, estimate->coefficients, theta);
-    TRY(backend->score(job, backend, estimate->matrix, theta, loss));
+    if (!estimate->additive) statistics_from_user(estimate->terms, estimate->coefficients, theta);
+    if (!loss) theta[0] += estimate_prior_shift(estimate);
+    TRY(estimate->additive ? local_score_terms(job, estimate->frame, estimate->matrix->subset,
+                                               estimate->encoding, theta, NULL)
+                           : backend->score(job, backend, estimate->matrix, theta, loss));
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }

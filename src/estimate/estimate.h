@@ -4,6 +4,7 @@
 
 #include "additive/additive.h"
 #include "backend/backend.h"
+#include "binning/binning.h"
 #include "solve/solve.h"
 
 /* Coefficients to start from. A NULL `encoding` is none. */
@@ -31,6 +32,7 @@ typedef struct {
     Penalty penalty;
     double c;
     bool wants_intervals;
+    bool defers_hessian; /* until its learnt bins are settled */
     Problem problem;
     Solver *solver;
     Solution solution;
@@ -40,12 +42,25 @@ typedef struct {
      * reductions of `rows` still belong to the plain one. */
     const AdditiveFit *additive;
 
+    Binning binning; /* zeroed unless bins are learnt; `frame` is then its backend's */
+
     const Covariance *pooled; /* over imputations, where intervals are wanted; or NULL */
 } Estimate;
 
 /* Of all the rows, it refuses what a fold has to put up with. */
 odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
                              Estimate *estimate);
+
+/* bins.c: from a solved estimate, joins the learnt bins that go against their trend, and solves
+ * again, until none does. */
+odds_status estimate_join_bins(Job *job, Estimate *estimate);
+
+/* As estimate_prepare, for bins that are learnt already. */
+odds_status estimate_prepare_binned(Job *job, Binning binning, const EstimationSpec *spec,
+                                    Subset rows, Estimate *estimate);
+
+/* What the option "prior" adds to the intercept. */
+double estimate_prior_shift(const Estimate *estimate);
 
 /* An unsolved copy, on the same rows, in which just these terms are held. It keeps `held`. */
 odds_status estimate_holding(Job *job, const Estimate *from, bool *held, Estimate *copy);

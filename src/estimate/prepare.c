@@ -126,8 +126,8 @@ static bool infers_by_rows(const Estimate *estimate) {
            !frame->imputations && !spec->diagnostics && spec->solver != SOLVER_GD;
 }
 
-odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
-                             Estimate *estimate) {
+static odds_status prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
+                           Estimate *estimate) {
     Arena *arena = &job->scratch;
     ModelMatrix *matrix = COPY(arena, ModelMatrix, &(ModelMatrix){.subset = rows}, 1);
     CHECK_MEMORY(job, arena);
@@ -188,6 +188,23 @@ odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *s
                   .tol = spec->tol,
                   .max_iter = spec->max_iter};
     return ODDS_OK;
+}
+
+odds_status estimate_prepare_binned(Job *job, Binning binning, const EstimationSpec *spec,
+                                    Subset rows, Estimate *estimate) {
+    TRY(prepare(job, binning.backend, spec, rows, estimate));
+    estimate->binning = binning;
+    estimate->defers_hessian = estimate->problem.wants_hessian;
+    estimate->problem.wants_hessian = false;
+    return ODDS_OK;
+}
+
+odds_status estimate_prepare(Job *job, Backend *backend, const EstimationSpec *spec, Subset rows,
+                             Estimate *estimate) {
+    if (!backend->frame.spec->auto_bin.count) return prepare(job, backend, spec, rows, estimate);
+    Binning binning;
+    TRY(binning_learn(job, backend, rows, &binning));
+    return estimate_prepare_binned(job, binning, spec, rows, estimate);
 }
 
 odds_status estimate_holding(Job *job, const Estimate *from, bool *held, Estimate *copy) {

@@ -60,7 +60,8 @@ static void put_helpers(Unit *unit) {
               : !effect_type(at->keys[k])->interpolates ? &bins
                                                         : &shapes) = true;
         for (int k = 0; k < at->factor_count; k++) {
-            *(at->factors[k].kind == FACTOR_MISSING ? &missing : &fills) = true;
+            missing |= at->factors[k].kind == FACTOR_MISSING;
+            fills |= !factor_is_flag(&at->factors[k]);
             curves |= at->factors[k].kind == FACTOR_CURVE;
         }
     }
@@ -185,7 +186,12 @@ static odds_status put_tables(Unit *unit) {
 }
 
 static const char *filled_member(const Unit *unit, int32_t input) {
-    return piece(unit->job, "%s_filled(row->%s, %s)", unit->prefix, unit->members[input],
+    const Input *own = formula_input(unit->formula, input);
+    const char *member = unit->members[input], *x = piece(unit->job, "row->%s", member);
+    for (int32_t k = 0; k < own->special_count; k++)
+        x = piece(unit->job, "row->%s == %s ? (double)NAN\n        : %s", member,
+                  c_number(unit->job, own->specials[k]), x);
+    return piece(unit->job, "%s_filled(%s, %s)", unit->prefix, x,
                  c_number(unit->job, formula_fill(unit->formula, input)));
 }
 
@@ -228,6 +234,9 @@ static const char *factor_call(const Unit *unit, const Factor *factor) {
     switch (factor->kind) {
     case FACTOR_MISSING:
         return piece(job, "%s_missing(row->%s)", unit->prefix, unit->members[factor->input]);
+    case FACTOR_SPECIAL:
+        return piece(job, "(row->%s == %s)", unit->members[factor->input],
+                     c_number(job, factor->special));
     case FACTOR_LOG: return piece(job, "log1p(%s)", x);
     case FACTOR_CURVE:
         return piece(job, "%s_curve(%s,\n        %s, %s, %s, %s, %s)", unit->prefix, x,

@@ -7,8 +7,8 @@
 odds_status export_check_options(Job *job, const Options *options);
 
 /* A refusal comes before the first byte. */
-odds_status export_model(Job *job, const ExportSpec *spec, const PointsSpec *card,
-                         const ThresholdRule *threshold, const odds_model *model,
-                         const odds_output *output);
+odds_status export_model(Job *job, const ExportSpec *spec, const ScoringSpec *scoring,
+                         const PointsSpec *card, const ThresholdRule *threshold,
+                         const odds_model *model, const odds_output *output);
 
 #endif

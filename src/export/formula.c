@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "model/levels.h"
 #include "model/score.h"
 #include "table/numeral.h"
 
@@ -139,17 +140,17 @@ static void offer_number(Arena *arena, const Formula *formula, int32_t input, do
 }
 
 static void find_numbers(Arena *arena, const Formula *formula, int32_t index) {
-    const Input *input = formula_input(formula, index);
+    LevelGroups texts = input_texts(formula_input(formula, index));
     const MissingList *missing = &formula->model->missing;
     Matches *matches = &formula->matches[index];
-    matches->numbers = NEW(arena, NumberMatch, 2 + missing->number_count + input->level_count);
+    matches->numbers = NEW(arena, NumberMatch, 2 + missing->number_count + texts.count);
     if (!matches->numbers) return;
     offer_number(arena, formula, index, 0); /* which may be false and true */
     offer_number(arena, formula, index, 1);
     for (int64_t k = 0; k < missing->number_count; k++)
         offer_number(arena, formula, index, missing->numbers[k]);
-    for (int32_t k = 0; k < input->level_count; k++) {
-        Numeral numeral = numeral_read(span_of(input->levels[k]), DECIMAL_AUTO);
+    for (int32_t k = 0; k < texts.count; k++) {
+        Numeral numeral = numeral_read(span_of(texts.members[k]), DECIMAL_AUTO);
         if (numeral.kind != NUMERAL_WORD && isfinite(numeral.value))
             offer_number(arena, formula, index, numeral.value);
     }
@@ -164,23 +165,23 @@ static void find_numbers(Arena *arena, const Formula *formula, int32_t index) {
 /* Besides the levels: the spellings of a missing value, and what programs make of booleans and
  * numbers. */
 static void find_matches(Arena *arena, const Formula *formula, int32_t index) {
-    const Input *input = formula_input(formula, index);
+    LevelGroups texts = input_texts(formula_input(formula, index));
     Matches *matches = &formula->matches[index];
     static const char *const USUAL[] = {"",      "true",  "True",  "TRUE", "1",  "1.0",
                                         "false", "False", "FALSE", "0",    "0.0"};
     int64_t usual = sizeof USUAL / sizeof *USUAL;
     matches->items =
-        NEW(arena, Match, usual + formula->model->missing.count + 3 * (int64_t)input->level_count);
+        NEW(arena, Match, usual + formula->model->missing.count + 3 * (int64_t)texts.count);
     if (!matches->items) return;
     for (int64_t k = 0; k < usual; k++) offer(formula, index, USUAL[k]);
     for (int64_t k = 0; k < formula->model->missing.count; k++) {
         Span spelling = formula->model->missing.texts[k];
         offer(formula, index, arena_span(arena, spelling.text, spelling.length));
     }
-    for (int32_t k = 0; k < input->level_count; k++) {
-        offer(formula, index, input->levels[k]);
+    for (int32_t k = 0; k < texts.count; k++) {
+        offer(formula, index, texts.members[k]);
         double value = 0;
-        if (!number_parse(input->levels[k], &value)) continue;
+        if (!number_parse(texts.members[k], &value)) continue;
         NumberText number = number_exact(value);
         offer(formula, index, arena_text(arena, number.text));
         if (!strpbrk(number.text, ".e"))
@@ -226,5 +227,15 @@ odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule 
     for (int32_t i = 0; i < encoding->input_count; i++)
         if (formula->used[i] && encoding->inputs[i].text) find_matches(arena, formula, i);
     CHECK_MEMORY(job, arena);
+    return ODDS_OK;
+}
+
+odds_status formula_use_all(Job *job, Formula *formula) {
+    for (int32_t i = 0; i < formula->model->encoding.input_count; i++) {
+        if (!formula->used[i] && formula_input(formula, i)->text)
+            find_matches(&job->scratch, formula, i);
+        formula->used[i] = true;
+    }
+    CHECK_MEMORY(job, &job->scratch);
     return ODDS_OK;
 }

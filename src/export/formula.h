@@ -41,6 +41,9 @@ typedef struct {
 odds_status formula_make(Job *job, const odds_model *model, const ThresholdRule *threshold,
                          Formula *formula);
 
+/* Points and reasons may need a column that adds 0 to every score. */
+odds_status formula_use_all(Job *job, Formula *formula);
+
 static inline const Input *formula_input(const Formula *formula, int32_t input) {
     return &formula->model->encoding.inputs[input];
 }

@@ -36,8 +36,11 @@ static Tensor filled_input(Network *network, int32_t input) {
     Graph *graph = &network->graph;
     if (network->filled[input]) return network->filled[input];
     Tensor fill = graph_double(graph, formula_fill(network->formula, input));
-    return network->filled[input] = APPLY(graph, "Where", is_present(network, input),
-                                          formula_input(network->formula, input)->name, fill);
+    const Input *own = formula_input(network->formula, input);
+    Tensor x = APPLY(graph, "Where", is_present(network, input), own->name, fill);
+    for (int32_t k = 0; k < own->special_count; k++)
+        x = APPLY(graph, "Where", with(graph, own->name, "Equal", own->specials[k]), fill, x);
+    return network->filled[input] = x;
 }
 
 /* A number's bin is the count of the cuts at or below it. The stretch that it lies in is that of
@@ -181,6 +184,10 @@ static Tensor factor_node(Network *network, const Factor *factor) {
     if (factor->kind == FACTOR_MISSING)
         return graph_cast(graph, APPLY(graph, "Not", is_present(network, factor->input)),
                           ELEMENT_DOUBLE);
+    if (factor->kind == FACTOR_SPECIAL) {
+        Tensor raw = formula_input(network->formula, factor->input)->name;
+        return graph_cast(graph, with(graph, raw, "Equal", factor->special), ELEMENT_DOUBLE);
+    }
     Tensor x = filled_input(network, factor->input);
     for (int k = 0; factor->transform && k < factor->transform->count; k++)
         x = operation_node(graph, factor->transform->operations[k], x);

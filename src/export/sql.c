@@ -1,5 +1,6 @@
 /* One SELECT. The table is t, and the score is a column of s. Users' text stands only in quoted
  * names and literals, never in a comment. */
+#include "export/sql_breakdown.h"
 #include "export/sql_classes.h"
 #include "export/sql_score.h"
 #include "export/sql_steps.h"
@@ -73,7 +74,7 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
 }
 
 odds_status export_sql(Job *job, const ExportSpec *spec, const Formula *formula,
-                       ResultNames results, const odds_output *output) {
+                       const Breakdown *breakdown, ResultNames results, const odds_output *output) {
     Query query = {.script.job = job,
                    .job = job,
                    .formula = formula,
@@ -85,6 +86,12 @@ odds_status export_sql(Job *job, const ExportSpec *spec, const Formula *formula,
     TRY(sql_check_columns(&query, results));
     if (!is_binomial(formula->model->family))
         return sql_export_classes(&query, table, results, output);
+    TRY(sql_check_breakdown(&query, breakdown));
     TRY(sink_open(job, output, &query.script.sink));
-    return script_close(&query.script, put_query(&query, table, results));
+    bool plain = !breakdown->points && !breakdown->reasons;
+    if (!plain) put(&query.script, "WITH " SQL_SCORED " AS (\n");
+    odds_status status = put_query(&query, table, results);
+    if (!plain) put(&query.script, ")\n");
+    return script_close(&query.script,
+                        status || plain ? status : sql_put_breakdown(&query, breakdown, results));
 }

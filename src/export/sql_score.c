@@ -34,7 +34,13 @@ static const char *within(Query *query, const char *x, Bounds bounds) {
 static const char *filled(Query *query, int32_t input) {
     double fill = formula_fill(query->formula, input);
     if (isnan(fill)) return cell(query, input);
-    return piece(query->job, "coalesce(%s, %s)", cell(query, input), sql_number(query, fill));
+    const Input *own = formula_input(query->formula, input);
+    const char *x = cell(query, input), *codes = "";
+    for (int32_t k = 0; k < own->special_count; k++)
+        codes =
+            piece(query->job, "%s%s%s", codes, k ? ", " : "", sql_number(query, own->specials[k]));
+    if (*codes) x = piece(query->job, "CASE WHEN %s NOT IN (%s) THEN %s END", x, codes, x);
+    return piece(query->job, "coalesce(%s, %s)", x, sql_number(query, fill));
 }
 
 /* ln(1 + x) alone would lose the digits of a small x; the quotient puts them back. */
@@ -97,6 +103,9 @@ static const char *factor_text(Query *query, const Factor *factor) {
     if (factor->kind == FACTOR_MISSING)
         return piece(query->job, "CASE WHEN %s IS NULL THEN 1 ELSE 0 END",
                      cell(query, factor->input));
+    if (factor->kind == FACTOR_SPECIAL)
+        return piece(query->job, "CASE WHEN %s = %s THEN 1 ELSE 0 END", cell(query, factor->input),
+                     sql_number(query, factor->special));
     const char *x = filled(query, factor->input);
     for (int k = 0; factor->transform && k < factor->transform->count; k++)
         x = operation_of(query, factor->transform->operations[k], x);
@@ -266,7 +275,7 @@ const char *sql_product(Query *query, const Summand *summand) {
     const char *factors[2] = {0};
     for (int k = 0; k < summand->factor_count; k++) {
         factors[k] = factor_text(query, &summand->factors[k]);
-        if (summand->factors[k].kind != FACTOR_MISSING)
+        if (!factor_is_flag(&summand->factors[k]))
             factors[k] = within(query, factors[k], bounds_of(query->formula, summand));
     }
     if (summand->factor_count == 1) return factors[0];
@@ -296,6 +305,10 @@ static void put_paired_summand(Query *query, const Summand *summand) {
     sql_part_pair(query, summand);
     sql_put_place(query, summand->keys[1]);
     sql_close_pair(query);
+}
+
+void sql_put_summand(Query *query, const Summand *summand) {
+    (summand->paired ? put_paired_summand : put_summand)(query, summand);
 }
 
 int32_t *sql_swallowed_inputs(Query *query, int64_t *count) {
@@ -342,8 +355,7 @@ odds_status sql_put_score(Query *query) {
         sql_open_link(query, k, count);
         if (k >= formula->count)
             put(script, "%s", sql_voider(query, swallowed[k - formula->count]));
-        else if (formula->summands[k].paired) put_paired_summand(query, &formula->summands[k]);
-        else put_summand(query, &formula->summands[k]);
+        else sql_put_summand(query, &formula->summands[k]);
         sql_close_link(query, k, count);
         TRY(script_rest(script, mark));
     }

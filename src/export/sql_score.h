@@ -13,6 +13,8 @@ void sql_close_link(Query *query, int64_t link, int64_t count);
 /* The first score, from the cells. */
 odds_status sql_put_score(Query *query);
 
+void sql_put_summand(Query *query, const Summand *summand);
+
 /* Of a summand's one or two factors. */
 const char *sql_product(Query *query, const Summand *summand);
 

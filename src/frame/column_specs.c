@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/spool.h"
 #include "frame/column_specs.h"
+#include "frame/specials.h"
 #include "table/categories.h"
 
 enum { DEFAULT_KNOTS = 4, MOST_QUANTILE_KNOTS = 7, DEFAULT_CUTS = 4 };
@@ -97,9 +98,8 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     return ODDS_OK;
 }
 
-/* Splits "COL" `sign` "REST" where COL names a column, which may itself hold that sign. */
-static odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
-                                char sign, int32_t *column, const char **rest) {
+odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
+                         char sign, int32_t *column, const char **rest) {
     const char *split = strchr(text, sign);
     for (const char *at = split; at; at = strchr(at + 1, sign)) {
         const char *name = arena_span(&job->scratch, text, (size_t)(at - text));
@@ -223,6 +223,30 @@ static odds_status take_reference(Job *job, ModelFrame *frame, const char *text)
     return ODDS_OK;
 }
 
+/* A pattern passes over the columns that another option has given a form. */
+static odds_status take_binned(Job *job, ModelFrame *frame) {
+    ColumnList list;
+    TRY(table_require_all(job, frame->table, "auto-bin", frame->spec->auto_bin, &list));
+    for (int32_t k = 0; k < list.count; k++) {
+        Column *column = &frame->table->columns[list.items[k]];
+        ColumnSpec *spec = &frame->specs[list.items[k]];
+        if (spec->by_pattern && !list.matched[k])
+            spec->shape = (Effect){0}, spec->by_pattern = false;
+        const char *other = spec->interacts   ? "interact"
+                            : spec->reference ? "reference"
+                                              : effect_type(&spec->shape)->option;
+        if (list.matched[k] && (spec->role || other)) continue;
+        TRY(require_feature(job, frame, "auto-bin", list.items[k]));
+        if (other)
+            return FAIL(job, ODDS_BAD_USAGE, "{%s} and {auto-bin} both name %s; keep one", other,
+                        EXCERPT(column->name));
+        spec->named |= !list.matched[k];
+        spec->binned = true;
+        column->may_stay_sparse = false;
+    }
+    return ODDS_OK;
+}
+
 /* A column that is nearly full is faster dense, and only then can a large mean be taken out. */
 static odds_status spread_full_columns(Job *job, Table *table) {
     const SparseRows *sparse = &table->sparse;
@@ -258,6 +282,8 @@ odds_status frame_choose(Job *job, Table *table, void *context) {
     for (int64_t k = 0; k < asked->interact.count; k++) TRY(take_product(job, frame, k));
     for (int64_t k = 0; k < asked->reference.count; k++)
         TRY(take_reference(job, frame, asked->reference.items[k]));
+    TRY(take_specials(job, frame));
+    TRY(take_binned(job, frame));
     TRY(take_bendings(job, frame));
     TRY(categories_choose(job, table, "by", frame->by_name, &frame->by));
     return spread_full_columns(job, table);

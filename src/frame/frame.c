@@ -23,7 +23,7 @@ static odds_status leave_out(Job *job, ModelFrame *frame, int32_t index, Screeni
 }
 
 static bool bends(const ColumnSpec *spec) {
-    return spec->shaped || spec->direction || effect_type(&spec->shape)->option;
+    return spec->shaped || spec->binned || spec->direction || effect_type(&spec->shape)->option;
 }
 
 odds_status frame_screen(Job *job, ModelFrame *frame) {
@@ -33,8 +33,8 @@ odds_status frame_screen(Job *job, ModelFrame *frame) {
         if (!is_feature(frame, j)) continue;
         ColumnSpec *spec = &frame->specs[j];
         int64_t missing = table->columns[j].missing;
-        bool flagged =
-            frame->spec->missing == MISSING_FLAG && missing > 0 && missing < frame->length;
+        bool flagged = (frame->spec->missing == MISSING_FLAG || spec->binned) && missing > 0 &&
+                       missing < frame->length;
         if (spec->screening == SCREENED_CONSTANT
                 ? flagged
                 : spec->named && (spec->screening != SCREENED_CODES || bends(spec)))
@@ -82,6 +82,7 @@ static const char *fate_of_missing(const ModelFrame *frame, int32_t index) {
                     : "the mean is imputed, which can bias the tests; {missing multiple} allows "
                       "for them";
     if (text) return "they are the level " MISSING_LEVEL;
+    if (frame->specs[index].binned) return "they get a line of their own";
     if (type->has_levels)
         return policy == MISSING_FLAG
                    ? "they get a term of their own, which sets them apart from the bins"

@@ -25,6 +25,13 @@ typedef struct {
     bool by_pattern; /* it did not get its form by name, and so takes none if it holds text */
     int direction;   /* 1 or -1 if it is monotone */
     bool direction_matched; /* likewise by a pattern alone */
+    bool binned;            /* its bins or groups are learnt from the outcome */
+    bool specials_named;    /* not by a pattern alone */
+    int32_t special_count;
+    const double *specials;
+    double fill; /* once its bins are learnt: a number in the one that takes what is imputed */
+    const LevelGroups *groups; /* once they are learnt, with a name for each */
+    TextList group_names;
 
     /* The backend's summary of the rows that count. */
     Screening screening;
@@ -48,14 +55,16 @@ typedef struct {
     int32_t (*products)[2];
     OutcomeColumns outcome_columns;
     int32_t offset, cluster, group, fold_column, time, by, strata, matched; /* columns, or NONE */
-    Groups units;        /* of a survey, or matched sets; else zeroed */
-    int64_t imputations; /* 0 unless missing values are imputed several times */
-    const char *by_name; /* the column of subgroups, which keeps any other role; or NULL */
-    const double *times; /* by row, if there is a column of them */
+    Groups units;         /* of a survey, or matched sets; else zeroed */
+    Groups rows_as_units; /* where unseen rows are weighted to a prior, and so are no counts */
+    int64_t imputations;  /* 0 unless missing values are imputed several times */
+    const char *by_name;  /* the column of subgroups, which keeps any other role; or NULL */
+    const double *times;  /* by row, if there is a column of them */
 
     Encoding plan;          /* for encoding_learn */
     int32_t *input_columns; /* the table's column for each input */
     bool scaled, has_intercept;
+    bool bins_learnt; /* this plan is one subset's, and may have no column left */
 } ModelFrame;
 
 /* In the order of their use. The first is a ChooseColumns, whose context is the frame. */

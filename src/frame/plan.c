@@ -9,12 +9,22 @@ static odds_status make_input(Job *job, const ModelFrame *frame, int32_t index, 
                      .text = column->kind == COLUMN_TEXT,
                      .had_missing = frame->specs[index].missing > 0,
                      .fill = NAN};
-    if (!input->text) return ODDS_OK;
-    input->level_count = column->level_count + input->had_missing;
+    const ColumnSpec *spec = &frame->specs[index];
+    if (!input->text) {
+        if (frame->bins_learnt && spec->binned && effect_has_levels(&spec->shape))
+            input->fill = spec->fill;
+        input->specials = spec->specials;
+        input->special_count = spec->special_count;
+        return ODDS_OK;
+    }
+    input->groups = spec->groups;
+    int32_t count = spec->groups ? (int32_t)spec->group_names.count : column->level_count;
+    const char *const *names = spec->groups ? spec->group_names.items : column->levels;
+    input->level_count = count + input->had_missing;
     const char **levels = NEW(&job->scratch, const char *, input->level_count);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t k = 0; k < input->level_count; k++)
-        levels[k] = k < column->level_count ? column->levels[k] : MISSING_LEVEL;
+        levels[k] = k < count ? names[k] : MISSING_LEVEL;
     input->levels = levels;
     return ODDS_OK;
 }
@@ -68,8 +78,10 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
     const Table *table = frame->table;
     Arena *arena = &job->scratch;
     bool flags_missing = frame->spec->missing == MISSING_FLAG;
-    int64_t most_effects =
-        (int64_t)table->column_count * (1 + flags_missing) + frame->spec->interact.count;
+    int64_t most_effects = frame->spec->interact.count;
+    for (int32_t j = 0; j < table->column_count; j++)
+        most_effects +=
+            1 + (flags_missing || frame->specs[j].binned) + frame->specs[j].special_count;
     Encoding *plan = &frame->plan;
     *plan = (Encoding){.inputs = NEW(arena, Input, table->column_count),
                        .effects = NEW(arena, Effect, most_effects),
@@ -90,7 +102,10 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
         effect.reference = NONE;
         effect_of_column[j] = plan->effect_count;
         plan->effects[plan->effect_count++] = effect;
-        if (flags_missing && input->had_missing && !input->text)
+        for (int32_t k = 0; k < input->special_count; k++)
+            plan->effects[plan->effect_count++] =
+                (Effect){EFFECT_SPECIAL, index, .points = &input->specials[k], 1, NONE};
+        if ((flags_missing || frame->specs[j].binned) && input->had_missing && !input->text)
             plan->effects[plan->effect_count++] =
                 (Effect){.kind = EFFECT_MISSING, .input = index, .reference = NONE};
     }
@@ -100,7 +115,7 @@ odds_status frame_plan(Job *job, ModelFrame *frame) {
         columns[plan->offset] = frame->offset;
         TRY(make_input(job, frame, frame->offset, &plan->inputs[plan->offset]));
     }
-    if (!plan->input_count && frame->spec->automatic != SWITCH_ON)
+    if (!plan->input_count && frame->spec->automatic != SWITCH_ON && !frame->bins_learnt)
         return FAIL(job, ODDS_BAD_DATA,
                     "%s has no column left to predict from: the others are ignored, or are "
                     "constants, dates or identifiers; name the ones to use in {features}",

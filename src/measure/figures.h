@@ -56,4 +56,7 @@ enum { ROUND_THRESHOLDS = 6 };
  * matters. Returns how many. */
 int round_thresholds(const Ranking *ranking, double *thresholds);
 
+/* Rows that tie across two tenths are shared between them. */
+odds_status measure_gains(Job *job, const Ranking *ranking, Evaluation *evaluation);
+
 #endif

@@ -1,6 +1,7 @@
 /* Every figure of a set of scores. One pass tallies the rows: into the confusion matrix, between
  * the thresholds of the table, and into the calibration bins. */
 #include "base/parallel.h"
+#include "base/search.h"
 #include "measure/figures.h"
 
 typedef struct {
@@ -26,14 +27,6 @@ static Histogram new_histogram(Job *job, const Scores *scores, const double *cut
     int64_t stride = count + 4; /* keeps two slices off one cache line */
     Cell *cells = NEW(&job->scratch, Cell, slice_count(scores->count) * stride);
     return (Histogram){cuts, count, cells, stride};
-}
-
-static inline int64_t cuts_reached(const Histogram *histogram, double score) {
-    int64_t reached = 0;
-    for (int64_t left = histogram->cut_count; left > 0; left /= 2)
-        reached +=
-            ((left + 1) / 2) & -(int64_t)(histogram->cuts[reached + (left - 1) / 2] <= score);
-    return reached;
 }
 
 static inline void cell_add(Cell *sum, Cell cell) {
@@ -64,8 +57,8 @@ static void tally_slice(void *context, int64_t index, int worker) {
         Cell cell = {positives, negatives, (positives + negatives) * score};
         cell_add(&confusion[tally->called ? tally->called[row] : score >= *tally->confusion.cuts],
                  cell);
-        cell_add(&table[cuts_reached(&tally->table, score)], cell);
-        cell_add(&bins[cuts_reached(&tally->bins, score)], cell);
+        cell_add(&table[cuts_reached(tally->table.cuts, tally->table.cut_count, score)], cell);
+        cell_add(&bins[cuts_reached(tally->bins.cuts, tally->bins.cut_count, score)], cell);
         squared_error += positives * (1 - score) * (1 - score) + negatives * score * score;
     }
     tally->squared_error[index] = squared_error;
@@ -159,6 +152,7 @@ odds_status measure_scores(Job *job, const MeasureSpec *spec, const Scores *scor
     evaluation->threshold = threshold;
     measure_curves(&ranking, spec->level, evaluation);
     TRY(list_thresholds(job, &tally, evaluation));
+    TRY(measure_gains(job, &ranking, evaluation));
     if (probabilities) {
         evaluation->brier = tally.squared_error[0] / evaluation->rows;
         TRY(list_bins(job, &tally.bins, edges, spec->level, evaluation));

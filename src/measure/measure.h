@@ -38,6 +38,14 @@ typedef struct {
 
 NetBenefit net_benefit_at(double threshold, odds_counts counts);
 
+/* A tenth of the rows, by falling score. `captured` and `lift` are of it and those above it. */
+typedef struct {
+    double decile, high, low, rows, positives, rate, captured, lift, ks;
+    double low_points, high_points; /* of a scorecard that was measured */
+} Gain;
+
+enum { GAINS = 10 };
+
 /* A point of the smooth calibration curve. */
 typedef struct {
     double probability, observed_rate, ci_low, ci_high;
@@ -96,6 +104,7 @@ typedef struct {
     int64_t threshold_count;
     NetBenefit *net_benefit;
     int64_t net_benefit_count;
+    Gain *gains; /* GAINS of them, or NULL */
     SmoothRate *calibration_curve;
     int64_t calibration_curve_count;
 

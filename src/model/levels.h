@@ -10,6 +10,11 @@
 /* The same rule for any two clean texts, such as outcome labels. */
 bool same_level(const char *a, const char *b);
 
+/* The texts that an input knows; without groups they are its levels, and have no `level_of`. */
+static inline LevelGroups input_texts(const Input *input) {
+    return input->groups ? *input->groups : (LevelGroups){input->levels, NULL, input->level_count};
+}
+
 typedef struct LevelIndex LevelIndex;
 
 /* It borrows the levels, ends with the arena, and is of no use if that has failed. */

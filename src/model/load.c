@@ -39,6 +39,8 @@ static void read_training(Node node, Training *training) {
     if (training->sampled && training->intervals) training->intervals = "design";
     training->degrees = read_positive(node_member(node, "degrees_of_freedom"));
     training->imputations = read_positive(node_member(node, "imputations"));
+    training->balanced = !node_is_null(node_member(node, "class_weight"));
+    training->prior = read_positive(node_member(node, "prior"));
 }
 
 static TextList read_texts(Node list) {
@@ -96,6 +98,19 @@ static void read_levels(Node node, Input *input) {
                      "a list that ends in " MISSING_LEVEL ", since the column had missing values");
 }
 
+static void read_groups(Node members, Node levels, Input *input) {
+    if (!node_require(members, input->text, "null for a column of numbers")) return;
+    TextList texts = read_distinct_texts(members);
+    int32_t count = node_length(levels, (int32_t)texts.count);
+    int32_t *level_of = NEW(members.document->arena, int32_t, count);
+    for (int32_t k = 0; level_of && k < count; k++)
+        level_of[k] = node_is_null(node_item(levels, k))
+                          ? NONE
+                          : node_index(node_item(levels, k), input->level_count);
+    LevelGroups groups = {texts.items, level_of, count};
+    input->groups = COPY(members.document->arena, LevelGroups, &groups, 1);
+}
+
 /* Each of these lists may be absent. */
 static void read_seen(Node node, Encoding *encoding) {
     Node low = node_member(node, "low"), high = node_member(node, "high");
@@ -124,7 +139,7 @@ static void read_columns(Node node, Encoding *encoding) {
     TextList names = read_distinct_texts(node_member(node, "name"));
     int32_t count = (int32_t)names.count;
     Node had_missing = node_member(node, "had_gaps"), fill = node_member(node, "fill");
-    Node levels = node_member(node, "levels");
+    Node levels = node_member(node, "levels"), members = node_member(node, "members");
     node_length(had_missing, count);
     node_length(fill, count);
     node_length(levels, count);
@@ -135,6 +150,9 @@ static void read_columns(Node node, Encoding *encoding) {
         input->had_missing = node_flag(node_item(had_missing, i));
         input->fill = node_is_null(node_item(fill, i)) ? NAN : node_finite(node_item(fill, i));
         if (!node_is_null(node_item(levels, i))) read_levels(node_item(levels, i), input);
+        if (!node_is_null(node_item(members, i)))
+            read_groups(node_item(members, i), node_item(node_member(node, "level_of_member"), i),
+                        input);
     }
     read_seen(node, encoding);
 }
@@ -232,6 +250,21 @@ static void read_pairs(Node node, const Encoding *encoding, Effect *product) {
     product->width = count;
 }
 
+/* Of the effect that is being added. */
+static void add_special(Node node, const Effect *effect, Input *input) {
+    int32_t count = input->special_count;
+    if (!node_require(node,
+                      count < MOST_SPECIALS && !isnan(input->fill) &&
+                          (!count || *effect->points > input->specials[count - 1]),
+                      "one of up to 50 rising special values, of a column that has a fill"))
+        return;
+    double *specials =
+        count ? (double *)input->specials : NEW(node.document->arena, double, MOST_SPECIALS);
+    if (!specials) return;
+    specials[input->special_count++] = *effect->points;
+    input->specials = specials;
+}
+
 static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {
     Document *document = node.document;
     Node kinds = node_member(node, "kind"), sources = node_member(node, "of");
@@ -255,6 +288,8 @@ static void read_effects(Node node, bool may_list_pairs, Encoding *encoding) {
             read_axes(node_item(sources, e), node_item(points, e), encoding, effect);
         else read_sources(node_item(sources, e), encoding, effect);
         if (effect_type(effect)->points_name) read_points(node_item(points, e), effect);
+        if (type->flags_special && document_is_sound(document))
+            add_special(node_item(points, e), effect, &encoding->inputs[effect->input]);
         if (type->transforms) read_transform(node_item(points, e), effect);
         if (lists_pairs && !node_is_null(node_item(pairs, e)))
             read_pairs(node_item(pairs, e), encoding, effect);
@@ -364,6 +399,35 @@ static void read_covariance(Node root, odds_model *model) {
         read_finite(node_member(node, "lower"), (int32_t)(size * (size + 1) / 2));
 }
 
+/* `input` is NULL for the score. */
+static BinnedRows read_binned(Node node, const Input *input) {
+    if (node_is_null(node) || !document_is_sound(node.document)) return (BinnedRows){0};
+    Effect bins = {.kind = EFFECT_BINS};
+    if (!input || !input->text) read_points(node_member(node, "cuts"), &bins);
+    Node rows = node_member(node, "rows");
+    BinnedRows binned = {bins.points, .cut_count = bins.point_count,
+                         binned_size(input, bins.point_count)};
+    binned.rows = read_finite(rows, binned.count);
+    double total = 0;
+    for (int32_t k = 0; k < binned.count && document_is_sound(node.document); k++) {
+        node_require(rows, binned.rows[k] >= 0, "counts");
+        total += binned.rows[k];
+    }
+    node_require(rows, total > 0 && isfinite(total), "counts of some rows");
+    return binned;
+}
+
+static void read_profile(Node node, odds_model *model) {
+    if (node_is_null(node) || !document_is_sound(node.document)) return;
+    Node columns = node_member(node, "columns");
+    int32_t count = node_length(columns, model->encoding.input_count);
+    if (is_binomial(model->family) && !model->matched)
+        model->profile.score = read_binned(node_member(node, "score"), NULL);
+    BinnedRows *inputs = model->profile.inputs = NEW(&model->arena, BinnedRows, count);
+    for (int32_t i = 0; inputs && i < count; i++)
+        inputs[i] = read_binned(node_item(columns, i), &model->encoding.inputs[i]);
+}
+
 static void read_estimates(Node root, odds_model *model) {
     if (!document_is_sound(root.document)) return;
     read_strengths(root, model);
@@ -412,6 +476,7 @@ odds_status model_from_json(Job *job, const char *name, Json json, odds_model **
     if (!node_is_null(left_out)) model->left_out = read_texts(left_out);
     read_encoding(root, version == MODEL_VERSION, &model->encoding);
     read_estimates(root, model);
+    read_profile(node_member(root, "profile"), model);
     if (document.fault[0])
         return FAIL(job, ODDS_BAD_DATA, "%s is damaged: %s; restore it, or fit the model again",
                     name, document.fault);

@@ -155,6 +155,7 @@ odds_status model_copy(Job *job, const odds_model *model, odds_model **made) {
     copy->left_out = text_list_copy(arena, model->left_out);
 
     copy->encoding = encoding_copy(arena, &model->encoding);
+    copy->profile = profile_copy(arena, model->profile, model->encoding.input_count);
     copy->terms = terms_copy(arena, &model->terms, model->encoding.terms);
     copy->strengths =
         copy_with_room(arena, model->strengths, model->encoding.effect_count, sizeof(double));

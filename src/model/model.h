@@ -7,6 +7,7 @@
 #include "base/options.h"
 #include "family/family.h"
 #include "model/levels.h"
+#include "model/profile.h"
 #include "table/levels.h"
 
 /* Arrays by term, in the user's own units. Only the first two are always there; another is NULL
@@ -38,6 +39,8 @@ typedef struct {
     bool sampled;        /* they were sampling weights */
     double degrees;      /* of freedom, for Student's intervals; 0 for the normal ones */
     double imputations;  /* that were pooled, or 0 */
+    bool balanced;       /* the classes were weighted to be even */
+    double prior;        /* the rate that the intercept was moved to, or 0 */
 } Training;
 
 /* Of the estimates, in the user's units; see covariance.h. Zeroed, there is none. */
@@ -77,6 +80,8 @@ struct odds_model {
      * NaN for any other. NULL if there is none. */
     double *strengths;
     TermCovariance covariance; /* it holds only for the estimates as fitted, so no copy has it */
+
+    TrainingProfile profile;
 
     /* What model_finish builds. */
     MissingList missing;       /* from `na` */

@@ -27,6 +27,7 @@ static void replace_estimates(odds_model *model, const double *estimates, Terms 
     }
     drop_inference(terms);
     model->training.intervals = NULL;
+    model->profile.score = (BinnedRows){0};
     model->training.level = NAN;
     terms->log_ratio = log_ratios(&model->arena, &model->encoding, estimates);
     for (int32_t term = 0; term < model->encoding.terms; term++) {

@@ -40,6 +40,8 @@ static void write_training(Emitter *out, const Training *training) {
         emit_text(out, training->sampled ? "sampling_weights" : "weights", training->weights);
     if (training->degrees > 0) emit_number(out, "degrees_of_freedom", training->degrees);
     if (training->imputations > 0) emit_number(out, "imputations", training->imputations);
+    if (training->balanced) emit_text(out, "class_weight", "balanced");
+    if (training->prior > 0) emit_number(out, "prior", training->prior);
     emit_close(out, '}');
 }
 
@@ -65,6 +67,30 @@ static void write_seen(Emitter *out, const Input *inputs, const Input *end) {
     emit_close(out, ']');
 }
 
+static void write_groups(Emitter *out, const Input *inputs, const Input *end) {
+    const Input *input = inputs;
+    while (input < end && !input->groups) input++;
+    if (input == end) return;
+    emit_open_line(out, "members", '[');
+    for (input = inputs; input < end; input++) {
+        if (input->groups) write_texts(out, NULL, input->groups->members, input->groups->count);
+        else emit_null(out, NULL);
+    }
+    emit_close(out, ']');
+    emit_open_line(out, "level_of_member", '[');
+    for (input = inputs; input < end; input++) {
+        if (!input->groups) {
+            emit_null(out, NULL);
+            continue;
+        }
+        emit_open_line(out, NULL, '[');
+        for (int32_t k = 0; k < input->groups->count; k++)
+            write_index(out, NULL, input->groups->level_of[k]);
+        emit_close(out, ']');
+    }
+    emit_close(out, ']');
+}
+
 static void write_columns(Emitter *out, const Encoding *encoding) {
     const Input *inputs = encoding->inputs, *end = inputs + encoding->input_count;
     emit_open(out, "columns", '{');
@@ -85,6 +111,7 @@ static void write_columns(Emitter *out, const Encoding *encoding) {
         else emit_null(out, NULL);
     }
     emit_close(out, ']');
+    write_groups(out, inputs, end);
     write_seen(out, inputs, end);
     emit_close(out, '}');
 }
@@ -218,6 +245,27 @@ static void write_covariance(Emitter *out, const odds_model *model) {
     emit_close(out, '}');
 }
 
+static void write_binned(Emitter *out, const char *key, BinnedRows binned) {
+    if (!binned.rows) {
+        emit_null(out, key);
+        return;
+    }
+    emit_open_line(out, key, '{');
+    if (binned.cuts) write_numbers(out, "cuts", binned.cuts, binned.cut_count);
+    write_numbers(out, "rows", binned.rows, binned.count);
+    emit_close(out, '}');
+}
+
+static void write_profile(Emitter *out, const odds_model *model) {
+    emit_open(out, "profile", '{');
+    write_binned(out, "score", model->profile.score);
+    emit_open(out, "columns", '[');
+    for (int32_t i = 0; i < model->encoding.input_count; i++)
+        write_binned(out, NULL, model->profile.inputs[i]);
+    emit_close(out, ']');
+    emit_close(out, '}');
+}
+
 odds_status model_write(Job *job, const odds_model *model, const odds_output *output) {
     Sink sink;
     TRY(sink_open(job, output, &sink));
@@ -238,6 +286,7 @@ odds_status model_write(Job *job, const odds_model *model, const odds_output *ou
     if (model->cutpoints.estimate)
         write_terms(out, "cutpoints", model->cutpoints, model->family->classes - 1);
     if (model->covariance.size) write_covariance(out, model);
+    if (model->profile.inputs) write_profile(out, model);
     emit_close(out, '}');
     return sink_close(job, &sink, ODDS_OK);
 }

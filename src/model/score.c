@@ -10,14 +10,14 @@
 enum { LONGEST_NORMALISED = 1024 }; /* code points; a longer cell is matched as it is */
 
 static bool is_scorable(const Input *input, Value value) {
-    return input->text || isfinite(isnan(value.number) ? input->fill : value.number);
+    return input->text || isfinite(filled_number(input, value.number));
 }
 
 double add_effect(const odds_model *model, const Effect *effect, Value first, Value second,
                   double z) {
     const Encoding *encoding = &model->encoding;
     const double *estimate = model->terms.estimate;
-    if (effect_type(effect)->identity && isfinite(first.number))
+    if (effect_reads_in_place(encoding, effect) && isfinite(first.number))
         return z + estimate[effect->first] * first.number;
     if (!is_scorable(&encoding->inputs[effect->input], first)) return NAN;
     if (effect_type(effect)->interpolates)
@@ -130,9 +130,8 @@ Obstacle score_obstacle(const odds_model *model, const Value *values) {
     }
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        double x = values[effect->input].number;
+        double x = filled_number(&encoding->inputs[effect->input], values[effect->input].number);
         Obstacle obstacle = {.input = effect->input};
-        if (isnan(x)) x = encoding->inputs[effect->input].fill;
         if (effect->transform && isnan(transform_at(effect->transform, x))) {
             (void)snprintf(obstacle.text, sizeof obstacle.text,
                            "the model takes a logarithm, root or power of this column that is "

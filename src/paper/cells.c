@@ -78,12 +78,13 @@ const char *event_in_words(const Paper *paper, const odds_model *model) {
     if (model->by_class)
         return paper_text(paper, "each class of %s against %s", model->target,
                           model->classes.items[model->family->reference]);
+    if (model->trials) return paper_text(paper, "%s out of %s", model->target, model->trials);
     return paper_text(paper, "%s = %s", model->target, model->positive);
 }
 
-void note_methods(const Paper *paper, const odds_model *model) {
+void note_methods(const Paper *paper, const odds_model *model, const char *intervals) {
     const Training *training = &model->training;
-    const char *kind = intervals_in_words(training->intervals), *text = "";
+    const char *kind = intervals_in_words(intervals), *text = "";
     if (model->matched)
         text = paper_text(paper, "Conditional on the matched sets of %s. ", model->matched);
     if (training->imputations > 0)
@@ -93,6 +94,9 @@ void note_methods(const Paper *paper, const odds_model *model) {
         text = paper_text(paper, "%s%s ", text,
                           strcmp(training->penalty, "firth") == 0 ? "Firth's penalised likelihood."
                                                                   : "The estimates are penalised.");
+    if (model->encoding.offset != NONE)
+        text = paper_text(paper, "%sOffset: %s. ", text,
+                          model->encoding.inputs[model->encoding.offset].name);
     if (kind) text = paper_text(paper, "%sIntervals: %s. ", text, kind);
     if (*text) paper_note(paper, paper_text(paper, "%.*s", (int)strlen(text) - 1, text));
 }

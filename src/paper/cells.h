@@ -40,7 +40,7 @@ const char *p_value_cell(const Paper *paper, double p);
 const char *event_in_words(const Paper *paper, const odds_model *model);
 
 /* How the model was fitted, and its intervals found. */
-void note_methods(const Paper *paper, const odds_model *model);
+void note_methods(const Paper *paper, const odds_model *model, const char *intervals);
 
 /* For the writers: a row's text in a column, of which 0 is the label. */
 const char *cell_text(Tree row, int64_t column);

@@ -19,7 +19,8 @@ static int quartile_decimals(const DescribedColumn *column, int64_t groups, int 
     for (const ColumnFigures *own = column->figures; own < column->figures + groups; own++) {
         const double values[] = {own->lower_quartile, own->median, own->upper_quartile};
         for (int k = 0; k < 3; k++)
-            while (decimals < most && fabs(remainder(values[k] * pow(10, decimals), 1)) > 1e-6)
+            while (decimals < most && fabs(remainder(values[k] * pow(10, decimals), 1)) >
+                                          1e-9 * fabs(values[k]) * pow(10, decimals))
                 decimals++;
     }
     return decimals;

@@ -1,4 +1,6 @@
 /* The table of the command effects. */
+#include <string.h>
+
 #include "paper/cells.h"
 
 static const char *change_in_words(const Paper *paper, const AverageEffect *effect) {
@@ -14,15 +16,22 @@ static const char *change_in_words(const Paper *paper, const AverageEffect *effe
                       figure(change->from.number, digits).text);
 }
 
+static void add_odds_ratio(const Paper *paper, const AverageEffect *effect, const char *instead,
+                           bool tested) {
+    paper_cell(paper, instead ? instead
+                              : ratio_cell(paper, effect->odds_ratio, effect->odds_ratio_low,
+                                           effect->odds_ratio_high));
+    if (tested) paper_cell(paper, instead ? "" : p_value_cell(paper, effect->odds_ratio_p_value));
+}
+
 static void add_cells(const Paper *paper, const odds_model *model, const AverageEffect *effect,
                       int of_class, bool tested) {
-    bool repeated = model->cutpoints.estimate && of_class,
-         reference = model->by_class && of_class == model->family->reference;
-    paper_cell(paper, repeated    ? ""
-                      : reference ? "1 (reference)"
-                                  : ratio_cell(paper, effect->odds_ratio, effect->odds_ratio_low,
-                                               effect->odds_ratio_high));
-    if (tested) paper_cell(paper, repeated ? "" : p_value_cell(paper, effect->odds_ratio_p_value));
+    bool reference = model->by_class && of_class == model->family->reference;
+    add_odds_ratio(paper, effect,
+                   model->cutpoints.estimate ? ""
+                   : reference               ? "1 (reference)"
+                                             : NULL,
+                   tested);
     if (model->matched) return;
     paper_cell(paper, points_cell(paper, effect->risk_difference, effect->risk_difference_ci_low,
                                   effect->risk_difference_ci_high));
@@ -43,7 +52,11 @@ static void add_notes(const Paper *paper, const AverageEffects *effects) {
                               "A risk is the probability of that class. The odds are those of %s.",
                               event_in_words(paper, model)));
     if (!model->matched) paper_note(paper, "RD, risk difference, in percentage points.");
-    note_methods(paper, model);
+    if (effects->incomplete_rows > 0)
+        paper_note(paper, paper_text(paper, "Not averaged over, for a missing value: %s.",
+                                     figure_count(effects->incomplete_rows).text));
+    const char *intervals = model->training.intervals;
+    note_methods(paper, model, intervals && strcmp(intervals, "profile") == 0 ? "wald" : intervals);
 }
 
 void tabulate_effects(Arena *scratch, const AverageEffects *effects, Tree *parent) {
@@ -69,6 +82,12 @@ void tabulate_effects(Arena *scratch, const AverageEffects *effects, Tree *paren
             label = paper_text(&paper, "%s = %s%s%s", effects->by, effect->group, label ? ", " : "",
                                label ? label : "");
         if (k % effects->per_change == 0) paper_row(&paper, change, NULL);
+        if (model->cutpoints.estimate && k % effect_classes(model) == 0) {
+            if (effect->group)
+                paper_row(&paper, paper_text(&paper, "%s = %s", effects->by, effect->group),
+                          change);
+            add_odds_ratio(&paper, effect, NULL, tested); /* the classes share it */
+        }
         if (label) paper_row(&paper, label, change);
         add_cells(&paper, model, effect, (int)(k % effect_classes(model)), tested);
     }

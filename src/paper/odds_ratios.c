@@ -87,7 +87,15 @@ static void add_ratios(const Ratios *ratios, const Coefficient *row, double step
     }
     CrudeRatio own = {row->odds_ratio, row->odds_ratio_low, row->odds_ratio_high,
                       row->odds_ratio_p_value};
-    if (ratios->fit->crude) add_ratio(ratios, ratios->fit->crude[row->place], step, NULL);
+    if (ratios->fit->crude) {
+        /* It is of all the rows, so it cannot stand beside a ratio that holds at one place. */
+        CrudeRatio crude = ratios->fit->crude[row->place];
+        bool overflowed =
+            crude.crude_odds_ratio == 0 || isinf(crude.crude_odds_ratio) ||
+            (step < 1 && (crude.crude_odds_ratio_low == 0 || isinf(crude.crude_odds_ratio_high)));
+        if (row->holds_at) crude.crude_p_value = NAN;
+        add_ratio(ratios, crude, step, row->holds_at || overflowed ? "" : NULL);
+    }
     /* In tiny units the ratio for a whole one may have overflowed. */
     if (step < 1 && !isnormal(own.crude_odds_ratio_low * own.crude_odds_ratio_high))
         add_ratio(ratios,
@@ -182,7 +190,7 @@ static void add_notes(const Ratios *ratios) {
             fit->model->training.intervals ? "; CI, confidence interval" : "",
             tested_jointly ? " The p beside a characteristic's name tests all its terms." : "",
             ratios->has_curves ? " A curve has no single ratio." : ""));
-    note_methods(paper, fit->model);
+    note_methods(paper, fit->model, fit->model->training.intervals);
     if (fit->model->training.sampled)
         paper_note(paper, paper_text(paper, "Ratios are weighted by %s; counts are not.",
                                      fit->model->training.weights));

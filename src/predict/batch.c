@@ -57,7 +57,7 @@ static Step step_for(Arena *arena, const Binding *binding, const Effect *effect)
     Step step = {.kind = STEP_OTHER, .effect = effect, .count = 1};
     if (source_is_sparse(source)) {
         step.kind = STEP_SPARSE;
-    } else if (effect_type(effect)->identity) {
+    } else if (effect_reads_in_place(&binding->model->encoding, effect)) {
         step.kind = STEP_DENSE;
         step.dense = (DenseRun){NULL, estimates, 1, column->stride, column->single};
     } else if (effect_type(effect)->reads_text) {

@@ -22,6 +22,10 @@ odds_status binding_open(Job *job, const odds_model *model, Binding *binding) {
     return ODDS_OK;
 }
 
+void binding_make_dense(Binding *binding) {
+    memset(binding->plain, 0, (size_t)binding->names.count * sizeof *binding->plain);
+}
+
 void binding_close(Binding *binding) {
     arena_free(&binding->lasting);
     name_index_free(&binding->left_out);

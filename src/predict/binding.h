@@ -34,6 +34,9 @@ typedef struct {
 odds_status binding_open(Job *job, const odds_model *model, Binding *binding);
 void binding_close(Binding *binding);
 
+/* Before reading: no column stays sparse, so that every cell can be had. */
+void binding_make_dense(Binding *binding);
+
 /* How to read for the model. `choose` must call binding_choose. */
 ReadPlan binding_plan(const Binding *binding, ChooseColumns choose, void *context);
 odds_status binding_choose(Job *job, Binding *binding, Table *table);

@@ -75,7 +75,7 @@ static void plan_effects(Arena *arena, int threads, ClassBatch *plan) {
         if (!source->column) continue;
         if (source_is_sparse(source))
             plan->term_of[source->index - sparse->first_column] = effect->first;
-        else if (effect_type(effect)->identity) plan_dense(plan, effect);
+        else if (effect_reads_in_place(encoding, effect)) plan_dense(plan, effect);
         else plan->others[plan->other_count++] = effect;
     }
     int64_t width = class_width(binding->model), rows = binding->table->rows;

@@ -79,10 +79,12 @@ static void read_dense(void *context, int64_t task, int worker) {
         for (int64_t i = first; i < end; i++) {
             const Source *source = &pass->binding->sources[i];
             if (!pass->watches[i].reading || source_is_sparse(source)) continue;
+            const Input *input = &pass->binding->model->encoding.inputs[i];
             RangeTest test = pass->watches[i].test;
             for (int64_t at = from; at < to; at++) {
                 int64_t row = row_at(pass, at);
-                if (row >= 0) range_test_add(&test, column_number(source->column, row), 1);
+                double x = row >= 0 ? column_number(source->column, row) : (double)NAN;
+                if (row >= 0 && !is_special(input, x)) range_test_add(&test, x, 1);
             }
             pass->watches[i].test = test;
         }
@@ -253,6 +255,7 @@ odds_status drift_review_case(Job *job, const odds_model *model, const Value *va
     Drift drift;
     TRY(drift_open(job, &job->scratch, model, &drift));
     for (int32_t i = 0; drift.watches && i < model->encoding.input_count; i++)
-        if (drift.watches[i].ranged) range_test_add(&drift.watches[i].test, values[i].number, 1);
+        if (drift.watches[i].ranged && !is_special(&model->encoding.inputs[i], values[i].number))
+            range_test_add(&drift.watches[i].test, values[i].number, 1);
     return drift_notices(job, &drift, model);
 }

@@ -2,7 +2,7 @@
 #ifndef ODDS_PREDICT_EXPLAIN_H
 #define ODDS_PREDICT_EXPLAIN_H
 
-#include "predict/points.h"
+#include "predict/card.h"
 
 /* Below, members are named as their JSON keys, and an undefined figure is NaN or NULL. */
 

@@ -34,10 +34,7 @@ typedef struct {
 } Run;
 
 odds_status predict_check_options(Job *job, const Options *options) {
-    bool scaled = options_given(options, "base-points") || options_given(options, "base-odds") ||
-                  options_given(options, "pdo");
-    if (!scaled || options->scoring.points == SWITCH_ON) return ODDS_OK;
-    return FAIL(job, ODDS_BAD_USAGE, "{base-points}, {base-odds} and {pdo} need {points}");
+    return breakdown_check_options(job, options, options->scoring.points == SWITCH_ON);
 }
 
 /* Each batch of LIBSVM rows has its own features, so only the label is sure to be there. */
@@ -58,25 +55,17 @@ static odds_status choose(Job *job, Table *table, void *context) {
     return run->writing ? choose_kept(job, run, table) : ODDS_OK;
 }
 
-static odds_status refuse_binomial_options(Job *job, PredictSpec spec, const odds_model *model) {
-    if (spec.threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
-    if (spec.scoring->reasons) TRY(require_binomial(job, model, ADVICE("{reasons}")));
-    if (spec.scoring->points == SWITCH_ON) TRY(require_binomial(job, model, ADVICE("{points}")));
-    if (spec.scoring->points == SWITCH_ON) TRY(require_unmatched(job, model, ADVICE("{points}")));
-    return ODDS_OK;
-}
-
 /* A model with a covariance has few enough columns for none to stay sparse. */
 static odds_status prepare_intervals(Job *job, const odds_model *model, Run *run) {
     TRY(require_covariance(job, model));
     run->critical = model_critical(model, run->spec.level);
-    memset(run->scorer.binding.plain, 0, (size_t)model->encoding.input_count * sizeof(bool));
+    binding_make_dense(&run->scorer.binding);
     return notice_known_pairs(job, model);
 }
 
 static odds_status begin(Job *job, const odds_model *model, const odds_data *data, Run *run,
                          Prediction *prediction) {
-    TRY(refuse_binomial_options(job, run->spec, model));
+    if (run->spec.threshold->text) TRY(require_binomial(job, model, ADVICE("{threshold}")));
     TRY(fixed_threshold(job, run->spec.threshold, model->threshold, &run->batch.threshold));
     *prediction = (Prediction){.positives = is_binomial(model->family) ? 0 : NAN,
                                .threshold = run->batch.threshold};
@@ -84,6 +73,7 @@ static odds_status begin(Job *job, const odds_model *model, const odds_data *dat
     if (run->writing)
         TRY(reasons_open(job, run->spec.scoring, run->spec.card, &run->scorer.binding,
                          &run->reasons));
+    if (run->reasons.asked.points) binding_make_dense(&run->scorer.binding);
     if (run->writing && run->spec.scoring->interval == SWITCH_ON)
         TRY(prepare_intervals(job, model, run));
     ReadPlan plan = binding_plan(&run->scorer.binding, choose, run);

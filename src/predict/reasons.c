@@ -13,9 +13,11 @@ static int compare_reasons(const void *left, const void *right) {
 
 static Reason reason_for(const Reasons *reasons, const Component *component, Value first,
                          Value second) {
-    return (Reason){component_logit(&reasons->card.components, component, first, second) -
-                        component->average,
-                    component};
+    const Components *components = &reasons->asked.card.components;
+    const char *text = reasons->asked.texts[component - components->items];
+    return (Reason){
+        text ? component_logit(components, component, first, second) - component->average : 0,
+        component, text};
 }
 
 static odds_status rank_zeros(Job *job, Reasons *reasons) {
@@ -26,24 +28,21 @@ static odds_status rank_zeros(Job *job, Reasons *reasons) {
     for (int32_t i = 0; i < inputs; i++)
         if (reasons->binding->plain[i])
             reasons->zeros[reasons->zero_count++] =
-                reason_for(reasons, &reasons->card.components.items[i], zero, zero);
+                reason_for(reasons, &reasons->asked.card.components.items[i], zero, zero);
     qsort(reasons->zeros, (size_t)reasons->zero_count, sizeof(Reason), compare_reasons);
     return ODDS_OK;
 }
 
 odds_status reasons_open(Job *job, const ScoringSpec *scoring, const PointsSpec *card,
                          const Binding *binding, Reasons *reasons) {
-    *reasons = (Reasons){.points = scoring->points == SWITCH_ON,
-                         .raw = scoring->raw == SWITCH_ON,
-                         .wanted = (int)scoring->reasons,
-                         .binding = binding};
-    if (reasons->points) TRY(card_make(job, card, binding->model, &reasons->card));
-    else if (reasons->wanted) TRY(components_make(job, binding->model, &reasons->card.components));
-    return reasons->wanted ? rank_zeros(job, reasons) : ODDS_OK;
+    *reasons = (Reasons){.raw = scoring->raw == SWITCH_ON, .binding = binding};
+    TRY(breakdown_make(job, scoring, card, scoring->points == SWITCH_ON, binding->model,
+                       &reasons->asked));
+    return reasons->asked.reasons ? rank_zeros(job, reasons) : ODDS_OK;
 }
 
 odds_status reasons_attach(Job *job, Reasons *reasons) {
-    const Components *components = &reasons->card.components;
+    const Components *components = &reasons->asked.card.components;
     if (!components->count) return ODDS_OK;
     const SparseRows *sparse = &reasons->binding->table->sparse;
     reasons->dense = NEW(&job->scratch, int32_t, components->count);
@@ -60,8 +59,8 @@ odds_status reasons_attach(Job *job, Reasons *reasons) {
 }
 
 void reasons_write_header(const Reasons *reasons, CsvText *text) {
-    if (reasons->points) csv_text_add(text, span_of("points,"));
-    for (int k = 1; k <= reasons->wanted; k++) {
+    if (reasons->asked.points) csv_text_add(text, span_of("points,"));
+    for (int k = 1; k <= reasons->asked.reasons; k++) {
         char name[24];
         (void)snprintf(name, sizeof name, "reason_%d,", k);
         csv_text_add(text, span_of(name));
@@ -76,8 +75,7 @@ typedef struct {
 
 /* False if the reason is too slight to be listed. */
 static bool rank(Ranking *ranking, Reason reason) {
-    /* An imputed value is the average but for rounding, and so no reason. */
-    if (!(reason.rise > 1e-12 * (1 + fabs(reason.component->average)))) return false;
+    if (!(reason.rise > least_rise(reason.component))) return false;
     int position = ranking->count;
     for (; position > 0 && compare_reasons(&reason, &ranking->items[position - 1]) < 0; position--)
         ranking->items[position] = ranking->items[position - 1];
@@ -112,22 +110,23 @@ static void rank_sparse(const Reasons *reasons, int64_t row, Ranking *ranking) {
 }
 
 void reasons_write_row(const Reasons *reasons, int64_t row, CsvText *text) {
-    if (!reasons->points && !reasons->wanted) return;
+    if (!reasons->asked.points && !reasons->asked.reasons) return;
     const Source *sources = reasons->binding->sources;
-    double points = reasons->card.base;
+    double points = reasons->asked.card.base;
     Ranking ranking;
     ranking.count = 0;
-    ranking.wanted = reasons->wanted;
+    ranking.wanted = reasons->asked.reasons;
     for (int32_t k = 0; k < reasons->dense_count; k++) {
-        const Component *component = &reasons->card.components.items[reasons->dense[k]];
+        const Component *component = &reasons->asked.card.components.items[reasons->dense[k]];
         Value first = source_value(&sources[component->inputs[0]], row);
         Value second = source_value(&sources[component->inputs[1]], row);
-        if (reasons->points) points += card_points(&reasons->card, component, first, second);
-        if (reasons->wanted) rank(&ranking, reason_for(reasons, component, first, second));
+        if (reasons->asked.points)
+            points += card_points(&reasons->asked.card, component, first, second);
+        if (reasons->asked.reasons) rank(&ranking, reason_for(reasons, component, first, second));
     }
-    if (reasons->dense_count < reasons->card.components.count) rank_sparse(reasons, row, &ranking);
-    if (reasons->points) csv_text_number(text, points);
-    for (int k = 0; k < reasons->wanted; k++)
-        csv_text_cell(text, span_of(k < ranking.count ? ranking.items[k].component->name : ""),
-                      reasons->raw);
+    if (reasons->asked.reasons && reasons->dense_count < reasons->asked.card.components.count)
+        rank_sparse(reasons, row, &ranking);
+    if (reasons->asked.points) csv_text_number(text, points);
+    for (int k = 0; k < reasons->asked.reasons; k++)
+        csv_text_cell(text, span_of(k < ranking.count ? ranking.items[k].text : ""), reasons->raw);
 }

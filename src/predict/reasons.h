@@ -3,20 +3,20 @@
 #define ODDS_PREDICT_REASONS_H
 
 #include "predict/binding.h"
+#include "predict/breakdown.h"
 #include "predict/csv_text.h"
-#include "predict/points.h"
 
 /* By how much a component raises a row's score over the average training row's. */
 typedef struct {
     double rise;
     const Component *component;
+    const char *text;
 } Reason;
 
 /* Its arrays are in job->scratch. */
 typedef struct {
-    bool points, raw;
-    int wanted;
-    Card card; /* without points, only its components are filled */
+    Breakdown asked;
+    bool raw;
 
     /* A sparse row names few of many columns, so the rest are ranked once, as zeros. */
     Reason *zeros;

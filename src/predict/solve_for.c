@@ -31,6 +31,9 @@ static double add_effect_at(const Equation *equation, const Effect *effect, doub
 
 /* What the input adds to z at x. */
 static double part_at(const Equation *equation, double x) {
+    /* A special value lies off the curve, so its neighbour stands for it. */
+    if (is_special(&equation->model->encoding.inputs[equation->input], x))
+        x = nextafter(x, INFINITY);
     equation->values[equation->input].number = x;
     double part = equation->input == equation->model->encoding.offset ? x : 0;
     for (int32_t k = 0; k < equation->effect_count; k++)
@@ -54,7 +57,7 @@ static void note_shape(Equation *equation, const Effect *effect) {
          k++) /* the shortest stretch */
         equation->scale = fmin(k > 1 ? equation->scale : (double)INFINITY,
                                SCALE_IN_STRETCHES * (effect->points[k] - effect->points[k - 1]));
-    if (effect->point_count && !type->interpolates)
+    if (effect->point_count && !type->interpolates && !type->flags_special)
         equation->scale = (effect->points[effect->point_count - 1] - effect->points[0]) / 2;
 }
 

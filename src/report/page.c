@@ -54,9 +54,9 @@ static void choose_lead(Tree *page, Tree result) {
 odds_status page_write(Job *job, Tree result, const odds_output *output) {
     Tree charts = tree_in(result, "charts"), page = {.type = TREE_OBJECT, .arena = &job->scratch};
     if (!charts.type)
-        return FAIL(
-            job, ODDS_BAD_USAGE,
-            "this result holds no report; set the option \"charts\" for fit, evaluate or compare");
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "this result holds no report; set the option \"charts\" for fit, evaluate, "
+                    "compare or monitor");
     const char *label = text_in(result, "positive");
     tree_merge(&page, result);
     tree_merge(&page, charts);
@@ -64,6 +64,12 @@ odds_status page_write(Job *job, Tree result, const odds_output *output) {
     tree_text(&page, "positive_label", label ? label : "positive");
     name_class(&page, result, "positive");
     name_class(&page, result, "negative");
+    if (flag_in(charts, "monitoring")) {
+        tree_add(&page, "page_notices", tree_in(result, "shown.notices"));
+        draw_stability(&page, result);
+        CHECK_MEMORY(job, &job->scratch);
+        return template_write(job, page, output);
+    }
     add_totals(&page, result);
     judge_calibration(&page, tree_in(result, "evaluation"));
     const char *family = text_in(result, "family");

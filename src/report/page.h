@@ -23,6 +23,7 @@ void draw_sample(Tree *page, Tree sample, double threshold);
 void draw_classes(Tree *page, Tree result);
 void draw_subgroups(Tree *page, Tree result, bool periods);
 void draw_comparison(Tree *page, Tree result);
+void draw_stability(Tree *page, Tree result);
 
 /* The parts of those that a comparison draws twice. In steps, each value holds back to the point
  * before it, as average precision has it. */

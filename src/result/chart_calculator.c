@@ -100,6 +100,7 @@ static void add_field(const Calculator *calculator, const ChartSource *source, i
     if (!input->text) {
         tree_number(node, "start", usual_number(source, index));
         tree_number(node, "fill", index == model->encoding.offset ? NAN : input->fill);
+        tree_numbers(node, "specials", input->specials, input->special_count);
         tree_flag(node, "is_offset", index == model->encoding.offset);
         return;
     }

@@ -57,7 +57,8 @@ static ColumnEffect with_products(Arena *arena, const odds_model *model, const E
 
 static double logit_at(const ColumnEffect *whole, double x) {
     int32_t input = whole->effect->input;
-    Value own = {x, NONE};
+    bool special = is_special(&whole->model->encoding.inputs[input], x); /* and so off the curve */
+    Value own = {special ? nextafter(x, INFINITY) : x, NONE};
     double z = 0;
     for (int32_t k = 0; k < whole->count; k++) {
         const Effect *part = whole->parts[k];

@@ -15,7 +15,7 @@ Value source_cell(const ChartSource *source, int32_t input, int64_t row) {
     if (index == NONE && source->model->encoding.inputs[input].text)
         return text_value(source->model, input, "0");
     if (index == NONE) return (Value){0, NONE};
-    const Column *column = &source->table->columns[index];
+    const Column *column = column_as_read(&source->table->columns[index]);
     if (column->kind == COLUMN_SPARSE)
         return (Value){sparse_number(&source->table->sparse, index, row), NONE};
     if (column->kind != COLUMN_TEXT) return (Value){column_number(column, row), NONE};
@@ -30,7 +30,9 @@ void sample_column(const ChartSource *source, int32_t input, int most, ColumnSam
     int count = 0;
     for (int64_t row = 0; row < rows; row += stride) {
         double x = source_cell(source, input, row).number;
-        if (isfinite(x) && (!weights || weights[row] > 0)) sample[count++] = x;
+        if (isfinite(x) && !is_special(&source->model->encoding.inputs[input], x) &&
+            (!weights || weights[row] > 0))
+            sample[count++] = x;
     }
     if (!count) sample[count++] = typical_value(source->model, input).number;
     qsort(sample, (size_t)count, sizeof *sample, compare_numbers);

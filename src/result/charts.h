@@ -68,4 +68,7 @@ Value typical_value(const odds_model *model, int32_t input);
 /* At most so many levels of a text input, the commonest, in their own order. */
 Shortlist common_levels(Arena *arena, const odds_model *model, int32_t input, int32_t most);
 
+/* The scorecard, if the model is one and it fits a page. */
+odds_status chart_card(Job *job, const PointsSpec *spec, const odds_model *model, Tree *charts);
+
 #endif

@@ -65,6 +65,9 @@ SHAPE(ASSESSMENT, Assessment, FIELD(Assessment, target), FIELD(Assessment, posit
       FIELD(Assessment, negative), FIELD(Assessment, rows_without_outcome),
       FIELD(Assessment, level));
 
+SHAPE(ROUNDING, Rounding, FIELD(Rounding, auc), FIELD(Rounding, log_loss),
+      FIELD(Rounding, mean_change), FIELD(Rounding, largest_change),
+      FIELD(Rounding, changed_predictions));
 SHAPE(LINE, Recalibration, FIELD(Recalibration, slope), FIELD(Recalibration, intercept));
 
 SHAPE(CASE, Explanation, FIELD(Explanation, logit), FIELD(Explanation, odds),
@@ -90,6 +93,7 @@ static void add_penalty(Tree *root, const Training *training) {
     tree_fields(root, &PENALTY, training);
     tree_number(root, "lambda", lambda_of(training->c));
     if (training->learnt) tree_flag(root, "learnt", true);
+    if (training->prior > 0) tree_number(root, "prior", training->prior);
     if (training->penalty) tree_flag(root, "scaled", training->scaled);
 }
 
@@ -209,6 +213,7 @@ static odds_status add_charts(Job *job, const ResultSpec *spec, const ChartSourc
         chart_sample(&job->scratch, source, charts);
         chart_calculator(job, source, charts);
         chart_equation(&job->scratch, source->model, charts);
+        TRY(chart_card(job, spec->card, source->model, charts));
     }
     return result_end(job, charts);
 }
@@ -310,6 +315,8 @@ static void add_assessment(Tree *root, Job *job, const Assessment *assessment,
     spool_shed(job);
     add_evaluation(root, &assessment->evaluation);
     add_subgroups(root, "groups", "by", &assessment->groups);
+    if (assessment->card)
+        tree_fields(tree_object(root, "rounding"), &ROUNDING, &assessment->rounding);
 }
 
 odds_status result_of_assessment(Job *job, const ResultSpec *spec, const Assessment *assessment,
@@ -399,10 +406,13 @@ static void add_definitions(const odds_model *model, Tree *root) {
     Tree *imputed = tree_list(root, "imputed");
     for (const Input *input = encoding->inputs; input < encoding->inputs + encoding->input_count;
          input++) {
-        if (input->text || !input->had_missing || isnan(input->fill)) continue;
+        if (input->text || !(input->had_missing || input->special_count) || isnan(input->fill))
+            continue;
         Tree *entry = tree_object(imputed, NULL);
         tree_text(entry, "column", input->name);
         tree_number(entry, "value", input->fill);
+        if (input->special_count)
+            tree_numbers(entry, "specials", input->specials, input->special_count);
     }
     for (const Effect *effect = encoding->effects;
          effect < encoding->effects + encoding->effect_count; effect++) {

@@ -13,6 +13,7 @@
 /* The options that say what a result holds. */
 typedef struct {
     const ReportSpec *report;
+    const PointsSpec *card;
     const MeasureSpec *measure;
     const EstimationSpec *estimation;
     const char *score;

@@ -31,6 +31,9 @@ SHAPE(THRESHOLD_ROW, ThresholdRow, FIELD(ThresholdRow, threshold), FIELD(Thresho
 SHAPE(NET_BENEFIT, NetBenefit, FIELD(NetBenefit, threshold), FIELD(NetBenefit, net_benefit),
       FIELD(NetBenefit, net_benefit_of_all));
 
+SHAPE(GAIN, Gain, FIELD(Gain, decile), FIELD(Gain, high), FIELD(Gain, low), FIELD(Gain, rows),
+      FIELD(Gain, positives), FIELD(Gain, rate), FIELD(Gain, captured), FIELD(Gain, lift),
+      FIELD(Gain, ks), FIELD(Gain, low_points), FIELD(Gain, high_points));
 SHAPE(SMOOTH_RATE, SmoothRate, FIELD(SmoothRate, probability), FIELD(SmoothRate, observed_rate),
       FIELD(SmoothRate, ci_low), FIELD(SmoothRate, ci_high));
 
@@ -70,6 +73,7 @@ void add_evaluation(Tree *parent, const Evaluation *evaluation) {
                  evaluation->calibration_curve_count);
     tree_records(node, "net_benefit", &NET_BENEFIT, evaluation->net_benefit,
                  evaluation->net_benefit_count);
+    tree_records(node, "gains", &GAIN, evaluation->gains, evaluation->gains ? GAINS : 0);
 }
 
 void add_subgroups(Tree *root, const char *key, const char *column_key,

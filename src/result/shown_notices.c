@@ -23,7 +23,7 @@ static const char WARNINGS[] =
     " few-clusters rule-not-met rule-on-same-rows fold-not-converged few-events low-recall ";
 static const char ADVISORY[] =
     " numbers-as-text decimal-mark unseen-level similar-levels categorical empty-class empty-bin"
-    " class-weight"
+    " class-weight down-sampled learnt-bins no-signal"
     " no-intervals penalised aliased ";
 static const char ROUTINE[] = " no-outcome other-labels one-class-sets matched-on missing percent "
                               "ties identifier date constant ";

@@ -47,7 +47,7 @@ odds_status categories_of(Job *job, const Table *table, const char *option, int3
                           Categories *categories) {
     *categories = (Categories){0};
     if (index < 0) return ODDS_OK;
-    const Column *column = &table->columns[index];
+    const Column *column = column_as_read(&table->columns[index]);
     bool text = column->kind == COLUMN_TEXT;
     double values[MOST_CATEGORIES + 1];
     int32_t count = text ? column->level_count : distinct_numbers(job, column, table->rows, values);

@@ -200,3 +200,19 @@ odds_status table_inspect(Job *job, Table *table) {
     arena_release(&job->scratch, mark);
     return ODDS_OK;
 }
+
+odds_status table_row_counts(Job *job, const Table *table, const int32_t columns[2],
+                             double *counts) {
+    for (int64_t row = 0; row < table->rows; row++) {
+        counts[row] = 1;
+        for (int k = 0; k < 2; k++) {
+            double count = columns[k] < 0 ? 1 : column_number(&table->columns[columns[k]], row);
+            if (!(count >= 0) || isinf(count))
+                return FAIL(job, ODDS_BAD_DATA,
+                            "%s: a weight must be a number, 0 or more (0 leaves the row out)",
+                            table_place(table, row, columns[k]).text);
+            counts[row] *= count;
+        }
+    }
+    return ODDS_OK;
+}

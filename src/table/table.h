@@ -19,7 +19,8 @@ typedef enum {
 
 typedef enum { COLUMN_UNREAD, COLUMN_NUMBERS, COLUMN_TEXT, COLUMN_SPARSE } ColumnKind;
 
-typedef struct {
+typedef struct Column Column;
+struct Column {
     const char *name; /* trimmed and in NFC; may be empty */
 
     /* Set by the caller's ChooseColumns. */
@@ -45,7 +46,13 @@ typedef struct {
         *order; /* of an ordered categorical's levels, used or not; else they are sorted */
 
     const Span *typed; /* each cell as typed, without its quoting */
-} Column;
+
+    const Column *unmasked; /* as it was read, if special values are NaN here; else NULL */
+};
+
+static inline const Column *column_as_read(const Column *column) {
+    return column->unmasked ? column->unmasked : column;
+}
 
 /* Compressed sparse rows with finite values. Index k is the table's column first_column + k. */
 typedef struct {
@@ -117,5 +124,9 @@ odds_status table_require_all(Job *job, const Table *table, const char *option, 
 
 /* Counts missing values in each wanted column not yet counted, and refuses an infinite cell. */
 odds_status table_inspect(Job *job, Table *table);
+
+/* Each row's product of two columns of counts, either of which may be negative for none. */
+odds_status table_row_counts(Job *job, const Table *table, const int32_t columns[2],
+                             double *counts);
 
 #endif

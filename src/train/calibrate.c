@@ -73,6 +73,7 @@ static odds_status fold_in(Job *job, Recalibration line, odds_model *model) {
     for (int32_t e = 0; model->strengths && e < model->encoding.effect_count; e++)
         model->strengths[e] *= fabs(line.slope);
     terms->listed[0] = true;
+    profile_move_score(&model->arena, &model->profile, line.intercept, line.slope);
     for (int k = 0; k < TERM_FIGURE_COUNT; k++) {
         double **figures = term_figure_address(terms, k);
         if (!TERM_FIGURES[k].inference || !*figures) continue;

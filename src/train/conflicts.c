@@ -199,6 +199,30 @@ static odds_status check_diagnostics(Job *job, const Options *o) {
     return refuse_beside(job, "diagnostics", others, sizeof others / sizeof *others);
 }
 
+static odds_status check_binning(Job *job, const Options *o) {
+    static const char *const GIVEN[] = {"auto", "shape", "pairs", "matched", "trace", NULL};
+    if (!o->frame.auto_bin.count)
+        return options_given(o, "min-bin")
+                   ? FAIL(job, ODDS_BAD_USAGE, "{min-bin} belongs to {auto-bin}")
+                   : ODDS_OK;
+    const Conflict others[] = {
+        {o->outcome.family != FAMILY_BINOMIAL, "a {family} other than binomial"},
+        {o->estimation.solver == SOLVER_GD, "{solver gd}"},
+    };
+    TRY(refuse_given(job, o, "auto-bin", GIVEN));
+    return refuse_beside(job, "auto-bin", others, sizeof others / sizeof *others);
+}
+
+static odds_status check_prior(Job *job, const Options *o) {
+    static const char *const GIVEN[] = {"matched", "bootstrap", NULL};
+    const Conflict others[] = {
+        {o->outcome.family != FAMILY_BINOMIAL, "a {family} other than binomial"},
+        {o->frame.fit_intercept == SWITCH_OFF, "{no-fit-intercept}"},
+    };
+    TRY(refuse_given(job, o, "prior", GIVEN));
+    return refuse_beside(job, "prior", others, sizeof others / sizeof *others);
+}
+
 static odds_status check_study(Job *job, const Options *o) {
     if (o->frame.matched) TRY(check_matched(job, o));
     if (o->outcome.sampling_weights) TRY(check_survey(job, o));
@@ -215,6 +239,8 @@ odds_status check_fit_options(Job *job, const Options *options) {
         TRY(fixed_threshold(job, &options->measure.threshold, 0.5, &threshold));
     TRY(check_additive(job, options));
     TRY(check_study(job, options));
+    TRY(check_binning(job, options));
+    if (options->frame.prior > 0) TRY(check_prior(job, options));
     TRY(check_family(job, options));
     TRY(check_objective(job, options));
     return check_measuring(job, options);

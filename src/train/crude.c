@@ -47,6 +47,8 @@ odds_status fit_crude_ratios(Job *job, const Learner *learner, const Estimate *w
         return FAIL(job, ODDS_BAD_USAGE,
                     "{crude} takes up to %d terms, and here are %d; use fewer {features}",
                     MOST_COVARIED, encoding->terms);
+    if (!whole->frame->has_intercept && !whole->frame->units.matched)
+        return FAIL(job, ODDS_BAD_USAGE, "{crude} cannot go with {no-fit-intercept}");
     Arena mark = job->scratch;
     int32_t columns = encoding->input_count - (encoding->offset != NONE);
     Estimate *alone = NEW(&job->scratch, Estimate, columns);

@@ -105,8 +105,7 @@ static odds_status choose_for_scores(Job *job, Table *table, void *context) {
     return choose_groups(job, table, rows);
 }
 
-/* The option "positive" says which of the file's labels stands for the model's positive class. */
-static odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
+odds_status read_outcome_of_model(Job *job, LabelledRows *rows) {
     const odds_model *model = rows->model;
     const char *positive = rows->options->validation.test ? NULL : rows->options->outcome.positive;
     if (positive && same_level(positive, model->negative))
@@ -225,6 +224,11 @@ static odds_status read_table(Job *job, const odds_data *data, LabelledRows *row
     if (rows->model) {
         TRY(scorer_open(job, rows->model, rows->options->scoring.strict == SWITCH_ON,
                         &rows->scorer));
+        if (options->scoring.points == SWITCH_ON) {
+            TRY(breakdown_make(job, &options->scoring, &options->card, true, rows->model,
+                               &rows->breakdown));
+            binding_make_dense(&rows->scorer.binding);
+        }
         plan = binding_plan(&rows->scorer.binding, choose_for_model, rows);
     }
     TRY(reader_open(job, data, &plan, &rows->reader));
@@ -343,11 +347,21 @@ odds_status notice_rule_on_same_rows(Job *job, const ThresholdRule *rule) {
                       rule->text);
 }
 
-static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment *assessment) {
+static odds_status evaluate_open(Job *job, LabelledRows *rows, Assessment *assessment) {
     const ThresholdRule *rule = &rows->options->measure.threshold;
     double threshold = NAN;
-    TRY(labelled_rows_threshold(job, rows, rows->model ? rows->model->threshold : 0.5, &threshold));
+    double usual = rows->model ? rows->model->threshold : 0.5;
+    Rounding rounding;
+    if (rows->breakdown.points)
+        TRY(labelled_rows_round(
+            job, rows, rule->text && rule->kind == RULE_FIXED ? rule->value : usual, &rounding));
+    TRY(labelled_rows_threshold(job, rows, usual, &threshold));
     TRY(labelled_rows_assess(job, rows, threshold, assessment));
+    if (rows->breakdown.points) {
+        assessment->card = &rows->breakdown.card;
+        assessment->rounding = rounding;
+        gains_in_points(assessment->card, &assessment->evaluation);
+    }
     TRY(notice_rule_on_same_rows(job, rule));
     if (rows->class_batch && rows->group != NONE)
         TRY(job_notice(
@@ -362,6 +376,11 @@ static odds_status evaluate_open(Job *job, const LabelledRows *rows, Assessment 
 
 odds_status evaluate_rows(Job *job, const Options *options, const odds_model *model,
                           const odds_data *data, LabelledRows *rows, Assessment *assessment) {
+    bool points = options->scoring.points == SWITCH_ON;
+    TRY(breakdown_check_options(job, options, points));
+    if (points && !model)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "{points} needs a model; {score} takes a column of points as it is");
     TRY(labelled_rows_open(job, options, model, data, rows));
     return evaluate_open(job, rows, assessment);
 }

@@ -61,7 +61,7 @@ static odds_status describe_columns(Job *job, const Estimate *estimate, Fit *fit
         ColumnUse use = {arena_text(arena, column->name), spec->role, NULL, NAN, NAN, NAN, NAN};
         if (!spec->role) {
             use.role = effect_type(effect)->name;
-            use.missing = column->missing > 0 ? (double)column->missing : 0;
+            use.missing = fmax((double)column_as_read(column)->missing, 0);
             TRY(column_strength(job, estimate, effect, fit->model, &use.strength));
         }
         if (!spec->role && effect_has_levels(effect)) {
@@ -92,6 +92,15 @@ static odds_status describe_directions(Job *job, const Estimate *estimate, Fit *
                            direction > 0 ? "fall" : "rise", EXCERPT(own.column)));
     }
     return ODDS_OK;
+}
+
+static odds_status notice_learnt_bins(Job *job, const Estimate *estimate) {
+    if (!estimate->binning.backend) return ODDS_OK;
+    TRY(binning_notices(job, &estimate->binning));
+    if (!is_classical(estimate->penalty) || !estimate->wants_intervals) return ODDS_OK;
+    return job_notice(job, "learnt-bins", NULL,
+                      "{auto-bin} chose the bins by looking at the outcome, so their p-values and "
+                      "intervals are too good; the figures on unseen rows allow for it");
 }
 
 static odds_status describe_solution(Job *job, const Estimate *estimate, Fit *fit) {
@@ -156,6 +165,7 @@ static odds_status prepare_whole(Job *job, const Options *options, Backend *back
                                  Estimate *estimate, Categories *subgroups) {
     TRY(check_fit_options(job, options));
     const char *by = options->validation.test ? NULL : options->measure.by;
+    backend->bare = options->estimation.bare == SWITCH_ON;
     TRY(backend_prepare(job, backend, &options->outcome, &options->frame, by));
     if (subgroups)
         TRY(categories_of(job, backend->frame.table, "by", backend->frame.by, subgroups));
@@ -216,12 +226,14 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     TRY(estimate.frame->imputations
             ? pool_imputations(job, fit->backend, &estimate, 1, tuning.c, learner.inner.seed)
             : estimate_solve(job, &estimate, tuning.c, learner.start));
+    TRY(estimate_join_bins(job, &estimate));
     const Estimate plain = estimate;
     TRY(estimate_bend(job, &estimate));
     TRY(judge_solution(job, &estimate));
     TRY(describe_solution(job, &estimate, fit));
     TRY(notice_aliases(job, &plain));
     TRY(describe_directions(job, &estimate, fit));
+    TRY(notice_learnt_bins(job, &estimate));
     TRY(check_estimate(job, &plain, &estimate));
     TRY(publish_model(job, &estimate, options->measure.level, &fit->model));
     if (options->estimation.bare != SWITCH_ON) TRY(describe_columns(job, &estimate, fit));
@@ -230,6 +242,8 @@ odds_status fit_run(Job *job, const Options *options, const odds_model *start, F
     TRY(infer_fit(job, options, &estimate, fit));
     if (options->estimation.crude == SWITCH_ON)
         TRY(fit_crude_ratios(job, &learner, &estimate, fit));
+    if (options->estimation.bare != SWITCH_ON) TRY(record_profile(job, &estimate, fit->model));
+    if (options->frame.prior > 0) TRY(apply_prior(job, &estimate, fit->model));
     if (fit->backend->round_trips) fit->passes = (double)fit->backend->round_trips;
 
     learner.start = has_no_optimum(&plain) ? (Start){0} : start_from(&plain);
@@ -285,8 +299,9 @@ odds_status fit_path(Job *job, const Options *options, const odds_data *data, do
                     "a path needs {penalty l2}, l1 or elasticnet, and {solver auto}");
     if (options->frame.missing == MISSING_MULTIPLE)
         return FAIL(job, ODDS_BAD_USAGE, "a path takes no {missing multiple}");
-    if (is_additive(&options->frame))
-        return FAIL(job, ODDS_BAD_USAGE, "a path takes no {auto}, {shape}, {pairs} or {monotone}");
+    if (is_additive(&options->frame) || options->frame.auto_bin.count || options->frame.prior > 0)
+        return FAIL(job, ODDS_BAD_USAGE,
+                    "a path takes no {auto}, {shape}, {pairs}, {monotone}, {auto-bin} or {prior}");
     for (int64_t k = 0; k < count && !isnan(strengths[0]); k++)
         if (!(strengths[k] > 0 && isfinite(strengths[k])))
             return FAIL(job, ODDS_BAD_USAGE, "each C must be a positive number, not %s",

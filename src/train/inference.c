@@ -286,7 +286,10 @@ static odds_status diagnose(Job *job, const Options *options, const Estimate *es
         !(is_classical(estimate->penalty) && is_binomial(frame->family) && !estimate->additive &&
           !frame->imputations && estimate->encoding->terms <= MOST_COVARIED))
         return ODDS_OK;
-    TRY(find_inflation(job, estimate, covariance, fit));
+    Covariance plain = *covariance; /* a sandwich would count a design's effect as collinearity */
+    if (estimate_sandwich(estimate).robust && !estimate->pooled)
+        TRY(covariance_make(job, &estimate->problem, &estimate->solution, (Sandwich){0}, &plain));
+    TRY(find_inflation(job, estimate, &plain, fit));
     bool charted =
         options->report.charts == SWITCH_ON && frame->table->rows && !frame->units.matched;
     return asked || charted ? find_influence(job, estimate, fit) : ODDS_OK;

@@ -20,9 +20,14 @@ static void copy_terms(Arena *arena, const Estimate *estimate, Terms *terms) {
     terms->listed = COPY(arena, bool, estimate->listed, encoding->terms);
     terms->mean = COPY(arena, double, statistics->mean, encoding->terms);
     terms->deviation = COPY(arena, double, statistics->deviation, encoding->terms);
+    const Table *table = estimate->frame->table;
+    bool counts_flags = table->rows && !table->sparse.column_count &&
+                        estimate->spec->bare != SWITCH_ON && encoding_is_card(encoding);
     for (int32_t e = 0; e < encoding->effect_count; e++) {
         const Effect *effect = &encoding->effects[e];
-        if (!effect_is_indicator(encoding, effect) || !is_binomial(family)) continue;
+        bool counted = effect_is_indicator(encoding, effect) ||
+                       (counts_flags && effect_is_zero_or_one(encoding, effect));
+        if (!counted || !is_binomial(family)) continue;
         if (!terms->positives) {
             terms->positives = NEW(arena, double, encoding->terms);
             if (!terms->positives) return;
@@ -66,7 +71,7 @@ static void record_missing_shares(const Estimate *estimate, Encoding *encoding) 
     const ModelFrame *frame = estimate->frame;
     for (int32_t i = 0; i < encoding->input_count; i++) {
         Input *input = &encoding->inputs[i];
-        const Column *column = &frame->table->columns[frame->input_columns[i]];
+        const Column *column = column_as_read(&frame->table->columns[frame->input_columns[i]]);
         if (column->kind == COLUMN_SPARSE && !input->range.known) continue;
         input->has_missing_share = true;
         input->missing_share =
@@ -124,6 +129,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
                    .learnt = learnt,
                    .l1_ratio = classical ? (double)NAN : l1_ratio_of(spec),
                    .scaled = frame->scaled,
+                   .balanced = estimate->spec->class_weight == CLASS_WEIGHT_BALANCED,
                    .rows = frame->outcome.rows,
                    .positives = frame->outcome.positives,
                    .level = level,
@@ -136,4 +142,19 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
     record_missing_shares(estimate, &model->encoding);
     TRY(infer_ratios(job, estimate, model));
     return model_finish(job, model);
+}
+
+odds_status apply_prior(Job *job, const Estimate *estimate, odds_model *model) {
+    Terms *terms = &model->terms;
+    double shift = estimate_prior_shift(estimate);
+    double *moved[] = {terms->estimate,  terms->ci_low,        terms->ci_high,
+                       terms->log_ratio, terms->log_ratio_low, terms->log_ratio_high};
+    for (size_t k = 0; k < sizeof moved / sizeof *moved; k++)
+        if (moved[k]) *moved[k] += shift;
+    if (terms->p_value) *terms->p_value = NAN;
+    if (terms->log_ratio_p_value) *terms->log_ratio_p_value = NAN;
+    model->training.prior = estimate->frame->spec->prior;
+    profile_move_score(&model->arena, &model->profile, shift, 1);
+    CHECK_MEMORY(job, &model->arena);
+    return ODDS_OK;
 }

@@ -72,4 +72,10 @@ typedef struct {
 odds_status save_predictions(Job *job, const char *path, const odds_model *model,
                              const Unseen *unseen);
 
+/* profile.c: how the rows are spread, for monitoring. Rows on other machines leave none. */
+odds_status record_profile(Job *job, const Estimate *estimate, odds_model *model);
+
+/* publish.c: moves the intercept as the option "prior" asks, once its interval is known. */
+odds_status apply_prior(Job *job, const Estimate *estimate, odds_model *model);
+
 #endif

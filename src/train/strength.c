@@ -69,8 +69,9 @@ odds_status column_strength(Job *job, const Estimate *estimate, const Effect *fi
         effects = arena_grow(&job->scratch, effects, count, sizeof *effects);
         CHECK_MEMORY(job, &job->scratch);
         effects[count++] = (int32_t)(effect - encoding->effects);
-        /* A number whose mean is imputed is uncorrelated with its flag. */
-        overlap |= effect != first && (effect >= products || !effect_type(first)->identity);
+        /* A number whose mean is imputed is uncorrelated with its one flag. */
+        overlap |=
+            effect != first && (effect >= products || !effect_type(first)->identity || count > 2);
     }
     int64_t scores = model->by_class ? model->classes.count : 1;
     if (count == 1 && effect_type(first)->interpolates) {

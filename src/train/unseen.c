@@ -141,6 +141,10 @@ static odds_status score_folds(Job *job, Resampling how, const Learner *learner,
     TRY(backend->split(job, backend, (Subset){0}, how, &unseen->folds));
     TRY((frame->times ? describe_periods : describe_folds)(job, frame, how, unseen));
     CHECK_MEMORY(job, &job->kept);
+    if (frame->spec->prior > 0 && unseen->measured.method)
+        unseen->measured.method =
+            arena_format(&job->kept, "%s, weighted to %s%% positives", unseen->measured.method,
+                         number_rounded(100 * frame->spec->prior, 4).text);
     TRY(notice_split_groups(job, frame, unseen->folds));
     FoldVerdicts verdicts;
     TRY(cross_validate(job, learner, unseen->folds, &verdicts));
@@ -164,7 +168,8 @@ static odds_status set_threshold(Job *job, const Learner *learner, const Folds *
 /* Fitting noise lowers the training loss and raises the unseen loss by the same amount; fitting
  * signal lowers both. This is close to Efron and Tibshirani's (1997) relative overfitting rate. */
 static double noise_share(const EstimationSpec *spec, const Fit *fit) {
-    if (fit->model->matched) /* each term gains half a unit of likelihood by chance */
+    if (fit->model->matched ||
+        fit->model->training.prior > 0) /* each term gains half a unit of likelihood by chance */
         return fmin((fit->model->encoding.terms - 1) /
                         fmax(2 * (fit->log_likelihood - fit->null_log_likelihood), 0),
                     1);
@@ -214,7 +219,7 @@ static odds_status measure_folds(Job *job, const Options *options, Categories su
     fit->evaluation.out_of_fold = true;
     fit->unseen = measured->scores = folds->scores;
     if (!binomial) measured->of_classes = folds->of_classes;
-    measured->alike = alike_rows(frame);
+    measured->alike = measured_units(frame);
     TRY(measure_subgroups(job, spec, measured, subgroups, &fit->groups));
     if (folds->periods && folds->count > 1)
         TRY(measure_subgroups(job, spec, measured,

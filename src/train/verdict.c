@@ -1,5 +1,6 @@
 #include "train/verdict.h"
 
+#include "base/figures.h"
 #include "base/number.h"
 
 /* Answering the base rate has no skill, however its loss is rounded. */
@@ -26,8 +27,8 @@ odds_status verdict_notices(Job *job, const Evaluation *evaluation, ClassWeight 
     return job_notice(job, "low-recall", NULL,
                       "the threshold misses %s of the %s positives; to catch more, try {threshold "
                       "recall=0.8} or {threshold cost=MISS:ALARM}",
-                      number_rounded(evaluation->fn, 10).text,
-                      number_rounded(evaluation->tp + evaluation->fn, 10).text);
+                      figure_count(evaluation->fn).text,
+                      figure_count(evaluation->tp + evaluation->fn).text);
 }
 
 odds_status verdict_threshold(Job *job, const ThresholdRule *rule, const Scores *scores,

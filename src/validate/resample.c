@@ -122,7 +122,7 @@ odds_status bootstrap_optimism(Job *job, const Learner *learner, const Estimate 
     all.learner.spec = &hurried;
     double *z = NEW(&job->scratch, double, frame->length), apparent[BRIEF_FIGURES];
     CHECK_MEMORY(job, &job->scratch);
-    TRY(local_score_terms(job, frame, (Subset){0}, whole->encoding, whole->coefficients, z));
+    TRY(local_score_terms(job, whole->frame, (Subset){0}, whole->encoding, whole->coefficients, z));
     TRY(measure_briefly(job,
                         &(Scores){frame->length, z, true, frame->outcome.outcomes,
                                   .weights = frame->outcome.weights},

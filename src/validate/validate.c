@@ -17,7 +17,13 @@ odds_status fit_once(Job *job, const Learner *learner, Subset rows, double c, Es
     TRY(estimate_prepare(job, learner->backend, learner->spec, rows, estimate));
     if (estimate->frame->imputations)
         TRY(pool_imputations(job, learner->backend, estimate, 1, tuning.c, learner->inner.seed));
-    else TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start, true));
+    else
+        TRY(estimate_solve_fold(job, estimate, tuning.c, learner->start,
+                                !estimate->binning.backend));
+    if (estimate->binning.backend) {
+        TRY(estimate_join_bins(job, estimate));
+        TRY(estimate_bend(job, estimate));
+    }
     return estimate_notice_unfinished(job, estimate);
 }
 

@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import norm
 from scipy.stats import t as student
 
@@ -197,3 +198,33 @@ def test_the_threads_change_nothing(oddsmith):
     oddsmith.fit(cohort(2000), "--auto --cv 0 -o model.json")
     one, two = (oddsmith.json(f"effects data.csv -m model.json --threads {n}") for n in (1, 2))
     assert one == two
+
+
+@pytest.mark.parametrize("missing", ["multiple:5", "drop"])
+def test_filled_rows_do_not_bias_the_risks(oddsmith, missing):
+    random = np.random.default_rng(0)
+    z = random.normal(size=8000)
+    x = (random.random(8000) < expit(z)).astype(int)
+    y = (random.random(8000) < expit(0.8 * x + 2 * z - 1)).astype(int)
+    truth = np.mean(expit(0.8 + 2 * z - 1)) / np.mean(expit(2 * z - 1))
+    z[random.random(8000) < 0.4] = np.nan
+    oddsmith.write("t.csv", {"x": x, "z": z, "y": y})
+    oddsmith.run(f"fit t.csv -t y --penalty none --cv 0 --missing {missing} -o m.json")
+    result = oddsmith.json("effects t.csv -m m.json --of x")
+    assert result["rows"] == np.isfinite(z).sum()
+    assert "incomplete-rows" in codes(result)
+    assert (
+        result["effects"][0]["risk_ratio_ci_low"]
+        < truth
+        < result["effects"][0]["risk_ratio_ci_high"]
+    )
+
+
+def test_an_aliased_column_has_no_effect_to_give(oddsmith):
+    table = cohort()
+    oddsmith.write("t.csv", {"age": table["age"], "twin": table["age"], "y": table["y"]})
+    oddsmith.run("fit t.csv -t y --penalty none --cv 0 --class-weight balanced -o m.json")
+    result = oddsmith.json("effects t.csv -m m.json")
+    assert [effect["column"] for effect in result["effects"]] == ["age"]
+    assert "class-weight" in codes(result)
+    assert "aliased" in oddsmith.refusal("effects t.csv -m m.json --of twin", 2)

@@ -1,10 +1,13 @@
 """A study's analysis from Python, and the coverage of its intervals."""
 
+import warnings
+
 import pandas
 import pytest
 from study_coverage import imputation_coverage, survey_coverage
 
 import oddsmith
+from tests.cli.applicants import CODE, applicants
 from tests.cli.cohorts import cohort
 from tests.cli.studies import matched
 
@@ -47,3 +50,15 @@ def test_design_based_intervals_cover(design):
 def test_multiple_imputation_covers_where_the_mean_does_not():
     assert min(imputation_coverage("multiple:10", 150).values()) >= 0.88
     assert imputation_coverage("impute", 150)["exposed"] < 0.6
+
+
+def test_a_card_is_fitted_exported_and_monitored(tmp_path):
+    frame = pd.DataFrame(applicants())
+    with warnings.catch_warnings(action="ignore"):
+        model = oddsmith.fit(frame, "y", auto_bin="*", special={"income": [CODE, -1]}, cv=0).model
+        result = model.monitor(frame[frame.age < 30], by="owner", max_psi=0.25)
+    assert "Low pay" in model.export("pmml", reasons=2, reason_text={"income": "Low pay"})
+    assert {"group": None, "column": "age"}.items() <= result.exceeded[1].items()
+    assert [period["group"] for period in result.periods] == ["0", "1", "(missing)"]
+    assert "shifted far" in str(result) and result.auc > 0.6
+    result.report(tmp_path / "monitor.html")

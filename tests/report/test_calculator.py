@@ -39,6 +39,7 @@ def explained(oddsmith, case):
     "flags",
     [
         "--threshold 0.2",
+        "--special age=-999 --special 'count=0,1' --spline age",
         "--spline age:5 --log pay --missing flag --offset shift --na -999",
         "--bin age:30,50 --interact age:city --interact dose:pay "
         "--categorical count --penalty firth",

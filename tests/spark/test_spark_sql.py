@@ -5,16 +5,17 @@ import shlex
 import pyarrow as pa
 import pytest
 from awkward_cells import check, level_cases, void_cases
+from cards import CARDS, WORDING, breakdown, fitted_case
 from random_models import Case, many_levels_case, random_case, wide_case, with_classes
 from targets import assert_agreement, predictions, query, saved_model
 
 
-def run_spark(spark, oddsmith, case):
+def run_spark(spark, oddsmith, case, flags=""):
     kinds = {True: pa.string(), False: pa.float64()}
     rows = {name: pa.array(case.rows[name], kinds[text]) for name, text in case.is_text.items()}
     view = "`" + case.table.replace("`", "``") + "`"
     spark.createDataFrame(pa.table(rows)).createOrReplaceTempView(view)
-    scored = spark.sql(query(oddsmith, "spark", case.table)).collect()
+    scored = spark.sql(query(oddsmith, "spark", case.table, flags)).collect()
     assert [row[: len(rows)] for row in scored] == list(zip(*case.rows.values(), strict=True))
     return [row[len(rows) :] for row in scored]
 
@@ -34,6 +35,13 @@ def test_a_model_of_several_classes_agrees_with_predict(spark, oddsmith, family)
     case = with_classes(random_case(2), family, ["low", "it's", "high", "top"])
     case.save(oddsmith)
     assert_agreement(run_spark(spark, oddsmith, case), predictions(oddsmith))
+
+
+@pytest.mark.parametrize("model", CARDS.values(), ids=CARDS)
+def test_a_card_gives_the_points_and_reasons_of_predict(spark, oddsmith, model):
+    rows = run_spark(spark, oddsmith, fitted_case(oddsmith, model), f"--points {WORDING}")
+    assert_agreement([row[:2] for row in rows], predictions(oddsmith))
+    assert [row[2:] for row in rows] == breakdown(oddsmith, f"--points {WORDING}")
 
 
 def test_quotes_backslashes_and_variables_stay_text(spark, oddsmith):

@@ -48,6 +48,7 @@
       [0, factor.operations.reduce((x, [name, number]) => OPERATIONS[name](x, Number(number)), cell.number)],
     ],
     missing: (cell) => [[0, Number(cell.missing)]],
+    special: (cell, factor) => [[0, Number(cell.typed === factor.points[0])]],
     spline: (cell, factor) => [...splineTerms(cell.number, factor.points).entries()],
     shape: (cell, factor) => shapeTerms(cell.number, factor.points),
     bins: (cell, factor) => [[factor.points.filter((cut) => cell.number >= cut).length, 1]],
@@ -70,7 +71,8 @@
   function cellOf(field) {
     if (field.tagName === "SELECT") return { level: field.selectedIndex };
     const missing = (field.value === "" && !field.validity.badInput) || missingCodes.includes(field.valueAsNumber);
-    return { missing, number: missing ? Number(field.dataset.fill) : field.valueAsNumber };
+    const filled = missing || numbers(field.dataset.specials).includes(field.valueAsNumber);
+    return { missing, typed: field.valueAsNumber, number: filled ? Number(field.dataset.fill) : field.valueAsNumber };
   }
 
   function partOf(effect) {

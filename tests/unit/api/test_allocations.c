@@ -195,17 +195,19 @@ static odds_status run_comparison(const void *model, Product *product) {
 static odds_status run_tables(const void *model, Product *product) {
     odds_options *options;
     odds_data *data = NULL;
-    odds_result *effects = NULL, *description = NULL;
+    odds_result *effects = NULL, *description = NULL, *monitoring = NULL;
     odds_error *error = &product->error;
     odds_status status =
         set_options(WORDS("target", "y", "by", "y", "threads", THREADS), &options, error);
     if (!status) status = odds_data_from_file("short.csv", &data, error);
     if (!status) status = odds_effects(model, data, options, &effects, error);
     if (!status) status = odds_describe(data, options, &description, error);
+    if (!status) status = odds_monitor(model, data, options, &monitoring, error);
     for (const char *const *format = WORDS("html", "md", "tex", "csv"); *format && !status;
          format++)
         status = odds_result_write_table(**format == 'h' ? effects : description, *format,
                                          INTO(product), error);
+    odds_result_free(monitoring);
     odds_result_free(description);
     odds_result_free(effects);
     odds_data_free(data);

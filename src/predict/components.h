@@ -1,7 +1,7 @@
 /* A row's score, split among the columns that it comes from, as a scorecard's points and a row's
  * reasons need it. */
-#ifndef ODDS_PREDICT_POINTS_H
-#define ODDS_PREDICT_POINTS_H
+#ifndef ODDS_PREDICT_COMPONENTS_H
+#define ODDS_PREDICT_COMPONENTS_H
 
 #include "model/coefficients.h"
 
@@ -26,17 +26,5 @@ odds_status components_make(Job *job, const odds_model *model, Components *compo
 /* What a component adds to z, for the cells of its two inputs. */
 double component_logit(const Components *components, const Component *component, Value first,
                        Value second);
-
-/* A scorecard (Siddiqi 2006): a row's points are `base` and those of each component, each rounded.
- * Before rounding they are base-points - pdo · log₂(odds of the positive class · base-odds). */
-typedef struct {
-    Components components;
-    double base, per_logit;
-} Card;
-
-/* Refuses a model with anything but levels, bins, their missing values and their products. */
-odds_status card_make(Job *job, const PointsSpec *spec, const odds_model *model, Card *card);
-
-double card_points(const Card *card, const Component *component, Value first, Value second);
 
 #endif

@@ -1,0 +1,29 @@
+/* Where a column of numbers may be cut, from an even sample of its rows. */
+#ifndef ODDS_BINNING_CUTS_H
+#define ODDS_BINNING_CUTS_H
+
+#include "table/table.h"
+
+enum { SAMPLED_FOR_CUTS = 4096 };
+
+typedef struct {
+    double value, passed; /* the weight up to and with this value */
+} Ranked;
+
+/* Distinct values, rising. */
+typedef struct {
+    Ranked *items; /* room for SAMPLED_FOR_CUTS */
+    int32_t count;
+} RankedSample;
+
+/* Of the numbers that have a weight: all of them, if they are few enough. */
+void sample_ranked(const Column *column, int64_t length, const double *weights,
+                   RankedSample *sample);
+
+/* Up to `cells` - 1 rising cuts, each the roundest number near its quantile. Returns how many. */
+int32_t round_cuts(const RankedSample *sample, int32_t cells, double *cuts);
+
+/* Up to nine. Each is the lowest value that has so many tenths of the weight under it. */
+int32_t decile_cuts(const RankedSample *sample, double *cuts);
+
+#endif
