@@ -126,9 +126,12 @@ static odds_status judge(Run *run) {
             text_in(excess, "group")
                 ? format(" in %s", shortened(name_in(excess, "group"), LONGEST_NAME))
                 : "";
-        list = joined(
-            list, ", ",
-            format("%s%s (%s)", index_name(excess), place, as_fixed(number_in(excess, "psi"), 3)));
+        list = joined(list, ", ",
+                      format("%s%s (%s%s)", index_name(excess), place,
+                             as_fixed(number_in(excess, "psi"), 3),
+                             number_in(excess, "psi") > number_in(excess, "psi_by_chance")
+                                 ? ""
+                                 : ", which so few rows reach by chance"));
     }
     if (!count) return ODDS_OK;
     return fail(run, ODDS_BAD_DATA,

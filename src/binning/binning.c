@@ -4,6 +4,7 @@
 
 #include "backend/local.h"
 #include "base/parallel.h"
+#include "base/search.h"
 #include "base/weights.h"
 #include "binning/search.h"
 
@@ -54,7 +55,9 @@ static void adopt_groups(Arena *arena, const Column *column, const Found *found,
 
 static void adopt(Arena *arena, const Column *column, const Found *found, ColumnSpec *spec,
                   Binned *binned) {
-    *binned = (Binned){found->trend, found->lines_matter, false};
+    *binned =
+        (Binned){found->trend, found->trend.turns ? found->cuts[found->turn - 1] : (double)INFINITY,
+                 found->lines_matter, false};
     if (found->bins < 2 && !found->lines_matter) spec->role = NO_SIGNAL;
     else if (column->kind == COLUMN_TEXT) adopt_groups(arena, column, found, spec);
     else if (!found->zero_or_one)
@@ -125,9 +128,9 @@ odds_status binning_learn(Job *job, const Backend *backend, Subset rows, Binning
 /* ---- Keeping the trends in the fit of all the columns ---------------------------------------- */
 
 /* Pools adjacent violators (Ayer and others 1955) among the bins from `first` up to `end`, so that
- * `direction` times the values rises. Each gets its pool's mean. Returns the sum of squares. */
-static double pool(const double *values, const double *shares, int32_t first, int32_t end,
-                   int direction, double *means) {
+ * `direction` times the values rises. Each gets its pool's mean. */
+static void pool(const double *values, const double *shares, int32_t first, int32_t end,
+                 int direction, double *means) {
     struct {
         double mean, share;
         int32_t end;
@@ -141,29 +144,25 @@ static double pool(const double *values, const double *shares, int32_t first, in
         }
         pools[count].mean = mean, pools[count].share = share, pools[count++].end = k + 1;
     }
-    double squares = 0;
     for (int32_t k = first, at = 0; count && k < end; k++) {
         at += k == pools[at].end;
         means[k] = pools[at].mean;
-        squares += shares[k] * pow(values[k] - means[k], 2);
     }
-    return squares;
 }
 
-/* The cuts that part two pools, where the trend turns at its best place. Returns how many. */
+/* The cuts that part two pools. The turn stays where the column alone has it, or the points of a
+ * peak could become a line that runs against the rates. Returns how many. */
 static int32_t cuts_to_keep(const Effect *bins, const double *values, const double *shares,
-                            Trend trend, double *cuts) {
-    double means[MOST_CELLS] = {0}, least = INFINITY;
-    int32_t count = 0;
-    for (int32_t turn = bins->width; turn >= (trend.turns ? 1 : bins->width); turn--) {
-        double squares = pool(values, shares, 0, turn, trend.direction, means) +
-                         pool(values, shares, turn, bins->width, -trend.direction, means);
-        if (!(squares < least)) continue;
-        least = squares;
-        count = 0;
-        for (int32_t k = 1; k < bins->width; k++)
-            if (means[k] != means[k - 1]) cuts[count++] = bins->points[k - 1];
-    }
+                            const Binned *binned, double *cuts) {
+    double means[MOST_CELLS] = {0};
+    int direction = binned->trend.direction;
+    int32_t past = (int32_t)cuts_reached(bins->points, bins->point_count, binned->turn) + 1,
+            count = 0;
+    pool(values, shares, 0, past, direction, means);
+    pool(values, shares, past, bins->width, -direction, means);
+    for (int32_t k = 1; k < bins->width; k++)
+        if ((k < past ? direction : -direction) * (means[k] - means[k - 1]) > 0)
+            cuts[count++] = bins->points[k - 1];
     return count;
 }
 
@@ -173,11 +172,11 @@ odds_status binning_join(Job *job, const Binning *from, const Encoding *encoding
     for (const Effect *bins = encoding->effects; bins < encoding->effects + encoding->effect_count;
          bins++) {
         int32_t column = from->backend->frame.input_columns[bins->input];
-        Trend trend = from->columns[column].trend;
-        if (!trend.direction || !effect_has_levels(bins)) continue;
+        const Binned *binned = &from->columns[column];
+        if (!binned->trend.direction || !effect_has_levels(bins)) continue;
         double cuts[MOST_CELLS];
         int32_t count =
-            cuts_to_keep(bins, coefficients + bins->first, shares + bins->first, trend, cuts);
+            cuts_to_keep(bins, coefficients + bins->first, shares + bins->first, binned, cuts);
         if (count == bins->point_count) continue;
         if (!to->backend) TRY(begin_copy(job, from->backend, from->columns, to));
         ColumnSpec *spec = &to->backend->frame.specs[column];
@@ -198,12 +197,12 @@ odds_status binning_notices(Job *job, const Binning *binning) {
         const char *name = frame->table->columns[j].name;
         TRY(job_notice(
             job, NO_SIGNAL, name, "%s is left out, since %s", EXCERPT(name),
-            ADVICE(
-                binning->columns[j].redundant
-                    ? "beside the other columns its risk no longer goes the way that it does alone"
-                : frame->specs[j].direction
-                    ? "no bins that follow {monotone} tell the classes apart"
-                    : "no bins or groups of {min-bin} of the rows tell the classes apart")));
+            ADVICE(binning->columns[j].redundant
+                       ? "beside the other columns, and under the penalty, its risk no longer goes "
+                         "the way that it does alone"
+                   : frame->specs[j].direction
+                       ? "no bins that follow {monotone} tell the classes apart"
+                       : "no bins or groups of {min-bin} of the rows tell the classes apart")));
     }
     if (count <= MOST_NOTICES) return ODDS_OK;
     return job_notice(job, NO_SIGNAL, NULL, "%d more column%s left out likewise",

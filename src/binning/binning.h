@@ -8,6 +8,7 @@
 
 typedef struct {
     Trend trend;       /* zeroed but for bins */
+    double turn;       /* a number in the bin where the trend turns; infinite if it does not */
     bool lines_matter; /* its missing or special values tell the classes apart */
     bool redundant;    /* it had a signal alone, and none beside the others */
 } Binned;

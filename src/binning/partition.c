@@ -53,6 +53,7 @@ static Partition trace_back(const PartitionRoom *room, int32_t first, int32_t en
     int32_t backwards[MOST_CELLS];
     while (first > 0) {
         const LastBin *bin = last_bin(room, first, end);
+        found.turn += phase == ONWARD;
         backwards[found.count++] = end = first;
         first = bin->before[phase];
         if (phase == TURNED) phase = bin->phase_before;

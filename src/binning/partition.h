@@ -36,8 +36,8 @@ typedef struct {
 
 typedef struct {
     int32_t starts[MOST_CELLS]; /* the first cell of each bin */
-    int32_t count;
-    double gain; /* in log likelihood over one bin, less the cost of the cuts */
+    int32_t count, turn;        /* the bin at a peak or a valley */
+    double gain;                /* in log likelihood over one bin, less the cost of the cuts */
     Trend trend;
 } Partition;
 

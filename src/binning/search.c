@@ -63,15 +63,16 @@ static Partition best_trend(const ClassCounts *cells, int32_t count, PartitionRu
     return best;
 }
 
-/* The least risky of the bins that are no safer than all the rows. */
+/* The one nearest to the average in log odds, where a safer one counts as three times as far. */
 static int32_t usual_bin(const ClassCounts *cells, int32_t count, const Partition *partition) {
-    double average = counts_rate(total_of(cells, count)), least = INFINITY;
+    double average = logit(counts_rate(total_of(cells, count))), least = INFINITY;
     int32_t usual = 0;
     for (int32_t k = 0; k < partition->count; k++) {
         int32_t end = k + 1 < partition->count ? partition->starts[k + 1] : count;
         double rate =
             counts_rate(total_of(cells + partition->starts[k], end - partition->starts[k]));
-        if (rate >= average && rate < least) least = rate, usual = k;
+        double distance = fmax(logit(rate) - average, 3 * (average - logit(rate)));
+        if (distance < least) least = distance, usual = k;
     }
     return usual;
 }
@@ -108,6 +109,7 @@ void search_cuts(const BinningRows *rows, int32_t column, Workspace *space, Foun
                                       best.trend, space->room);
     if (count < 2 || strict.gain < NOISE_GAIN + NOISE_GAIN_BY_CHOICE * log(count - 1)) return;
     found->trend = best.trend;
+    found->turn = best.turn;
     found->bins = best.count;
     for (int32_t k = 1; k < best.count; k++) found->cuts[k - 1] = cuts[best.starts[k] - 1];
     found->usual_bin = usual_bin(cells, count, &best);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Trend trend;
     int32_t bins;      /* or groups */
+    int32_t turn;      /* as in Partition */
     int32_t usual_bin; /* for a missing value, where it has no term of its own */
     bool zero_or_one;  /* it stays the number that it is */
     bool lines_matter; /* as in Binned */

@@ -32,6 +32,10 @@ static void evaluate(const EffectCells *cells, Entries *entries) {
         effect->first + (int32_t)cuts_reached(effect->points, effect->point_count, cells->x), 1);
 }
 
+int32_t bin_of_fill(const Input *input, const Effect *bins) {
+    return (int32_t)cuts_reached(bins->points, bins->point_count, input->fill);
+}
+
 double number_in_bin(const Input *input, const Effect *bins, int32_t bin) {
     double x = bin                 ? bins->points[bin - 1]
                : bins->point_count ? nextafter(*bins->points, -INFINITY)

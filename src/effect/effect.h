@@ -233,6 +233,14 @@ static inline int32_t effect_level_count(const Encoding *encoding, const Effect 
     return (int32_t)effect_type(effect)->width(encoding, effect);
 }
 
+/* The bin that a missing or special number is put in. */
+int32_t bin_of_fill(const Input *input, const Effect *bins);
+
+/* The effect that has an input's levels or bins, and the one that flags its missing numbers; or
+ * NULL. */
+const Effect *levels_of_input(const Encoding *encoding, int32_t input);
+const Effect *missing_flag_of_input(const Encoding *encoding, int32_t input);
+
 /* A number that falls in a bin, and is no special value. */
 double number_in_bin(const Input *input, const Effect *bins, int32_t bin);
 

@@ -113,6 +113,21 @@ const Effect *effect_of_term(const Encoding *encoding, int32_t term) {
     return &encoding->effects[low];
 }
 
+const Effect *levels_of_input(const Encoding *encoding, int32_t input) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].input == input && effect_has_levels(&encoding->effects[e]))
+            return &encoding->effects[e];
+    return NULL;
+}
+
+const Effect *missing_flag_of_input(const Encoding *encoding, int32_t input) {
+    for (int32_t e = 0; e < encoding->effect_count; e++)
+        if (encoding->effects[e].input == input &&
+            effect_type(&encoding->effects[e])->flags_missing)
+            return &encoding->effects[e];
+    return NULL;
+}
+
 bool effect_has_spline(const Encoding *encoding, const Effect *effect) {
     return effect->axes || effect_type(effect_factor(encoding, effect, 0))->joint ||
            effect_type(effect_factor(encoding, effect, 1))->joint;

@@ -5,8 +5,8 @@
 #include "export/sql_score.h"
 #include "export/sql_steps.h"
 
-/* A cell is mentioned about a dozen times for each effect that reads it. */
-enum { MOST_EFFECTS_UNCOPIED = 40 };
+/* A cell is mentioned up to about a dozen times for each term that reads it. */
+enum { MOST_TERMS_UNCOPIED = 40 };
 
 typedef struct {
     const char *name, *value;
@@ -62,7 +62,7 @@ static odds_status put_query(Query *query, const char *table, ResultNames names)
         return ODDS_OK;
     }
     put(script, "\n");
-    bool copies = postgres && query->formula->model->encoding.effect_count > MOST_EFFECTS_UNCOPIED;
+    bool copies = postgres && query->formula->model->encoding.terms > MOST_TERMS_UNCOPIED;
     if (copies) sql_put_row_copy(query, table);
     TRY(sql_put_source(query, copies ? "copied" : table));
     put(script, postgres ? "\n  CROSS JOIN LATERAL (SELECT" : "\n  LATERAL VIEW explode(array(");

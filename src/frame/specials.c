@@ -98,7 +98,7 @@ static odds_status settle_values(Job *job, const ModelFrame *frame, const Column
         if (!found && spec->specials_named)
             TRY(job_notice(job, "empty-bin", column->name,
                            "no row of %s is %s, so nothing is learnt for that {special} value, and "
-                           "it will count as the column's mean",
+                           "it will be imputed",
                            EXCERPT(column->name), number_exact(values[k]).text));
         if (found || spec->specials_named) values[count++] = values[k];
     }

@@ -5,7 +5,7 @@
 odds_status measure_gains(Job *job, const Ranking *ranking, Evaluation *evaluation) {
     double positives = ranking->positives.total, negatives = ranking->negatives.total,
            rows = positives + negatives;
-    if (!(rows > 0)) return ODDS_OK;
+    if (!(positives > 0 && negatives > 0)) return ODDS_OK;
     evaluation->gains = NEW(&job->kept, Gain, GAINS);
     CHECK_MEMORY(job, &job->kept);
     RankPoint before = {0}, point = {0};

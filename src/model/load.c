@@ -39,6 +39,7 @@ static void read_training(Node node, Training *training) {
     if (training->sampled && training->intervals) training->intervals = "design";
     training->degrees = read_positive(node_member(node, "degrees_of_freedom"));
     training->imputations = read_positive(node_member(node, "imputations"));
+    training->binned = !node_is_null(node_member(node, "learnt_bins"));
     training->balanced = !node_is_null(node_member(node, "class_weight"));
     training->prior = read_positive(node_member(node, "prior"));
 }

@@ -182,7 +182,8 @@ static odds_status conclude(Job *job, const Run *run, const double *counts, int3
     if (model->profile.score.rows)
         watched->score = stability_of(kept, NULL, &model->profile.score, counts + 1, whole);
     for (int32_t i = 0; i < model->encoding.input_count; i++) {
-        if (!model->profile.inputs[i].rows) continue;
+        bool divides = !whole && run->rows.scorer.binding.sources[i].index == run->rows.by;
+        if (!model->profile.inputs[i].rows || divides) continue;
         Stability *own = &watched->columns[watched->column_count++];
         *own = stability_of(kept, &model->encoding.inputs[i], &model->profile.inputs[i],
                             counts + run->starts[i], whole);

@@ -97,6 +97,10 @@ void note_methods(const Paper *paper, const odds_model *model, const char *inter
     if (model->encoding.offset != NONE)
         text = paper_text(paper, "%sOffset: %s. ", text,
                           model->encoding.inputs[model->encoding.offset].name);
+    if (training->binned)
+        text = paper_text(
+            paper, "%sBins were chosen by the outcome, which the intervals do not allow for. ",
+            text);
     if (kind) text = paper_text(paper, "%sIntervals: %s. ", text, kind);
     if (*text) paper_note(paper, paper_text(paper, "%.*s", (int)strlen(text) - 1, text));
 }

@@ -33,12 +33,17 @@ static const Counts *count_rows(const Ratios *ratios, const Effect *effect) {
     if (!column || column->kind == COLUMN_SPARSE || effect_type(effect)->product ||
         !(flag || effect_is_indicator(encoding, effect)))
         return NULL;
+    bool flagged = missing_flag_of_input(encoding, effect->input);
     Counts *counts = NEW(ratios->paper.scratch, Counts, effect->width);
     for (int64_t row = 0; counts && row < fit->table->rows; row++) {
         double weight = weight_at(fit->outcome.weights, row);
         if (!(weight > 0)) continue;
         Value cell = observed_value(&rows, encoding, effect->input, row);
         int32_t index = flag ? (cell.number == 1) - 1 : cell.level;
+        const Input *input = &encoding->inputs[effect->input];
+        if (!effect_is_flag(effect) &&
+            (is_special(input, cell.number) || (flagged && isnan(cell.number))))
+            continue;
         if (!flag && !effect_type(effect)->reads_text) {
             Entries entries;
             effect_entries(encoding, effect, cell, cell, &entries);
@@ -131,6 +136,13 @@ static void add_term(Ratios *ratios, const Effect *effect, int32_t index, const 
     if (!label) return;
     if (!effect_is_indicator(&model->encoding, effect) && !(steps.from == 0 && steps.typical == 1))
         label = paper_text(paper, "%s, per %s", label, figure(step, 1).text);
+    const Effect *bins =
+        effect_is_flag(effect) ? levels_of_input(&model->encoding, effect->input) : NULL;
+    if (bins)
+        label = paper_text(
+            paper, "%s, vs %s", label,
+            effect_level_name(paper->scratch, &model->encoding, bins,
+                              bin_of_fill(&model->encoding.inputs[effect->input], bins)));
     if (row && row->holds_at && !level)
         label = paper_text(paper, "%s, at %s", label, row->holds_at);
     paper_row(paper, label, under);
@@ -201,7 +213,9 @@ static void add_notes(const Ratios *ratios) {
     const Encoding *encoding = &fit->model->encoding;
     for (const Input *input = encoding->inputs; input < encoding->inputs + encoding->input_count;
          input++)
-        if (input->had_missing && !input->text)
+        if (input->had_missing && !input->text &&
+            !(levels_of_input(encoding, (int32_t)(input - encoding->inputs)) &&
+              missing_flag_of_input(encoding, (int32_t)(input - encoding->inputs))))
             filled = paper_text(paper, "%s%s%s", filled, *filled ? ", " : "", input->name);
     if (*filled && !(fit->model->training.imputations > 0))
         paper_note(paper,

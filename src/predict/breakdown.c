@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/key_index.h"
+#include "predict/card_lines.h"
 #include "table/column_names.h"
 
 odds_status breakdown_check_options(Job *job, const Options *options, bool has_card) {
@@ -87,7 +88,8 @@ odds_status breakdown_make(Job *job, const ScoringSpec *scoring, const PointsSpe
     const char **texts = breakdown->texts = NEW(&job->scratch, const char *, components->count);
     CHECK_MEMORY(job, &job->scratch);
     for (int32_t c = 0; c < components->count; c++) texts[c] = components->items[c].name;
-    if (!scoring->reason_text.count && !scoring->not_reason.count) return ODDS_OK;
+    if (!scoring->reason_text.count && !scoring->not_reason.count && !card->max_points)
+        return ODDS_OK;
     const char **names = COPY(&job->scratch, const char *, texts, components->count);
     CHECK_MEMORY(job, &job->scratch);
     Wording wording = {job, components, fixed_names_new(&job->scratch, names, components->count),
@@ -97,5 +99,12 @@ odds_status breakdown_make(Job *job, const ScoringSpec *scoring, const PointsSpe
         TRY(take_text(&wording, scoring->reason_text.items[k]));
     for (int64_t k = 0; k < scoring->not_reason.count; k++)
         TRY(bar(&wording, scoring->not_reason.items[k]));
+    for (int32_t c = 0; card->max_points && c < components->count;
+         c++) { /* a column of 0 points is no reason */
+        CardLines lines;
+        TRY(card_lines(job, &breakdown->card, &components->items[c], &lines));
+        while (lines.count && lines.items[lines.count - 1].points == 0) lines.count--;
+        if (!lines.count) texts[c] = NULL;
+    }
     return ODDS_OK;
 }

@@ -87,12 +87,8 @@ static void take_rows(CardLine *from, double rows, double positives) {
     from->rows = tidy(from->rows - rows), from->positives = tidy(from->positives - positives);
 }
 
-/* The bin of the imputed value. */
 static int32_t imputed_bin(const odds_model *model, const Axis *axis) {
-    Entries entries;
-    Value absent = {NAN, NONE};
-    effect_entries(&model->encoding, axis->effect, absent, absent, &entries);
-    return entries.terms[0] - axis->effect->first;
+    return bin_of_fill(&model->encoding.inputs[axis->effect->input], axis->effect);
 }
 
 /* Training put the flagged rows where the imputed value is, and they move to their own lines. */

@@ -20,17 +20,21 @@ struct NoveltyCount {
 Treatment treatment_of(const odds_model *model, const Input *input) {
     Treatment treatment = {"adds 0 to the score"};
     const Encoding *encoding = &model->encoding;
-    bool binned = false;
-    for (const Effect *effect = encoding->effects;
-         effect < encoding->effects + encoding->effect_count; effect++) {
-        if (input->text || &encoding->inputs[effect->input] != input) continue;
-        if (effect_type(effect)->flags_missing) return (Treatment){"has a term of its own"};
-        binned |= effect_has_levels(effect);
-    }
-    if (!input->text)
+    if (input->text) return treatment;
+    int32_t index = (int32_t)(input - encoding->inputs);
+    const Effect *bins = levels_of_input(encoding, index);
+    if (missing_flag_of_input(encoding, index)) return (Treatment){"has a term of its own"};
+    if (bins) {
+        Arena arena = {0};
+        const char *bin = effect_level_name(&arena, encoding, bins, bin_of_fill(input, bins));
+        (void)snprintf(treatment.text, sizeof treatment.text, "counts as in the bin %s",
+                       bin ? bin : "");
+        arena_free(&arena);
+    } else {
         (void)snprintf(treatment.text, sizeof treatment.text, "%s %s",
-                       model->training.penalty && !binned ? "gets the training mean," : "counts as",
+                       model->training.penalty ? "gets the training mean," : "counts as",
                        number_rounded(input->fill, 6).text);
+    }
     return treatment;
 }
 

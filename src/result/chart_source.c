@@ -50,15 +50,6 @@ double effect_strength(const Terms *terms, const Effect *effect) {
     return sum;
 }
 
-/* The effect that has a term for each level of a text input, or NULL. */
-static const Effect *levels_effect(const Encoding *encoding, int32_t input) {
-    for (int32_t e = 0; e < encoding->effect_count; e++) {
-        const Effect *effect = &encoding->effects[e];
-        if (effect->input == input && effect_type(effect)->reads_text) return effect;
-    }
-    return NULL;
-}
-
 /* A level's share of the training rows, if that is known. */
 static double level_prominence(const odds_model *model, const Effect *levels, int32_t level) {
     if (!levels) return 0;
@@ -70,7 +61,7 @@ static double level_prominence(const odds_model *model, const Effect *levels, in
 Value typical_value(const odds_model *model, int32_t input) {
     const Input *column = &model->encoding.inputs[input];
     if (!column->text) return (Value){isnan(column->fill) ? 0 : column->fill, NONE};
-    const Effect *levels = levels_effect(&model->encoding, input);
+    const Effect *levels = levels_of_input(&model->encoding, input);
     int32_t best = column->level_count ? 0 : NONE;
     for (int32_t level = 1; level < column->level_count; level++)
         if (level_prominence(model, levels, level) > level_prominence(model, levels, best))
@@ -81,7 +72,7 @@ Value typical_value(const odds_model *model, int32_t input) {
 Shortlist common_levels(Arena *arena, const odds_model *model, int32_t input, int32_t most) {
     int32_t count = model->encoding.inputs[input].level_count;
     if (!model->encoding.inputs[input].text || !count) return (Shortlist){0};
-    const Effect *effect = levels_effect(&model->encoding, input);
+    const Effect *effect = levels_of_input(&model->encoding, input);
     Shortlist levels = shortlist_new(arena, count < most ? count : most);
     for (int32_t level = 0; level < count; level++)
         shortlist_offer(&levels, level, level_prominence(model, effect, level));

@@ -25,7 +25,7 @@ static void add_excess(const Monitoring *monitoring, const Watched *watched,
     Tree *entry = tree_object(exceeded, NULL);
     tree_text(entry, "group", watched->group);
     tree_text(entry, "column", stability->column);
-    tree_number(entry, "psi", stability->psi);
+    tree_fields(entry, &INDEX, stability);
 }
 
 static void add_watched(const Monitoring *monitoring, const Watched *watched, Tree *node,

@@ -129,6 +129,7 @@ odds_status publish_model(Job *job, const Estimate *estimate, double level, odds
                    .learnt = learnt,
                    .l1_ratio = classical ? (double)NAN : l1_ratio_of(spec),
                    .scaled = frame->scaled,
+                   .binned = frame->bins_learnt,
                    .balanced = estimate->spec->class_weight == CLASS_WEIGHT_BALANCED,
                    .rows = frame->outcome.rows,
                    .positives = frame->outcome.positives,

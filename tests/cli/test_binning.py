@@ -188,3 +188,23 @@ def test_a_saved_card_of_version_2_scores_as_it_did(oddsmith):
     assert column(rows, "probability") == pytest.approx(expit(base + np.array(expected)))
     oddsmith.write("new.csv", "x,g\n0,a\n")
     assert oddsmith.json(f"monitor new.csv -m {path}")["columns"][0]["bins"][2]["bin"] == "99"
+
+
+def test_a_peak_does_not_become_a_line_against_its_rates(oddsmith):
+    random = np.random.default_rng(4)
+    x = random.uniform(0, 10, 8000).round(1)
+    hidden = np.where(x < 8, x, 0) + random.normal(size=8000)
+    y = (random.random(8000) < expit(0.9 * hidden - 0.4 * x - 2)).astype(int)
+    card = card_of(oddsmith, {"x": x, "hidden": hidden, "y": y}, "--auto-bin '*'")[1]
+    lines = bins_of(card["x"])
+    assert column(lines, "points").argmin() == column(lines, "event_rate").argmax()
+
+
+def test_a_papers_table_counts_each_row_once(oddsmith):
+    table = applicants()
+    card = card_of(oddsmith, table, f"{CARD} --save-table t.csv")[1]
+    rows = oddsmith.read_rows("t.csv")
+    counts = {row["Characteristic"].strip(): row["n"].replace(",", "") for row in rows if row["n"]}
+    assert [counts[line["bin"]] for line in bins_of(card["income"])] == [
+        line["count"] for line in bins_of(card["income"])
+    ]

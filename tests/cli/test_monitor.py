@@ -159,3 +159,9 @@ def test_a_model_of_the_first_release_gets_a_clear_message(oddsmith):
     model = min((oddsmith.root / "tests/released/0.1/models").glob("*.json"))
     oddsmith.write("rows.csv", "x\n1\n")
     assert "fit it again" in oddsmith.refusal(f"monitor rows.csv -m {model}", 1)
+
+
+@pytest.mark.usefixtures("shifted")
+def test_a_column_has_not_moved_within_its_own_values(oddsmith):
+    result = oddsmith.json("monitor data.csv -m m.json --by g --max-psi 0.25")
+    assert [[*by_column(period)] for period in result["periods"]] == [["x"]] * 3

@@ -18,12 +18,13 @@ def save_numbers(oddsmith, names):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("", "export needs --to c, sql, onnx or scorecard"),
-        ("--to java", "c|sql|onnx|scorecard, not 'java'"),
+        ("", "export needs --to c, sql, onnx, scorecard, risk-table or pmml"),
+        ("--to java", "c|sql|onnx|scorecard|risk-table|pmml, not 'java'"),
         ("--to sql --dialect oracle", "sqlite|postgres|duckdb|spark, not 'oracle'"),
         ("--to c --dialect duckdb", "--dialect is only for --to sql"),
         ("--to onnx --table t", "--table is only for --to sql"),
-        ("--to sql --pdo 40", "--pdo is only for --to scorecard"),
+        ("--to sql --pdo 40", "--pdo needs --points"),
+        ("--to c --pdo 40", "--pdo is only for --to scorecard"),
         ("--to scorecard --threshold 0.2", "--threshold is only for --to c, sql or onnx"),
         ("--to scorecard --pdo 0", "--pdo takes a number above 0"),
         ("--to scorecard --pdo 1e300", "too large to add up exactly"),
@@ -44,7 +45,9 @@ def test_wrong_usage_is_named_and_leaves_the_old_file(oddsmith, flags, words):
 
 def test_a_scale_without_points_is_refused(oddsmith):
     oddsmith.run("define --coef city=Rome=1 -o model.json")
-    assert "need --points" in oddsmith.refusal("predict - -m model.json --pdo 9", 2, "city\nRome\n")
+    assert "needs --points" in oddsmith.refusal(
+        "predict - -m model.json --pdo 9", 2, "city\nRome\n"
+    )
 
 
 @pytest.mark.parametrize(("name", "words"), [("", "has no name"), ("probability", "--prefix")])

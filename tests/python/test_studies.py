@@ -3,6 +3,7 @@
 import warnings
 
 import pandas
+import pandas as pd
 import pytest
 from study_coverage import imputation_coverage, survey_coverage
 

@@ -65,7 +65,7 @@ TEST(the_getters_and_the_json_agree) {
     const json_t *bins = json_object_get(evaluation, "calibration");
     assert_int_equal(compare_members(result, "", 0, json), 8);
     assert_int_equal(compare_members(result, "input", 0, json_object_get(json, "input")), 7);
-    assert_int_equal(compare_members(result, "evaluation", 0, evaluation), 53);
+    assert_int_equal(compare_members(result, "evaluation", 0, evaluation), 54);
     assert_int_equal(odds_result_length(result, "evaluation.calibration"), 4);
     for (int k = 0; k < 4; k++)
         assert_int_equal(
