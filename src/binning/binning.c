@@ -8,7 +8,7 @@
 #include "base/weights.h"
 #include "binning/search.h"
 
-enum { USUAL_CELLS = 60, MOST_NAMED = 8, MOST_NOTICES = 10 };
+enum { USUAL_CELLS = 70, MOST_NAMED = 8, MOST_NOTICES = 10 };
 static const char NO_SIGNAL[] = "no-signal";
 
 typedef struct {
@@ -84,7 +84,7 @@ static odds_status begin_copy(Job *job, const Backend *backend, const Binned *co
 static odds_status open_search(Job *job, const ModelFrame *frame, Subset rows, Searching *all,
                                int32_t *count) {
     Arena *arena = &job->scratch;
-    int32_t cells = frame->spec->min_bin * USUAL_CELLS >= 2 ? USUAL_CELLS : MOST_CELLS;
+    int32_t cells = frame->spec->min_bin >= 0.03 ? USUAL_CELLS : MOST_CELLS;
     *all = (Searching){{frame, .cells = cells},
                        NEW(arena, int32_t, frame->plan.input_count),
                        NEW(arena, Found, frame->plan.input_count),
@@ -95,8 +95,8 @@ static odds_status open_search(Job *job, const ModelFrame *frame, Subset rows, S
     for (int64_t row = 0; row < frame->length; row++) total += weight_at(all->rows.weights, row);
     all->rows.least_rows = frame->spec->min_bin * total * (1 - 1e-12);
     for (int k = 0; k < job->threads; k++)
-        all->spaces[k] =
-            (Workspace){{NEW(arena, Ranked, SAMPLED_FOR_CUTS), 0}, partition_room(arena, cells)};
+        all->spaces[k] = (Workspace){{.items = NEW(arena, Ranked, SAMPLED_FOR_CUTS)},
+                                     partition_room(arena, cells)};
     for (int32_t i = 0; i < frame->plan.input_count; i++) {
         if (!spec_of_input(frame, i)->binned) continue;
         int32_t levels = frame->table->columns[frame->input_columns[i]].level_count;
@@ -186,7 +186,15 @@ odds_status binning_join(Job *job, const Binning *from, const Encoding *encoding
         if (!count && !from->columns[column].lines_matter) spec->role = NO_SIGNAL;
     }
     CHECK_MEMORY(job, &job->scratch);
-    return to->backend ? frame_plan(job, &to->backend->frame) : ODDS_OK;
+    if (!to->backend) return ODDS_OK;
+    ModelFrame *frame = &to->backend->frame;
+    TRY(frame_plan(job, frame));
+    for (int32_t i = 0, before = 0; i < frame->plan.input_count; i++) { /* the rows are the same */
+        while (from->backend->frame.input_columns[before] != frame->input_columns[i]) before++;
+        if (!isnan(frame->plan.inputs[i].fill))
+            frame->plan.inputs[i].range = encoding->inputs[before].range;
+    }
+    return ODDS_OK;
 }
 
 odds_status binning_notices(Job *job, const Binning *binning) {

@@ -8,6 +8,9 @@
 #include "base/range.h"
 #include "base/weights.h"
 
+enum { FINE_STRETCHES = 8 };
+static const double FINE_STRETCH = 0.0025;
+
 static inline bool counts(const Column *column, const double *weights, int64_t row) {
     return weight_at(weights, row) > 0 && !isnan(column_number(column, row));
 }
@@ -17,7 +20,7 @@ void sample_ranked(const Column *column, int64_t length, const double *weights,
     int64_t filled = weights || column->missing ? 0 : length;
     bool full = filled;
     for (int64_t row = 0; !full && row < length; row++) filled += counts(column, weights, row);
-    double spacing = fmax((double)filled / SAMPLED_FOR_CUTS, 1);
+    double spacing = sample->spacing = fmax((double)filled / SAMPLED_FOR_CUTS, 1);
     int32_t taken = 0, wanted = filled < SAMPLED_FOR_CUTS ? (int32_t)filled : SAMPLED_FOR_CUTS;
     Ranked *items = sample->items;
     for (int64_t row = -1, passed = -1; taken < wanted; taken++) {
@@ -57,14 +60,28 @@ static double weight_of(const RankedSample *sample, int32_t k) {
     return sample->items[k].passed - (k ? sample->items[k - 1].passed : 0);
 }
 
+/* The share of the weight at which stretch k begins. The stretches are short where an outer bin
+ * first has its `least` share, since the best cut of a long tail is often the last one allowed. */
+static double stretch_start(int32_t k, int32_t stretches, double least) {
+    bool upper = 2 * k > stretches;
+    if (upper) k = stretches - k;
+    double fine = fmin(FINE_STRETCH, (0.5 - least) / stretches), first = fmax(least - 2 * fine, 0);
+    double last = first + FINE_STRETCHES * fine;
+    double start = k <= FINE_STRETCHES ? first + k * fine
+                                       : last + (1 - 2 * last) * (k - FINE_STRETCHES) /
+                                                    (stretches - 2 * FINE_STRETCHES);
+    return upper ? 1 - start : start;
+}
+
 /* A value that fills a cell by itself gets a cut on either side. */
-int32_t round_cuts(const RankedSample *sample, int32_t cells, double *cuts) {
+int32_t round_cuts(const RankedSample *sample, int32_t cells, double least_weight, double *cuts) {
     const Ranked *items = sample->items;
     int32_t count = 0;
-    double share = sample->count ? items[sample->count - 1].passed / cells : 0;
+    double total = sample->count ? items[sample->count - 1].passed : 0, share = total / cells;
+    double least = fmin(least_weight / (total * sample->spacing), 0.49);
     for (int32_t k = 1, low = 0, high = 0; sample->count > cells && k < cells; k++, low = high) {
-        while (items[low].passed < (k - 0.5) * share) low++;
-        for (high = low; items[high].passed < (k + 0.5) * share;) high++;
+        while (items[low].passed < total * stretch_start(k - 1, cells - 1, least)) low++;
+        for (high = low; items[high].passed < total * stretch_start(k, cells - 1, least);) high++;
         if (low == high) continue;
         int32_t from =
             weight_of(sample, high) > share && weight_of(sample, low) <= share ? high - 1 : low;

@@ -14,14 +14,16 @@ typedef struct {
 typedef struct {
     Ranked *items; /* room for SAMPLED_FOR_CUTS */
     int32_t count;
+    double spacing; /* the rows that each one taken stands for */
 } RankedSample;
 
 /* Of the numbers that have a weight: all of them, if they are few enough. */
 void sample_ranked(const Column *column, int64_t length, const double *weights,
                    RankedSample *sample);
 
-/* Up to `cells` - 1 rising cuts, each the roundest number near its quantile. Returns how many. */
-int32_t round_cuts(const RankedSample *sample, int32_t cells, double *cuts);
+/* Up to `cells` - 1 rising cuts, each the roundest number near its quantile, for bins of at least
+ * so much weight. Returns how many. */
+int32_t round_cuts(const RankedSample *sample, int32_t cells, double least_weight, double *cuts);
 
 /* Up to nine. Each is the lowest value that has so many tenths of the weight under it. */
 int32_t decile_cuts(const RankedSample *sample, double *cuts);

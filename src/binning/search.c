@@ -8,7 +8,7 @@
 #include "base/weights.h"
 
 /* In log likelihood. A cut or a turn costs a fixed amount, or a share of what the column gains. */
-static const double CUT_COST = 0.3, CUT_SHARE = 0.002, TURN_COST = 4.5, TURN_SHARE = 0.05;
+static const double CUT_COST = 0.3, CUT_SHARE = 0.002, TURN_COST = 4.5, TURN_SHARE = 0.02;
 
 /* With a cost of 1 for each cut, noise gains the first plus the second times the log of the cuts to
  * choose from about one time in twenty. */
@@ -83,7 +83,7 @@ void search_cuts(const BinningRows *rows, int32_t column, Workspace *space, Foun
     const Column *own = &frame->table->columns[column];
     double cuts[MOST_CELLS];
     sample_ranked(own, frame->length, rows->weights, &space->sample);
-    int32_t count = round_cuts(&space->sample, rows->cells, cuts) + 1;
+    int32_t count = round_cuts(&space->sample, rows->cells, rows->least_rows, cuts) + 1;
     bool zero_or_one = space->sample.count <= 2;
     if (zero_or_one && count == 1) cuts[0] = 1, count = 2; /* the sample may have missed the ones */
     ClassCounts cells[MOST_CELLS] = {0}, lines[MOST_SPECIALS + 2] = {0};

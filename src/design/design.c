@@ -6,7 +6,7 @@
 #include "base/spool.h"
 #include "design/parts.h"
 
-enum { ROWS_PER_TASK = 16384, VALUES_PER_TASK = 1 << 18 };
+enum { ROWS_PER_TASK = 4096, VALUES_PER_TASK = 1 << 18 };
 
 Value observed_value(const Observations *observations, const Encoding *encoding, int32_t input,
                      int64_t row) {
@@ -90,10 +90,14 @@ static void derive_codes(void *context, int64_t task, int worker) {
     if (end > derived->design->length) end = derived->design->length;
     for (int64_t row = first; input->text && row < end; row++)
         derived->codes[row] = level_of_code(input, column->codes[row]);
-    for (int64_t row = first; !input->text && row < end; row++) {
-        double x = column_number(column, row);
-        derived->codes[row] =
-            (int32_t)cuts_reached(effect->points, effect->point_count, isnan(x) ? input->fill : x);
+    if (input->text) return;
+    const Column cells = *column; /* copies, which no store can change */
+    const double *cuts = effect->points, fill = input->fill;
+    const int32_t count = effect->point_count;
+    int32_t *restrict codes = derived->codes;
+    for (int64_t row = first; row < end; row++) {
+        double x = column_number(&cells, row);
+        codes[row] = (int32_t)cuts_reached(cuts, count, isnan(x) ? fill : x);
     }
 }
 

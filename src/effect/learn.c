@@ -242,8 +242,7 @@ odds_status encoding_learn(Job *job, const Table *table, const int32_t *columns,
         Input *input = &encoding->inputs[effect->input];
         WeightedColumn rows = {&table->columns[columns[effect->input]], weights, table->rows};
         if (effect_type(effect)->product || rows.column->kind != COLUMN_NUMBERS) continue;
-        bool first = !e || effect[-1].input != effect->input;
-        if (first && (!effect_type(effect)->identity || rows.column->missing > 0))
+        if (!input->range.known && (!effect_type(effect)->identity || rows.column->missing > 0))
             learn_fill(rows, input);
         if (effect->point_count && !effect->points) TRY(learn_points(job, rows, effect));
         TRY(job_poll(job, false));

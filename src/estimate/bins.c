@@ -34,27 +34,32 @@ static odds_status start_from_parts(Job *job, const Estimate *from, const Estima
     return ODDS_OK;
 }
 
+/* The start has seen only the estimate's own rows. */
+static odds_status solve_from(Job *job, Estimate *estimate, double c, Start start) {
+    TRY(estimate_solve(job, estimate, c, start));
+    if (!estimate->matrix->subset.folds || !has_no_optimum(estimate)) return ODDS_OK;
+    estimate->solver = NULL;
+    return estimate_solve_fold(job, estimate, c, (Start){0}, false);
+}
+
 odds_status estimate_join_bins(Job *job, Estimate *estimate) {
-    while (estimate->binning.backend && estimate->solution.ending == SOLVED) {
+    while (estimate->binning.backend && !has_no_optimum(estimate)) {
         Binning joined;
         TRY(binning_join(job, &estimate->binning, estimate->encoding, estimate->coefficients,
                          estimate->terms->mean, &joined));
-        if (!joined.backend && !estimate->defers_hessian) break;
-        if (!joined.backend) {
-            estimate->problem.wants_hessian = true;
-            estimate->defers_hessian = false;
-            estimate->solver = NULL;
-            TRY(estimate_solve(job, estimate, estimate->c, start_from(estimate)));
-            continue;
-        }
+        if (!joined.backend && !estimate->deferred) break;
         const Estimate before = *estimate;
         Start start;
-        TRY(estimate_prepare_binned(job, joined, before.spec, before.matrix->subset, estimate));
+        if (joined.backend) {
+            TRY(estimate_prepare_binned(job, joined, before.spec, before.matrix->subset, estimate));
+            estimate->rows->passes += before.rows->passes;
+        } else {
+            estimate->problem = *before.deferred;
+            estimate->deferred = NULL;
+            estimate->solver = NULL;
+        }
         TRY(start_from_parts(job, &before, estimate, &start));
-        TRY(before.matrix->subset.folds
-                ? estimate_solve_fold(job, estimate, before.c, (Start){0}, false)
-                : estimate_solve(job, estimate, before.c, start));
-        estimate->rows->passes += before.rows->passes;
+        TRY(solve_from(job, estimate, before.c, start));
     }
     return ODDS_OK;
 }

@@ -32,8 +32,9 @@ typedef struct {
     Penalty penalty;
     double c;
     bool wants_intervals;
-    bool defers_hessian; /* until its learnt bins are settled */
+
     Problem problem;
+    const Problem *deferred; /* as it was asked, while rough fits settle the learnt bins; or NULL */
     Solver *solver;
     Solution solution;
     double *coefficients; /* by parameter, in the user's units */

@@ -6,6 +6,7 @@
 #include "model/levels.h"
 
 enum { FEWEST_TERMS_BY_ROWS = 100 };
+static const double ROUGH_SCORES = 0.002;
 
 /* NONE if there is no level by the name that --reference gave. */
 static int32_t named_level(Arena *arena, const Encoding *encoding, const Effect *effect,
@@ -194,8 +195,11 @@ odds_status estimate_prepare_binned(Job *job, Binning binning, const EstimationS
                                     Subset rows, Estimate *estimate) {
     TRY(prepare(job, binning.backend, spec, rows, estimate));
     estimate->binning = binning;
-    estimate->defers_hessian = estimate->problem.wants_hessian;
+    estimate->deferred = COPY(&job->scratch, Problem, &estimate->problem, 1);
+    CHECK_MEMORY(job, &job->scratch);
     estimate->problem.wants_hessian = false;
+    estimate->problem.hurried = true;
+    estimate->problem.score_tol = ROUGH_SCORES;
     return ODDS_OK;
 }
 
