@@ -57,12 +57,16 @@ def measure(fit: Callable[[Any, Any], Any], x: Any, y: Any) -> Figures:
     return Figures(statistics.mean(losses), statistics.mean(aucs), statistics.median(times))
 
 
+def typed_table(name: str) -> tuple[Any, Any]:
+    x, y = public_data.raw_table(name)
+    x = x.rename(columns=str)
+    return x.astype({c: "category" for c in x if not pd.api.types.is_numeric_dtype(x[c])}), y
+
+
 def race(only_ours: bool) -> Iterator[tuple[str, dict[str, Figures]]]:
     for name in filter(public_data.has_table, TABLES):
         print(name, file=sys.stderr)
-        x, y = public_data.raw_table(name)
-        x = x.rename(columns=str)
-        x = x.astype({c: "category" for c in x if not pd.api.types.is_numeric_dtype(x[c])})
+        x, y = typed_table(name)
         with warnings.catch_warnings(action="ignore"):
             entrants = OURS if only_ours else OURS | PEERS
             yield name, {entrant: measure(fit, x, y) for entrant, fit in entrants.items()}

@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from bench import public_data
-from bench.accuracy import ours
+from bench.accuracy import ours, typed_table
 from bench.report import table
 
 TABLES = {"german": 5, "adult": 1, "bank": 1, "credit-card": 1}  # and how often the folds repeat
@@ -45,9 +45,7 @@ def markdown(only_ours: bool) -> str:
     rows = []
     for name in filter(public_data.has_table, TABLES):
         print(name, file=sys.stderr)
-        x, y = public_data.raw_table(name)
-        x = x.rename(columns=str)
-        x = x.astype({c: "category" for c in x if not pd.api.types.is_numeric_dtype(x[c])})
+        x, y = typed_table(name)
         with warnings.catch_warnings(action="ignore"):
             auc, seconds = measure(ours(auto_bin="*"), x, y, TABLES[name])
             cells = [name, f"{auc:.4f}", f"{1000 * seconds:.1f} ms", "", "", ""]

@@ -80,14 +80,15 @@ def system_uses(source: str) -> Iterator[Fault]:
 
 
 def misspelt_options(source: str) -> Iterator[Fault]:
-    """A comment in generated SQL has a space after its dashes, and so is no flag."""
+    """A comment in generated SQL has a space after its dashes, and so is no flag. A brace
+    that follows a letter or a bracket is LaTeX's."""
     for token in TOKEN.finditer(source):
         if not token[0].startswith('"'):
             continue
         text = re.sub(r'(?<!\\)"\s*"', "", token[0])
         for flag in re.findall(r"(?<![-!])--([a-zA-Z][\w-]*|%s)", text):
             yield token.start(), f"write --{flag} as {{{flag}}}; see src/base/message.h"
-        for name in re.findall(r"\{([a-zA-Z][\w-]*)(?: [^{};]*)?\}", text):
+        for name in re.findall(r"(?<![a-z\]])\{([a-zA-Z][\w-]*)(?: [^{};]*)?\}", text):
             if name not in option_names():
                 yield token.start(), f"{{{name}}} is no option"
 

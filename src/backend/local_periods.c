@@ -4,6 +4,7 @@
 
 #include "backend/local.h"
 #include "base/number.h"
+#include "base/search.h"
 
 typedef struct {
     double time, weight;
@@ -102,13 +103,7 @@ static int32_t place_cuts(const Timeline *timeline, Resampling how, double *cuts
 }
 
 static int32_t period_of(const LocalFolds *own, double time) {
-    int32_t low = 0;
-    for (int32_t high = own->folds.count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (own->cuts[middle] <= time) low = middle + 1;
-        else high = middle;
-    }
-    return low - 1;
+    return (int32_t)cuts_reached(own->cuts, own->folds.count, time) - 1;
 }
 
 static const char *time_text(Arena *arena, const ModelFrame *frame, int64_t row) {

@@ -2,6 +2,8 @@
 #ifndef ODDS_BASE_TEXT_H
 #define ODDS_BASE_TEXT_H
 
+#include <string.h>
+
 #include "base/arena.h"
 
 typedef struct {
@@ -56,6 +58,12 @@ Excerpt excerpt(Span span);
 /* The ending of an English plural: "" or "s". */
 static inline const char *plural(double count) {
     return count == 1 ? "" : "s";
+}
+
+/* Copies a text to `to`, and returns where its zero byte is. */
+static inline char *text_append(char *to, const char *text) {
+    size_t length = strlen(text);
+    return (char *)memcpy(to, text, length + 1) + length;
 }
 
 #endif

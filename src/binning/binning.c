@@ -134,7 +134,7 @@ static void pool(const double *values, const double *shares, int32_t first, int3
     struct {
         double mean, share;
         int32_t end;
-    } pools[MOST_CELLS];
+    } pools[MOST_CELLS] = {0};
     int32_t count = 0;
     for (int32_t k = first; k < end; k++) {
         double mean = values[k], share = shares[k];

@@ -2,6 +2,7 @@
  * a number come first, and unseen text last. */
 #include <string.h>
 
+#include "base/text.h"
 #include "export/script.h"
 #include "export/targets.h"
 #include "model/score.h"
@@ -20,7 +21,7 @@ static const char *escaped(Pmml *pmml, const char *text) {
     char *copy = piece_room(pmml->script.job, text, sizeof "&quot;"), *end = copy;
     for (const char *at = text; copy && *at; at++) {
         const char *sign = strchr(SIGNS, *at);
-        if (sign) end = stpcpy(end, ENTITIES[sign - SIGNS]);
+        if (sign) end = text_append(end, ENTITIES[sign - SIGNS]);
         else *end++ = *at;
     }
     return copy ? copy : "";

@@ -130,7 +130,7 @@ odds_status sql_put_breakdown(Query *query, const Breakdown *breakdown, ResultNa
     int32_t count = 0;
     for (int32_t c = 0; breakdown->reasons && c < components->count; c++)
         if (breakdown->texts[c]) candidates[count++] = &components->items[c];
-    qsort((void *)candidates, (size_t)count, sizeof *candidates, by_name);
+    qsort((void *)candidates, (size_t)count, sizeof(const Component *), by_name);
     put(script, query->choice == DIALECT_DUCKDB ? "SELECT t.* EXCLUDE (" SQL_SCORE_COLUMN ")"
                                                 : "SELECT t.*");
     for (int rank = -breakdown->points; rank < breakdown->reasons; rank++) {

@@ -41,7 +41,7 @@ static double variance_of(const Pairing *pairing, const Mean *means, int count, 
     }
     for (int32_t g = 0; g < pairing->groups.count; g++) {
         double influence = 0, weight = 0;
-        for (const Mean *mean = means; mean < means + count; mean++) {
+        for (const Mean *mean = means; mean < means + count && mean->by_group; mean++) {
             Total own = mean->by_group[g], all = mean->all;
             influence += (own.sum - own.weight * all.sum / all.weight) / all.weight;
             weight += own.weight;

@@ -244,6 +244,10 @@ static odds_status raise_notices(Job *job, const Run *run, const Monitoring *mon
                        figure_percent(model->training.positives / model->training.rows).text,
                        figure_percent(model->training.prior).text));
     bool dated = options_given(options, "period") || options_given(options, "date-order");
+    if (run->periods.has_day_counts && !run->periods.has_dates)
+        TRY(job_notice(job, "date", NULL,
+                       "{time} may hold a spreadsheet's dates, as counts of days; to read them so, "
+                       "give {period month}"));
     if (dated && !run->periods.has_dates)
         TRY(job_notice(job, "unused-option", NULL,
                        "{period} and {date-order} have no effect without dates in {time}"));
@@ -302,7 +306,8 @@ odds_status monitor(Job *job, const Options *options, const odds_model *model,
     *monitoring = (Monitoring){model, options->measure.by, options->frame.time,
                                .max_psi = options->monitor.max_psi};
     Run run = {{options, model, .by = NONE},
-               .periods = {options->frame.time ? "time" : "by", .length = options->monitor.period}};
+               .periods = {options->frame.time ? "time" : "by", .length = options->monitor.period,
+                           options_given(options, "period")}};
     odds_status status = run_monitor(job, data, &run, monitoring);
     labelled_rows_close(&run.rows);
     dictionary_free(&run.periods.names);

@@ -4,28 +4,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/number.h"
 #include "table/dates.h"
 #include "table/times.h"
 
-enum { DAY = 86400 };
+enum { DAY = 86400, DAY_COUNT_OF_1970 = 25569 };
 
 /* A week goes by its Monday. */
 static NumberText period_name(double seconds, Period length) {
     double days = floor(seconds / DAY);
     if (length == PERIOD_WEEK) days = floor((days + 3) / 7) * 7 - 3;
-    struct tm date = {0};
-    gmtime_r(&(time_t){(time_t)days * DAY}, &date);
+    CalendarDay date = calendar_day(days);
     NumberText name;
-    int year = date.tm_year + 1900;
     if (length == PERIOD_QUARTER)
-        (void)snprintf(name.text, sizeof name.text, "%04d-Q%d", year % 10000,
-                       date.tm_mon / 3 % 4 + 1);
+        (void)snprintf(name.text, sizeof name.text, "%04d-Q%d", date.year, (date.month + 2) / 3);
     else
-        (void)snprintf(name.text, sizeof name.text, "%04d-%02d-%02d", year % 10000,
-                       date.tm_mon % 12 + 1, date.tm_mday % 32);
+        (void)snprintf(name.text, sizeof name.text, "%04d-%02d-%02d", date.year, date.month,
+                       date.day);
     if (length == PERIOD_MONTH) name.text[strlen("2024-01")] = 0;
     if (length == PERIOD_YEAR) name.text[strlen("2024")] = 0;
     return name;
@@ -41,6 +37,17 @@ static odds_status number_name(Job *job, Periods *periods, const Column *column,
                 ADVICE(periods->has_dates
                            ? "give a longer {period}"
                            : "make a column of bands from it, or give dates to {time}"));
+}
+
+/* 20240131; or a spreadsheet's 45322, which is a date only if the user speaks of periods. */
+static double seconds_of_number(Periods *periods, double number) {
+    periods->has_day_counts |= is_day_count(number);
+    if (is_day_count(number) && periods->asked) return (number - DAY_COUNT_OF_1970) * DAY;
+    if (!is_date_number(number)) return NAN;
+    char dashed[40];
+    int day = (int)number;
+    (void)snprintf(dashed, sizeof dashed, "%d-%02d-%02d", day / 10000, day / 100 % 100, day % 100);
+    return date_seconds(dashed, YEAR_FIRST);
 }
 
 odds_status periods_of_rows(Job *job, Periods *periods, const Table *table, int32_t index,
@@ -64,13 +71,8 @@ odds_status periods_of_rows(Job *job, Periods *periods, const Table *table, int3
         if (*known < 0) {
             const char *name = code < 0 ? MISSING_LEVEL : column->levels[code];
             double seconds = times && code >= 0 ? times[row] : (double)NAN;
-            if (timed && !times && number_parse(name, &number) && is_date_number(number)) {
-                char dashed[40];
-                int day = (int)number;
-                (void)snprintf(dashed, sizeof dashed, "%d-%02d-%02d", day / 10000, day / 100 % 100,
-                               day % 100);
-                seconds = date_seconds(dashed, YEAR_FIRST);
-            }
+            if (timed && !times && number_parse(name, &number))
+                seconds = seconds_of_number(periods, number);
             periods->has_dates |= !isnan(seconds);
             TRY(number_name(job, periods, column,
                             isnan(seconds) ? name : period_name(seconds, periods->length).text,

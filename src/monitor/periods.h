@@ -5,16 +5,17 @@
 #include "base/dictionary.h"
 #include "table/categories.h"
 
-/* It starts zeroed but for the first two members. dictionary_free ends `names`. */
+/* It starts zeroed but for the first three members. dictionary_free ends `names`. */
 typedef struct {
     const char *option;
     Period length;
+    bool asked; /* the option "period" was given */
+    bool has_dates, has_day_counts;
     Dictionary names;
-    bool has_dates;
 } Periods;
 
 /* For a column that was read as text. The array is in job->scratch. */
-odds_status periods_of_rows(Job *job, Periods *periods, const Table *table, int32_t column,
+odds_status periods_of_rows(Job *job, Periods *periods, const Table *table, int32_t index,
                             const int32_t **of_row);
 
 /* Their numbers, in the order of their names; in job->scratch. */

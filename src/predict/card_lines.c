@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "model/score.h"
 
 /* The categories of one input: its levels, bins, or 0 and 1; then any special values; and last the
@@ -22,7 +23,7 @@ static const char *members_of(Arena *arena, const Input *input, int32_t level) {
     char *name = NEW(arena, char, (int64_t)size), *end = name;
     for (int32_t k = 0; name && k < groups->count; k++)
         if (groups->level_of[k] == level)
-            end = stpcpy(stpcpy(end, end > name ? " | " : ""), groups->members[k]);
+            end = text_append(text_append(end, end > name ? " | " : ""), groups->members[k]);
     return name;
 }
 

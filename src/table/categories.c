@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/search.h"
 #include "base/spool.h"
 #include "base/weights.h"
 
@@ -20,13 +21,8 @@ odds_status categories_choose(Job *job, Table *table, const char *option, const 
 
 /* The place of x among rising values, or where it would go. */
 static int32_t place_of(const double *values, int32_t count, double x) {
-    int32_t low = 0;
-    for (int32_t high = count; low < high;) {
-        int32_t middle = (low + high) / 2;
-        if (values[middle] < x) low = middle + 1;
-        else high = middle;
-    }
-    return low;
+    int32_t reached = (int32_t)cuts_reached(values, count, x);
+    return reached - (reached && values[reached - 1] == x);
 }
 
 /* It stops at one more than the limit. */

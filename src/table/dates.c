@@ -196,3 +196,12 @@ bool is_date_number(double number) {
 bool is_day_count(double number) {
     return number >= 10000 && number <= 60000 && number == trunc(number);
 }
+
+/* Years start in March here, so that the leap day is the last, and five months have 153 days. */
+CalendarDay calendar_day(double days) {
+    int64_t left = 4 * ((int64_t)days + 719468) + 3, centuries = left / 146097;
+    left = left % 146097 / 4 * 4 + 3;
+    int64_t fifths = 5 * (left % 1461 / 4) + 2, months = fifths / 153;
+    return (CalendarDay){(int16_t)(100 * centuries + left / 1461 + months / 10),
+                         (uint8_t)((months + 2) % 12 + 1), (uint8_t)(fifths % 153 / 5 + 1)};
+}

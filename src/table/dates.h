@@ -18,4 +18,12 @@ bool is_date_number(double number);
 /* 45322: a spreadsheet's count of days, for the years 1927 to 2064. */
 bool is_day_count(double number);
 
+typedef struct {
+    int16_t year;
+    uint8_t month, day; /* from 1 */
+} CalendarDay;
+
+/* Of a whole number of days since 1970, in the years that date_seconds reads. */
+CalendarDay calendar_day(double days);
+
 #endif

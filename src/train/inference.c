@@ -222,9 +222,10 @@ static odds_status check_clusters(Job *job, const ModelFrame *frame, double clus
                       EXCERPT(name), (int)clusters);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `inference`
+// NOLINTBEGIN(readability-non-const-parameter): it is written through `inference`
 odds_status infer_intervals(Job *job, const Estimate *estimate, const Covariance *covariance,
                             odds_model *model, double *missing_information) {
+    // NOLINTEND(readability-non-const-parameter)
     double level = model->training.level;
     Inference inference = {job,
                            estimate,

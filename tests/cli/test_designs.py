@@ -241,7 +241,7 @@ def test_with_next_to_nothing_missing_imputing_gives_the_complete_fit(oddsmith, 
 
 
 def test_unseen_rows_are_filled_without_their_outcome(oddsmith):
-    """Were their outcomes used, the rows that lack the marker would be ranked as well as the rest."""
+    """Were their outcomes used, rows without the marker would be ranked as well as the rest."""
     table = cohort(1000)
     lacking = np.arange(1000) % 2
     table = {

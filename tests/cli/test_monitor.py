@@ -95,6 +95,7 @@ def test_calibrating_moves_no_row_to_another_bin(oddsmith):
         ("--time day", ["2024-11", "2024-12", "2025-01", "(missing)"]),
         ("--time stamp --period quarter", ["2024-Q4", "2025-Q1", "(missing)"]),
         ("--time day --period week", ["2024-11-25", "2024-12-30", "(missing)"]),
+        ("--time serial --period day", ["2000-02-29", "2024-12-31", "2025-01-01", "(missing)"]),
         ("--by wave", ["2", "9", "10", "(missing)"]),
     ],
 )
@@ -103,6 +104,7 @@ def test_a_period_is_its_rows_alone(oddsmith, shifted, flags, groups):
     extra = {
         "day": ["2025-01-01", "2024-11-30", "2024-12-31", None],
         "stamp": [20250101, 20241130, 20241231, None],
+        "serial": [45658, 36585, 45657, None],
         "wave": [10, 2, 9, None],
     }
     oddsmith.write("dated.csv", now | {name: cells * 150 for name, cells in extra.items()})

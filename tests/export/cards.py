@@ -8,7 +8,8 @@ from tests.cli.applicants import CARD, CODE, applicants, newcomers
 SPECIAL = f"--special income={CODE},-1"
 CARDS = {
     "learnt": CARD,
-    "crossed": f"{SPECIAL} --features income,job,owner --bin income:30000,50000 --interact income:owner --interact job:owner",
+    "crossed": f"{SPECIAL} --features income,job,owner --bin income:30000,50000 "
+    "--interact income:owner --interact job:owner",
 }
 WORDING = '--reasons 3 --reason-text "income=It\'s <low>, or unknown" --not-reason job'
 SCALES = ["", "--higher riskier --max-points 6"]

@@ -1,4 +1,4 @@
-"""Scorecards with learnt bins: their scales, their rounding, and their points and reasons in SQL."""
+"""Scorecards: their scales, their rounding, and their points and reasons in SQL."""
 
 import sqlite3
 from contextlib import closing
