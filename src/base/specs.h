@@ -87,7 +87,8 @@ typedef struct {
     char quote;     /* 0 when not given */
     Decimal decimal;
     Switch header, numeric_booleans;
-    int64_t skip; /* -1 when not given */
+    int64_t skip;        /* -1 when not given */
+    int64_t header_rows; /* 0 when not given */
     const char *encoding;
     TextList na;
     DateOrder date_order;

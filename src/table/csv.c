@@ -211,7 +211,11 @@ static odds_status read_window(Job *job, Csv *csv, bool whole) {
     return round.fetched;
 }
 
-static odds_status notice_repeated_header(Job *job, const Csv *csv) {
+static odds_status notice_left_out(Job *job, const Csv *csv) {
+    if (csv->stream->notes_line)
+        TRY(job_notice(job, "notes", NULL,
+                       "%s: the table ends before line %lld, and what follows is left out",
+                       csv->table.layout.file, (long long)csv->stream->notes_line));
     if (!csv->stream->repeated_header_line) return ODDS_OK;
     return job_notice(job, "repeated-header", NULL,
                       "%s repeats its header, first on line %lld; such lines are left out",
@@ -246,7 +250,7 @@ odds_status csv_read_all(Job *job, Csv *csv) {
     }
     budget_commit(job, &csv->footprint);
     TRY(csv_notice_swallowed(job, csv));
-    return notice_repeated_header(job, csv);
+    return notice_left_out(job, csv);
 }
 
 odds_status csv_read_batch(Job *job, Csv *csv) {
@@ -261,13 +265,13 @@ odds_status csv_read_batch(Job *job, Csv *csv) {
             column->missing = column->level_count = 0;
             column->missing_spellings = NULL;
         }
-        return ODDS_OK;
+        return notice_left_out(job, csv);
     }
     TRY(notice_empty_row(job, csv));
     TRY(read_window(job, csv, false));
     TRY(csv_settle(job, csv, false, &again));
     TRY(csv_notice_swallowed(job, csv));
-    return notice_repeated_header(job, csv);
+    return notice_left_out(job, csv);
 }
 
 void csv_free(Csv *csv) {

@@ -3,10 +3,8 @@
 #include "table/bounds.h"
 #include "table/csv.h"
 #include "table/decimal.h"
+#include "table/notes.h"
 #include "table/plain_cells.h"
-
-static const char *const TOTAL_LABELS[] = {"total",   "totals", "grand total", "sum",
-                                           "overall", "summe",  "gesamt",      "totale"};
 
 static bool fail(Worker *worker, RowFault kind, int64_t row, int64_t fields) {
     worker->fault = (Fault){kind, row, fields};
@@ -25,15 +23,6 @@ static int32_t spelling_code(Worker *worker, int32_t column, Cell cell) {
     memcpy(worker->key, &column, sizeof column);
     Span text = cell_unescape(cell, worker->key + sizeof column);
     return dictionary_add(&worker->spellings, worker->key, sizeof column + text.length);
-}
-
-static bool is_total_label(Span text) {
-    text.length -= text.length && text.text[text.length - 1] == ':';
-    for (size_t i = 0; i < sizeof TOTAL_LABELS / sizeof *TOTAL_LABELS; i++)
-        if (strlen(TOTAL_LABELS[i]) == text.length &&
-            text_spans_alike(text.text, text.length, TOTAL_LABELS[i], text.length))
-            return true;
-    return false;
 }
 
 /* With no mark proven, 1.234 has a decimal point, except in the semicolon files of the countries

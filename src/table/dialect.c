@@ -4,6 +4,7 @@
 
 #include "table/bounds.h"
 #include "table/convert.h"
+#include "table/notes.h"
 #include "table/numeral.h"
 
 /* The first wins a tie. */
@@ -13,7 +14,11 @@ static const struct {
 } DELIMITERS[] = {{'\t', "tab"},  {';', "semicolon"},    {'|', "pipe"},
                   {',', "comma"}, {ANY_BLANKS, "space"}, {ONE_COLUMN, NULL}};
 
-enum { DELIMITER_COUNT = sizeof DELIMITERS / sizeof *DELIMITERS, KEPT_COMMENTS = 2 };
+enum {
+    DELIMITER_COUNT = sizeof DELIMITERS / sizeof *DELIMITERS,
+    KEPT_COMMENTS = 2,
+    LINES_ABOVE_FENCE = 4
+};
 
 static const char *delimiter_name(Arena *arena, char delimiter) {
     for (int i = 0; i < DELIMITER_COUNT; i++)
@@ -35,6 +40,16 @@ static char take_declared_delimiter(Stream *stream) {
     if (delimiter == '"' || !row_is_empty(rest, (Syntax){delimiter, '"'})) return 0;
     stream_skip_to(stream, lines.at, lines.line);
     return delimiter;
+}
+
+static void pass_fence(Stream *stream) {
+    RowScanner lines = rows_in(stream->rest, stream->line, PLAIN_LINES, stream->ended);
+    Row row;
+    for (int k = 0; k < LINES_ABOVE_FENCE && !stream->fenced && rows_next(&lines, &row); k++) {
+        stream->fenced = is_fence(row.text);
+        if (stream->fenced) stream_skip_to(stream, lines.at, lines.line);
+        else if (k && span_trim(row.text).length) break; /* one line may introduce it */
+    }
 }
 
 /* A preamble may be longer than the sample. Its last lines stay, since one may be the header; and
@@ -113,12 +128,13 @@ static odds_status make_columns(Job *job, Arena *arena, Row first, Syntax syntax
     return ODDS_OK;
 }
 
-static void pass_header(Arena *arena, Stream *stream, const SampleRow *first, bool header) {
+static void pass_header(Arena *arena, Stream *stream, const SampleRow *first, int64_t header_rows) {
     stream_skip_to(stream, first->row.text.text, first->row.line);
-    if (!header) return;
+    if (!header_rows) return;
     RowScanner scanner = rows_in(stream->rest, stream->line, stream->syntax, stream->ended);
     Row row;
     if (!rows_next(&scanner, &row)) return;
+    for (Row other; --header_rows && rows_next(&scanner, &other);) continue;
     stream_skip_to(stream, scanner.at, scanner.line);
     if (first->words < 2) return; /* a row of data could be the same */
     const char *copy = arena_span(arena, row.text.text, row.text.length);
@@ -138,6 +154,7 @@ static odds_status refuse_no_rows(Job *job, Stream *stream) {
 
 static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints *hints,
                              Table *table, int32_t *most_fields) {
+    pass_fence(stream);
     char delimiter = take_declared_delimiter(stream);
     if (job->reading->delimiter) delimiter = job->reading->delimiter;
     stream->syntax.quote = '"';
@@ -154,7 +171,9 @@ static odds_status recognise(Job *job, Arena *arena, Stream *stream, const Hints
     Shape shape;
     TRY(shape_find(job, table->layout.file, &sample, &shape));
     TRY(make_columns(job, arena, sample.rows[shape.first].row, stream->syntax, &shape, table));
-    pass_header(arena, stream, &sample.rows[shape.first], shape.header);
+    pass_header(arena, stream, &sample.rows[shape.first],
+                job->reading->header_rows ? job->reading->header_rows : shape.header);
+    stream->width = shape.width;
     stream->shortest_row = (size_t)shape.width - 1;
     *most_fields = shape.most_fields;
     table->layout.delimiter = delimiter_name(arena, delimiter);

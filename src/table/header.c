@@ -5,6 +5,8 @@
 
 #include "table/numeral.h"
 
+enum { MOST_MORE_HEADERS = 2 };
+
 typedef struct {
     const Sample *sample;
     int32_t body;  /* the rows from here on are taken for data, to learn the columns from */
@@ -194,6 +196,37 @@ static Switch judge_header(const Survey *survey, int32_t index) {
     return 2 * levels >= row->words ? SWITCH_OFF : SWITCH_ON;
 }
 
+/* Units, or a survey's questions: words above columns that hold only numbers further down, and none
+ * that comes again in its column. */
+static bool is_more_header(const Survey *survey, int32_t index) {
+    const Sample *sample = survey->sample;
+    const SampleRow *row = &sample->rows[index];
+    if (index >= survey->body || row->after_empty || row->comment) return false;
+    if (span_starts_with(row->cells[0].text, "{\"\"ImportId")) return true;
+    int32_t words = above_numbers(survey, row, CELL_WORD);
+    if (row->numbers || !words || 2 * words < survey->numeric_count ||
+        recurring_cells(sample, index, CELL_WORD))
+        return false;
+    for (int32_t i = index + MOST_MORE_HEADERS; i < sample->count; i++)
+        if (above_numbers(survey, &sample->rows[i], CELL_WORD)) return false;
+    return true;
+}
+
+static odds_status refuse_more_headers(Job *job, const char *file, const Survey *survey,
+                                       int32_t first) {
+    int more = 0;
+    for (int k = 1; k <= MOST_MORE_HEADERS && first + k < survey->sample->count; k++)
+        if (is_more_header(survey, first + k) &&
+            (more == k - 1 || survey->sample->rows[first + k].cells[0].text.text[0] == '{'))
+            more = k;
+    if (!more) return ODDS_OK;
+    Row row = survey->sample->rows[first + 1].row;
+    return FAIL(job, ODDS_BAD_DATA,
+                "%s, line %lld: '%s' looks like units or questions, not data; give {header-rows "
+                "%d}, or if it is data, {header-rows 1}",
+                file, (long long)row.line, excerpt(row.text).text, more + 1);
+}
+
 /* Empty fields at the end of every row are no columns. */
 static void measure(const Sample *sample, Shape *shape) {
     const SampleRow *first = &sample->rows[shape->first];
@@ -219,6 +252,9 @@ odds_status shape_find(Job *job, const char *file, const Sample *sample, Shape *
     survey_columns(&survey);
     *shape = (Shape){.first = job->reading->skip >= 0 ? 0 : find_start(&survey)};
     Switch header = job->reading->header;
+    if (job->reading->header_rows && header == SWITCH_OFF)
+        return FAIL(job, ODDS_BAD_USAGE, "{header-rows} cannot go with {no-header}");
+    if (job->reading->header_rows) header = SWITCH_ON;
     if (header == SWITCH_UNSET) header = judge_header(&survey, shape->first);
     if (header == SWITCH_UNSET)
         return FAIL(job, ODDS_BAD_DATA,
@@ -229,5 +265,7 @@ odds_status shape_find(Job *job, const char *file, const Sample *sample, Shape *
     shape->header = header == SWITCH_ON;
     shape->row_names = shape->header && leaves_out_row_names(&survey, shape->first);
     measure(sample, shape);
-    return ODDS_OK;
+    return shape->header && !job->reading->header_rows
+               ? refuse_more_headers(job, file, &survey, shape->first)
+               : ODDS_OK;
 }

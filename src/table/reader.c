@@ -46,6 +46,7 @@ static odds_status check_libsvm_options(Job *job, const char *file) {
                     file);
     const char *unused = spec->delimiter                  ? "{delimiter}"
                          : spec->header == SWITCH_ON      ? "{header}"
+                         : spec->header_rows              ? "{header-rows}"
                          : spec->decimal == DECIMAL_COMMA ? "{decimal}"
                                                           : NULL;
     if (!unused) return ODDS_OK;
@@ -59,14 +60,16 @@ odds_status reader_open(Job *job, const odds_data *data, const ReadPlan *plan, R
     if (!data) return FAIL(job, ODDS_BAD_USAGE, "the data is NULL");
     reader->plan = *plan;
     TRY(missing_list_make(job, &reader->arena, plan->na, &reader->missing));
-    if (!data_path(data) && job->reading->quote && !job->has_test_file)
-        return FAIL(job, ODDS_BAD_USAGE, "{quote} is for a file of text, not for data in memory");
+    if (!data_path(data) && (job->reading->quote || job->reading->header_rows) &&
+        !job->has_test_file)
+        return FAIL(job, ODDS_BAD_USAGE, "{%s} is for a file of text, not for data in memory",
+                    job->reading->quote ? "quote" : "header-rows");
     if (!data_path(data)) return open_view(job, data_table(data), reader);
 
     job_stage(job, "reading", -1);
     TRY(stream_open(job, data_path(data), &reader->stream));
     const ReadSpec *spec = job->reading;
-    bool csv_implied = spec->delimiter || spec->header == SWITCH_ON;
+    bool csv_implied = spec->delimiter || spec->header_rows || spec->header == SWITCH_ON;
     bool libsvm = spec->format == FORMAT_AUTO ? !csv_implied && libsvm_recognise(&reader->stream)
                                               : spec->format == FORMAT_LIBSVM;
     reader->from = libsvm ? FROM_LIBSVM : FROM_CSV;

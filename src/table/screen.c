@@ -203,19 +203,42 @@ odds_status column_screen(Job *job, const Table *table, int32_t column, const do
     return job_poll(job, false);
 }
 
+/* Without a full stop after a letter, and with full-width signs as their plain twins. */
+static Span plain_spelling(const char *level, char *buffer) {
+    size_t length = 0;
+    for (const unsigned char *at = (const unsigned char *)level; *at; at++) {
+        int wide =
+            at[0] == 0xEF && (at[1] == 0xBC || at[1] == 0xBD) ? (at[1] & 1) * 64 + (at[2] & 63) : 0;
+        bool narrowed = wide >= 1 && wide <= '~' - ' '; /* U+FF01 to U+FF5E */
+        buffer[length++] = (char)(narrowed ? wide + ' ' : *at);
+        at += narrowed ? 2 : 0;
+    }
+    bool stop = length > 1 && buffer[length - 1] == '.' && (unsigned char)buffer[length - 2] >= 'A';
+    return (Span){buffer, length - stop};
+}
+
 odds_status column_notice_similar_levels(Job *job, const Column *column) {
+    size_t longest = 0;
+    for (int32_t k = 0; k < column->level_count; k++)
+        if (strlen(column->levels[k]) > longest) longest = strlen(column->levels[k]);
+    char *buffer = NEW(&job->scratch, char, (int64_t)longest + 1);
+    CHECK_MEMORY(job, &job->scratch);
     Dictionary folded = {.ignore_case = true};
     odds_status status = ODDS_OK;
     for (int32_t k = 0; k < column->level_count; k++) {
         const char *level = column->levels[k];
-        int32_t first = dictionary_add(&folded, level, strlen(level));
+        Span plain = plain_spelling(level, buffer);
+        int32_t first = dictionary_add(&folded, plain.text, plain.length);
         if (first == k) continue;
         if (first < 0) status = OUT_OF_MEMORY(job);
         else
             status = job_notice(job, "similar-levels", column->name,
-                                "%s has the levels '%s' and '%s', which differ only in case "
-                                "and are kept apart; spell them alike if they are one",
-                                column->name, EXCERPT(column->levels[first]), EXCERPT(level));
+                                "%s has the levels '%s' and '%s', which differ only in %s and are "
+                                "kept apart; spell them alike if they are one",
+                                column->name, EXCERPT(column->levels[first]), EXCERPT(level),
+                                text_alike(column->levels[first], level)
+                                    ? "case"
+                                    : "a full stop or the letters' width");
         break;
     }
     dictionary_free(&folded);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "table/bounds.h"
+#include "table/notes.h"
 
 /* The fuzzers make it small, so that short inputs cross its edge. */
 #ifndef WINDOW_BYTES
@@ -17,6 +18,10 @@ static const struct {
 } OTHER_FORMATS[] = {
     {"PK\3\4", "a zip archive or a workbook (.xlsx, .ods); unpack it or save the sheet as CSV"},
     {"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save the sheet as CSV"},
+    {"<stata_dta>", "a Stata file; save it as CSV"},
+    {"$FL2@(#)", "an SPSS file; save it as CSV"},
+    {"$FL3@(#)", "an SPSS file; save it as CSV"},
+    {"HEADER RECORD*******LIB", "a SAS transport file; save it as CSV"},
     {"PAR1\x15", "a Parquet file; save it as CSV"},
     {"ARROW1", "an Arrow file; save it as CSV"},
     {"SQLite format 3", "an SQLite database; export the table as CSV"},
@@ -40,6 +45,9 @@ static odds_status refuse_other_formats(Job *job, const Stream *stream) {
         if (job->reading->format == FORMAT_AUTO && span_starts_with(start, OTHER_FORMATS[i].magic))
             return FAIL(job, ODDS_BAD_DATA, "%s is %s", name, ADVICE(OTHER_FORMATS[i].what));
     if (start.length > SNIFFED_BYTES) start.length = SNIFFED_BYTES;
+    if (start.length == SNIFFED_BYTES &&
+        memcmp(start.text + 12, "\xc2\xea\x81\x60\xb3\x14\x11\xcf", 8) == 0)
+        return FAIL(job, ODDS_BAD_DATA, "%s is a SAS file; save it as CSV", name);
     if (start.length == SNIFFED_BYTES && memcmp(start.text + 257, "ustar", 5) == 0)
         return FAIL(job, ODDS_BAD_DATA, "%s is a tar archive; unpack it", name);
     RowScanner lines = rows_in(start, 1, PLAIN_LINES, true);
@@ -119,6 +127,13 @@ static bool repeats_header(const Stream *stream, Span row) {
            memcmp(row.text, header.text, header.length) == 0;
 }
 
+/* An empty line sets notes apart only where the rows are not themselves spaced so. */
+static bool may_start_notes(const Stream *stream, const RowScanner *scanner, Row row) {
+    if (scanner->end - row.text.text > MOST_NOTE_BYTES) return false;
+    return (stream->width > 1 && stream->after_empty && stream->close_above) ||
+           (stream->fenced && is_fence(row.text));
+}
+
 static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Window *window) {
     char delimiter = stream->syntax.delimiter;
     for (Row row; rows_next(scanner, &row);) {
@@ -126,8 +141,23 @@ static odds_status take_rows(Job *job, Stream *stream, RowScanner *scanner, Wind
             if (!stream->all_missing_line &&
                 (delimiter == ONE_COLUMN || memchr(row.text.text, delimiter, row.text.length)))
                 stream->all_missing_line = row.line;
+            stream->after_empty = true;
             continue;
         }
+        if (may_start_notes(stream, scanner, row)) {
+            if (!stream->ended && window->row_count) { /* the next window will show the end */
+                stream_skip_to(stream, row.text.text, row.line);
+                return ODDS_OK;
+            }
+            Span rest = {row.text.text, (size_t)(scanner->end - row.text.text)};
+            if (stream->ended && are_notes(rest, stream->syntax, stream->width)) {
+                stream->notes_line = row.line;
+                stream_skip_to(stream, scanner->end, row.line);
+                return ODDS_OK;
+            }
+        }
+        stream->close_above = !stream->after_empty;
+        stream->after_empty = false;
         if (row.line == stream->left_out_line) continue;
         if (repeats_header(stream, row.text)) {
             if (!stream->repeated_header_line) stream->repeated_header_line = row.line;
@@ -176,6 +206,7 @@ void stream_mark(const Job *job, Stream *stream) {
 
 odds_status stream_rewind(Job *job, Stream *stream) {
     stream->line = stream->marked_line;
+    stream->after_empty = stream->close_above = false;
     stream->rest.length = 0;
     if (stream->marked.text) {
         stream->rest = stream->marked;

@@ -37,6 +37,13 @@ typedef struct {
 
     int64_t repeated_header_line; /* the first, or 0 */
     int64_t all_missing_line;     /* the first empty row that could be all missing values, or 0 */
+    int64_t notes_line;           /* where the notes below the table start, or 0 */
+    bool fenced;                  /* the table began within a Markdown fence */
+
+    int32_t width;    /* the table's, if notes may follow it; set with `syntax` */
+    bool after_empty; /* the last line passed was empty */
+    bool close_above; /* the last row taken came straight after another, or the header */
+
     int64_t marked_line;
     Span marked; /* a text that was all read by then stays in window 0, and needs no rereading */
     Window windows[2];

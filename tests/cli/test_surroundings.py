@@ -1,0 +1,104 @@
+"""What stands around a table: rows under its header, notes below it, and Markdown fences."""
+
+import pytest
+
+from tests.cli.notices import codes
+
+HEADER = "name,dose,arm,y\n"
+ROWS = "".join(f"p{k},{k % 7},{'ab'[k % 2]},{int(k % 3 == 0)}\n" for k in range(40))
+FIT = "fit t.csv -t y --features dose,arm --cv 0"
+
+
+def fitted(oddsmith, text, flags=""):
+    oddsmith.write("t.csv", text)
+    return oddsmith.json(f"{FIT} {flags}")
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("", "\nExported 2024-05-01\n"),
+        ("", "\n\nTotal amount in code 1: 123456\nSource: the clinic, 2024\n"),
+        ("", ",,,\nTotal,115,,14\nDoses are in mg,,,\n"),
+        ("", "\n* estimated"),
+        ("```csv\n", "```\n"),
+        ("Here is the table:\n\n```\n", "```\n\nLet me know if it helps.\n"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_notes_and_fences_are_left_out_with_a_notice(oddsmith, above, below, line_end):
+    clean = fitted(oddsmith, HEADER + ROWS, "-o m.json")
+    result = fitted(oddsmith, (above + HEADER + ROWS + below).replace("\n", line_end))
+    assert result["coefficients"] == clean["coefficients"]
+    assert codes(result) - codes(clean) == {"notes"}
+    done = oddsmith.run("predict t.csv -m m.json")
+    assert (
+        done.stdout.count("\n") == 41
+        and "[notes]" in done.stderr
+        and "empty-row" not in done.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS + "p41,3",
+        ROWS + "\np41,3",
+        ROWS.replace("\n", "\n\n") + "p4",
+        ROWS + "\nA note\n" + ROWS,
+    ],
+)
+def test_a_row_that_is_cut_short_stays_an_error(oddsmith, rows):
+    oddsmith.write("t.csv", HEADER + rows)
+    assert "where the header has 4" in oddsmith.refusal(FIT, 1)
+
+
+def test_rows_after_an_empty_line_stay_rows(oddsmith):
+    result = fitted(oddsmith, HEADER + ROWS + "\nAnn Lee,3,a,1\np42,,,0\n")
+    assert result["rows"] == 42 and "notes" not in codes(result)
+
+
+@pytest.mark.parametrize("slack", [-9000, -20, -1, 0, 1, 20])
+def test_notes_at_the_edge_of_what_is_read_at_once(oddsmith, slack):
+    row, size = "p,1,a,1\np,2,b,0\n", (2 << 20) + slack - len(HEADER)
+    count, spare = divmod(size, len(row))
+    text = HEADER + "p" * spare + row * count + "\nA first note\nA second note\n"
+    assert fitted(oddsmith, text, "--no-checks")["rows"] == 2 * count
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        [",mg,,\n"],
+        ["Who?,How much?,Which arm?,Did it help?\n", '"{""ImportId"":""Q1""}",q2,q3,q4\n'],
+    ],
+)
+def test_rows_under_the_header_name_their_flag(oddsmith, more):
+    clean, flag = fitted(oddsmith, HEADER + ROWS), f"--header-rows {len(more) + 1}"
+    oddsmith.write("t.csv", HEADER + "".join(more) + ROWS)
+    assert f"give {flag}" in oddsmith.refusal(FIT, 1)
+    assert oddsmith.json(f"{FIT} {flag}")["coefficients"] == clean["coefficients"]
+    assert "--no-header" in oddsmith.refusal(f"{FIT} {flag} --no-header", 2)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [("male", "male.", True), ("male", "\uff4d\uff41\uff4c\uff45", True), ("A+", "A-", False)],
+)
+def test_levels_that_look_alike_are_pointed_out(oddsmith, first, second, alike):
+    result = oddsmith.fit({"g": [first, second, "other"] * 8, "y": [0, 1] * 12})
+    assert ("similar-levels" in codes(result)) == alike
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [
+        (b"<stata_dta><header>", "Stata"),
+        (b"$FL2@(#) SPSS DATA FILE", "SPSS"),
+        (b"HEADER RECORD*******LIBRARY", "SAS"),
+        (bytes(12) + bytes.fromhex("c2ea8160b31411cf"), "SAS"),
+    ],
+)
+def test_a_statistics_packages_file_is_refused_by_its_name(oddsmith, start, name):
+    oddsmith.write("t.csv", start + bytes(1000))
+    assert name in oddsmith.refusal(FIT, 1)
