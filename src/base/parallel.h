@@ -14,6 +14,14 @@ typedef void (*Task)(void *context, int64_t index, int worker);
  * undone. Where a thread cannot be started, the others do its share. */
 odds_status parallel_for(Job *job, int64_t count, Task task, void *context);
 
+/* The same for tasks that read so many cells in all: a few are not worth starting a thread for. */
+static inline odds_status parallel_over_cells(Job *job, double cells, int64_t count, Task task,
+                                              void *context) {
+    if (cells >= 1 << 15) return parallel_for(job, count, task, context);
+    for (int64_t index = 0; index < count; index++) task(context, index, 0);
+    return ODDS_OK;
+}
+
 /* For a long task to call now and then: true when it should give up. */
 bool job_interrupted(Job *job, int worker);
 

@@ -1,4 +1,6 @@
 /* A step function: an indicator for each [low, high) between the cuts. */
+#include <stdio.h>
+
 #include "base/number.h"
 #include "base/search.h"
 #include "effect/kinds.h"
@@ -44,11 +46,17 @@ double number_in_bin(const Input *input, const Effect *bins, int32_t bin) {
     return x;
 }
 
-const char *bin_name(Arena *arena, const Effect *effect, int32_t bin) {
+BinText bin_text(const Effect *bins, int32_t bin) {
     NumberText low = {"-inf"}, high = {"inf"};
-    if (bin > 0) low = number_exact(effect->points[bin - 1]);
-    if (bin < effect->point_count) high = number_exact(effect->points[bin]);
-    return arena_format(arena, "[%s,%s)", low.text, high.text);
+    if (bin > 0) low = number_exact(bins->points[bin - 1]);
+    if (bin < bins->point_count) high = number_exact(bins->points[bin]);
+    BinText name;
+    (void)snprintf(name.text, sizeof name.text, "[%.32s,%.32s)", low.text, high.text);
+    return name;
+}
+
+const char *bin_name(Arena *arena, const Effect *effect, int32_t bin) {
+    return arena_text(arena, bin_text(effect, bin).text);
 }
 
 /* A lone bin is always 1. */

@@ -233,6 +233,12 @@ static inline int32_t effect_level_count(const Encoding *encoding, const Effect 
     return (int32_t)effect_type(effect)->width(encoding, effect);
 }
 
+/* "[30,40)". */
+typedef struct {
+    char text[72];
+} BinText;
+BinText bin_text(const Effect *bins, int32_t bin);
+
 /* The bin that a missing or special number is put in. */
 int32_t bin_of_fill(const Input *input, const Effect *bins);
 

@@ -25,11 +25,8 @@ Treatment treatment_of(const odds_model *model, const Input *input) {
     const Effect *bins = levels_of_input(encoding, index);
     if (missing_flag_of_input(encoding, index)) return (Treatment){"has a term of its own"};
     if (bins) {
-        Arena arena = {0};
-        const char *bin = effect_level_name(&arena, encoding, bins, bin_of_fill(input, bins));
         (void)snprintf(treatment.text, sizeof treatment.text, "counts as in the bin %s",
-                       bin ? bin : "");
-        arena_free(&arena);
+                       bin_text(bins, bin_of_fill(input, bins)).text);
     } else {
         (void)snprintf(treatment.text, sizeof treatment.text, "%s %s",
                        model->training.penalty ? "gets the training mean," : "counts as",

@@ -17,7 +17,7 @@ static inline Novelty novelty_of(const Input *input, Value value) {
 
 /* What the model does with such a cell: "gets the training mean, 29.7". */
 typedef struct {
-    char text[80];
+    char text[96];
 } Treatment;
 
 Treatment treatment_of(const odds_model *model, const Input *input);

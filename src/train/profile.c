@@ -62,7 +62,8 @@ static odds_status profile_inputs(Job *job, Profiling *all) {
                          NEW(arena, double, binned_size(input, cuts)), input->text ? 0 : cuts, 0};
     }
     CHECK_MEMORY(job, arena);
-    return parallel_for(job, encoding->input_count, profile_input, all);
+    return parallel_over_cells(job, (double)all->frame->length * encoding->input_count,
+                               encoding->input_count, profile_input, all);
 }
 
 /* A cut lies a little under its decile, so that no rounding parts the rows that tie there. */

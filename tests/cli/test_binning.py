@@ -205,6 +205,6 @@ def test_a_papers_table_counts_each_row_once(oddsmith):
     card = card_of(oddsmith, table, f"{CARD} --save-table t.csv")[1]
     rows = oddsmith.read_rows("t.csv")
     counts = {row["Characteristic"].strip(): row["n"].replace(",", "") for row in rows if row["n"]}
-    assert [counts[line["bin"]] for line in bins_of(card["income"])] == [
+    assert [counts["income: " + line["bin"]] for line in bins_of(card["income"])] == [
         line["count"] for line in bins_of(card["income"])
     ]

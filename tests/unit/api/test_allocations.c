@@ -227,6 +227,39 @@ TEST(the_tables_of_a_paper) {
     odds_options_free(options);
 }
 
+TEST(a_fit_with_learnt_bins_and_a_prior) {
+    FILE *file = fopen("card.csv", "w");
+    assert_non_null(file);
+    (void)fputs("a,g,y\n", file);
+    for (int i = 0; i < 144; i++)
+        (void)fprintf(file, "%d,%c,%d\n", i % 4, 'a' + i / 4 % 3,
+                      i % 4 + 2 * (i / 4 % 3 > 0) + i / 72 > 3);
+    assert_int_equal(fclose(file), 0);
+    FAIL_EACH_IN_A_FIT("card.csv", "charts", "1", "target", "y", "cv", "2", "auto-bin", "*",
+                       "special", "a=0", "prior", "0.1");
+    assert_int_equal(remove("card.csv"), 0);
+}
+
+static odds_status run_card(const void *model, Product *product) {
+    odds_status status = ODDS_OK;
+    for (const char *const *to = WORDS("pmml", "sql"); *to && !status; to++) {
+        odds_options *options;
+        status = set_options(WORDS("to", *to, "reasons", "2", "reason-text", "x=Low", "max-points",
+                                   "9", **to == 's' ? "points" : NULL, "1"),
+                             &options, &product->error);
+        if (!status) status = odds_export(model, options, INTO(product), &product->error);
+        odds_options_free(options);
+    }
+    return status;
+}
+
+TEST(the_exports_of_a_card) {
+    odds_model *model = NULL;
+    MUST(odds_model_load(FIXTURES "model-2-card.json", &model, &error));
+    fail_each_allocation(run_card, model);
+    odds_model_free(model);
+}
+
 TEST(a_comparison) {
     odds_options *options;
     odds_model *model = NULL;
