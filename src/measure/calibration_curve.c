@@ -52,7 +52,9 @@ static void add_cells(Smoother *smoother, const Ranking *ranking, bool positive)
 
 static int by_score(const void *left, const void *right) {
     const Cell *a = left, *b = right;
-    return a->z != b->z ? (a->z > b->z) - (a->z < b->z) : a->positive - b->positive;
+    if (a->z != b->z) return (a->z > b->z) - (a->z < b->z);
+    return a->positive != b->positive ? a->positive - b->positive
+                                      : (a->weight > b->weight) - (a->weight < b->weight);
 }
 
 static double quantile(const Smoother *smoother, double share) {

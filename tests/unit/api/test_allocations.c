@@ -407,6 +407,8 @@ int main(void) {
         cmocka_unit_test(a_fit_without_a_penalty),
         cmocka_unit_test(a_fit_that_is_validated_every_way),
         cmocka_unit_test(a_comparison),
+        cmocka_unit_test(a_fit_with_learnt_bins_and_a_prior),
+        cmocka_unit_test(the_exports_of_a_card),
         cmocka_unit_test(the_designs_of_studies),
         cmocka_unit_test(the_tables_of_a_paper),
         cmocka_unit_test(a_lasso_with_a_threshold_rule),
