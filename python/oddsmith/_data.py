@@ -108,7 +108,7 @@ def _is_one_array(frame: Any) -> bool:
 
 
 class Data:
-    """A handle, and the arrays that it reads."""
+    """A handle, and the arrays that it reads. Keep it while the handle is in use."""
 
     def __init__(self, handle: "_core.Data", numeric_booleans: bool = False) -> None:
         self.handle = handle

@@ -212,7 +212,8 @@ class Model:
         settings = settings_for("predict", options | {"interval": True})
         if options.keys() & {"keep", "logit"}:
             raise UsageError("`keep` and `logit` add columns, which only predict_csv writes")
-        text, result = _core.predict_csv(self._handle, self._read(data, settings).handle, settings)
+        rows = self._read(data, settings)
+        text, result = _core.predict_csv(self._handle, rows.handle, settings)
         warn_of_notices(result)
         return _read_columns(text, _core.result_number(result, "rows"), range(3))
 
@@ -251,7 +252,8 @@ class Model:
         result's `exceeded` lists each stability index that is larger.
         """
         settings = settings_for("monitor", {"charts": True} | options)
-        result = _core.monitor(self._handle, read(data, settings).handle, settings)
+        rows = read(data, settings)
+        result = _core.monitor(self._handle, rows.handle, settings)
         warn_of_notices(result)
         return Result(result)
 

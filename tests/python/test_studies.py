@@ -63,3 +63,11 @@ def test_a_card_is_fitted_exported_and_monitored(tmp_path):
     assert [period["group"] for period in result.periods] == ["0", "1", "(missing)"]
     assert "shifted far" in str(result) and result.auc > 0.6
     result.report(tmp_path / "monitor.html")
+
+
+def test_converted_columns_outlive_the_call():
+    frame = pd.DataFrame({"x": np.arange(300_000) % 7, "y": np.arange(300_000) % 3 // 2})
+    with warnings.catch_warnings(action="ignore"):
+        model = oddsmith.fit(frame, "y", cv=0).model
+    assert np.array_equal(model.predict_interval(frame)[:, 0], model.predict_proba(frame)[:, 1])
+    assert model.monitor(frame).worst_psi == 0
