@@ -44,7 +44,8 @@ odds_status local_summarise(Job *job, Backend *backend) {
     /* When any missing value is an error, the design's own first pass finds it, saving a read. */
     const double *weights = frame->outcome.weights;
     bool checks = switch_value(frame->spec->checks, true);
-    if (checks || frame->spec->missing != MISSING_ERROR || weights || frame->offset != NONE ||
+    if (checks || frame->spec->auto_bin.count || frame->spec->special.count ||
+        frame->spec->missing != MISSING_ERROR || weights || frame->offset != NONE ||
         frame->time != NONE)
         TRY(table_inspect(job, table));
     for (int32_t j = 0; checks && j < table->column_count; j++)

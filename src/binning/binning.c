@@ -95,8 +95,8 @@ static odds_status open_search(Job *job, const ModelFrame *frame, Subset rows, S
     for (int64_t row = 0; row < frame->length; row++) total += weight_at(all->rows.weights, row);
     all->rows.least_rows = frame->spec->min_bin * total * (1 - 1e-12);
     for (int k = 0; k < job->threads; k++)
-        all->spaces[k] = (Workspace){{.items = NEW(arena, Ranked, SAMPLED_FOR_CUTS)},
-                                     partition_room(arena, cells)};
+        all->spaces[k] =
+            (Workspace){sample_new(arena, frame->length), partition_room(arena, cells)};
     for (int32_t i = 0; i < frame->plan.input_count; i++) {
         if (!spec_of_input(frame, i)->binned) continue;
         int32_t levels = frame->table->columns[frame->input_columns[i]].level_count;

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/number.h"
 #include "base/range.h"
@@ -15,28 +14,35 @@ static inline bool counts(const Column *column, const double *weights, int64_t r
     return weight_at(weights, row) > 0 && !isnan(column_number(column, row));
 }
 
+RankedSample sample_new(Arena *arena, int64_t rows) {
+    if (rows > SAMPLED_FOR_CUTS) rows = SAMPLED_FOR_CUTS;
+    return (RankedSample){NEW(arena, Ranked, rows),
+                          .room = {NEW(arena, Key, 2 * rows), NEW(arena, double, 2 * rows)}};
+}
+
 void sample_ranked(const Column *column, int64_t length, const double *weights,
                    RankedSample *sample) {
-    int64_t filled = weights || column->missing ? 0 : length;
+    int64_t filled = weights || column->missing > 0 ? 0 : length;
     bool full = filled;
     for (int64_t row = 0; !full && row < length; row++) filled += counts(column, weights, row);
     double spacing = sample->spacing = fmax((double)filled / SAMPLED_FOR_CUTS, 1);
     int32_t taken = 0, wanted = filled < SAMPLED_FOR_CUTS ? (int32_t)filled : SAMPLED_FOR_CUTS;
-    Ranked *items = sample->items;
+    Keyed entries = {sample->room.keys, weights ? sample->room.weights : NULL};
     for (int64_t row = -1, passed = -1; taken < wanted; taken++) {
-        double jitter = fmod(taken * 0.618034, 1); /* lest the sample keep step with a cycle */
+        double jitter = (taken * 633 % 1024) / 1024.0; /* lest the sample keep step with a cycle */
         int64_t place = (int64_t)((taken + jitter) * spacing);
         if (full) row = place;
         while (!full && passed < place) passed += counts(column, weights, ++row);
-        items[taken] = (Ranked){column_number(column, row) + 0.0, weight_at(weights, row)};
+        entries.keys[taken] = key_of(column_number(column, row));
+        if (weights) entries.weights[taken] = weights[row];
     }
-    qsort(items, (size_t)taken, sizeof *items, compare_numbers);
+    sort_entries(entries, taken, keyed_from(entries, taken));
     double passed = 0;
     sample->count = 0;
-    for (int32_t k = 0; k < taken; k++) {
-        passed += items[k].passed;
-        if (k + 1 == taken || items[k + 1].value != items[k].value)
-            items[sample->count++] = (Ranked){items[k].value, passed};
+    for (int32_t k = taken - 1; k >= 0; k--) { /* keys rise as values fall */
+        passed += weight_at(entries.weights, k);
+        if (!k || entries.keys[k - 1] != entries.keys[k])
+            sample->items[sample->count++] = (Ranked){key_value(entries.keys[k]), passed};
     }
 }
 

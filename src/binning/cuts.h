@@ -2,6 +2,7 @@
 #ifndef ODDS_BINNING_CUTS_H
 #define ODDS_BINNING_CUTS_H
 
+#include "measure/sort.h"
 #include "table/table.h"
 
 enum { SAMPLED_FOR_CUTS = 4096 };
@@ -12,10 +13,14 @@ typedef struct {
 
 /* Distinct values, rising. */
 typedef struct {
-    Ranked *items; /* room for SAMPLED_FOR_CUTS */
+    Ranked *items;
+    Keyed room; /* to sort in */
     int32_t count;
     double spacing; /* the rows that each one taken stands for */
 } RankedSample;
+
+/* An empty one with room for so many rows, in an arena that may fail. */
+RankedSample sample_new(Arena *arena, int64_t rows);
 
 /* Of the numbers that have a weight: all of them, if they are few enough. */
 void sample_ranked(const Column *column, int64_t length, const double *weights,

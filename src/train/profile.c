@@ -7,7 +7,7 @@
 #include "family/binomial.h"
 #include "train/stages.h"
 
-enum { MOST_PROFILED = 1000, DECILES = 9 };
+enum { MOST_PROFILED = 1000, DECILES = 9, MOST_COUNTED = 1 << 15, BLOCK = 64 };
 
 typedef struct {
     Job *job;
@@ -16,6 +16,28 @@ typedef struct {
     const Effect **bins;   /* by input; NULL where it has none */
     RankedSample *samples; /* by thread */
 } Profiling;
+
+/* The common case, which every fit pays for: no weights, gaps or special values. Of a long table it
+ * counts evenly spaced blocks of rows. */
+static void count_deciles(const Column *column, int64_t length, BinnedRows *binned) {
+    double reached[DECILES][BLOCK] = {0}, cells[BLOCK], counted = 0;
+    int64_t step = BLOCK * ((length - 1) / MOST_COUNTED + 1);
+    for (int64_t first = 0; first < length; first += step) {
+        int count = length - first < BLOCK ? (int)(length - first) : BLOCK;
+        for (int i = 0; i < count; i++) cells[i] = column_number(column, first + i);
+        for (int k = 0; k < binned->cut_count; k++)
+            for (int i = 0; i < count; i++)
+                reached[k][i] += cells[i] >= binned->cuts[k] ? 1.0 : 0.0;
+        counted += count;
+    }
+    double *rows = (double *)binned->rows, above = counted;
+    for (int k = 0; k <= binned->cut_count; k++) {
+        double next = 0;
+        for (int i = 0; k < binned->cut_count && i < BLOCK; i++) next += reached[k][i];
+        rows[k] = (above - next) * (double)length / counted;
+        above = next;
+    }
+}
 
 static void profile_input(void *context, int64_t index, int worker) {
     const Profiling *all = context;
@@ -30,6 +52,11 @@ static void profile_input(void *context, int64_t index, int worker) {
         if (input->range.zero_or_one) *(double *)binned->cuts = 1, binned->cut_count = 1;
     }
     binned->count = binned_size(input, binned->cut_count);
+    if (!input->text && !all->bins[index] && !frame->outcome.weights && column->missing <= 0 &&
+        !input->special_count && !input->range.zero_or_one) {
+        count_deciles(column, frame->length, binned);
+        return;
+    }
     column = column_as_read(column);
     double *rows = (double *)binned->rows;
     for (int64_t row = 0; row < frame->length; row++) {
@@ -103,7 +130,7 @@ odds_status record_profile(Job *job, const Estimate *estimate, odds_model *model
     Arena mark = job->scratch;
     Profiling all = {job, frame, model, .samples = NEW(&job->scratch, RankedSample, job->threads)};
     for (int k = 0; all.samples && k < job->threads; k++)
-        all.samples[k].items = NEW(&job->scratch, Ranked, SAMPLED_FOR_CUTS);
+        all.samples[k] = sample_new(&job->scratch, frame->length);
     model->profile.inputs = NEW(&model->arena, BinnedRows, model->encoding.input_count);
     CHECK_MEMORY(job, &job->scratch);
     CHECK_MEMORY(job, &model->arena);

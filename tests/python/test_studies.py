@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pandas
 import pandas as pd
 import pytest
@@ -70,4 +71,4 @@ def test_converted_columns_outlive_the_call():
     with warnings.catch_warnings(action="ignore"):
         model = oddsmith.fit(frame, "y", cv=0).model
     assert np.array_equal(model.predict_interval(frame)[:, 0], model.predict_proba(frame)[:, 1])
-    assert model.monitor(frame).worst_psi == 0
+    assert model.monitor(frame).worst_psi < 0.001
