@@ -46,7 +46,7 @@ static void profile_input(void *context, int64_t index, int worker) {
     if (!binned->rows) return;
     const Input *input = &all->model->encoding.inputs[index];
     const Column *column = &frame->table->columns[frame->input_columns[index]];
-    if (!input->text && !all->bins[index]) {
+    if (binned->cuts && !all->bins[index]) {
         sample_ranked(column, frame->length, frame->outcome.weights, &all->samples[worker]);
         binned->cut_count = decile_cuts(&all->samples[worker], (double *)binned->cuts);
         if (input->range.zero_or_one) *(double *)binned->cuts = 1, binned->cut_count = 1;
