@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "fuzz.h"
+#include "model/model.h"
 #include "oddsmith.h"
 
-enum { MOST_COLUMNS = 64, MOST_CLASSES = 2000 };
+enum { MOST_COLUMNS = 64 };
 
 typedef struct {
     char *bytes;
@@ -31,7 +32,8 @@ static double score(const odds_model *model, double number, const char *text) {
     for (int j = 0; j < MOST_COLUMNS; j++) numbers[j] = number, texts[j] = text;
     double probability = odds_model_score(model, numbers, texts, &logit);
     /* A matched model gives a row a score, and no probability of its own. */
-    REQUIRE(isnan(probability) || (!isnan(logit) && probability >= 0 && probability <= 1));
+    REQUIRE(isnan(logit) || model->matched ? isnan(probability)
+                                           : probability >= 0 && probability <= 1);
     double shares[MOST_CLASSES];
     if (odds_model_score_classes(model, numbers, texts, shares) != ODDS_OK) return logit;
     for (int64_t k = 0; k < odds_model_class_count(model); k++)
