@@ -164,10 +164,8 @@ static odds_status learn_points(Job *job, WeightedColumn rows, Effect *effect) {
 /* The row's level or bin; NONE for a missing value that has no level. */
 static int32_t level_at(const Encoding *encoding, const Effect *effect, const Column *column,
                         int64_t row) {
-    if (effect_type(effect)->reads_text) {
-        if (column->codes[row] >= 0) return column->codes[row];
-        return encoding->inputs[effect->input].had_missing ? effect->width - 1 : NONE;
-    }
+    if (effect_type(effect)->reads_text)
+        return level_of_code(&encoding->inputs[effect->input], column->codes[row]);
     Value cell = {column_number(column, row), NONE};
     Entries entries;
     effect_entries(encoding, effect, cell, cell, &entries);

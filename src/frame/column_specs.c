@@ -98,8 +98,9 @@ static odds_status choose_features(Job *job, ModelFrame *frame) {
     return ODDS_OK;
 }
 
-odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
-                         char sign, int32_t *column, const char **rest) {
+/* Splits "COL" `sign` "REST" where COL names a column, which may itself hold that sign. */
+static odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
+                                char sign, int32_t *column, const char **rest) {
     const char *split = strchr(text, sign);
     for (const char *at = split; at; at = strchr(at + 1, sign)) {
         const char *name = arena_span(&job->scratch, text, (size_t)(at - text));

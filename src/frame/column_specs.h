@@ -10,8 +10,4 @@ odds_status require_feature(Job *job, const ModelFrame *frame, const char *optio
 /* The options "shape", "monotone", "pairs" and "auto", once the others are read. */
 odds_status take_bendings(Job *job, ModelFrame *frame);
 
-/* Splits "COL" `sign` "REST" where COL names a column, which may itself hold that sign. */
-odds_status split_column(Job *job, const Table *table, const char *option, const char *text,
-                         char sign, int32_t *column, const char **rest);
-
 #endif

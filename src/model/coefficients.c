@@ -17,8 +17,7 @@ static bool takes_only(double low, double high, double mean, double deviation) {
 static bool is_flag(const Encoding *encoding, const Effect *effect) {
     for (int k = 0; k < effect_factor_count(effect); k++) {
         const Effect *factor = effect_factor(encoding, effect, k);
-        if (!effect_is_indicator(encoding, factor) &&
-            !(effect_type(factor)->identity && encoding->inputs[factor->input].range.zero_or_one))
+        if (!effect_is_indicator(encoding, factor) && !effect_is_zero_or_one(encoding, factor))
             return false;
     }
     return true;

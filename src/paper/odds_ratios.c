@@ -29,7 +29,7 @@ static const Counts *count_rows(const Ratios *ratios, const Effect *effect) {
     const Observations rows = {fit->table, .columns = fit->input_columns};
     const Column *column =
         ratios->counted ? &fit->table->columns[fit->input_columns[effect->input]] : NULL;
-    bool flag = effect_type(effect)->identity && encoding->inputs[effect->input].range.zero_or_one;
+    bool flag = effect_is_zero_or_one(encoding, effect);
     if (!column || column->kind == COLUMN_SPARSE || effect_type(effect)->product ||
         !(flag || effect_is_indicator(encoding, effect)))
         return NULL;
